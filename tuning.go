@@ -1,0 +1,57 @@
+package lanesort
+
+import "strconv"
+
+// Tuning overrides how packages gpu and simt run a job. A zero field is chosen
+// for the device. A Tuning never changes a result: it sorts correctly, or is
+// refused with [ErrTuning] before any data is touched.
+type Tuning struct {
+	Algorithm     Algorithm
+	Ranking       Ranking
+	WorkgroupSize int // invocations in a workgroup of the radix kernels
+	KeysPerThread int
+	BlockSize     int // invocations in a merge or bitonic workgroup; a power of two
+}
+
+// Algorithm names a family of kernels.
+type Algorithm uint8
+
+const (
+	// OneSweep is a radix sort that takes one pass for each 8-bit digit.
+	OneSweep Algorithm = iota + 1
+	// Merge is a merge sort.
+	Merge
+	// Bitonic is a sorting network, meant for short slices.
+	Bitonic
+	// Hybrid runs OneSweep on the leading digits only, and finishes the short
+	// runs that remain in workgroup memory.
+	Hybrid
+)
+
+// String returns the constant's name, or "auto" for zero.
+func (a Algorithm) String() string {
+	return enumName("Algorithm", uint8(a), "OneSweep", "Merge", "Bitonic", "Hybrid")
+}
+
+// Ranking names the way radix kernels find the lanes that share a digit.
+type Ranking uint8
+
+const (
+	// Ballot uses hardware subgroups.
+	Ballot Ranking = iota + 1
+	// Barrier uses workgroup memory, and runs on every device.
+	Barrier
+)
+
+// String returns the constant's name, or "auto" for zero.
+func (r Ranking) String() string { return enumName("Ranking", uint8(r), "Ballot", "Barrier") }
+
+func enumName(typeName string, value uint8, names ...string) string {
+	switch {
+	case value == 0:
+		return "auto"
+	case int(value) <= len(names):
+		return names[value-1]
+	}
+	return typeName + "(" + strconv.Itoa(int(value)) + ")"
+}
