@@ -1,0 +1,38 @@
+// Package workers shares processors and scratch memory among concurrent sorts.
+package workers
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// A Pool is one budget of workers and one store of reusable scratch. It is
+// safe for concurrent use, and keeps no goroutine between calls.
+//
+// A caller always works on its own goroutine and never waits for the budget,
+// so a callback may itself use the Pool. Helpers join only while callers and
+// helpers together are fewer than [Pool.Workers].
+type Pool struct {
+	workers int
+	busy    atomic.Int64
+
+	mu   sync.Mutex
+	idle []shelved // most recently released last
+}
+
+// NewPool returns a Pool of that many workers. Zero follows GOMAXPROCS.
+func NewPool(workers int) *Pool { return &Pool{workers: workers} }
+
+var defaultPool Pool
+
+// Default returns the Pool of the whole process, which follows GOMAXPROCS.
+func Default() *Pool { return &defaultPool }
+
+// Workers returns the most goroutines that work on one call.
+func (p *Pool) Workers() int {
+	if p.workers > 0 {
+		return p.workers
+	}
+	return runtime.GOMAXPROCS(0)
+}

@@ -1,0 +1,149 @@
+package workers
+
+import (
+	"math/bits"
+	"slices"
+	"sync"
+	"unsafe"
+	"weak"
+
+	"golang.org/x/exp/constraints"
+)
+
+const (
+	// Items up to smallBytes serve any smaller request. A larger one serves
+	// only requests within a factor of oversize, or a stream of small sorts
+	// would keep the scratch of one huge sort alive.
+	smallBytes = 1 << 20
+	oversize   = 4
+)
+
+// An Item is a reusable value on loan from a [Pool]. One that nobody takes for
+// two garbage collections is freed.
+type Item[T any] struct {
+	// Value is zero in a new Item, and otherwise as its last user left it.
+	Value T
+
+	pool *Pool
+	slot *slot[T]
+}
+
+// A slot finds an idle Item without holding on to it. A sync.Pool alone cannot
+// do that: it hides an item from other processors, each of which would then
+// allocate its own copy of a huge buffer.
+type slot[T any] struct {
+	bytes int
+	item  weak.Pointer[Item[T]]
+	keep  sync.Pool // holds the Item for as long as a sync.Pool would
+}
+
+// shelved is a slot of any type.
+type shelved interface {
+	freed() bool
+	free()
+}
+
+func (s *slot[T]) freed() bool { return s.item.Value() == nil }
+
+func (s *slot[T]) free() {
+	if item := s.item.Value(); item != nil {
+		*item = Item[T]{}
+	}
+}
+
+// Take lends an Item whose Value the caller may grow to about that many bytes.
+func Take[T any](p *Pool, bytes int) *Item[T] {
+	bytes = sizeClass(bytes)
+	if item := reuse[T](p, bytes); item != nil {
+		item.slot.keep.Get()
+		return item
+	}
+	item := &Item[T]{pool: p}
+	item.slot = &slot[T]{bytes: bytes, item: weak.Make(item)}
+	return item
+}
+
+// sizeClass rounds bytes up, so that nearly equal requests share an Item.
+func sizeClass(bytes int) int {
+	if bytes <= smallBytes {
+		return 1 << bits.Len(uint(max(bytes, 1)-1))
+	}
+	return max(bytes, (bytes+smallBytes-1)&^(smallBytes-1))
+}
+
+// reuse removes and returns the idle Item that fits best, if any fits.
+func reuse[T any](p *Pool, bytes int) *Item[T] {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for {
+		var best *slot[T]
+		at := 0
+		for i, idle := range slices.Backward(p.idle) {
+			s, ok := idle.(*slot[T])
+			if !ok || s.bytes < bytes || s.bytes > smallBytes && s.bytes/oversize > bytes {
+				continue
+			}
+			if best == nil || s.bytes < best.bytes {
+				best, at = s, i
+			}
+			if s.bytes == bytes {
+				break
+			}
+		}
+		if best == nil {
+			p.idle = slices.DeleteFunc(p.idle, shelved.freed)
+			return nil
+		}
+		p.idle = slices.Delete(p.idle, at, at+1)
+		if item := best.item.Value(); item != nil {
+			return item
+		}
+	}
+}
+
+// Release gives the Item back. Its Value must hold nothing of the caller's.
+func (item *Item[T]) Release() {
+	p := item.pool
+	item.slot.keep.Put(item)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, item.slot)
+}
+
+// Trim lets go of all idle scratch. The Pool stays usable.
+func (p *Pool) Trim() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, s := range p.idle {
+		s.free()
+	}
+	p.idle = nil
+}
+
+// A Buffer is scratch on loan from a [Pool].
+type Buffer[W constraints.Integer] struct {
+	// Words starts with arbitrary contents.
+	Words []W
+	item  *Item[[]uint64]
+}
+
+// Borrow lends n words, aligned for any word type.
+func Borrow[W constraints.Integer](p *Pool, n int) Buffer[W] {
+	if n == 0 {
+		return Buffer[W]{}
+	}
+	perBlock := 8 / int(unsafe.Sizeof(W(0)))
+	blocks := Pieces(n, perBlock)
+	item := Take[[]uint64](p, 8*blocks)
+	if len(item.Value) < blocks {
+		item.Value = make([]uint64, max(blocks, item.slot.bytes/8))
+	}
+	return Buffer[W]{unsafe.Slice((*W)(unsafe.Pointer(&item.Value[0])), n), item}
+}
+
+// Release gives the words back. It does nothing to a zero Buffer.
+func (b Buffer[W]) Release() {
+	if b.item != nil {
+		b.item.Release()
+	}
+}
