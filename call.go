@@ -1,0 +1,99 @@
+package lanesort
+
+import (
+	"context"
+	"sync"
+)
+
+// A call is a Job being built. A Job escapes through Sorter.Do, so calls are
+// pooled to let a small sort allocate nothing.
+type call struct {
+	settings
+	sorter   Sorter
+	job      Job
+	key      [1]Key
+	segments []int // holds offsets that were not as wide as int
+}
+
+var calls = sync.Pool{New: func() any { return new(call) }}
+
+// begin starts a job of n keys, with its options checked and its layout set.
+// After a nil error the caller must end the call.
+func begin(ctx context.Context, s Sorter, op Op, n int, opts []Option) (*call, error) {
+	switch {
+	case ctx == nil:
+		return nil, invalid("nil Context")
+	case s == nil:
+		return nil, invalid("nil Sorter")
+	}
+	c := calls.Get().(*call)
+	c.sorter, c.job.Op, c.job.Keys = s, op, c.key[:]
+	if err := c.configure(n, opts); err != nil {
+		c.end()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *call) configure(n int, opts []Option) error {
+	for i := range opts {
+		if err := c.add(&opts[i]); err != nil {
+			return err
+		}
+	}
+	c.job.LowMemory = c.has(optionLowMemory)
+	switch {
+	case c.job.LowMemory && c.job.Op != OpPerm:
+		return invalid("LowMemory is only for Perm, PermBy and Records")
+	case c.has(optionAxis) && c.axis.size != n:
+		return invalid("the shape has %d elements, but there are %d keys", c.axis.size, n)
+	case c.has(optionAxis) && c.axis.length > 0:
+		c.job.Layout = Layout{Length: c.axis.length, Stride: c.axis.stride}
+	case c.has(optionSegments):
+		c.job.Layout.Segments = c.segmentOffsets()
+	}
+	return nil
+}
+
+func (c *call) segmentOffsets() []int {
+	narrow, wide := c.offsets.U32, c.offsets.U64
+	switch {
+	case len(narrow) > 0 && bitsOf[int]() == 32:
+		return viewAs[int](narrow)
+	case len(wide) > 0 && bitsOf[int]() == 64:
+		return viewAs[int](wide)
+	}
+	for _, offset := range narrow {
+		c.segments = append(c.segments, int(offset))
+	}
+	for _, offset := range wide {
+		c.segments = append(c.segments, int(offset))
+	}
+	return c.segments
+}
+
+// writes refuses slices that the call will write, if they overlap each other
+// or the segment offsets. A Job shows only those that it carries as they are.
+func (c *call) writes(a, b extent) error {
+	if a.overlaps(b) {
+		return invalid("the keys overlap the values")
+	}
+	if offsets := c.offsets.extent(); offsets.overlaps(a) || offsets.overlaps(b) {
+		return invalid("the data overlaps the segment offsets")
+	}
+	return nil
+}
+
+// run hands the job to the Sorter. It checks the job first, so that a bad
+// argument is refused alike whoever wrote the Sorter.
+func (c *call) run(ctx context.Context) error {
+	if err := c.job.Validate(); err != nil {
+		return err
+	}
+	return c.sorter.Do(ctx, &c.job)
+}
+
+func (c *call) end() {
+	*c = call{segments: c.segments[:0]}
+	calls.Put(c)
+}

@@ -1,0 +1,127 @@
+package lanesort
+
+import (
+	"cmp"
+	"context"
+	"math"
+)
+
+// Keys sorts keys in place, stably, in the order of [cmp.Compare]. Every key
+// keeps its bits. Strings are sorted on the CPU, whichever Sorter is passed.
+func Keys[K cmp.Ordered](ctx context.Context, s Sorter, keys []K, opts ...Option) error {
+	c, err := begin(ctx, s, OpSort, len(keys), opts)
+	if err != nil {
+		return err
+	}
+	defer c.end()
+	if err := c.writes(extentOf(keys), extent{}); err != nil {
+		return err
+	}
+	return sortKeys(ctx, c, keys)
+}
+
+// Pairs is like [Keys], and moves values[i] with keys[i]. Values that are 32-
+// or 64-bit numbers travel with their keys. Any others stay on the host and are
+// moved once, which takes an index and a copy of each.
+func Pairs[K cmp.Ordered, V any](ctx context.Context, s Sorter, keys []K, values []V, opts ...Option) error {
+	c, err := begin(ctx, s, OpSort, len(keys), opts)
+	if err != nil {
+		return err
+	}
+	defer c.end()
+	if err := checkPairs(c, keys, values); err != nil {
+		return err
+	}
+	return carry(c, values, func() error { return sortKeys(ctx, c, keys) })
+}
+
+// Perm fills perm, which is as long as keys, so that keys[perm[0]],
+// keys[perm[1]] and so on are what [Keys] would give. It leaves keys alone.
+// Under [Axis] the indices are positions along the axis. An element outside
+// all [Segments] gets its own index.
+func Perm[K cmp.Ordered, I Index](ctx context.Context, s Sorter, keys []K, perm []I, opts ...Option) error {
+	return index(ctx, s, OpPerm, keys, 0, perm, opts)
+}
+
+// TopK fills top with the first k indices that [Perm] would give: those of the
+// k smallest keys, in order, or with [Descending] the k largest. It selects, so
+// a small k costs far less than a sort.
+//
+// k is at most len(keys), and top has k elements. Under [Axis], k is at most
+// the length of the axis, and top has the shape of the keys with that axis cut
+// to k. TopK takes no [Segments].
+func TopK[K cmp.Ordered, I Index](ctx context.Context, s Sorter, keys []K, k int, top []I, opts ...Option) error {
+	return index(ctx, s, OpTopK, keys, k, top, opts)
+}
+
+func index[K cmp.Ordered, I Index](ctx context.Context, s Sorter, op Op, keys []K, k int, indices []I, opts []Option) error {
+	c, err := begin(ctx, s, op, len(keys), opts)
+	if err != nil {
+		return err
+	}
+	defer c.end()
+	c.job.K = k
+	if err := setIndices(c, len(keys), indices); err != nil {
+		return err
+	}
+	return sortKeys(ctx, c, keys)
+}
+
+// sortKeys completes the job with its one column of keys, and runs it.
+func sortKeys[K cmp.Ordered](ctx context.Context, c *call, keys []K) error {
+	if isString[K]() {
+		return c.runStrings(ctx, viewAs[string](keys))
+	}
+	c.key[0] = Key{Words: wordsOf(keys), Kind: kindOf[K]()}
+	if err := c.order(&c.key[0], bitsOf[K]()); err != nil {
+		return err
+	}
+	return c.run(ctx)
+}
+
+// setIndices makes indices the result of a job of n keys.
+func setIndices[I Index](c *call, n int, indices []I) error {
+	largest := uint64(math.MaxUint64) >> (64 - bitsOf[I]())
+	if kindOf[I]() == Signed {
+		largest >>= 1
+	}
+	if err := c.job.validateIndices(n, len(indices), largest); err != nil {
+		return err
+	}
+	c.job.Values = wordsOf(indices)
+	return c.writes(extentOf(indices), extent{})
+}
+
+func checkPairs[K, V any](c *call, keys []K, values []V) error {
+	if len(values) != len(keys) {
+		return invalid("%d values for %d keys", len(values), len(keys))
+	}
+	return c.writes(extentOf(keys), extentOf(values))
+}
+
+// carry calls run with values, or indices that stand for them, as the job's
+// payload.
+func carry[V any](c *call, values []V, run func() error) error {
+	switch {
+	case bitsOf[V]() == 0:
+		return run()
+	case isPayload[V]():
+		c.job.Values = wordsOf(values)
+		return run()
+	case uint64(len(values)) <= math.MaxUint32:
+		return carryIndices[uint32](c, values, run)
+	}
+	return carryIndices[uint64](c, values, run)
+}
+
+func carryIndices[I Index, V any](c *call, values []V, run func() error) error {
+	indices := make([]I, len(values))
+	for i := range indices {
+		indices[i] = I(i)
+	}
+	c.job.Values = wordsOf(indices)
+	err := run()
+	// Keys may have moved before an error, and their values must follow.
+	permute(values, indices)
+	return err
+}

@@ -1,0 +1,109 @@
+package lanesort
+
+import (
+	"cmp"
+	"reflect"
+	"unsafe"
+
+	"golang.org/x/exp/constraints"
+)
+
+// Number is a key that a device can sort.
+type Number interface {
+	constraints.Integer | constraints.Float
+}
+
+// Index is an element of a permutation, or an offset.
+type Index interface {
+	~int | ~int32 | ~int64 | ~uint32 | ~uint64
+}
+
+// A type switch cannot see through a named type, so isString and kindOf ask
+// how K compares a chosen bit pattern.
+
+// isString reports whether K is a string type.
+func isString[K cmp.Ordered]() bool {
+	var zero K
+	if unsafe.Sizeof(zero) != unsafe.Sizeof("") {
+		return false
+	}
+	// On 32-bit platforms some numbers are as wide as a string. An empty string
+	// that points somewhere equals "", but read as a number it is not zero.
+	probe := unsafe.String(&somewhere, 0)
+	return *(*K)(unsafe.Pointer(&probe)) == zero
+}
+
+var somewhere byte
+
+// kindOf returns the kind of K, which must not be a string type.
+func kindOf[K cmp.Ordered]() KeyKind {
+	var zero K
+	ones := [2]uint64{^uint64(0), ^uint64(0)} // as wide as any K
+	switch probe := *(*K)(unsafe.Pointer(&ones)); {
+	case probe > zero:
+		return Unsigned
+	case probe < zero:
+		return Signed
+	}
+	return Float // all ones is a NaN
+}
+
+// bitsOf returns the width of T.
+func bitsOf[T any]() int {
+	var zero T
+	return 8 * int(unsafe.Sizeof(zero))
+}
+
+// viewAs returns x's memory as elements of another type with the same size and
+// the same pointers.
+func viewAs[To, From any](x []From) []To {
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(x))), len(x))
+}
+
+// wordsOf returns the memory of x, whose elements must be numbers.
+func wordsOf[T any](x []T) Words {
+	switch bitsOf[T]() {
+	case 8:
+		return Words{U8: viewAs[uint8](x)}
+	case 16:
+		return Words{U16: viewAs[uint16](x)}
+	case 32:
+		return Words{U32: viewAs[uint32](x)}
+	}
+	return Words{U64: viewAs[uint64](x)}
+}
+
+// isPayload reports whether V is a 32- or 64-bit number, which a Job can carry.
+// No operation on an unconstrained type tells a number from a pointer, so this
+// alone asks the runtime.
+func isPayload[V any]() bool {
+	kind := reflect.TypeFor[V]().Kind()
+	return reflect.Int <= kind && kind <= reflect.Float64 && bitsOf[V]() >= 32
+}
+
+// An extent is the addresses that a slice covers.
+type extent struct {
+	start unsafe.Pointer // not a uintptr, which a moving stack would leave behind
+	bytes uintptr
+}
+
+func extentOf[T any](x []T) extent {
+	return extent{unsafe.Pointer(unsafe.SliceData(x)), uintptr(len(x)) * uintptr(bitsOf[T]()/8)}
+}
+
+func (w *Words) extent() extent {
+	switch {
+	case len(w.U8) > 0:
+		return extentOf(w.U8)
+	case len(w.U16) > 0:
+		return extentOf(w.U16)
+	case len(w.U32) > 0:
+		return extentOf(w.U32)
+	}
+	return extentOf(w.U64)
+}
+
+func (a extent) overlaps(b extent) bool {
+	return a.bytes > 0 && b.bytes > 0 &&
+		(uintptr(a.start)-uintptr(b.start) < b.bytes || uintptr(b.start)-uintptr(a.start) < a.bytes)
+}
