@@ -1,0 +1,11 @@
+# make -j builds the CUB harness for this machine's GPU; ARCH=sm_90 builds for another.
+NVCC ?= nvcc
+ARCH ?= native
+BUILD ?= ../build
+
+$(BUILD)/cub: $(patsubst %.cu,$(BUILD)/%.o,$(wildcard *.cu))
+	$(NVCC) -arch=$(ARCH) -o $@ $^ $(LDFLAGS)
+
+$(BUILD)/%.o: %.cu $(wildcard *.cuh)
+	@mkdir -p $(BUILD)
+	$(NVCC) -O3 -std=c++17 -arch=$(ARCH) -c -o $@ $<
