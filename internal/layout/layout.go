@@ -73,3 +73,17 @@ func (l Layout) Indices(n int) int {
 	}
 	return n
 }
+
+// Iota fills indices with first, first+1 and so on.
+func Iota[V uint32 | uint64](indices []V, first int) {
+	for i := range indices {
+		indices[i] = V(first + i)
+	}
+}
+
+// FillUncovered gives each element of perm that lies in no slice its own index.
+func FillUncovered[V uint32 | uint64](l Layout, perm []V) {
+	start, end := l.Covered(len(perm))
+	Iota(perm[:start], 0)
+	Iota(perm[end:], end)
+}

@@ -1,0 +1,74 @@
+// Package cpu provides the [lanesort.Sorter] that needs only Go. It sorts on
+// all cores, and is the reference that the other Sorters match bit for bit.
+package cpu
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/workers"
+)
+
+// Config configures a [Sorter]. The zero Config uses every core.
+type Config struct {
+	// Workers is the budget of goroutines that all calls share. A caller counts
+	// as one, and never waits for the budget. Zero or less follows GOMAXPROCS.
+	Workers int
+}
+
+// A Sorter sorts on the CPU. It keeps its scratch memory from one call to the
+// next, until the garbage collector finds it idle. It is safe for concurrent use.
+type Sorter struct {
+	owner
+	pool *workers.Pool
+
+	running sync.RWMutex // calls read, Close writes
+	closed  bool
+}
+
+type owner = workers.Owner
+
+var _ lanesort.Sorter = (*Sorter)(nil)
+
+// New returns a Sorter. It starts no goroutine and takes no memory until used.
+func New(config Config) *Sorter {
+	pool := workers.NewPool(config.Workers)
+	return &Sorter{owner: workers.Own(pool), pool: pool}
+}
+
+// Do implements [lanesort.Sorter].
+func (s *Sorter) Do(ctx context.Context, job *lanesort.Job) error {
+	if s == nil || s.pool == nil {
+		return fmt.Errorf("%w: a cpu.Sorter must come from cpu.New", lanesort.ErrInvalid)
+	}
+	if err := job.Validate(); err != nil {
+		return err
+	}
+	s.running.RLock()
+	defer s.running.RUnlock()
+	if s.closed {
+		return lanesort.ErrClosed
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return run(crew{ctx: ctx, pool: s.pool}, job)
+}
+
+// Info implements [lanesort.Sorter]. Device gives the architecture and the
+// number of workers.
+func (s *Sorter) Info() lanesort.Info {
+	return lanesort.Info{Backend: "cpu", Device: fmt.Sprintf("%s x%d", runtime.GOARCH, s.pool.Workers())}
+}
+
+// Close implements [lanesort.Sorter].
+func (s *Sorter) Close() error {
+	s.running.Lock()
+	defer s.running.Unlock()
+	s.closed = true
+	s.pool.Trim()
+	return nil
+}

@@ -1,0 +1,126 @@
+package cpu
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/workers"
+)
+
+// blockKeys is how many elements are classified at a time. Their ranks, buckets
+// and places fit the first-level cache.
+const blockKeys = 512
+
+// A block is one worker's notes on up to blockKeys neighbouring elements.
+type block struct {
+	ranks   [blockKeys]uint64
+	buckets [blockKeys]uint16
+	places  [blockKeys]int
+}
+
+// A distribution is a stable counting sort of n elements that it never sees.
+type distribution struct {
+	n int
+	// offsets receives where each bucket starts, and then n.
+	offsets []int
+	// classify fills buckets for the elements from start on. It may use ranks,
+	// which is as long.
+	classify func(start int, buckets []uint16, ranks []uint64)
+	// move puts the elements from start on in their places.
+	move func(start int, places []int)
+	// memo, if it has room for n buckets, saves classifying everything twice.
+	memo []uint16
+}
+
+func (d *distribution) run(c crew) error {
+	buckets := len(d.offsets) - 1
+	// A chunk must outweigh its counters, and be short enough to cancel.
+	const longestChunk = 1 << 22
+	grain := max(min(workers.Pieces(d.n, c.workers()), longestChunk), layout.BatchKeys, 8*buckets)
+	table := workers.Borrow[int](c.pool, workers.Pieces(d.n, grain)*buckets)
+	defer table.Release()
+	counters := func(lo int) []int { return table.Words[lo/grain*buckets:][:buckets] }
+
+	if err := c.forRange(d.n, grain, func(lo, hi int) { d.count(c, lo, hi, counters(lo)) }); err != nil {
+		return err
+	}
+	sum := 0
+	for bucket := range buckets {
+		d.offsets[bucket] = sum
+		for at := bucket; at < len(table.Words); at += buckets {
+			table.Words[at], sum = sum, sum+table.Words[at]
+		}
+	}
+	d.offsets[buckets] = sum
+	return c.forRange(d.n, grain, func(lo, hi int) { d.scatter(c, lo, hi, counters(lo)) })
+}
+
+func (d *distribution) count(c crew, lo, hi int, counts []int) {
+	b := workers.Take[block](c.pool, 0)
+	defer b.Release()
+	clear(counts)
+	for start := lo; start < hi; start += blockKeys {
+		buckets := d.bucketsAt(&b.Value, start, hi)
+		d.classify(start, buckets, b.Value.ranks[:len(buckets)])
+		for _, bucket := range buckets {
+			counts[bucket]++
+		}
+	}
+}
+
+func (d *distribution) scatter(c crew, lo, hi int, next []int) {
+	b := workers.Take[block](c.pool, 0)
+	defer b.Release()
+	for start := lo; start < hi; start += blockKeys {
+		buckets := d.bucketsAt(&b.Value, start, hi)
+		if d.memo == nil {
+			d.classify(start, buckets, b.Value.ranks[:len(buckets)])
+		}
+		places := b.Value.places[:len(buckets)]
+		for i, bucket := range buckets {
+			places[i] = next[bucket]
+			next[bucket]++
+		}
+		d.move(start, places)
+	}
+}
+
+func (d *distribution) bucketsAt(b *block, start, end int) []uint16 {
+	length := min(blockKeys, end-start)
+	if d.memo != nil {
+		return d.memo[start:][:length]
+	}
+	return b.buckets[:length]
+}
+
+// A searchTable counts how many of some ascending bounds do not exceed a rank.
+type searchTable struct {
+	padded []uint64 // to one less than a power of two
+	bounds int
+}
+
+func newSearchTable(bounds []uint64) searchTable {
+	padded := make([]uint64, 1<<bits.Len(uint(len(bounds)))-1)
+	for i := copy(padded, bounds); i < len(padded); i++ {
+		padded[i] = math.MaxUint64
+	}
+	return searchTable{padded, len(bounds)}
+}
+
+// search takes each step of the binary search for all ranks at once, and
+// without a branch, so that their loads overlap.
+func (t searchTable) search(counts []uint16, ranks []uint64) {
+	counts = counts[:len(ranks)]
+	clear(counts)
+	for step := (len(t.padded) + 1) / 2; step > 0; step /= 2 {
+		probes := t.padded[step-1:]
+		for i, rank := range ranks {
+			_, below := bits.Sub64(rank, probes[counts[i]], 0)
+			counts[i] += uint16(step) & uint16(below-1)
+		}
+	}
+	for i := range counts {
+		counts[i] = min(counts[i], uint16(t.bounds))
+	}
+}

@@ -1,0 +1,79 @@
+package cpu
+
+import (
+	"sort"
+
+	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/workers"
+)
+
+// splitByBits is a sort on the compared bits.
+func (t *task[W, V]) splitByBits(c crew) error {
+	if err := sortPairs(c, t.keys, t.values, t.order); err != nil {
+		return err
+	}
+	start := 0
+	for bucket := range t.job.Offsets {
+		t.job.Offsets[bucket] = start
+		rest := t.keys[start:]
+		past := func(i int) bool { return int(keybits.Rank(t.order, rest[i])) > bucket }
+		// Galloping keeps many short buckets cheap.
+		reach := 1
+		for reach < len(rest) && !past(reach-1) {
+			reach *= 2
+		}
+		start += sort.Search(min(reach, len(rest)), past)
+	}
+	return nil
+}
+
+func (t *task[W, V]) splitByBounds(c crew, splitters []W) error {
+	keys, values, order := t.keys, t.values, t.order
+	bounds := make([]uint64, len(splitters))
+	rankAll(bounds, splitters, order)
+	table := newSearchTable(bounds)
+
+	memo := workers.Borrow[uint16](c.pool, len(keys))
+	defer memo.Release()
+	newKeys := workers.Borrow[W](c.pool, len(keys))
+	defer newKeys.Release()
+	newValues := workers.Borrow[V](c.pool, len(values))
+	defer newValues.Release()
+
+	d := distribution{
+		n:       len(keys),
+		offsets: t.job.Offsets,
+		memo:    memo.Words,
+		classify: func(start int, buckets []uint16, ranks []uint64) {
+			rankAll(ranks, keys[start:], order)
+			table.search(buckets, ranks)
+		},
+		move: func(start int, places []int) {
+			scatter(newKeys.Words, keys[start:], places)
+			if len(values) > 0 {
+				scatter(newValues.Words, values[start:], places)
+			}
+		},
+	}
+	if err := d.run(c); err != nil {
+		return err
+	}
+	c.finish(len(keys), func(lo, hi int) {
+		copy(keys[lo:hi], newKeys.Words[lo:hi])
+		copy(part(values, lo, hi), part(newValues.Words, lo, hi))
+	})
+	return nil
+}
+
+// rankAll fills ranks from the start of keys.
+func rankAll[W keybits.Word](ranks []uint64, keys []W, o keybits.Order) {
+	for i, key := range keys[:len(ranks)] {
+		ranks[i] = uint64(keybits.Rank(o, key))
+	}
+}
+
+func scatter[W keybits.Word](dst, src []W, places []int) {
+	for i, word := range src[:len(places)] {
+		dst[places[i]] = word
+	}
+}
