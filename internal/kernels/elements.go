@@ -1,0 +1,95 @@
+package kernels
+
+// Elements says what a comparison sort reads, compares and moves.
+type Elements struct {
+	Key KeyFormat
+	// LongKeys have more than Key's two words, and need Indirect.
+	LongKeys bool
+	// PartialKeys have bits that are not compared.
+	PartialKeys bool
+	ValueWords  int
+	// Indirect values are indices. Keys are read through them and never move.
+	Indirect bool
+	// Numbered values are not read: each is the index of its key.
+	Numbered bool
+}
+
+// tagged reports whether an item needs its key's address beside the rank.
+func (e Elements) tagged() bool { return e.ValueWords > 0 || e.PartialKeys }
+
+// ItemWords returns the workgroup memory that one element takes, in words.
+func (e Elements) ItemWords() int {
+	if e.tagged() {
+		return e.Key.Words + 1
+	}
+	return e.Key.Words
+}
+
+// define serves item.wgsl and staging.wgsl. A kernel that rewrites may store
+// its output over its input.
+func (e Elements) define(d *defines, rewrites bool) {
+	e.Key.define(d)
+	d.wordsAlias("Item", e.ItemWords())
+	d.wordsAlias("Value", e.ValueWords)
+	if e.LongKeys {
+		d.wordsAlias("StoredKey", 1)
+	} else {
+		d.wordsAlias("StoredKey", e.Key.Words)
+	}
+	d.flag("LONG_KEYS", e.LongKeys)
+	d.flag("TAGGED", e.tagged())
+	d.flag("ONE_WORD_ITEMS", e.ItemWords() == 1)
+	d.flag("THREE_WORD_ITEMS", e.ItemWords() == 3)
+	d.flag("VALUES", e.ValueWords > 0)
+	d.flag("READS_VALUES", e.ValueWords > 0 && !e.Numbered)
+	d.flag("TAGS_ARE_VALUES", e.Indirect || e.Numbered)
+	d.flag("INDIRECT", e.Indirect && !e.Numbered)
+	d.flag("MOVES_KEYS", !e.Indirect)
+	d.flag("REWRITES", rewrites)
+	d.flag("REWRITES_KEYS", rewrites && !e.Indirect)
+}
+
+// Slicing says how a kernel finds the slices that it sorts.
+type Slicing uint8
+
+// The kinds of Slicing.
+const (
+	Dense   Slicing = iota // of one length, end to end
+	Strided                // of one length, interleaved
+	Ragged                 // listed in tables
+	Counted                // one, whose length is in a buffer
+)
+
+// A Block is the shape of a workgroup that holds a tile of items.
+type Block struct {
+	Size          int // invocations
+	KeysPerThread int
+}
+
+// MaxTile bounds a tile, whose positions kernels keep in 16 bits.
+const MaxTile = 1 << 16
+
+// Tile returns how many items the workgroup holds.
+func (b Block) Tile() int { return b.Size * b.KeysPerThread }
+
+// Sort is what every kernel of a comparison sort is generated for.
+type Sort struct {
+	Elements Elements
+	Slicing  Slicing
+	Block    Block
+}
+
+func (s Sort) defines(rewrites bool) *defines {
+	d := newDefines()
+	s.Elements.define(d, rewrites)
+	d.flag("STRIDED", s.Slicing == Strided)
+	d.flag("RAGGED", s.Slicing == Ragged)
+	d.flag("COUNTED", s.Slicing == Counted)
+	d.constant("BLOCK_SIZE", s.Block.Size)
+	d.constant("KEYS_PER_THREAD", s.Block.KeysPerThread)
+	d.constant("TILE", s.Block.Tile())
+	return d
+}
+
+// StagingBytes returns the workgroup memory that a tile of items takes.
+func (s Sort) StagingBytes() int { return s.Block.Tile() * s.Elements.ItemWords() * wordBytes }

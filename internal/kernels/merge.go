@@ -1,0 +1,57 @@
+package kernels
+
+import (
+	"fmt"
+
+	"github.com/lanesort/lanesort/internal/device"
+)
+
+// MergeTile sorts the pieces of slices that each tile holds.
+type MergeTile struct{ Sort }
+
+// Shader generates the source.
+func (m MergeTile) Shader() *device.Shader {
+	d := m.defines(!m.Elements.Numbered)
+	d.header = append(d.header, "fn sort_held() {")
+	for _, places := range sortingNetwork(m.Block.KeysPerThread) {
+		d.header = append(d.header, fmt.Sprintf("    order_held(%du, %du);", places[0], places[1]))
+	}
+	d.header = append(d.header, "}")
+	return generate("merge_tile.wgsl", d)
+}
+
+// WorkgroupBytes is the tile.
+func (m MergeTile) WorkgroupBytes() int { return m.StagingBytes() }
+
+// MergePass merges sorted runs in pairs.
+type MergePass struct {
+	Sort
+	Probes int // threads that search for the ends of a tile; at most Block.Size
+}
+
+// Shader generates the source.
+func (m MergePass) Shader() *device.Shader {
+	d := m.defines(false)
+	d.constant("PROBES", m.Probes)
+	return generate("merge_pass.wgsl", d)
+}
+
+// WorkgroupBytes is the tile and its two ends.
+func (m MergePass) WorkgroupBytes() int { return m.StagingBytes() + 2*wordBytes }
+
+// sortingNetwork returns the comparators of Batcher's odd-even merge sort of n
+// items: those of the next power of two that stay within n.
+func sortingNetwork(n int) (comparators [][2]int) {
+	for run := 1; run < n; run *= 2 {
+		for distance := run; distance > 0; distance /= 2 {
+			for i := range n - distance {
+				j := i + distance
+				// The first step joins the runs; later ones, odd stretches to the next.
+				if i/(2*run) == j/(2*run) && (distance == run || i&distance != 0) {
+					comparators = append(comparators, [2]int{i, j})
+				}
+			}
+		}
+	}
+	return comparators
+}

@@ -1,0 +1,38 @@
+// Merging in workgroup memory, by merge path: each thread finds where its part
+// of the output begins in the two runs, and merges from there into registers.
+//
+// The left run is staged rising and the right one, after it, falling. The
+// smallest item left is then always at one end or the other of a window that
+// shrinks, and no step needs to ask whether a run has ended.
+
+var<private> held: array<Item, KEYS_PER_THREAD>;
+
+// A thread at the end of the output reads on, and drops what it gets.
+fn staged_near(position: u32) -> Item {
+    return staged(min(position, TILE - 1u));
+}
+
+// Holds the items that follow the first skip of total, where the left run has
+// left items from position first.
+fn merge_runs(first: u32, left: u32, total: u32, skip: u32) {
+    let window = total - skip;
+    var low = first + left - min(left, window);
+    var high = first + min(left, skip);
+    while low < high {
+        let middle = (low + high) / 2u;
+        let past = item_less(staged(middle + window), staged(middle));
+        low = select(middle + 1u, low, past);
+        high = select(high, middle, past);
+    }
+
+    var a = staged_near(low);
+    var b = staged_near(low + window - 1u);
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        let from_right = item_less(b, a);
+        held[k] = earlier(a, b, from_right);
+        low = select(low + 1u, low, from_right);
+        let next = staged_near(select(low, low + window - (k + 2u), from_right));
+        a = select(next, a, from_right);
+        b = select(b, next, from_right);
+    }
+}
