@@ -13,6 +13,7 @@ type builder struct {
 	shape  Shape
 	info   device.Info
 	wanted lanesort.Tuning // the caller's, with its zero fields
+	count  BufferID        // None unless the shape has CountOnDevice
 }
 
 func (b *builder) buffer(role Role, words int) BufferID {
