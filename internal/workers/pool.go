@@ -36,3 +36,7 @@ func (p *Pool) Workers() int {
 	}
 	return runtime.GOMAXPROCS(0)
 }
+
+// Free returns how many goroutines could work on a call that started now,
+// counting the caller's.
+func (p *Pool) Free() int { return max(1, p.Workers()-int(p.busy.Load())) }

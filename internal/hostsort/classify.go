@@ -1,0 +1,178 @@
+package hostsort
+
+import (
+	"math/bits"
+	"math/rand/v2"
+	"sort"
+
+	"github.com/lanesort/lanesort/internal/hostsort/numeric"
+	"github.com/lanesort/lanesort/internal/keybits"
+)
+
+const (
+	// maxBuckets is a power of two, so that a mask spares the bounds checks.
+	maxBuckets = 2048
+	// Aiming for mostBuckets gives up to three times as many on skewed keys.
+	mostBuckets = 512
+	// samplesPerBucket keeps most buckets within a factor of two of their aim.
+	samplesPerBucket = 12
+	// The table of 2^coarseBits cells stays in the first-level cache. The fine
+	// one is for keys that crowd into a few cells, as floats do.
+	coarseBits, fineBits = 12, 16
+	// blockKeys keys are taken through each loop at a time, within that cache.
+	blockKeys = 1024
+)
+
+// A classifier gives each key a bucket, so that buckets are in order and about
+// equally full. It cuts the span of a sample's ranks into equal cells, and
+// looks up each cell's bucket.
+type classifier[W keybits.Word] struct {
+	order keybits.Order
+	count int // of buckets
+	// A rank's cell is rank>>shift. The first and last buckets take the cells
+	// outside [first, last]; table[1+cell-first] serves the rest.
+	shift       uint
+	first, last W
+	table       []uint16
+	// few says that the sample has few values, each in a bucket of its own, and
+	// only then does values hold each bucket's key.
+	few    bool
+	values [maxBuckets]W
+
+	sample, ranks []W
+	scratch       numeric.Scratch
+}
+
+// fit prepares c to split keys into about that many buckets. The sample is
+// random so that no input is bad on every run; the sort's result does not
+// depend on it.
+func (c *classifier[W]) fit(keys []W, o keybits.Order, buckets int) {
+	c.order = o
+	c.sample = resized(c.sample, buckets*samplesPerBucket)
+	for i := range c.sample {
+		c.sample[i] = keys[rand.IntN(len(keys))]
+	}
+	numeric.Keys(c.sample, o, &c.scratch)
+	c.ranks = resized(c.ranks, len(c.sample))
+	ranks := ranksOf(c.ranks, c.sample, o)
+
+	distinct := 1
+	for i := 1; i < len(ranks); i++ {
+		if c.sample[i] != c.sample[i-1] {
+			distinct++
+		}
+	}
+	full := samplesPerBucket * 3 / 2
+	if c.few = distinct <= buckets; c.few {
+		full = 0
+	}
+	if c.cut(ranks, coarseBits); c.crowded(ranks, 4*full) {
+		c.cut(ranks, fineBits)
+	}
+	c.assign(ranks, full)
+	c.few = c.few && c.count == distinct+2
+}
+
+func resized[T any](x []T, n int) []T {
+	if cap(x) < n {
+		return make([]T, n)
+	}
+	return x[:n]
+}
+
+// cut divides the span of the sorted ranks into at most 2^cellBits + 1 cells.
+func (c *classifier[W]) cut(ranks []W, cellBits int) {
+	lo, hi := ranks[0], ranks[len(ranks)-1]
+	c.shift = uint(max(0, bits.Len64(uint64(hi-lo))-cellBits))
+	c.first, c.last = lo>>c.shift, hi>>c.shift
+}
+
+// crowded reports whether finer cells might divide some cell that holds more
+// than limit of the sorted ranks.
+func (c *classifier[W]) crowded(ranks []W, limit int) bool {
+	for i := limit + 1; i < len(ranks); i++ {
+		if a, b := ranks[i-limit-1], ranks[i]; a != b && a>>c.shift == b>>c.shift {
+			return true
+		}
+	}
+	return false
+}
+
+// assign fills the table so that a bucket has at most full of the sorted
+// ranks, unless they are all in one cell.
+func (c *classifier[W]) assign(ranks []W, full int) {
+	c.table = resized(c.table, int(c.last-c.first)+3)
+	c.table[0], c.count = 0, 1
+	written, held := 1, full
+	c.halve(ranks, c.first, full, func(part []W, from W) {
+		// Scraps join their neighbour, which bounds the number of buckets.
+		if held += len(part); held <= full*2/3 {
+			return
+		}
+		fill(c.table[written:int(from-c.first)+1], uint16(c.count-1))
+		written, held = int(from-c.first)+1, len(part)
+		c.values[c.count] = c.sample[cap(ranks)-cap(part)]
+		c.count++
+	})
+	fill(c.table[written:], uint16(c.count-1))
+	c.table[len(c.table)-1] = uint16(c.count)
+	c.count++
+}
+
+// halve divides sorted ranks, whose cells start at from, at their highest
+// differing bit until each part is small enough or in one cell. So a part's
+// keys share leading bits, which a radix sort can skip.
+func (c *classifier[W]) halve(ranks []W, from W, full int, yield func(part []W, from W)) {
+	lo, hi := ranks[0]>>c.shift, ranks[len(ranks)-1]>>c.shift
+	if len(ranks) <= full || lo == hi {
+		yield(ranks, from)
+		return
+	}
+	low := bits.Len64(uint64(lo^hi)) - 1
+	middle := hi >> low << low
+	i := sort.Search(len(ranks), func(i int) bool { return ranks[i]>>c.shift >= middle })
+	c.halve(ranks[:i], from, full, yield)
+	c.halve(ranks[i:], middle, full, yield)
+}
+
+func fill[T any](x []T, value T) {
+	// Doubling runs at the speed of copy, on a source that stays in the cache.
+	for done := copy(x, []T{value}); done < len(x); {
+		done += copy(x[done:], x[:min(done, blockKeys)])
+	}
+}
+
+// A block is room for the work on blockKeys keys.
+type block[W keybits.Word] struct {
+	ranks   [blockKeys]W
+	buckets [blockKeys]uint16
+}
+
+// classify returns the buckets of at most blockKeys keys.
+func (c *classifier[W]) classify(b *block[W], keys []W) []uint16 {
+	ranks := ranksOf(b.ranks[:], keys, c.order)
+	buckets := b.buckets[:len(ranks)]
+	inner, shift, first := c.table[1:len(c.table)-1], c.shift&63, uint64(c.first)
+	for i, rank := range ranks {
+		cell := uint64(rank) >> shift
+		switch {
+		case cell-first < uint64(len(inner)):
+			buckets[i] = inner[cell-first]
+		case cell < first:
+			buckets[i] = 0
+		default:
+			buckets[i] = uint16(c.count - 1)
+		}
+	}
+	return buckets
+}
+
+// ranksOf returns the ranks of keys: in room, or keys itself if they are equal.
+func ranksOf[W keybits.Word](room, keys []W, o keybits.Order) []W {
+	if o == (keybits.Order{}) {
+		return keys
+	}
+	room = room[:len(keys)]
+	keybits.Ranks(o, room, keys)
+	return room
+}

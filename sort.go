@@ -1,0 +1,131 @@
+package lanesort
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/lanesort/lanesort/internal/hostsort"
+	"github.com/lanesort/lanesort/internal/hostsort/numeric"
+	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/workers"
+)
+
+// insertionLimit is the most elements for which choosing a method could take
+// longer than an insertion sort.
+const insertionLimit = 12
+
+// Sort sorts x in the order of [cmp.Compare]. It is stable: NaNs come first, and
+// they and the two zeros keep their input order and their bits.
+//
+// A long slice is sorted on up to GOMAXPROCS goroutines, which concurrent calls
+// share. Up to 256 numbers need no scratch memory, and more need at most one
+// copy of x. Strings need 24 bytes each. Scratch is reused between calls, and
+// the garbage collector frees it once it lies idle.
+func Sort[S ~[]E, E cmp.Ordered](x S) {
+	if len(x) > insertionLimit {
+		sortLong(x)
+		return
+	}
+	for i := 1; i < len(x); i++ {
+		e, j := x[i], i
+		for ; j > 0 && cmp.Less(e, x[j-1]); j-- {
+			x[j] = x[j-1]
+		}
+		x[j] = e
+	}
+}
+
+// Sorts in this file drop their errors, which only a context can cause.
+
+func sortLong[E cmp.Ordered](x []E) {
+	switch {
+	case isString[E]():
+		_ = hostsort.Strings(context.Background(), workers.Default(), viewAs[string](x), false)
+	case bitsOf[E]() == 64:
+		sortWords(viewAs[uint64](x), ascending[E]())
+	case bitsOf[E]() == 32:
+		sortWords(viewAs[uint32](x), ascending[E]())
+	case bitsOf[E]() == 16:
+		sortWords(viewAs[uint16](x), ascending[E]())
+	default:
+		sortWords(viewAs[uint8](x), ascending[E]())
+	}
+}
+
+func ascending[K cmp.Ordered]() keybits.Order { return keybits.Order{Kind: keybits.Kind(kindOf[K]())} }
+
+func sortWords[W keybits.Word](x []W, o keybits.Order) {
+	if len(x) <= numeric.SmallLimit {
+		numeric.Keys(x, o, nil)
+		return
+	}
+	_ = hostsort.Keys(context.Background(), workers.Default(), x, o)
+}
+
+// SortBy sorts x stably by key, in the order of [cmp.Compare]. It is much faster
+// than [SortFunc], above all for wide elements: it sorts the keys as [Sort]
+// does, and then moves each element straight to its place.
+//
+// SortBy calls key once for each element, in order, on the caller's goroutine,
+// before anything moves. If key panics, x is unchanged.
+func SortBy[S ~[]E, E any, K cmp.Ordered](x S, key func(*E) K) {
+	switch {
+	case len(x) <= insertionLimit:
+		insertBy(x, key)
+	case isString[K]():
+		keys := make([]K, len(x))
+		extractKeys(keys, x, key)
+		_ = hostsort.ByStrings(context.Background(), workers.Default(), x, viewAs[string](keys), false)
+	case bitsOf[K]() == 64:
+		sortByWords[uint64](x, key)
+	case bitsOf[K]() == 32:
+		sortByWords[uint32](x, key)
+	case bitsOf[K]() == 16:
+		sortByWords[uint16](x, key)
+	default:
+		sortByWords[uint8](x, key)
+	}
+}
+
+func extractKeys[E any, K cmp.Ordered](keys []K, x []E, key func(*E) K) {
+	for i := range x {
+		keys[i] = key(&x[i])
+	}
+}
+
+func sortByWords[W keybits.Word, E any, K cmp.Ordered](x []E, key func(*E) K) {
+	hostsort.ByWords(workers.Default(), x, ascending[K](), func(keys []W) {
+		extractKeys(viewAs[K](keys), x, key)
+	})
+}
+
+func insertBy[E any, K cmp.Ordered](x []E, key func(*E) K) {
+	var keys [insertionLimit]K
+	extractKeys(keys[:], x, key)
+	for i := 1; i < len(x); i++ {
+		for j := i; j > 0 && cmp.Less(keys[j], keys[j-1]); j-- {
+			keys[j], keys[j-1] = keys[j-1], keys[j]
+			x[j], x[j-1] = x[j-1], x[j]
+		}
+	}
+}
+
+// SortFunc sorts x stably in the order of cmp, which returns a negative number
+// if a comes first, a positive one if b does, and zero if they tie. It is a merge
+// sort, and allocates a buffer half as long as x.
+//
+// cmp runs on the caller's goroutine only. If it is not a strict weak ordering,
+// or if it panics, x is left as some permutation of itself.
+func SortFunc[S ~[]E, E any](x S, cmp func(a, b E) int) {
+	hostsort.Comparison[E]{Values: cmp}.Sort(x)
+}
+
+// ParallelSortFunc is [SortFunc] on up to GOMAXPROCS goroutines, with a buffer as
+// long as x.
+//
+// cmp must be safe for concurrent use. Its arguments may point into the buffer,
+// so it must not change the elements or rely on their addresses. If it panics,
+// the panic is raised again on the caller's goroutine, after the others stop.
+func ParallelSortFunc[S ~[]E, E any](x S, cmp func(a, b *E) int) {
+	hostsort.Comparison[E]{Pointers: cmp}.SortShared(workers.Default(), x)
+}
