@@ -1,0 +1,131 @@
+package vm
+
+import (
+	"iter"
+
+	"github.com/lanesort/lanesort/simt/internal/wgsl"
+)
+
+// A subgroup runs its lanes in lockstep, on a goroutine of its own.
+type subgroup struct {
+	registers, shared []uint32
+	width             int
+
+	active           mask
+	present          mask   // the lanes that have an invocation
+	broke, continued mask   // that wait for the end of a loop or of its body
+	path             uint64 // a hash of the calls that led here
+	iterations       int
+	stamp            uint32 // from the workgroup's clock
+
+	group       *workgroup
+	index       int
+	invocations []uint32 // by lane
+	fault       *Fault
+
+	next  func() (pause, bool)
+	yield func(pause) bool
+	stop  func()
+}
+
+// A pause is why a subgroup handed control back to the scheduler.
+type pause uint8
+
+const (
+	preempted pause = iota
+	atBarrier
+	returned
+	faulted
+)
+
+// abandoned unwinds a subgroup that was stopped in the middle of a kernel.
+type abandoned struct{}
+
+func (s *subgroup) register(r wgsl.Reg) []uint32 {
+	file := s.registers
+	if r < 0 {
+		file, r = s.shared, ^r
+	}
+	start := int(r) * s.width
+	return file[start : start+s.width]
+}
+
+func (s *subgroup) start(g *workgroup, index int, registers []uint32) {
+	*s = subgroup{
+		registers: registers, shared: g.shared, width: g.lanes.width,
+		group: g, index: index, invocations: resize(s.invocations, g.lanes.width),
+	}
+	for lane := range g.lanes.occupied {
+		if invocation := g.lanes.invocation(index, lane); invocation < g.WorkgroupSize {
+			s.invocations[lane] = uint32(invocation)
+			s.present = s.present.or(laneMask(lane))
+		}
+	}
+	s.next, s.stop = iter.Pull(s.serve)
+}
+
+// serve runs main for each workgroup that takes this place.
+func (s *subgroup) serve(yield func(pause) bool) {
+	defer func() {
+		if r := recover(); r != nil && r != (abandoned{}) {
+			panic(r)
+		}
+	}()
+	for s.yield = yield; ; {
+		s.active, s.iterations = s.present, 0
+		for builtin, r := range s.group.Inputs {
+			s.input(builtin, s.register(r))
+		}
+		s.run(s.group.main)
+		if !yield(returned) {
+			return
+		}
+	}
+}
+
+func (s *subgroup) input(builtin wgsl.Builtin, register []uint32) {
+	switch g := s.group; builtin {
+	case wgsl.LocalIndex:
+		copy(register, s.invocations)
+	case wgsl.GlobalIndex:
+		for lane, invocation := range s.invocations {
+			register[lane] = uint32(g.id*g.WorkgroupSize) + invocation
+		}
+	case wgsl.WorkgroupID:
+		fill(register, uint32(g.id))
+	case wgsl.NumWorkgroups:
+		fill(register, uint32(g.groups))
+	case wgsl.SubgroupSize:
+		fill(register, uint32(g.lanes.reported))
+	case wgsl.SubgroupLane:
+		for lane := range register {
+			register[lane] = uint32(lane)
+		}
+	case wgsl.SubgroupID:
+		fill(register, uint32(s.index))
+	case wgsl.NumSubgroups:
+		fill(register, uint32(g.lanes.subgroups))
+	}
+}
+
+func (s *subgroup) pause(why pause) {
+	if !s.yield(why) {
+		panic(abandoned{})
+	}
+}
+
+// fail does not return: the scheduler ends the dispatch.
+func (s *subgroup) fail(kind FaultKind, sites []Site, format string, args ...any) {
+	s.fault = newFault(s.group.shader, kind, sites, format, args...)
+	s.pause(faulted)
+}
+
+func (s *subgroup) site(line, lane int) Site {
+	return s.group.site(line, s.group.id, int(s.invocations[lane]))
+}
+
+func (k *kernel) site(line, workgroup, invocation int) Site {
+	site := sourceSite(k.shader, line)
+	site.Workgroup, site.Invocation, site.Lane = workgroup, invocation, k.lanes.lane(invocation)
+	return site
+}
