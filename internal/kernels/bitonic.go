@@ -14,7 +14,7 @@ func (b BitonicTile) Shader() *device.Shader {
 }
 
 // WorkgroupBytes is the tile.
-func (b BitonicTile) WorkgroupBytes() int { return b.StagingBytes() }
+func (b BitonicTile) WorkgroupBytes() int { return b.Elements.StagingBytes(b.Block.Tile()) }
 
 // BitonicStep takes one step that spans tiles, on Indirect elements.
 type BitonicStep struct{ Sort }

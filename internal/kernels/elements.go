@@ -91,5 +91,13 @@ func (s Sort) defines(rewrites bool) *defines {
 	return d
 }
 
-// StagingBytes returns the workgroup memory that a tile of items takes.
-func (s Sort) StagingBytes() int { return s.Block.Tile() * s.Elements.ItemWords() * wordBytes }
+// StagingBytes returns the workgroup memory that a tile of that many items takes.
+func (e Elements) StagingBytes(tile int) int {
+	if e.ItemWords() == 3 {
+		return variableBytes(tile) + variableBytes(2*tile)
+	}
+	return variableBytes(e.ItemWords() * tile)
+}
+
+// variableBytes returns what WebGPU charges for a workgroup variable of that many words.
+func variableBytes(words int) int { return (words*wordBytes + 15) &^ 15 }

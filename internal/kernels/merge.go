@@ -21,7 +21,7 @@ func (m MergeTile) Shader() *device.Shader {
 }
 
 // WorkgroupBytes is the tile.
-func (m MergeTile) WorkgroupBytes() int { return m.StagingBytes() }
+func (m MergeTile) WorkgroupBytes() int { return m.Elements.StagingBytes(m.Block.Tile()) }
 
 // MergePass merges sorted runs in pairs.
 type MergePass struct {
@@ -37,7 +37,7 @@ func (m MergePass) Shader() *device.Shader {
 }
 
 // WorkgroupBytes is the tile and its two ends.
-func (m MergePass) WorkgroupBytes() int { return m.StagingBytes() + 2*wordBytes }
+func (m MergePass) WorkgroupBytes() int { return m.Elements.StagingBytes(m.Block.Tile()) + variableBytes(2) }
 
 // sortingNetwork returns the comparators of Batcher's odd-even merge sort of n
 // items: those of the next power of two that stay within n.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/bits"
+	"sort"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
@@ -16,7 +17,8 @@ const maxHeldKeys = 64
 
 // checkBlockSize refuses a BlockSize that no job could run with.
 func checkBlockSize(size int, limits device.Limits) error {
-	largest := floorPowerOfTwo(min(limits.WorkgroupSize, tileLimit(limits, 1)))
+	narrowest := kernels.Elements{Key: kernels.KeyFormat{Words: 1}}
+	largest := floorPowerOfTwo(min(limits.WorkgroupSize, tileLimit(limits, narrowest)))
 	switch {
 	case size < 0 || size&(size-1) != 0:
 		return fmt.Errorf("%w: BlockSize %d is not a power of two; %d works",
@@ -44,7 +46,7 @@ func (b *builder) chooseBlock(algorithm lanesort.Algorithm, s sorting) (kernels.
 	block.Size = cmp.Or(wanted.Size, min(block.Size, floorPowerOfTwo(limits.WorkgroupSize)))
 	block.KeysPerThread = cmp.Or(wanted.KeysPerThread, block.KeysPerThread)
 
-	room := tileLimit(limits, s.elements.ItemWords())
+	room := tileLimit(limits, s.elements)
 	if wanted.Size == 0 {
 		block.Size = min(block.Size, floorPowerOfTwo(max(room/block.KeysPerThread, 1)))
 	}
@@ -56,19 +58,22 @@ func (b *builder) chooseBlock(algorithm lanesort.Algorithm, s sorting) (kernels.
 		block.KeysPerThread = floorPowerOfTwo(block.KeysPerThread)
 	}
 
-	need := kernels.Sort{Elements: s.elements, Block: block}.StagingBytes()
+	need := s.elements.StagingBytes(block.Tile())
 	switch {
 	case room == 0:
 		return block, fmt.Errorf("%w: %d bytes of workgroup memory cannot hold one key", lanesort.ErrTooLarge, limits.WorkgroupBytes)
+	case block.Tile() > kernels.MaxTile && room == kernels.MaxTile && block.KeysPerThread <= maxHeldKeys:
+		return block, fmt.Errorf("%w: BlockSize %d makes a tile of over %d keys; %d works",
+			lanesort.ErrTuning, block.Size, kernels.MaxTile, floorPowerOfTwo(room/block.KeysPerThread))
 	case mostKeys == 0:
 		return block, fmt.Errorf("%w: BlockSize %d needs %d bytes of workgroup memory for these keys, over the limit of %d; %d works",
-			lanesort.ErrTuning, block.Size, need, tileBytes(limits, s.elements), floorPowerOfTwo(max(room/block.KeysPerThread, 1)))
+			lanesort.ErrTuning, block.Size, need, limits.WorkgroupBytes, floorPowerOfTwo(max(room/block.KeysPerThread, 1)))
 	case block.KeysPerThread > maxHeldKeys:
 		return block, fmt.Errorf("%w: KeysPerThread %d is over the limit of %d for %v; %d works",
 			lanesort.ErrTuning, wanted.KeysPerThread, maxHeldKeys, algorithm, mostKeys)
 	case block.KeysPerThread > mostKeys:
 		return block, fmt.Errorf("%w: KeysPerThread %d with BlockSize %d needs %d bytes of workgroup memory for these keys, over the limit of %d; KeysPerThread %d works",
-			lanesort.ErrTuning, wanted.KeysPerThread, block.Size, need, tileBytes(limits, s.elements), mostKeys)
+			lanesort.ErrTuning, wanted.KeysPerThread, block.Size, need, limits.WorkgroupBytes, mostKeys)
 	}
 	return block, nil
 }
@@ -96,14 +101,9 @@ func (b *builder) chooseMergePass(tiles kernels.Sort) (kernels.MergePass, error)
 	return pass, nil
 }
 
-// tileLimit returns how many items of that many words a tile can hold.
-func tileLimit(limits device.Limits, itemWords int) int {
-	return min(limits.WorkgroupBytes/(4*itemWords), kernels.MaxTile)
-}
-
-// tileBytes returns how much workgroup memory a tile of those elements may take.
-func tileBytes(limits device.Limits, e kernels.Elements) int {
-	return min(limits.WorkgroupBytes, 4*e.ItemWords()*kernels.MaxTile)
+// tileLimit returns how many of those elements a tile can hold.
+func tileLimit(limits device.Limits, e kernels.Elements) int {
+	return sort.Search(kernels.MaxTile, func(n int) bool { return e.StagingBytes(n+1) > limits.WorkgroupBytes })
 }
 
 func floorPowerOfTwo(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
