@@ -1,0 +1,53 @@
+package lanesort_test
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/lanesort/lanesort"
+)
+
+func ExampleSort() {
+	readings := []float64{3, math.NaN(), -1.5, 2}
+	lanesort.Sort(readings)
+	fmt.Println(readings)
+
+	words := []string{"pear", "fig", "peach"}
+	lanesort.Sort(words)
+	fmt.Println(words)
+	// Output:
+	// [NaN -1.5 2 3]
+	// [fig peach pear]
+}
+
+func ExampleSortBy() {
+	type planet struct {
+		name  string
+		moons int
+	}
+	planets := []planet{{"Mars", 2}, {"Venus", 0}, {"Earth", 1}, {"Mercury", 0}}
+	lanesort.SortBy(planets, func(p *planet) int { return p.moons })
+	fmt.Println(planets)
+	// Output: [{Venus 0} {Mercury 0} {Earth 1} {Mars 2}]
+}
+
+func ExampleSortFunc() {
+	words := []string{"go", "Fig", "GO", "ant"}
+	lanesort.SortFunc(words, func(a, b string) int {
+		return strings.Compare(strings.ToLower(a), strings.ToLower(b))
+	})
+	fmt.Println(words)
+	// Output: [ant Fig go GO]
+}
+
+func ExampleParallelSortFunc() {
+	type version struct{ major, minor int }
+	versions := []version{{2, 0}, {1, 10}, {1, 9}}
+	lanesort.ParallelSortFunc(versions, func(a, b *version) int {
+		return cmp.Or(cmp.Compare(a.major, b.major), cmp.Compare(a.minor, b.minor))
+	})
+	fmt.Println(versions)
+	// Output: [{1 9} {1 10} {2 0}]
+}

@@ -1,0 +1,185 @@
+package lanesort_test
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/lanesort/lanesort"
+)
+
+// sortLengths lie on both sides of each change of method on one thread.
+var sortLengths = []int{0, 1, 2, 3, 12, 13, 100, 256, 257, 5000}
+
+func drawn[E any](n int, draw func(r *rand.Rand) E) []E {
+	r := rand.New(rand.NewPCG(4, uint64(n)))
+	x := make([]E, n)
+	for i := range x {
+		x[i] = draw(r)
+	}
+	return x
+}
+
+// A labelled key has a pointer, and remembers its place in the input.
+type labelled[K any] struct {
+	key   K
+	place *int
+}
+
+func withLabels[K any](keys []K) []labelled[K] {
+	x := make([]labelled[K], len(keys))
+	for i, key := range keys {
+		x[i] = labelled[K]{key, &i}
+	}
+	return x
+}
+
+// checkGenericSorts holds all four sorts to slices.SortStableFunc.
+func checkGenericSorts[K cmp.Ordered](t *testing.T, lengths []int, draw func(*rand.Rand) K, same func(a, b K) bool) {
+	t.Helper()
+	byKey := func(a, b labelled[K]) int { return cmp.Compare(a.key, b.key) }
+	for _, n := range lengths {
+		keys := drawn(n, draw)
+		input := withLabels(keys)
+		want := slices.Clone(input)
+		slices.SortStableFunc(want, byKey)
+
+		lanesort.Sort(keys)
+		if !slices.EqualFunc(keys, want, func(a K, b labelled[K]) bool { return same(a, b.key) }) {
+			t.Errorf("Sort of %d %T is wrong", n, keys)
+		}
+		for name, sort := range map[string]func(x []labelled[K]){
+			"SortBy":   func(x []labelled[K]) { lanesort.SortBy(x, func(e *labelled[K]) K { return e.key }) },
+			"SortFunc": func(x []labelled[K]) { lanesort.SortFunc(x, byKey) },
+			"ParallelSortFunc": func(x []labelled[K]) {
+				lanesort.ParallelSortFunc(x, func(a, b *labelled[K]) int { return byKey(*a, *b) })
+			},
+		} {
+			x := slices.Clone(input)
+			sort(x)
+			if !slices.EqualFunc(x, want, func(a, b labelled[K]) bool { return a.place == b.place && same(a.key, b.key) }) {
+				t.Errorf("%s of %d %T is wrong", name, n, keys)
+			}
+		}
+	}
+}
+
+func checkIntegerSorts[K lanesort.Number](t *testing.T) {
+	t.Helper()
+	checkGenericSorts(t, sortLengths, func(r *rand.Rand) K { return K(int64(r.Uint64()) >> r.IntN(64)) }, identical)
+}
+
+func TestGenericSortsOnEveryKeyType(t *testing.T) {
+	type (
+		serial  int32
+		celsius float32
+		name    string
+	)
+	checkIntegerSorts[int8](t)
+	checkIntegerSorts[uint8](t)
+	checkIntegerSorts[int16](t)
+	checkIntegerSorts[uint16](t)
+	checkIntegerSorts[serial](t)
+	checkIntegerSorts[uint32](t)
+	checkIntegerSorts[int64](t)
+	checkIntegerSorts[uint64](t)
+	checkIntegerSorts[int](t)
+	checkIntegerSorts[uintptr](t)
+
+	float := func(r *rand.Rand) float64 {
+		special := []float64{0, math.NaN(), math.Inf(1), 1, r.NormFloat64(), r.NormFloat64()}
+		return math.Copysign(special[r.IntN(len(special))], r.Float64()-0.5)
+	}
+	checkGenericSorts(t, sortLengths, float, func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) })
+	checkGenericSorts(t, sortLengths, func(r *rand.Rand) celsius { return celsius(float(r)) },
+		func(a, b celsius) bool { return math.Float32bits(float32(a)) == math.Float32bits(float32(b)) })
+	checkGenericSorts(t, sortLengths, func(r *rand.Rand) name { return name(madeUpWord(r)[:r.IntN(5)]) }, identical)
+}
+
+func TestGenericSortsOnSeveralThreads(t *testing.T) {
+	if testing.Short() {
+		t.Skip("sorts long inputs")
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	checkGenericSorts(t, []int{300_000}, func(r *rand.Rand) int32 { return int32(r.NormFloat64() * 1e4) }, identical)
+	checkGenericSorts(t, []int{50_000}, func(r *rand.Rand) string { return "https://" + madeUpWord(r) }, identical)
+}
+
+func TestSortOfStringsThatDifferVeryLate(t *testing.T) {
+	long := strings.Repeat("a", 1<<20) + "b"
+	x := drawn(300, func(r *rand.Rand) string { return long[r.IntN(len(long)):] })
+	lanesort.Sort(x)
+	if !slices.IsSortedFunc(x, func(a, b string) int { return len(b) - len(a) }) {
+		t.Error("the strings are not sorted")
+	}
+}
+
+func TestSortOfFewNumbersAllocatesNothing(t *testing.T) {
+	for _, n := range []int{2, 13, 100, 256} {
+		ints, floats := drawn(n, (*rand.Rand).Int), drawn(n, (*rand.Rand).Float32)
+		x, y := slices.Clone(ints), slices.Clone(floats)
+		allocations := testing.AllocsPerRun(10, func() {
+			lanesort.Sort(x[:copy(x, ints)])
+			lanesort.Sort(y[:copy(y, floats)])
+		})
+		if allocations != 0 {
+			t.Errorf("sorting %d numbers allocated %v times", n, allocations)
+		}
+	}
+}
+
+func TestSortByAsksForEachKeyOnceBeforeMovingAnything(t *testing.T) {
+	for _, n := range sortLengths[1:] {
+		input := drawn(n, (*rand.Rand).Int)
+		x, calls := slices.Clone(input), 0
+		key := func(e *int) int {
+			if e != &x[calls] {
+				t.Fatalf("call %d of %d is for another element", calls, n)
+			}
+			calls++
+			return *e
+		}
+		func() {
+			defer func() {
+				if recover() != "last" || !slices.Equal(x, input) {
+					t.Errorf("a panic in the last of %d keys was lost, or changed x", n)
+				}
+			}()
+			lanesort.SortBy(x, func(e *int) string {
+				if key(e); calls == n {
+					panic("last")
+				}
+				return strconv.Itoa(*e)
+			})
+		}()
+		calls = 0
+		if lanesort.SortBy(x, key); calls != n {
+			t.Errorf("%d calls for %d elements", calls, n)
+		}
+	}
+}
+
+func TestSortsKeepPointersAliveAcrossGoroutinesAndCollections(t *testing.T) {
+	var sorters sync.WaitGroup
+	for range 16 {
+		sorters.Go(func() {
+			x := drawn(3000, func(r *rand.Rand) *string { return new(fmt.Sprint(r.Int())) })
+			lanesort.SortBy(x, func(e **string) int { return len(**e) })
+			runtime.GC()
+			lanesort.SortBy(x, func(e **string) string { return **e })
+			runtime.GC()
+			want := drawn(len(x), func(r *rand.Rand) string { return fmt.Sprint(r.Int()) })
+			if lanesort.Sort(want); !slices.IsSorted(want) || !slices.EqualFunc(x, want, func(a *string, b string) bool { return *a == b }) {
+				t.Error("the strings changed or are not sorted")
+			}
+		})
+	}
+	sorters.Wait()
+}
