@@ -3,6 +3,8 @@ package lanesort
 import (
 	"context"
 	"sync"
+
+	"github.com/lanesort/lanesort/internal/workers"
 )
 
 // A call is a Job being built. A Job escapes through Sorter.Do, so calls are
@@ -92,6 +94,9 @@ func (c *call) run(ctx context.Context) error {
 	}
 	return c.sorter.Do(ctx, &c.job)
 }
+
+// pool returns the workers for what the call does on the host.
+func (c *call) pool() *workers.Pool { return workers.Of(c.sorter) }
 
 func (c *call) end() {
 	*c = call{segments: c.segments[:0]}

@@ -1,6 +1,12 @@
 package lanesort
 
-import "slices"
+import (
+	"context"
+	"math"
+
+	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/workers"
+)
 
 // Gather sets dst[i] to src[perm[i]]. It applies the result of [Perm], [PermBy]
 // or [TopK] to a column, so perm may be shorter than src, and may repeat.
@@ -19,15 +25,37 @@ func Gather[V any, I Index](dst, src []V, perm []I) error {
 			return invalid("perm[%d] is %d, but src has %d elements", i, index, len(src))
 		}
 	}
-	gather(dst, src, perm)
+	gather(workers.Default(), dst, src, perm)
 	return nil
 }
 
-func gather[V any, I Index](dst, src []V, perm []I) {
+func gather[V any, I Index](pool *workers.Pool, dst, src []V, perm []I) {
+	if len(perm) > layout.BatchKeys {
+		finish(pool, len(perm), func(lo, hi int) { gather(pool, dst[lo:hi], src, perm[lo:hi]) })
+		return
+	}
 	for i, index := range perm {
 		dst[i] = src[index]
 	}
 }
 
+// finish calls body on pieces of [0, n), for work that must not stop half done.
+func finish(pool *workers.Pool, n int, body func(lo, hi int)) {
+	_ = pool.ForRange(context.Background(), n, layout.BatchKeys, body) // fails only when its context ends
+}
+
+// newIndices returns room for n indices, in the narrowest words that hold them.
+func newIndices(n int) Words {
+	if uint64(n) <= math.MaxUint32 {
+		return Words{U32: make([]uint32, n)}
+	}
+	return Words{U64: make([]uint64, n)}
+}
+
 // permute reorders x as perm says.
-func permute[V any, I Index](x []V, perm []I) { gather(x, slices.Clone(x), perm) }
+func permute[V any](pool *workers.Pool, x []V, perm Words) {
+	old := make([]V, len(x))
+	finish(pool, len(x), func(lo, hi int) { copy(old[lo:hi], x[lo:hi]) })
+	gather(pool, x, old, perm.U32)
+	gather(pool, x, old, perm.U64)
+}

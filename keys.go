@@ -3,7 +3,10 @@ package lanesort
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
+
+	"github.com/lanesort/lanesort/internal/layout"
 )
 
 // Keys sorts keys in place, stably, in the order of [cmp.Compare]. Every key
@@ -70,7 +73,7 @@ func index[K cmp.Ordered, I Index](ctx context.Context, s Sorter, op Op, keys []
 // sortKeys completes the job with its one column of keys, and runs it.
 func sortKeys[K cmp.Ordered](ctx context.Context, c *call, keys []K) error {
 	if isString[K]() {
-		return c.runStrings(ctx, viewAs[string](keys))
+		return c.runStrings(ctx, viewAs[string](keys), c.has(optionDescending))
 	}
 	c.key[0] = Key{Words: wordsOf(keys), Kind: kindOf[K]()}
 	if err := c.order(&c.key[0], bitsOf[K]()); err != nil {
@@ -108,20 +111,20 @@ func carry[V any](c *call, values []V, run func() error) error {
 	case isPayload[V]():
 		c.job.Values = wordsOf(values)
 		return run()
-	case uint64(len(values)) <= math.MaxUint32:
-		return carryIndices[uint32](c, values, run)
 	}
-	return carryIndices[uint64](c, values, run)
+	return c.carryIndices(len(values), run, func(perm Words) { permute(c.pool(), values, perm) })
 }
 
-func carryIndices[I Index, V any](c *call, values []V, run func() error) error {
-	indices := make([]I, len(values))
-	for i := range indices {
-		indices[i] = I(i)
-	}
-	c.job.Values = wordsOf(indices)
+// carryIndices calls run with the indices of n keys as the job's payload, and
+// then follow with where they went.
+func (c *call) carryIndices(n int, run func() error, follow func(perm Words)) error {
+	perm := newIndices(n)
+	layout.Iota(perm.U32, 0)
+	layout.Iota(perm.U64, 0)
+	c.job.Values = perm
 	err := run()
-	// Keys may have moved before an error, and their values must follow.
-	permute(values, indices)
+	if !errors.Is(err, ErrInvalid) {
+		follow(perm) // keys may have moved even after an error
+	}
 	return err
 }

@@ -128,10 +128,15 @@ func (s *settings) order(key *Key, width int) error {
 		return nil
 	case key.Kind != Unsigned:
 		return errBitsNeedUnsigned
-	case s.lo < 0 || s.lo > s.hi || s.hi > width:
-		return invalid("bits %d to %d are not a range within %d", s.lo, s.hi, width)
 	}
 	key.SkipLow, key.SkipHigh = s.lo, width-s.hi
+	return checkBitRange(s.lo, s.hi, width)
+}
+
+func checkBitRange(lo, hi, width int) error {
+	if lo < 0 || lo > hi || hi > width {
+		return invalid("bits %d to %d are not a range within a key of %d", lo, hi, width)
+	}
 	return nil
 }
 

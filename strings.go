@@ -2,63 +2,169 @@ package lanesort
 
 import (
 	"context"
+	"errors"
 	"slices"
-	"strings"
 
+	"github.com/lanesort/lanesort/internal/hostsort"
+	"github.com/lanesort/lanesort/internal/hostsort/numeric"
 	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/workers"
 )
 
 // runStrings carries out the job, which lacks its keys, on the host.
-func (c *call) runStrings(ctx context.Context, keys []string) error {
+func (c *call) runStrings(ctx context.Context, keys []string, descending bool) error {
 	if c.has(optionBits) {
 		return errBitsNeedUnsigned
 	}
 	if err := c.job.Layout.validate(len(keys)); err != nil {
 		return err
 	}
-	if err := ctx.Err(); err != nil {
+	if err := c.checkOpen(ctx); err != nil {
 		return err
 	}
 	if len(c.job.Values.U64) > 0 {
-		sortStrings(c, keys, c.job.Values.U64)
-	} else {
-		sortStrings(c, keys, c.job.Values.U32)
+		return newStringJob(c, keys, descending, c.job.Values.U64).run(ctx, c.pool())
+	}
+	return newStringJob(c, keys, descending, c.job.Values.U32).run(ctx, c.pool())
+}
+
+// checkOpen asks the Sorter, with an empty job, whether it is closed. Its other
+// troubles do not concern a sort on the host.
+func (c *call) checkOpen(ctx context.Context) error {
+	job := c.job
+	c.job = Job{Op: OpSort, Keys: c.key[:]}
+	err := c.sorter.Do(ctx, &c.job)
+	c.job = job
+	if errors.Is(err, ErrClosed) {
+		return err
+	}
+	return ctx.Err()
+}
+
+// A stringJob is a Job whose keys are strings.
+type stringJob[V numeric.Value] struct {
+	op         Op
+	keys       []string
+	descending bool
+	values     []V
+	layout     layout.Layout
+	k          int
+}
+
+func newStringJob[V numeric.Value](c *call, keys []string, descending bool, values []V) stringJob[V] {
+	return stringJob[V]{c.job.Op, keys, descending, values, layout.Layout(c.job.Layout), c.job.K}
+}
+
+// oneWorker sorts the slices of a batch, which has a goroutine to itself.
+var oneWorker = workers.NewPool(1)
+
+func (j stringJob[V]) run(ctx context.Context, pool *workers.Pool) error {
+	switch {
+	case j.op == OpTopK && j.k == 0:
+		return nil
+	case j.op == OpPerm && j.layout.Whole():
+		return hostsort.StringPerm(ctx, pool, j.keys, j.values, j.descending)
+	case j.layout.Whole():
+		return j.slice(ctx, pool, 0, new(stringScratch[V]))
+	case j.op == OpPerm:
+		layout.FillUncovered(j.layout, j.values)
+	}
+	return j.inParallel(ctx, pool)
+}
+
+func (j stringJob[V]) inParallel(ctx context.Context, pool *workers.Pool) error {
+	batch := func(lo, hi int) {
+		var scratch stringScratch[V]
+		for s := lo; s < hi; s++ {
+			_ = j.slice(context.Background(), oneWorker, s, &scratch) // fails only when its context ends
+		}
+	}
+	shared := func(s int) error { return j.slice(ctx, pool, s, new(stringScratch[V])) }
+	return j.layout.Each(ctx, pool, len(j.keys), batch, shared)
+}
+
+// stringScratch is reused from one slice to the next.
+type stringScratch[V numeric.Value] struct {
+	keys   []string
+	values []V
+	perm   []uint64
+}
+
+func (j *stringJob[V]) slice(ctx context.Context, pool *workers.Pool, s int, scratch *stringScratch[V]) error {
+	slice := j.layout.Slice(s, len(j.keys))
+	if j.op == OpTopK {
+		return j.top(ctx, pool, slice, j.layout.TopSlice(s, j.k), scratch)
+	}
+	keys := j.keys[slice.Start:][:slice.Len]
+	if j.op == OpSort && len(j.values) == 0 && slice.Stride == 1 {
+		return hostsort.Strings(ctx, pool, keys, j.descending)
+	}
+	if j.op == OpSort || slice.Stride > 1 {
+		scratch.keys = copySlice(scratch.keys, j.keys, slice)
+		keys = scratch.keys
+	}
+	scratch.perm = slices.Grow(scratch.perm[:0], slice.Len)[:slice.Len]
+	if err := hostsort.StringPerm(ctx, pool, keys, scratch.perm, j.descending); err != nil {
+		return err
+	}
+	if j.op == OpPerm {
+		first := V(j.layout.FirstIndex(slice))
+		for i, from := range scratch.perm {
+			j.values[slice.At(i)] = first + V(from)
+		}
+		return nil
+	}
+	gatherSlice(pool, j.keys, slice, keys, scratch.perm)
+	if len(j.values) > 0 {
+		scratch.values = copySlice(scratch.values, j.values, slice)
+		gatherSlice(pool, j.values, slice, scratch.values, scratch.perm)
 	}
 	return nil
 }
 
-func sortStrings[V uint32 | uint64](c *call, keys []string, values []V) {
-	l, n := layout.Layout(c.job.Layout), len(keys)
-	if c.job.Op == OpPerm {
-		for i := range values {
-			values[i] = V(i)
+// top collects keys that beat the k-th best so far, and cuts them back to k by
+// sorting whenever they have doubled.
+func (j *stringJob[V]) top(ctx context.Context, pool *workers.Pool, slice, result layout.Slice, scratch *stringScratch[V]) error {
+	const fewestNew = 64
+	best := scratch.perm[:0]
+	for i := 0; i < slice.Len; {
+		barred, bar := len(best) > 0, ""
+		if barred {
+			bar = j.keys[best[j.k-1]]
 		}
+		for ; i < slice.Len && len(best)-j.k < max(j.k, fewestNew); i++ {
+			if key := j.keys[slice.At(i)]; !barred || j.descending && key > bar || !j.descending && key < bar {
+				best = append(best, uint64(slice.At(i)))
+			}
+		}
+		if err := hostsort.StringIndices(ctx, pool, j.keys, best, j.descending); err != nil {
+			return err
+		}
+		best = best[:j.k]
 	}
-	oldKeys, oldValues := slices.Clone(keys), slices.Clone(values)
-	for s := range l.Count(n) {
-		slice := l.Slice(s, n)
-		perm := make([]int, slice.Len)
-		for i := range perm {
-			perm[i] = i
-		}
-		slices.SortStableFunc(perm, func(a, b int) int {
-			if c.has(optionDescending) {
-				a, b = b, a
-			}
-			return strings.Compare(keys[slice.At(a)], keys[slice.At(b)])
-		})
-		for i, from := range perm {
-			switch {
-			case c.job.Op == OpPerm:
-				values[slice.At(i)] = V(l.FirstIndex(slice) + from)
-			case c.job.Op == OpSort:
-				keys[slice.At(i)] = oldKeys[slice.At(from)]
-				if len(values) > 0 {
-					values[slice.At(i)] = oldValues[slice.At(from)]
-				}
-			case i < c.job.K:
-				values[l.TopSlice(s, c.job.K).At(i)] = V(from)
-			}
-		}
+	for i, at := range best {
+		j.values[result.At(i)] = V((int(at) - slice.Start) / slice.Stride)
+	}
+	scratch.perm = best
+	return nil
+}
+
+// copySlice copies one slice of array into buffer, which it may grow.
+func copySlice[T any](buffer, array []T, slice layout.Slice) []T {
+	buffer = slices.Grow(buffer[:0], slice.Len)[:slice.Len]
+	for i := range buffer {
+		buffer[i] = array[slice.At(i)]
+	}
+	return buffer
+}
+
+// gatherSlice sets element i of one slice of array to src[perm[i]].
+func gatherSlice[T any](pool *workers.Pool, array []T, slice layout.Slice, src []T, perm []uint64) {
+	if slice.Stride == 1 {
+		gather(pool, array[slice.Start:], src, perm)
+		return
+	}
+	for i, from := range perm {
+		array[slice.At(i)] = src[from]
 	}
 }

@@ -30,7 +30,7 @@ func (t *task[W, V]) splitByBits(c crew) error {
 func (t *task[W, V]) splitByBounds(c crew, splitters []W) error {
 	keys, values, order := t.keys, t.values, t.order
 	bounds := make([]uint64, len(splitters))
-	rankAll(bounds, splitters, order)
+	keybits.RankAll(order, bounds, splitters)
 	table := newSearchTable(bounds)
 
 	memo := workers.Borrow[uint16](c.pool, len(keys))
@@ -45,7 +45,7 @@ func (t *task[W, V]) splitByBounds(c crew, splitters []W) error {
 		offsets: t.job.Offsets,
 		memo:    memo.Words,
 		classify: func(start int, buckets []uint16, ranks []uint64) {
-			rankAll(ranks, keys[start:], order)
+			keybits.RankAll(order, ranks, keys[start:])
 			table.search(buckets, ranks)
 		},
 		move: func(start int, places []int) {
@@ -63,13 +63,6 @@ func (t *task[W, V]) splitByBounds(c crew, splitters []W) error {
 		copy(part(values, lo, hi), part(newValues.Words, lo, hi))
 	})
 	return nil
-}
-
-// rankAll fills ranks from the start of keys.
-func rankAll[W keybits.Word](ranks []uint64, keys []W, o keybits.Order) {
-	for i, key := range keys[:len(ranks)] {
-		ranks[i] = uint64(keybits.Rank(o, key))
-	}
 }
 
 func scatter[W keybits.Word](dst, src []W, places []int) {

@@ -1,0 +1,148 @@
+package lanesort
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/lanesort/lanesort/internal/layout"
+)
+
+// An Order compares records by one or more of their fields. It never changes,
+// so one Order can serve many sorts at once.
+type Order[T any] struct{ fields []recordField[T] }
+
+type recordField[T any] struct {
+	columns    func(ctx context.Context, x []T) ([]Column, error)
+	descending bool
+}
+
+// By orders records by the key that f returns. A sort calls f once for each
+// record, on the caller's goroutine.
+func By[T any, K cmp.Ordered](f func(*T) K) Order[T] {
+	if f == nil {
+		return Order[T]{}
+	}
+	return orderOf(func(ctx context.Context, x []T) ([]Column, error) {
+		keys := make([]K, len(x))
+		err := inTurn(ctx, len(x), func(lo, hi int) error {
+			for i := lo; i < hi; i++ {
+				keys[i] = f(&x[i])
+			}
+			return nil
+		})
+		return []Column{Col(keys)}, err
+	})
+}
+
+// ByTime is [By] for instants of any year, to the nanosecond. It reads the wall
+// clock: zones and monotonic readings play no part.
+func ByTime[T any](f func(*T) time.Time) Order[T] {
+	if f == nil {
+		return Order[T]{}
+	}
+	return orderOf(func(ctx context.Context, x []T) ([]Column, error) {
+		seconds, nanoseconds := make([]int64, len(x)), make([]int32, len(x))
+		err := inTurn(ctx, len(x), func(lo, hi int) error {
+			for i := lo; i < hi; i++ {
+				t := f(&x[i])
+				seconds[i], nanoseconds[i] = t.Unix(), int32(t.Nanosecond())
+			}
+			return nil
+		})
+		return []Column{Col(seconds), Col(nanoseconds)}, err
+	})
+}
+
+func orderOf[T any](columns func(context.Context, []T) ([]Column, error)) Order[T] {
+	return Order[T]{[]recordField[T]{{columns: columns}}}
+}
+
+// Desc flips the direction of every field in o. Ties keep their input order.
+func (o Order[T]) Desc() Order[T] {
+	fields := slices.Clone(o.fields)
+	for i := range fields {
+		fields[i].descending = !fields[i].descending
+	}
+	return Order[T]{fields}
+}
+
+// Then breaks the ties of o with next.
+func (o Order[T]) Then(next Order[T]) Order[T] {
+	if len(o.fields) == 0 || len(next.fields) == 0 {
+		return Order[T]{}
+	}
+	return Order[T]{slices.Concat(o.fields, next.fields)}
+}
+
+// Records sorts x in place, stably. It takes each field out as a column, has s
+// sort those as [PermBy] does, and then moves each record once on the host, so
+// records may be wide and may hold pointers. After an error x is untouched.
+func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...Option) error {
+	if len(by.fields) == 0 {
+		return invalid("the Order, or a part of it, is zero or has a nil function")
+	}
+	c, err := begin(ctx, s, OpPerm, len(x), opts)
+	if err != nil {
+		return err
+	}
+	defer c.end()
+	if err := c.writes(extentOf(x), extent{}); err != nil {
+		return err
+	}
+	cols, err := by.columns(ctx, x)
+	if err != nil {
+		return err
+	}
+	perm, l := newIndices(len(x)), layout.Layout(c.job.Layout)
+	c.job.Values = perm
+	if err := c.runColumns(ctx, cols); err != nil {
+		return err
+	}
+	if l.Length > 0 {
+		flatten(l, perm.U32)
+		flatten(l, perm.U64)
+	}
+	permute(c.pool(), x, perm)
+	return nil
+}
+
+func (o Order[T]) columns(ctx context.Context, x []T) ([]Column, error) {
+	var all []Column
+	for _, field := range o.fields {
+		cols, err := field.columns(ctx, x)
+		if err != nil {
+			return nil, err
+		}
+		for _, col := range cols {
+			col.key.Descending = field.descending
+			all = append(all, col)
+		}
+	}
+	return all, nil
+}
+
+// flatten turns positions along an axis into flat indices.
+func flatten[V uint32 | uint64](l layout.Layout, perm []V) {
+	for s := range l.Count(len(perm)) {
+		slice := l.Slice(s, len(perm))
+		for i := range slice.Len {
+			perm[slice.At(i)] = V(slice.At(int(perm[slice.At(i)])))
+		}
+	}
+}
+
+// inTurn calls body on pieces of [0, n), in order and on the caller's goroutine,
+// until it fails or ctx ends. Callbacks run this way, so they need no locks.
+func inTurn(ctx context.Context, n int, body func(lo, hi int) error) error {
+	for lo := 0; lo < n; lo += layout.BatchKeys {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := body(lo, lo+min(layout.BatchKeys, n-lo)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
