@@ -144,11 +144,5 @@ func (r rows[W, V]) sortWith(scratch *numeric.Scratch, o keybits.Order) {
 
 // sortFrom sorts src into r on this goroutine, and leaves rubbish in src.
 func (r rows[W, V]) sortFrom(src rows[W, V], o keybits.Order) {
-	scratch := smallScratch.Get().(*numeric.Scratch)
-	if len(r.values) == 0 {
-		numeric.KeysInto(r.keys, src.keys, o, scratch)
-	} else {
-		numeric.PairsInto(r.keys, src.keys, r.values, src.values, o, scratch)
-	}
-	smallScratch.Put(scratch)
+	numeric.PairsInto(r.keys, src.keys, r.values, src.values, o)
 }

@@ -1,0 +1,194 @@
+//go:build !purego
+
+package lanes
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/lanesort/lanesort/internal/keybits"
+)
+
+// Routines are called by name, never through a table: a call through a function
+// value would make callers' stack buffers escape to the heap.
+
+func widest() Path {
+	switch {
+	case !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT:
+		return Go
+	case !cpu.X86.HasAVX512F:
+		return AVX2
+	}
+	return AVX512
+}
+
+// The keys in a step of each path's loops, and so the fewest that they take.
+const (
+	stepAVX2   = 8
+	stepAVX512 = 16
+)
+
+// pathFor returns the widest path in use that takes n keys.
+func pathFor[W keybits.Word](n int) Path {
+	switch {
+	case n < stepAVX2 || unsafe.Sizeof(W(0)) < 4:
+		return Go
+	case n < stepAVX512:
+		return min(active, AVX2)
+	}
+	return active
+}
+
+func wide[W keybits.Word]() bool { return unsafe.Sizeof(W(0)) == 8 }
+
+func at[W keybits.Word](words []W, i int) *byte { return (*byte)(unsafe.Pointer(&words[i])) }
+
+func bounds[W keybits.Word](keys []W, v View[W]) (lo, hi W) {
+	n, mask, flip := len(keys), uint64(v.Mask), uint64(v.Flip)
+	var a, b uint64
+	switch path := pathFor[W](n); {
+	case path == Go:
+		return boundsGo(keys, v)
+	case path == AVX2 && wide[W]():
+		a, b = bounds64AVX2(at(keys, 0), n, mask, flip)
+	case path == AVX2:
+		a, b = bounds32AVX2(at(keys, 0), n, mask, flip)
+	case wide[W]():
+		a, b = bounds64AVX512(at(keys, 0), n, mask, flip)
+	default:
+		a, b = bounds32AVX512(at(keys, 0), n, mask, flip)
+	}
+	return W(a), W(b)
+}
+
+func run[W keybits.Word](keys []W, v View[W]) int {
+	n, mask, flip := len(keys), uint64(v.Mask), uint64(v.Flip)
+	switch path := pathFor[W](n - 1); {
+	case path == Go:
+		return runGo(keys, v)
+	case path == AVX2 && wide[W]():
+		return run64AVX2(at(keys, 0), n, mask, flip)
+	case path == AVX2:
+		return run32AVX2(at(keys, 0), n, mask, flip)
+	case wide[W]():
+		return run64AVX512(at(keys, 0), n, mask, flip)
+	default:
+		return run32AVX512(at(keys, 0), n, mask, flip)
+	}
+}
+
+func proxies[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int) {
+	n, mask, flip := len(keys), uint64(v.Mask), uint64(v.Flip)
+	switch path := pathFor[W](n); {
+	case path == Go:
+		proxiesGo(dst, keys, v, lo, shift)
+	case path == AVX2 && wide[W]():
+		proxies64AVX2(&dst[0], at(keys, 0), n, mask, flip, uint64(lo), uint64(shift))
+	case path == AVX2:
+		proxies32AVX2(&dst[0], at(keys, 0), n, mask, flip, uint64(lo), uint64(shift))
+	case wide[W]():
+		proxies64AVX512(&dst[0], at(keys, 0), n, mask, flip, uint64(lo), uint64(shift))
+	default:
+		proxies32AVX512(&dst[0], at(keys, 0), n, mask, flip, uint64(lo), uint64(shift))
+	}
+}
+
+func network(dst, src []uint32, flip uint32) {
+	n := len(src)
+	switch {
+	case n < stepAVX2 || active == Go:
+		networkGo(dst, src, flip)
+	case n <= 16:
+		network16AVX2(&dst[0], &src[0], n, uint64(flip))
+	case active == AVX2:
+		networkAVX2(&dst[0], &src[0], n, uint64(flip))
+	default:
+		networkAVX512(&dst[0], &src[0], n, uint64(flip))
+	}
+}
+
+func networkAVX2(dst, src *uint32, n int, flip uint64) {
+	switch {
+	case n <= 32:
+		network32AVX2(dst, src, n, flip)
+	case n <= 64:
+		network64AVX2(dst, src, n, flip)
+	case n <= 128:
+		network128AVX2(dst, src, n, flip)
+	default:
+		network256AVX2(dst, src, n, flip)
+	}
+}
+
+func networkAVX512(dst, src *uint32, n int, flip uint64) {
+	switch {
+	case n <= 32:
+		network32AVX512(dst, src, n, flip)
+	case n <= 64:
+		network64AVX512(dst, src, n, flip)
+	case n <= 128:
+		network128AVX512(dst, src, n, flip)
+	default:
+		network256AVX512(dst, src, n, flip)
+	}
+}
+
+// partitionVectors starts a partition and returns how many rows went to each
+// side. It leaves less than a step undone.
+func partitionVectors[W keybits.Word, V Value](left, right, src *Rows[W, V], v View[W], pivot W) (l, r int) {
+	path := pathFor[W](len(src.Keys))
+	if path == Go {
+		return 0, 0
+	}
+	end := len(src.Keys) &^ (stepAVX2 - 1)
+	if path == AVX512 {
+		end &^= stepAVX512 - 1
+	}
+	mask, flip, p := uint64(v.Mask), uint64(v.Flip), uint64(pivot)
+	for i := 0; i < end; i += stretch {
+		n := min(end-i, stretch)
+		k, kl, kr := at(src.Keys, i), at(left.Keys, l), at(right.Keys, r)
+		if len(src.Values) == 0 {
+			l += partitionKeys[W](path, k, kl, kr, n, mask, flip, p)
+		} else {
+			l += partitionPairs[W, V](path, k, kl, kr, at(src.Values, i), at(left.Values, l), at(right.Values, r), n, mask, flip, p)
+		}
+		r = i + n - l
+	}
+	return l, r
+}
+
+func partitionKeys[W keybits.Word](path Path, k, kl, kr *byte, n int, mask, flip, pivot uint64) int {
+	switch {
+	case path == AVX2 && wide[W]():
+		return partition64AVX2(k, kl, kr, n, mask, flip, pivot)
+	case path == AVX2:
+		return partition32AVX2(k, kl, kr, n, mask, flip, pivot)
+	case wide[W]():
+		return partition64AVX512(k, kl, kr, n, mask, flip, pivot)
+	default:
+		return partition32AVX512(k, kl, kr, n, mask, flip, pivot)
+	}
+}
+
+func partitionPairs[W keybits.Word, V Value](path Path, k, kl, kr, v, vl, vr *byte, n int, mask, flip, pivot uint64) int {
+	switch {
+	case path == AVX2 && wide[W]() && wide[V]():
+		return partition64x64AVX2(k, kl, kr, v, vl, vr, n, mask, flip, pivot)
+	case path == AVX2 && wide[W]():
+		return partition64x32AVX2(k, kl, kr, v, vl, vr, n, mask, flip, pivot)
+	case path == AVX2 && wide[V]():
+		return partition32x64AVX2(k, kl, kr, v, vl, vr, n, mask, flip, pivot)
+	case path == AVX2:
+		return partition32x32AVX2(k, kl, kr, v, vl, vr, n, mask, flip, pivot)
+	case wide[W]() && wide[V]():
+		return partition64x64AVX512(k, kl, kr, v, vl, vr, n, mask, flip, pivot)
+	case wide[W]():
+		return partition64x32AVX512(k, kl, kr, v, vl, vr, n, mask, flip, pivot)
+	case wide[V]():
+		return partition32x64AVX512(k, kl, kr, v, vl, vr, n, mask, flip, pivot)
+	default:
+		return partition32x32AVX512(k, kl, kr, v, vl, vr, n, mask, flip, pivot)
+	}
+}

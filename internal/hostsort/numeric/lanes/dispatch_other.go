@@ -1,0 +1,21 @@
+//go:build !amd64 || purego
+
+package lanes
+
+import "github.com/lanesort/lanesort/internal/keybits"
+
+func widest() Path { return Go }
+
+func bounds[W keybits.Word](keys []W, v View[W]) (lo, hi W) { return boundsGo(keys, v) }
+
+func run[W keybits.Word](keys []W, v View[W]) int { return runGo(keys, v) }
+
+func network(dst, src []uint32, flip uint32) { networkGo(dst, src, flip) }
+
+func proxies[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int) {
+	proxiesGo(dst, keys, v, lo, shift)
+}
+
+func partitionVectors[W keybits.Word, V Value](_, _, _ *Rows[W, V], _ View[W], _ W) (l, r int) {
+	return 0, 0
+}

@@ -1,0 +1,67 @@
+package numeric
+
+import (
+	"github.com/lanesort/lanesort/internal/hostsort/numeric/lanes"
+	"github.com/lanesort/lanesort/internal/keybits"
+)
+
+// sorter is the state of one sort. Each split moves rows between home, where
+// they must end, and spare.
+type sorter[W keybits.Word, V Value] struct {
+	home, spare lanes.Rows[W, V]
+	view        lanes.View[W]
+	proxies     [lanes.MaxNetwork]uint32
+}
+
+// part is n rows that belong together in the result.
+type part[W keybits.Word] struct {
+	n     int
+	home  int // where in sorter.home they end
+	spare int // where in sorter.spare the part may overwrite n rows
+	src   int // where in sorter.spare they are now (at spare, or clear of those n rows), or atHome
+
+	lo, hi   W    // no rank is outside these
+	measured bool // lo and hi come from the keys, so measuring again would gain little
+	lopsided int  // how many of the partitions that led here were
+}
+
+const atHome = -1
+
+// rows returns the rows of p where they are now.
+func (s *sorter[W, V]) rows(p *part[W]) lanes.Rows[W, V] {
+	if p.src == atHome {
+		return s.home.Slice(p.home, p.n)
+	}
+	return s.spare.Slice(p.src, p.n)
+}
+
+func (s *sorter[W, V]) keys(p *part[W]) []W {
+	if p.src == atHome {
+		return s.home.Keys[p.home : p.home+p.n]
+	}
+	return s.spare.Keys[p.src : p.src+p.n]
+}
+
+func (s *sorter[W, V]) bringHome(p *part[W]) {
+	if p.src != atHome {
+		copyRows(s.home.Slice(p.home, p.n), s.spare.Slice(p.src, p.n))
+		p.src = atHome
+	}
+}
+
+func (s *sorter[W, V]) measure(p *part[W]) {
+	p.lo, p.hi = lanes.Bounds(s.keys(p), s.view)
+	p.measured = true
+}
+
+func copyRows[W keybits.Word, V Value](dst, src lanes.Rows[W, V]) {
+	copy(dst.Keys, src.Keys)
+	if len(src.Values) > 0 {
+		copy(dst.Values, src.Values)
+	}
+}
+
+// tiesAreIdentical reports whether no one could tell if the sort were unstable.
+func tiesAreIdentical[W keybits.Word, V Value](values []V, v lanes.View[W]) bool {
+	return len(values) == 0 && v.Mask == ^W(0)
+}

@@ -1,0 +1,132 @@
+package numeric
+
+import (
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/hostsort/numeric/lanes"
+	"github.com/lanesort/lanesort/internal/keybits"
+)
+
+// sortWithoutSpare sorts rows that are few, in order or in reverse order, and
+// reports whether they were.
+func sortWithoutSpare[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]) bool {
+	n := len(rows.Keys)
+	switch {
+	case n <= maxInsertion:
+		insertionSort(rows, v)
+	case sortMonotone(rows, v):
+	case n <= s0leaf() && networkTakes(rows.Values, v):
+		keys := as[uint32](rows.Keys, n)
+		lanes.Network(keys, keys, uint32(v.Flip))
+	default:
+		return false
+	}
+	return true
+}
+
+func s0leaf() int { return 256 }
+
+// sortMonotone sorts rows that are in order or in reverse order, and reports whether they were.
+func sortMonotone[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]) bool {
+	keys, n := rows.Keys, len(rows.Keys)
+	reversed := v.Rank(keys[0]) > v.Rank(keys[n-1])
+	v.Flip ^= v.Mask & -W(bit(reversed))
+	if lanes.Run(keys, v) < n {
+		return false
+	}
+	if !reversed {
+		return true
+	}
+	reverse(rows)
+	if !tiesAreIdentical(rows.Values, v) {
+		for start, end := 0, 1; start < n; start, end = end, end+1 {
+			for end < n && v.Rank(keys[end]) == v.Rank(keys[start]) {
+				end++
+			}
+			if end-start > 1 {
+				reverse(rows.Slice(start, end-start))
+			}
+		}
+	}
+	return true
+}
+
+func reverse[W keybits.Word, V Value](rows lanes.Rows[W, V]) {
+	slices.Reverse(rows.Keys)
+	slices.Reverse(rows.Values)
+}
+
+// sortInput is sort for rows that no split has stirred, which may be nearly in order.
+func (s *sorter[W, V]) sortInput(p part[W]) {
+	if p.n <= s.tuning().leaf {
+		if !p.measured && p.n > 0 {
+			s.measure(&p)
+		}
+		s.sort(p)
+		return
+	}
+	rises, falls := s.trend(s.keys(&p))
+	if min(rises, falls) <= 1 {
+		s.bringHome(&p)
+		rows := s.rows(&p)
+		if sortMonotone(rows, s.view) {
+			return
+		}
+		if tiesAreIdentical(rows.Values, s.view) {
+			if falls > rises {
+				reverse(rows)
+			}
+			if s.mend(p) {
+				return
+			}
+		}
+	}
+	s.sort(p)
+}
+
+// trend counts the rises and the falls between evenly spaced keys.
+func (s *sorter[W, V]) trend(keys []W) (rises, falls int) {
+	const steps = 8
+	stride := len(keys) / (steps + 2)
+	for i := 1; i <= steps; i++ {
+		a, b := s.view.Rank(keys[i*stride]), s.view.Rank(keys[(i+1)*stride])
+		rises, falls = rises+bit(a < b), falls+bit(a > b)
+	}
+	return rises, falls
+}
+
+// mend sorts keys that are at home and in order but for a few strays: it takes
+// those out, sorts them and merges them back. If it meets too many it reports
+// false and leaves the keys in some other order.
+func (s *sorter[W, V]) mend(p part[W]) bool {
+	keys, strays, v := s.keys(&p), s.spare.Keys[p.spare:p.spare:p.spare+p.n], s.view
+	kept := 0
+	for i := 0; i < len(keys); {
+		if kept == 0 || v.Rank(keys[kept-1]) <= v.Rank(keys[i]) {
+			run := lanes.Run(keys[i:], v)
+			if kept < i {
+				copy(keys[kept:], keys[i:i+run])
+			}
+			kept, i = kept+run, i+run
+			continue
+		}
+		// One of the two is a stray. Taking both costs less than finding out which.
+		strays = strays[:len(strays)+2]
+		strays[len(strays)-2], strays[len(strays)-1] = keys[kept-1], keys[i]
+		kept, i = kept-1, i+1
+		if len(strays) > 16+i/8 {
+			copy(keys[kept:], strays)
+			return false
+		}
+	}
+	p.n, p.home, p.src = len(strays), p.home+kept, p.spare
+	s.sort(p)
+	copy(strays, keys[kept:])
+	for j, stray := range slices.Backward(strays) {
+		for rank := v.Rank(stray); kept > 0 && v.Rank(keys[kept-1]) > rank; kept-- {
+			keys[kept+j] = keys[kept-1]
+		}
+		keys[kept+j] = stray
+	}
+	return true
+}
