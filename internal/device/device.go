@@ -65,7 +65,7 @@ type Transfer struct {
 const MaxBindings = 8
 
 // Params are the words of a kernel's uniform struct, at @binding(0).
-type Params [16]uint32
+type Params [20]uint32
 
 // A Step is one dispatch, on a one-dimensional grid.
 type Step struct {

@@ -15,6 +15,8 @@ fn rank_equal(a: Key, b: Key) -> bool {
 }
 
 #if FLOAT_KEYS
+const NEGATIVE_ZERO: Key = vec2<u32>(0u, SIGN);
+
 fn is_nan(key: Key) -> bool {
     return ((key.y & ~SIGN) | min(key.x, 1u)) > 0x7ff00000u;
 }
@@ -40,6 +42,8 @@ fn rank_equal(a: Key, b: Key) -> bool {
 }
 
 #if FLOAT_KEYS
+const NEGATIVE_ZERO: Key = SIGN;
+
 fn is_nan(key: Key) -> bool {
     return (key & ~SIGN) > 0x7f800000u;
 }

@@ -1,0 +1,60 @@
+package kernels
+
+import (
+	"math/bits"
+
+	"github.com/lanesort/lanesort/internal/device"
+)
+
+const (
+	// CutsWorkgroupSize is the number of tiles that a workgroup of Cuts bounds.
+	CutsWorkgroupSize = RadixLanes
+	// MinFinishShare bounds the number of finishing tiles: they start no closer
+	// than their capacity divided by it.
+	MinFinishShare = 4
+	// MaxFinishTile is what the position in a tag can count.
+	MaxFinishTile = 1 << 14
+	// MaxFinishKeysPerThread keeps a thread's loops, over the largest bins that
+	// it accepts, under the 65,535 iterations after which older lavapipe stops.
+	MaxFinishKeysPerThread = 32
+)
+
+// Cuts divides runs among the workgroups of Finish.
+type Cuts struct{ Key KeyFormat }
+
+// WorkgroupBytes is zero.
+func (Cuts) WorkgroupBytes() int { return 0 }
+
+// Shader generates the source.
+func (c Cuts) Shader() *device.Shader {
+	return generate("cuts.wgsl", Digits{Key: c.Key}.defines(CutsWorkgroupSize))
+}
+
+// Finish sorts runs that fit in workgroup memory.
+type Finish struct {
+	Key           KeyFormat
+	ValueWords    int
+	WorkgroupSize int // a power of two
+	KeysPerThread int
+}
+
+// Tile returns the most keys that a workgroup sorts.
+func (f Finish) Tile() int { return f.WorkgroupSize * f.KeysPerThread }
+
+// WorkgroupBytes covers staging, the scan and the flag for giving up.
+func (f Finish) WorkgroupBytes() int {
+	return wordBytes * (f.Tile() + scanWords(f.WorkgroupSize) + 1)
+}
+
+// Shader generates the source.
+func (f Finish) Shader() *device.Shader {
+	binBits := bits.Len(uint(f.Tile())) - 1
+	d := Digits{Key: f.Key}.defines(f.WorkgroupSize)
+	defineValues(d, f.ValueWords)
+	defineScan(d, f.WorkgroupSize)
+	d.constant("KEYS_PER_THREAD", f.KeysPerThread)
+	d.constant("TILE_KEYS", f.Tile())
+	d.constant("BIN_BITS", binBits)
+	d.constant("BINS_PER_THREAD", 1<<binBits/f.WorkgroupSize)
+	return generate("finish.wgsl", d)
+}

@@ -1,0 +1,123 @@
+package kernels
+
+import "github.com/lanesort/lanesort/internal/device"
+
+// RadixLanes divides the size of every radix workgroup.
+const RadixLanes = 32
+
+// MaxPassTile keeps a tile's counts within the 16 bits that ranking leaves them.
+const MaxPassTile = 1<<16 - 1
+
+// maxPolls is how often a digit finds an empty status word before the workgroup
+// counts that tile itself. A poll takes a few hundred nanoseconds on a discrete
+// GPU, so this waits about as long as a healthy tile can lag.
+const maxPolls = 64
+
+// Pass is one OneSweep pass.
+type Pass struct {
+	Digits        Digits
+	ValueWords    int
+	WorkgroupSize int
+	KeysPerThread int
+	// The subgroup widths that Ballot ranking must serve; zero for Barrier.
+	SubgroupMin, SubgroupMax int
+}
+
+// Tile returns the number of keys that a workgroup moves.
+func (p Pass) Tile() int { return p.WorkgroupSize * p.KeysPerThread }
+
+// Ballot reports whether the pass uses subgroups.
+func (p Pass) Ballot() bool { return p.SubgroupMax > 0 }
+
+// groups returns the most groups of lanes that rank with counters of their own.
+func (p Pass) groups() int {
+	if p.Ballot() {
+		return p.WorkgroupSize / max(p.SubgroupMin, RadixLanes)
+	}
+	const barrierLanes = 16
+	return p.WorkgroupSize / barrierLanes
+}
+
+// stagingWords is the larger of the two things that staging holds in turn, so no
+// tile is too small for its counters.
+func (p Pass) stagingWords() int {
+	return max(p.groups()*Radix, p.Tile()*max(p.Digits.Key.Words, p.ValueWords))
+}
+
+// WorkgroupBytes covers staging, the digits' offsets, the scan, the ticket and
+// the stalled tile.
+func (p Pass) WorkgroupBytes() int {
+	return wordBytes * (p.stagingWords() + Radix + scanWords(Radix) + 2)
+}
+
+// Shader generates the source.
+func (p Pass) Shader() *device.Shader {
+	d := p.Digits.defines(p.WorkgroupSize)
+	defineValues(d, p.ValueWords)
+	defineScan(d, Radix)
+	d.constant("KEYS_PER_THREAD", p.KeysPerThread)
+	d.constant("TILE_KEYS", p.Tile())
+	d.constant("STAGING_WORDS", p.stagingWords())
+	d.constant("GROUPS", p.groups())
+	d.constant("LATER_GROUPS", p.groups()-1)
+	d.constant("COUNTERS_PER_THREAD", p.groups()*Radix/p.WorkgroupSize)
+	d.constant("DIGITS_PER_THREAD", ceilDiv(Radix, p.WorkgroupSize))
+	d.constant("MAX_POLLS", maxPolls)
+	d.constant("SUBGROUP_MIN", p.SubgroupMin)
+	d.constant("SUBGROUP_MAX", p.SubgroupMax)
+	d.flag("BALLOT", p.Ballot())
+	d.flag("NARROW_SUBGROUPS", p.SubgroupMin < RadixLanes)
+	d.flag("WIDE_SUBGROUPS", p.SubgroupMax > RadixLanes)
+	return generate("onesweep.wgsl", d)
+}
+
+// HistogramKeysPerThread is how many loads a thread of Histogram has in flight.
+const HistogramKeysPerThread = 8
+
+// Histogram counts all digits ahead of the passes.
+type Histogram struct {
+	Digits        Digits
+	WorkgroupSize int
+}
+
+func (h Histogram) maxDigits() int { return h.Digits.Key.Words * 32 / DigitBits }
+
+// WorkgroupBytes covers the counters and the findings.
+func (h Histogram) WorkgroupBytes() int { return wordBytes * (h.maxDigits()*Radix + 1) }
+
+// Shader generates the source.
+func (h Histogram) Shader() *device.Shader {
+	d := h.Digits.defines(h.WorkgroupSize)
+	d.constant("KEYS_PER_THREAD", HistogramKeysPerThread)
+	d.constant("MAX_DIGITS", h.maxDigits())
+	d.constant("COUNTERS", h.maxDigits()*Radix)
+	return generate("histogram.wgsl", d)
+}
+
+// Schedule scans the histogram and decides which passes run.
+type Schedule struct{ WorkgroupSize int }
+
+// WorkgroupBytes covers the scan and the digits' peaks.
+func (Schedule) WorkgroupBytes() int { return wordBytes * (scanWords(Radix) + MaxDigits) }
+
+// Shader generates the source.
+func (s Schedule) Shader() *device.Shader {
+	d := threadDefines(s.WorkgroupSize)
+	defineScan(d, Radix)
+	d.constant("SLOTS", Slots)
+	d.constant("PEAK_READS", ceilDiv(MaxDigits*Radix, s.WorkgroupSize))
+	d.constant("CUTS_WORKGROUP_SIZE", CutsWorkgroupSize)
+	d.constant("MIN_FINISH_SHARE", MinFinishShare)
+	return generate("schedule.wgsl", d)
+}
+
+// BucketOffsets finds the start of each bucket after a multisplit.
+type BucketOffsets struct{ Digits Digits }
+
+// WorkgroupBytes is zero.
+func (BucketOffsets) WorkgroupBytes() int { return 0 }
+
+// Shader generates the source.
+func (b BucketOffsets) Shader() *device.Shader {
+	return generate("bucket_offsets.wgsl", b.Digits.defines(RadixLanes))
+}

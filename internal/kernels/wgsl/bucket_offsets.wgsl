@@ -1,0 +1,43 @@
+// Finds where each bucket starts in the result of a multisplit.
+
+struct Params {
+#include radix_params.wgsl
+    count: u32,
+    buckets: u32,
+}
+
+#include digit.wgsl
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read> keys: array<Key>;
+@group(0) @binding(2) var<storage, read_write> offsets: array<u32>;
+
+fn bucket_of(key: Key) -> u32 {
+    let number = radix_number(key);
+    var bucket = 0u;
+    for (var digit = 0u; digit < 2u; digit++) { // unroll
+        if digit < params.digits {
+            bucket |= digit_at(number, digit_shift(digit)) << (8u * digit);
+        }
+    }
+    return bucket;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
+    let bucket = (params.first_group + group.x) * WORKGROUP_SIZE + thread;
+    if bucket > params.buckets {
+        return;
+    }
+    var low = 0u;
+    var high = params.count;
+    while low < high {
+        let middle = (low + high) >> 1u;
+        if bucket_of(keys[middle]) < bucket {
+            low = middle + 1u;
+        } else {
+            high = middle;
+        }
+    }
+    offsets[bucket] = low;
+}

@@ -1,0 +1,103 @@
+// Sorts a tile of whole runs in workgroup memory, in one step however many bits
+// are left, and leaves it in the home buffers.
+//
+// The tile's range of ranks is cut into about as many bins as it has keys. A
+// counting sort puts each key in its bin, in any order, and the key then counts
+// the few there that precede it. If the bins are too crowded for that, the tile
+// is left as it was and the schedule falls back on a pass for every digit.
+
+struct Params {
+#include radix_params.wgsl
+    crowding_budget: u32, // see Tallies.crowding
+}
+
+#include radix_state.wgsl
+#include digit.wgsl
+#include scan.wgsl
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read_write> home_keys: array<Key>;
+@group(0) @binding(2) var<storage, read> spare_keys: array<Key>;
+#if HAS_VALUES
+@group(0) @binding(3) var<storage, read_write> home_values: array<Value>;
+@group(0) @binding(4) var<storage, read> spare_values: array<Value>;
+#endif
+@group(0) @binding(5) var<storage, read_write> tallies: Tallies;
+@group(0) @binding(6) var<storage, read> schedule: Schedule;
+@group(0) @binding(8) var<storage, read> tile_ends: array<u32>;
+
+// First the bins' counters, then the keys' tags, then each word of the result.
+var<workgroup> staging: array<atomic<u32>, TILE_KEYS>;
+var<workgroup> giving_up: atomic<u32>;
+
+var<private> thread: u32;
+var<private> tile_start: u32;
+var<private> tile_count: u32;
+// A thread owns the keys at thread, thread + WORKGROUP_SIZE, ... of the tile.
+var<private> keys: array<Key, KEYS_PER_THREAD>;
+var<private> places: array<u32, KEYS_PER_THREAD>;
+
+fn position_of(k: u32) -> u32 {
+    return thread + k * WORKGROUP_SIZE;
+}
+
+fn owns(k: u32) -> bool {
+    return position_of(k) < tile_count;
+}
+
+fn key_at(position: u32) -> Key {
+    if schedule.in_spare != 0u {
+        return spare_keys[tile_start + position];
+    }
+    return home_keys[tile_start + position];
+}
+
+#include finish_bins.wgsl
+#include finish_store.wgsl
+
+fn load_keys() {
+    if schedule.in_spare != 0u {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            if owns(k) {
+                keys[k] = spare_keys[tile_start + position_of(k)];
+            }
+        }
+    } else {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            if owns(k) {
+                keys[k] = home_keys[tile_start + position_of(k)];
+            }
+        }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) index: u32) {
+    thread = index;
+    let tile = params.first_group + group.x;
+    tile_start = select(tile_ends[max(tile, 1u) - 1u], 0u, tile == 0u);
+    tile_count = tile_ends[tile] - tile_start;
+    if tile_count == 0u {
+        return;
+    }
+    if tile_count > TILE_KEYS {
+        if thread == 0u {
+            atomicOr(&tallies.findings, FOUND_UNFINISHED);
+        }
+        return;
+    }
+    load_keys();
+    measure_range();
+    clear_bins();
+    count_bins();
+    start_bins();
+    if atomicLoad(&giving_up) != 0u {
+        return;
+    }
+    stage_tags();
+    order_bins();
+    store_keys();
+#if HAS_VALUES
+    store_values();
+#endif
+}

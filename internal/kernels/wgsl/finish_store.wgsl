@@ -1,0 +1,79 @@
+// Writes a finishing tile out in order, a word at a time through workgroup memory.
+
+var<private> moving: array<u32, KEYS_PER_THREAD>;
+
+// Sends each word of moving to its key's place, and takes the words that land
+// on this thread's positions.
+fn move_words() {
+    workgroupBarrier();
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        if owns(k) {
+            atomicStore(&staging[places[k]], moving[k]);
+        }
+    }
+    workgroupBarrier();
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        if owns(k) {
+            moving[k] = atomicLoad(&staging[position_of(k)]);
+        }
+    }
+}
+
+fn store_keys() {
+    // The tile may be sorted in place, and other threads have read these keys.
+    storageBarrier();
+    for (var word = 0u; word < KEY_WORDS; word++) { // unroll
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            moving[k] = words_of(keys[k])[word];
+        }
+        move_words();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+#if WIDE_KEYS
+            keys[k][word] = moving[k];
+#else
+            keys[k] = moving[k];
+#endif
+        }
+    }
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        if owns(k) {
+            home_keys[tile_start + position_of(k)] = keys[k];
+        }
+    }
+}
+
+#if HAS_VALUES
+// Each thread writes only the positions that it read, so this is safe in place.
+fn store_values() {
+    var values: array<Value, KEYS_PER_THREAD>;
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        if owns(k) && schedule.in_spare != 0u {
+            values[k] = spare_values[tile_start + position_of(k)];
+        } else if owns(k) {
+            values[k] = home_values[tile_start + position_of(k)];
+        }
+    }
+    for (var word = 0u; word < VALUE_WORDS; word++) { // unroll
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+#if WIDE_VALUES
+            moving[k] = values[k][word];
+#else
+            moving[k] = values[k];
+#endif
+        }
+        move_words();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+#if WIDE_VALUES
+            values[k][word] = moving[k];
+#else
+            values[k] = moving[k];
+#endif
+        }
+    }
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        if owns(k) {
+            home_values[tile_start + position_of(k)] = values[k];
+        }
+    }
+}
+#endif

@@ -1,0 +1,207 @@
+// One stable pass of OneSweep (Adinets and Merrill, 2022): it reads each key
+// once, and writes it to its place among the keys with the same digit.
+
+struct Params {
+#include radix_params.wgsl
+    slot: u32,
+    table_words: u32, // of one status table
+    check_only: u32,  // whether to test the subgroups and do nothing else
+}
+
+#include radix_state.wgsl
+#include digit.wgsl
+#include scan.wgsl
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read> keys_in: array<Key>;
+@group(0) @binding(2) var<storage, read_write> keys_out: array<Key>;
+#if HAS_VALUES
+@group(0) @binding(3) var<storage, read> values_in: array<Value>;
+@group(0) @binding(4) var<storage, read_write> values_out: array<Value>;
+#endif
+@group(0) @binding(5) var<storage, read_write> tallies: Tallies;
+@group(0) @binding(6) var<storage, read> schedule: Schedule;
+
+// First RADIX counters for each group of lanes, and then the tile in digit order.
+var<workgroup> staging: array<atomic<u32>, STAGING_WORDS>;
+// What to add to a staged key's place to get its place in the output.
+var<workgroup> digit_offsets: array<atomic<u32>, RADIX>;
+var<workgroup> ticket: u32;
+
+const COUNT_BITS: u32 = 0xffffu; // of a counter; ranking may use the rest
+
+var<private> thread: u32;
+var<private> slot: Slot;
+var<private> shift: u32;
+var<private> tile: u32;
+var<private> tile_count: u32;
+// A group of lanes owns neighbouring keys, and each lane every group_lanes()th
+// of those, from first_owned on. Stability rests on this.
+var<private> first_owned: u32;
+var<private> own_counters: u32;
+var<private> keys: array<Key, KEYS_PER_THREAD>;
+// Each key's digit; then its rank in the group, above that; then its place in the tile.
+var<private> places: array<u32, KEYS_PER_THREAD>;
+// For the digits thread, thread + WORKGROUP_SIZE, ...
+var<private> digit_counts: array<u32, DIGITS_PER_THREAD>;
+var<private> digit_starts: array<u32, DIGITS_PER_THREAD>;
+
+#if BALLOT
+#include rank_ballot.wgsl
+#else
+#include rank_barrier.wgsl
+#endif
+#include onesweep_look_back.wgsl
+#include onesweep_scatter.wgsl
+
+fn digit_of(key: Key) -> u32 {
+    return digit_at(radix_number(key), shift);
+}
+
+// Tiles are handed out in the order that workgroups start, whatever their IDs.
+fn take_ticket() {
+    if thread == 0u {
+        ticket = atomicAdd(&tallies.tickets[slot.ordinal], 1u);
+        atomicStore(&stalled_tile, 0u);
+    }
+    for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
+        atomicStore(&staging[thread + i * WORKGROUP_SIZE], 0u);
+    }
+    workgroupBarrier();
+    tile = ticket;
+    tile_count = min(schedule.count - tile * TILE_KEYS, TILE_KEYS);
+}
+
+fn load_keys() {
+    let group = thread / group_lanes();
+    own_counters = group * RADIX;
+    first_owned = group * group_lanes() * KEYS_PER_THREAD + thread % group_lanes();
+    let first = tile * TILE_KEYS + first_owned;
+    if tile_count == TILE_KEYS {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            keys[k] = keys_in[first + k * group_lanes()];
+        }
+    } else {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            keys[k] = keys_in[min(first + k * group_lanes(), schedule.count - 1u)];
+        }
+    }
+}
+
+fn take_digits() {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        places[k] = digit_of(keys[k]);
+    }
+    if tile_count < TILE_KEYS {
+        // Padding is last in the tile, so with the last digit it stays there.
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            places[k] = select(RADIX - 1u, places[k], first_owned + k * group_lanes() < tile_count);
+        }
+    }
+}
+
+// The order within a tile carries nothing if earlier passes found no difference
+// between its keys, and keys that tie to the end cannot be told apart.
+fn order_matters() -> bool {
+#if HAS_VALUES
+    return true;
+#else
+    let first = radix_number(keys_in[tile * TILE_KEYS]);
+    let last = radix_number(keys_in[tile * TILE_KEYS + tile_count - 1u]);
+    let difference = words_of(first ^ last) & vec2<u32>(slot.settled_low, slot.settled_high);
+    return (difference.x | difference.y) != 0u || schedule.interchangeable == 0u || tile_count < TILE_KEYS;
+#endif
+}
+
+fn rank_in_any_order() {
+    own_counters = 0u;
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        places[k] |= atomicAdd(&staging[places[k]], 1u) << 8u;
+    }
+    workgroupBarrier();
+}
+
+fn count_digit(digit: u32, in_order: bool) -> u32 {
+    var sum = atomicLoad(&staging[digit]);
+    if in_order {
+        for (var group = 0u; group < LATER_GROUPS; group++) { // unroll
+            sum += atomicLoad(&staging[(group + 1u) * RADIX + digit]);
+        }
+    }
+    return (sum & COUNT_BITS) - select(0u, TILE_KEYS - tile_count, digit == RADIX - 1u);
+}
+
+// Replaces each group's count of a digit with where those keys start in the tile.
+fn start_groups(digit: u32, start: u32, in_order: bool) {
+    var next = start;
+    if in_order {
+        for (var group = 0u; group < GROUPS; group++) { // unroll
+            let counted = atomicLoad(&staging[group * RADIX + digit]);
+            atomicStore(&staging[group * RADIX + digit], next);
+            next += counted & COUNT_BITS;
+        }
+    } else {
+        atomicStore(&staging[digit], start);
+    }
+}
+
+fn place_keys(in_order: bool) {
+    for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
+        let digit = thread + d * WORKGROUP_SIZE;
+        if digit < RADIX {
+            digit_counts[d] = count_digit(digit, in_order);
+            publish_count(digit, digit_counts[d]);
+            scan_put(digit, digit_counts[d]);
+        }
+    }
+    scan_items(thread);
+    for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
+        let digit = thread + d * WORKGROUP_SIZE;
+        if digit < RADIX {
+            digit_starts[d] = scan_prefix(digit);
+            start_groups(digit, digit_starts[d], in_order);
+        }
+    }
+    workgroupBarrier();
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        places[k] = (places[k] >> 8u) + atomicLoad(&staging[own_counters + (places[k] & 255u)]);
+    }
+    workgroupBarrier();
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(
+#if BALLOT
+    @builtin(subgroup_size) subgroup_width: u32,
+    @builtin(subgroup_invocation_id) subgroup_lane: u32,
+#endif
+    @builtin(local_invocation_index) index: u32,
+) {
+    thread = index;
+#if BALLOT
+    width = subgroup_width;
+    if params.check_only != 0u {
+        check_subgroups(subgroup_lane);
+        return;
+    }
+#endif
+    slot = schedule.slots[params.slot];
+    shift = digit_shift(slot.digit);
+    take_ticket();
+    if slot.digit == COPY_ONLY {
+        copy_tile();
+        return;
+    }
+    load_keys();
+    let in_order = order_matters();
+    take_digits();
+    if in_order {
+        rank_in_order();
+    } else {
+        rank_in_any_order();
+    }
+    place_keys(in_order);
+    stage_keys();
+    look_back();
+    scatter();
+}

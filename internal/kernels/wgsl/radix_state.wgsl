@@ -1,0 +1,41 @@
+// What the radix kernels tell one another. radix_state.go mirrors the sizes.
+
+const RADIX: u32 = 256u;
+
+// Cleared before each sort, but for the second status table.
+struct Tallies {
+    tickets: array<atomic<u32>, 30>, // the next tile of each pass
+    findings: atomic<u32>,
+    crowding: atomic<u32>,           // comparisons spent on crowded bins, in units of 256
+    histogram: array<atomic<u32>, 2048>,
+    status: array<atomic<u32>>,      // two tables of a word for each tile and digit
+}
+
+// Bits of Tallies.findings.
+const FOUND_DESCENT: u32 = 1u;    // the input is not sorted already
+const FOUND_LOOKALIKE: u32 = 2u;  // a key that may tie with other bits: a NaN or -0
+const FOUND_UNFINISHED: u32 = 4u; // a run was too long or too crowded for finish.wgsl
+
+// A pass that the host has queued and schedule.wgsl may put to work. Even slots
+// move the data from the home buffers to the spare ones, and odd slots back.
+struct Slot {
+    digit: u32,        // or COPY_ONLY
+    ordinal: u32,      // how many passes ran before this one
+    settled_low: u32,  // the rank bits that earlier passes have put in order
+    settled_high: u32,
+}
+
+const COPY_ONLY: u32 = 0xffffffffu;
+
+struct Schedule {
+    count: u32,
+    interchangeable: u32, // whether keys that tie cannot be told apart
+    passes: u32,          // how many have been scheduled
+    in_spare: u32,        // whether they leave the data in the spare buffers
+    finish_stride: u32,   // keys from one finishing tile to the next; 0 if there are none
+    open_low: u32,        // the rank bits that those passes leave unsorted
+    open_high: u32,
+    unused: u32,
+    slots: array<Slot, SLOTS>,
+    bucket_starts: array<u32, 2048>,
+}

@@ -1,0 +1,79 @@
+// Turns the histogram into bucket starts, and decides which of the passes that
+// the host has queued will run, so that nothing is read back. Workgroup 0
+// decides; each of the others scans one digit.
+
+struct Params {
+#include radix_params.wgsl
+    capacity: u32,
+    count_on_device: u32,
+    stage: u32,
+    tile_keys: u32,
+    finish_keys: u32,    // the most that a finishing tile holds
+    dispatch_limit: u32,
+    dispatch_parts: u32, // into how many dispatches the host split each gated step
+    whole_keys: u32,     // whether the keys are all that moves, and all their bits are compared
+}
+
+// Values of Params.stage. Hybrid runs LEADING and then REMAINING; OneSweep runs
+// one of the others, named for the buffers that hold its input.
+const ALL_FROM_HOME: u32 = 0u;
+const ALL_FROM_SPARE: u32 = 1u;
+const LEADING: u32 = 2u;
+const REMAINING: u32 = 3u;
+
+#include radix_state.wgsl
+#include radix_count.wgsl
+#include scan.wgsl
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read_write> gates: array<u32>;
+@group(0) @binding(5) var<storage, read_write> tallies: Tallies;
+@group(0) @binding(6) var<storage, read_write> schedule: Schedule;
+
+// The size of the largest bucket of each digit.
+var<workgroup> peaks: array<atomic<u32>, 8>;
+
+var<private> count: u32;
+
+#include schedule_passes.wgsl
+
+fn scan_digit(digit: u32, thread: u32) {
+    for (var value = thread; value < RADIX; value += WORKGROUP_SIZE) {
+        scan_put(value, atomicLoad(&tallies.histogram[digit * RADIX + value]));
+    }
+    scan_items(thread);
+    for (var value = thread; value < RADIX; value += WORKGROUP_SIZE) {
+        schedule.bucket_starts[digit * RADIX + value] = scan_prefix(value);
+    }
+}
+
+fn find_peaks(thread: u32) {
+    if thread < 8u {
+        atomicStore(&peaks[thread], 0u);
+    }
+    workgroupBarrier();
+    // Each thread keeps to one digit, so it needs one atomic.
+    let digit = thread & 7u;
+    var peak = 0u;
+    for (var i = 0u; i < PEAK_READS; i++) { // unroll
+        let value = min((thread >> 3u) + i * (WORKGROUP_SIZE / 8u), RADIX - 1u);
+        peak = max(peak, atomicLoad(&tallies.histogram[digit * RADIX + value]));
+    }
+    atomicMax(&peaks[digit], peak);
+    workgroupBarrier();
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
+    let task = params.first_group + group.x;
+    if task > 0u {
+        scan_digit(task - 1u, thread);
+        return;
+    }
+    count = wanted_count();
+    let findings = atomicLoad(&tallies.findings);
+    find_peaks(thread);
+    if thread == 0u {
+        decide(findings);
+    }
+}

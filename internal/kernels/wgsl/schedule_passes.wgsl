@@ -1,0 +1,115 @@
+// The decisions of schedule.wgsl, made by one thread.
+
+fn ceil_div(a: u32, b: u32) -> u32 {
+    return (a + b - 1u) / b;
+}
+
+// The low bits of a 64-bit number.
+fn bits_below(bit: u32) -> vec2<u32> {
+    let partial = (1u << (bit & 31u)) - 1u;
+    if bit < 32u {
+        return vec2<u32>(partial, 0u);
+    }
+    return vec2<u32>(0xffffffffu, select(0xffffffffu, partial, bit < 64u));
+}
+
+fn bits_below_digit(digit: u32) -> vec2<u32> {
+    return bits_below(params.low_bit + 8u * digit);
+}
+
+fn set_gate(gate: u32, groups: u32) {
+    var left = groups;
+    for (var part = 0u; part < params.dispatch_parts; part++) {
+        let at = (gate * params.dispatch_parts + part) * 3u;
+        let now = min(left, params.dispatch_limit);
+        gates[at] = now;
+        gates[at + 1u] = 1u;
+        gates[at + 2u] = 1u;
+        left -= now;
+    }
+}
+
+// A bit for each digit that is not the same in all keys.
+fn varying_digits() -> u32 {
+    var digits = 0u;
+    for (var digit = 0u; digit < params.digits; digit++) {
+        digits |= u32(atomicLoad(&peaks[digit]) != count) << digit;
+    }
+    return digits;
+}
+
+// Gives each of the digits a slot, lowest first, and shuts the other slots.
+// With end_at_home, a copy follows if the passes end in the spare buffers.
+fn fill_slots(digits: u32, in_spare: u32, earlier_passes: u32, end_at_home: bool) {
+    let tiles = ceil_div(count, params.tile_keys);
+    let unsettled = bits_below_digit(firstTrailingBit(digits | 256u));
+    var left = digits;
+    var next = in_spare;
+    var passes = earlier_passes;
+    for (var slot = 0u; slot < SLOTS; slot++) {
+        let used = slot == next && (left != 0u || (end_at_home && (slot & 1u) == 1u));
+        set_gate(slot, select(0u, tiles, used));
+        if used {
+            let digit = firstTrailingBit(left); // COPY_ONLY when none is left
+            let settled = bits_below_digit(digit & 7u) & ~unsettled;
+            schedule.slots[slot] = Slot(digit, passes, settled.x, settled.y);
+            left &= left - 1u;
+            next++;
+            passes++;
+        }
+    }
+    schedule.passes = passes;
+    schedule.in_spare = next & 1u;
+}
+
+// run * peak / count, to within a percent, in 32-bit arithmetic.
+fn scale_by_share(run: u32, peak: u32) -> u32 {
+    let excess = 16u - min(countLeadingZeros(count), 16u);
+    let share = ((peak >> excess) << 15u) / (count >> excess);
+    return (run >> 15u) * share + (((run & 0x7fffu) * share) >> 15u);
+}
+
+// Chooses the fewest leading digits that should cut the keys into runs short
+// enough to finish, if the digits are independent. If they are not, finish.wgsl
+// says so and REMAINING sorts on every digit.
+fn schedule_leading(varying: u32) {
+    let room = params.finish_keys - params.finish_keys / MIN_FINISH_SHARE;
+    var longest = count;
+    var slack = select(count, 0u, count <= room);
+    var open_digits = params.digits;
+    while open_digits > 0u && (slack > room || ((varying >> (open_digits - 1u)) & 1u) == 0u) && varying != 0u {
+        open_digits--;
+        longest = scale_by_share(longest, atomicLoad(&peaks[open_digits]));
+        // Above the mean by more than chance would take any of the runs.
+        slack = longest + longest / 8u + params.finish_keys / 32u;
+    }
+    let open = varying & ((1u << open_digits) - 1u);
+    // Finishing costs about as much as a pass, so it must replace two.
+    let pays = countOneBits(open) >= 2u;
+    fill_slots(select(0u, varying & ~open, pays), 0u, 0u, false);
+
+    let stride = select(0u, params.finish_keys - min(slack, room), pays);
+    let tiles = select(0u, ceil_div(count, max(stride, 1u)), pays);
+    let open_bits = bits_below_digit(open_digits);
+    schedule.finish_stride = stride;
+    schedule.open_low = open_bits.x;
+    schedule.open_high = open_bits.y;
+    set_gate(SLOTS, ceil_div(tiles, CUTS_WORKGROUP_SIZE));
+    set_gate(SLOTS + 1u, tiles);
+}
+
+fn decide(findings: u32) {
+    let varying = select(0u, varying_digits(), (findings & FOUND_DESCENT) != 0u);
+    schedule.count = count;
+    schedule.interchangeable = u32(params.whole_keys != 0u && (findings & FOUND_LOOKALIKE) == 0u);
+    if params.stage == LEADING {
+        schedule_leading(varying);
+    } else if params.stage != REMAINING {
+        fill_slots(varying, u32(params.stage == ALL_FROM_SPARE), 0u, true);
+    } else if schedule.finish_stride != 0u && (findings & FOUND_UNFINISHED) == 0u {
+        fill_slots(0u, 0u, 0u, true);
+    } else {
+        // Whatever has run was stable, so its output is as good as the input.
+        fill_slots(varying, schedule.in_spare, schedule.passes, true);
+    }
+}

@@ -1,0 +1,28 @@
+package plan
+
+import (
+	"math/bits"
+
+	"github.com/lanesort/lanesort/internal/kernels"
+)
+
+// multisplit is OneSweep with the bucket as the key: one pass, or two for more
+// than 256 buckets.
+func (b *builder) multisplit(data arrays) error {
+	lowBit, width := int(b.shape.Order.SkipLow), b.shape.Order.Bits(32*b.shape.KeyWords)
+	buckets := b.shape.Splitters + 1
+	if b.shape.Splitters > 0 {
+		lowBit, width = 0, bits.Len(uint(b.shape.Splitters))
+	} else {
+		buckets = 1 << width
+	}
+	s, err := b.newSweep(lowBit, width, b.buffer(Splitters, b.shape.Splitters*b.shape.KeyWords))
+	if err != nil {
+		return err
+	}
+	s.sort(data)
+	bindings := []BufferID{data.keys, b.buffer(Offsets, buckets+1), None, None, None, None, s.splitters}
+	step := s.radixStep(kernels.BucketOffsets{Digits: s.pass.Digits}, bindings, b.shape.N, buckets)
+	b.dispatch(step, ceilDiv(buckets+1, kernels.RadixLanes))
+	return nil
+}
