@@ -43,7 +43,7 @@ func (f Finish) Tile() int { return f.WorkgroupSize * f.KeysPerThread }
 
 // WorkgroupBytes covers staging, the scan and the flag for giving up.
 func (f Finish) WorkgroupBytes() int {
-	return wordBytes * (f.Tile() + scanWords(f.WorkgroupSize) + 1)
+	return workgroupBytes(f.Tile(), 1) + scanBytes(f.WorkgroupSize)
 }
 
 // Shader generates the source.

@@ -15,6 +15,16 @@ type Variant interface {
 
 const wordBytes = 4
 
+// workgroupBytes is the memory of variables of that many words each. WebGPU
+// counts every variable as a multiple of 16 bytes.
+func workgroupBytes(variables ...int) int {
+	total := 0
+	for _, words := range variables {
+		total += (words*wordBytes + 15) &^ 15
+	}
+	return total
+}
+
 // KeyFormat is what key.wgsl needs to know when it is generated. The rest of an
 // order travels in the parameters, so it costs no compilation.
 type KeyFormat struct {

@@ -44,10 +44,10 @@ func (p Pass) stagingWords() int {
 	return max(p.groups()*Radix, p.Tile()*max(p.Digits.Key.Words, p.ValueWords))
 }
 
-// WorkgroupBytes covers staging, the digits' offsets, the scan, the ticket and
-// the stalled tile.
+// WorkgroupBytes covers staging, the digits' offsets, the ticket, the stalled
+// tile and the scan.
 func (p Pass) WorkgroupBytes() int {
-	return wordBytes * (p.stagingWords() + Radix + scanWords(Radix) + 2)
+	return workgroupBytes(p.stagingWords(), Radix, 1, 1) + scanBytes(Radix)
 }
 
 // Shader generates the source.
@@ -83,7 +83,7 @@ type Histogram struct {
 func (h Histogram) maxDigits() int { return h.Digits.Key.Words * 32 / DigitBits }
 
 // WorkgroupBytes covers the counters and the findings.
-func (h Histogram) WorkgroupBytes() int { return wordBytes * (h.maxDigits()*Radix + 1) }
+func (h Histogram) WorkgroupBytes() int { return workgroupBytes(h.maxDigits()*Radix, 1) }
 
 // Shader generates the source.
 func (h Histogram) Shader() *device.Shader {
@@ -98,7 +98,7 @@ func (h Histogram) Shader() *device.Shader {
 type Schedule struct{ WorkgroupSize int }
 
 // WorkgroupBytes covers the scan and the digits' peaks.
-func (Schedule) WorkgroupBytes() int { return wordBytes * (scanWords(Radix) + MaxDigits) }
+func (Schedule) WorkgroupBytes() int { return scanBytes(Radix) + workgroupBytes(MaxDigits) }
 
 // Shader generates the source.
 func (s Schedule) Shader() *device.Shader {

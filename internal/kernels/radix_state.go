@@ -63,6 +63,6 @@ func defineScan(d *defines, items int) {
 	d.constant("SCAN_WORDS", items+scanRows)
 }
 
-func scanWords(items int) int { return items + 2*scanRows }
+func scanBytes(items int) int { return workgroupBytes(items+scanRows, scanRows) }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
