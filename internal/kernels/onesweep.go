@@ -5,16 +5,16 @@ import "github.com/lanesort/lanesort/internal/device"
 // RadixLanes divides the size of every radix workgroup.
 const RadixLanes = 32
 
-// MaxPassTile keeps a tile's counts within the 16 bits that ranking leaves them.
-const MaxPassTile = 1<<16 - 1
+// MaxOneSweepTile keeps a tile's counts within the 16 bits that ranking leaves them.
+const MaxOneSweepTile = 1<<16 - 1
 
 // maxPolls is how often a digit finds an empty status word before the workgroup
 // counts that tile itself. A poll takes a few hundred nanoseconds on a discrete
 // GPU, so this waits about as long as a healthy tile can lag.
 const maxPolls = 64
 
-// Pass is one OneSweep pass.
-type Pass struct {
+// OneSweep is one pass over one digit.
+type OneSweep struct {
 	Digits        Digits
 	ValueWords    int
 	WorkgroupSize int
@@ -24,13 +24,13 @@ type Pass struct {
 }
 
 // Tile returns the number of keys that a workgroup moves.
-func (p Pass) Tile() int { return p.WorkgroupSize * p.KeysPerThread }
+func (p OneSweep) Tile() int { return p.WorkgroupSize * p.KeysPerThread }
 
 // Ballot reports whether the pass uses subgroups.
-func (p Pass) Ballot() bool { return p.SubgroupMax > 0 }
+func (p OneSweep) Ballot() bool { return p.SubgroupMax > 0 }
 
 // groups returns the most groups of lanes that rank with counters of their own.
-func (p Pass) groups() int {
+func (p OneSweep) groups() int {
 	if p.Ballot() {
 		return p.WorkgroupSize / max(p.SubgroupMin, RadixLanes)
 	}
@@ -40,18 +40,18 @@ func (p Pass) groups() int {
 
 // stagingWords is the larger of the two things that staging holds in turn, so no
 // tile is too small for its counters.
-func (p Pass) stagingWords() int {
+func (p OneSweep) stagingWords() int {
 	return max(p.groups()*Radix, p.Tile()*max(p.Digits.Key.Words, p.ValueWords))
 }
 
 // WorkgroupBytes covers staging, the digits' offsets, the ticket, the stalled
 // tile and the scan.
-func (p Pass) WorkgroupBytes() int {
+func (p OneSweep) WorkgroupBytes() int {
 	return workgroupBytes(p.stagingWords(), Radix, 1, 1) + scanBytes(Radix)
 }
 
 // Shader generates the source.
-func (p Pass) Shader() *device.Shader {
+func (p OneSweep) Shader() *device.Shader {
 	d := p.Digits.defines(p.WorkgroupSize)
 	defineValues(d, p.ValueWords)
 	defineScan(d, Radix)

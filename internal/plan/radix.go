@@ -8,7 +8,7 @@ import (
 // A sweep is what the steps of one radix sort or multisplit share.
 type sweep struct {
 	*builder
-	pass   kernels.Pass
+	pass   kernels.OneSweep
 	finish kernels.Finish // of the Hybrid algorithm; zero otherwise
 	lowBit int
 	digits int
@@ -39,7 +39,7 @@ func (b *builder) newSweep(lowBit, bits int, splitters BufferID) (*sweep, error)
 		start = defaults.smallPass
 	}
 	digits := kernels.Digits{Key: b.keyFormat(), Splitters: splitters != None}
-	pass, err := choosePass(kernels.Pass{Digits: digits, ValueWords: b.shape.ValueWords}, b.info, b.wanted, start)
+	pass, err := choosePass(kernels.OneSweep{Digits: digits, ValueWords: b.shape.ValueWords}, b.info, b.wanted, start)
 	if err != nil {
 		return nil, err
 	}

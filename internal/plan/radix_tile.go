@@ -10,7 +10,7 @@ import (
 
 // choosePass completes pass with the wanted fields and, for the zero ones, the
 // nearest to start that fit the device.
-func choosePass(pass kernels.Pass, info device.Info, wanted lanesort.Tuning, start tileShape) (kernels.Pass, error) {
+func choosePass(pass kernels.OneSweep, info device.Info, wanted lanesort.Tuning, start tileShape) (kernels.OneSweep, error) {
 	search := passSearch{pass, info, start}
 	if fitted, ok := search.fit(wanted); ok {
 		return fitted, nil
@@ -19,12 +19,12 @@ func choosePass(pass kernels.Pass, info device.Info, wanted lanesort.Tuning, sta
 }
 
 type passSearch struct {
-	pass  kernels.Pass
+	pass  kernels.OneSweep
 	info  device.Info
 	start tileShape
 }
 
-func (s passSearch) fit(wanted lanesort.Tuning) (kernels.Pass, bool) {
+func (s passSearch) fit(wanted lanesort.Tuning) (kernels.OneSweep, bool) {
 	rankings := []lanesort.Ranking{s.start.ranking, lanesort.Barrier, lanesort.Ballot}
 	if wanted.Ranking != 0 {
 		rankings = []lanesort.Ranking{wanted.Ranking}
@@ -37,7 +37,7 @@ func (s passSearch) fit(wanted lanesort.Tuning) (kernels.Pass, bool) {
 	return s.pass, false
 }
 
-func (s passSearch) fitRanking(ranking lanesort.Ranking, wanted lanesort.Tuning) (kernels.Pass, bool) {
+func (s passSearch) fitRanking(ranking lanesort.Ranking, wanted lanesort.Tuning) (kernels.OneSweep, bool) {
 	pass, limits := s.pass, s.info.Limits
 	if ranking == lanesort.Ballot {
 		if s.info.SubgroupMin < 4 || s.info.SubgroupMax > 128 {
@@ -52,7 +52,7 @@ func (s passSearch) fitRanking(ranking lanesort.Ranking, wanted lanesort.Tuning)
 		return pass, false
 	}
 	for pass.WorkgroupSize = mostThreads; pass.WorkgroupSize >= fewestThreads; pass.WorkgroupSize -= lanes {
-		pass.KeysPerThread = min(mostKeys, kernels.MaxPassTile/pass.WorkgroupSize)
+		pass.KeysPerThread = min(mostKeys, kernels.MaxOneSweepTile/pass.WorkgroupSize)
 		for ; pass.KeysPerThread >= fewestKeys; pass.KeysPerThread-- {
 			if pass.WorkgroupBytes() <= limits.WorkgroupBytes {
 				return pass, true
@@ -108,7 +108,7 @@ func (s passSearch) explain(wanted lanesort.Tuning) error {
 	}
 	s.start.keys = wanted.KeysPerThread
 	nearest, _ := s.fit(lanesort.Tuning{Ranking: wanted.Ranking, WorkgroupSize: wanted.WorkgroupSize})
-	why := fmt.Sprintf("the tile does not fit: %s, and a tile holds at most %d keys", memory, kernels.MaxPassTile)
+	why := fmt.Sprintf("the tile does not fit: %s, and a tile holds at most %d keys", memory, kernels.MaxOneSweepTile)
 	return refuse("KeysPerThread", wanted.KeysPerThread, why, nearest.KeysPerThread)
 }
 

@@ -9,7 +9,7 @@ import (
 // a plan that runs that very kernel, since a driver picks a width for each, and
 // leaves its Verdict non-zero if the subgroups are not as the kernel assumes.
 func SubgroupCheck(kernel kernels.Variant, info device.Info) *Plan {
-	pass, ok := kernel.(kernels.Pass)
+	pass, ok := kernel.(kernels.OneSweep)
 	if !ok || !pass.Ballot() {
 		return nil
 	}

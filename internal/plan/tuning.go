@@ -30,7 +30,7 @@ func CheckTuning(info device.Info, t lanesort.Tuning) error {
 	if t.Algorithm == lanesort.Merge || t.Algorithm == lanesort.Bitonic {
 		t.KeysPerThread = 0 // it sizes their tiles instead
 	}
-	narrowest := kernels.Pass{Digits: kernels.Digits{Key: kernels.KeyFormat{Words: 1}}}
+	narrowest := kernels.OneSweep{Digits: kernels.Digits{Key: kernels.KeyFormat{Words: 1}}}
 	_, err := choosePass(narrowest, info, t, radixDefaultsFor(info.Vendor, 1, 0).pass)
 	return err
 }
