@@ -1,0 +1,188 @@
+package proptest
+
+import (
+	"context"
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+
+	"pgregory.net/rapid"
+
+	"github.com/lanesort/lanesort"
+)
+
+// A Case is one call with all its arguments. It holds a recipe for its data, so
+// it is small, and can be verified on any number of Sorters.
+type Case struct {
+	op      Ops
+	length  int
+	columns []columnRecipe
+	layout  layoutKind
+	seed    uint64
+
+	descending, nanLast, bits, lowMemory bool
+
+	index   indexType
+	value   valueType
+	buckets bucketRule
+}
+
+type columnRecipe struct {
+	keyType *keyType
+	pattern pattern
+}
+
+// Cases returns a generator of cases. Trials and Seed play no part in it.
+func (c Config) Cases() *rapid.Generator[Case] {
+	c = c.filled()
+	return rapid.Custom(func(t *rapid.T) Case {
+		op := rapid.SampledFrom(c.ops()).Draw(t, "op")
+		return c.draw(t, op, rapid.SampledFrom(keyTypesOf(op)).Draw(t, "key type"))
+	})
+}
+
+// nthCase takes calls and key types in rotation, so that few trials meet all.
+func (c Config) nthCase(i int) Case {
+	ops := c.ops()
+	round, turn := i/len(ops), i%len(ops)
+	types := keyTypesOf(ops[turn])
+	const seedsApart = 1_000_003
+	return rapid.Custom(func(t *rapid.T) Case {
+		return c.draw(t, ops[turn], types[(round+2*turn)%len(types)])
+	}).Example(c.Seed*seedsApart + i)
+}
+
+func (c Config) draw(t *rapid.T, op Ops, key *keyType) Case {
+	drawn := Case{
+		op:      op,
+		length:  c.drawLength(t),
+		columns: []columnRecipe{{key, drawOne(t, "pattern", patterns)}},
+		// rapid favours small numbers, which would repeat the same data.
+		seed:  uint64(drawOne(t, "seed", 1<<15))<<15 | uint64(drawOne(t, "seed", 1<<15)),
+		index: drawOne(t, "index type", indexTypes),
+		value: drawOne(t, "value type", valueTypes),
+	}
+	if op&(Multisplit|MultisplitPairs) != 0 {
+		drawn.buckets = drawOne(t, "buckets", bucketRules)
+		return drawn
+	}
+	drawn.descending = rapid.Bool().Draw(t, "descending")
+	drawn.nanLast = rapid.Bool().Draw(t, "NaN last")
+	drawn.lowMemory = op&(Perm|PermBy|Records) != 0 && drawOne(t, "low memory", 3) == 2
+	if !c.Flat && rapid.Bool().Draw(t, "divided") {
+		drawn.layout = drawOne(t, "layout", layoutKinds)
+	}
+	if op == TopK && drawn.layout.segmented() {
+		drawn.layout = anyAxis
+	}
+	if op&(PermBy|Records) == 0 {
+		drawn.bits = key.kind == unsigned && rapid.Bool().Draw(t, "bits")
+		return drawn
+	}
+	for range drawOne(t, "more columns", 4) {
+		next := keyTypes[drawOne(t, "key type", len(keyTypes))]
+		drawn.columns = append(drawn.columns, columnRecipe{next, drawOne(t, "pattern", patterns)})
+	}
+	return drawn
+}
+
+// drawOne draws evenly from 0 to count-1, and shrinks towards 0.
+func drawOne[T ~int](t *rapid.T, label string, count T) T {
+	const spare = 2 // bits beyond the need, to even out the remainders
+	value := 0
+	for range bits.Len(uint(count)) + spare {
+		value <<= 1
+		if rapid.Bool().Draw(t, label) {
+			value++
+		}
+	}
+	return T(value * int(count) >> (bits.Len(uint(count)) + spare))
+}
+
+func (c Config) drawLength(t *rapid.T) int {
+	length := 0
+	switch class := drawOne(t, "kind of length", 8); {
+	case class == 0:
+		length = drawOne(t, "length", 8)
+	case class <= 2:
+		length = drawOne(t, "length", 600)
+	case class == 3:
+		length = c.MaxLen - c.MaxLen/1024*drawOne(t, "length", 1024)
+	case class <= 5 && len(c.Edges) > 0:
+		edge := max(c.Edges[drawOne(t, "edge", len(c.Edges))], 1)
+		length = edge*(1+drawOne(t, "edges", min(max(c.MaxLen/edge, 1), 5))) + drawOne(t, "off by", 3) - 1
+	default:
+		length = 1<<drawOne(t, "power", bits.Len(uint(c.MaxLen))) + drawOne(t, "off by", 3) - 1
+	}
+	return min(length, c.MaxLen)
+}
+
+// Verify makes the call on s. It returns the call's error, or says how the
+// result differs from the oracle's.
+func (c Case) Verify(ctx context.Context, s lanesort.Sorter) error {
+	return c.trial().verify(ctx, s)
+}
+
+// String describes the call.
+func (c Case) String() string { return c.trial().String() }
+
+// GoString is what rapid prints for a draw.
+func (c Case) GoString() string { return c.String() }
+
+// trial follows the recipe.
+func (c Case) trial() *trial {
+	r := rand.New(rand.NewPCG(c.seed, 0))
+	t := &trial{
+		op:         c.op,
+		descending: c.descending,
+		nanLast:    c.nanLast,
+		lowMemory:  c.lowMemory,
+		index:      c.index,
+		value:      c.value,
+		rule:       c.buckets,
+		seed:       c.seed,
+		division:   c.layout.divide(r, c.length),
+	}
+	for _, recipe := range c.columns {
+		col := column{
+			keys: recipe.keyType.generate(r, recipe.pattern, t.n),
+			name: fmt.Sprintf("%s %s", patternNames[recipe.pattern], recipe.keyType.name),
+		}
+		if c.op&(PermBy|Records) != 0 {
+			col.vary(r, c.op, t.n)
+		}
+		t.columns = append(t.columns, col)
+	}
+	if c.bits {
+		t.bits = new(drawBitRange(r, c.columns[0].keyType.width, 64))
+	}
+	if c.op == TopK {
+		length := t.axisLength()
+		t.k = []int{1, r.IntN(9), r.IntN(100), logUniform(r, length), r.IntN(length + 1), length}[r.IntN(6)]
+		t.k = min(t.k, length)
+	}
+	return t
+}
+
+// A bitRange is bits lo to hi-1.
+type bitRange struct{ lo, hi int }
+
+func drawBitRange(r *rand.Rand, width, widest int) bitRange {
+	count := r.IntN(min(width, widest) + 1)
+	if r.IntN(3) == 0 {
+		count -= count % 8 // whole digits
+	}
+	lo := []int{0, width - count, r.IntN(width - count + 1)}[r.IntN(3)]
+	return bitRange{lo, lo + count}
+}
+
+func (b bitRange) of(word uint64) uint64 { return word >> b.lo & (1<<(b.hi-b.lo) - 1) }
+
+// logUniform draws from 1 to most, as often from one octave as from another.
+func logUniform(r *rand.Rand, most int) int {
+	if most <= 1 {
+		return 1
+	}
+	low := 1 << r.IntN(bits.Len(uint(most)))
+	return min(low+r.IntN(low), most)
+}

@@ -1,0 +1,192 @@
+package proptest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"unsafe"
+
+	"github.com/lanesort/lanesort"
+)
+
+type keyKind int
+
+const (
+	unsigned keyKind = iota
+	signed
+	float
+	text
+)
+
+// A keyType is one of the types that can be a key.
+type keyType struct {
+	name  string
+	kind  keyKind
+	width int
+	from  func(words []uint64) keyArray
+}
+
+type (
+	namedFloat  float32
+	namedInt    int64
+	namedString string
+)
+
+// Numbers come first, since a multisplit takes only them.
+var keyTypes = []*keyType{
+	unsignedType[uint32](), numberType[float32](float), unsignedType[uint64](), numberType[float64](float),
+	numberType[int32](signed), unsignedType[uint8](), numberType[namedInt](signed), unsignedType[uint16](),
+	numberType[int8](signed), numberType[namedFloat](float), numberType[int16](signed), numberType[int](signed),
+	unsignedType[uintptr](),
+	stringType[string](), stringType[namedString](),
+}
+
+func keyTypesOf(op Ops) []*keyType {
+	if op&(Multisplit|MultisplitPairs) != 0 {
+		return keyTypes[:slices.IndexFunc(keyTypes, func(kt *keyType) bool { return kt.kind == text })]
+	}
+	return keyTypes
+}
+
+func numberType[K lanesort.Number](kind keyKind) *keyType {
+	return &keyType{fmt.Sprintf("%T", K(0)), kind, widthOf[K](), func(words []uint64) keyArray {
+		return numbersOf(mapped(words, fromBits[K]))
+	}}
+}
+
+func unsignedType[K uint8 | uint16 | uint32 | uint64 | uintptr]() *keyType {
+	kt := numberType[K](unsigned)
+	kt.from = func(words []uint64) keyArray {
+		a := numbersOf(mapped(words, fromBits[K]))
+		a.bitField = lanesort.BitField[K]
+		return a
+	}
+	return kt
+}
+
+func stringType[K ~string]() *keyType {
+	return &keyType{fmt.Sprintf("%T", K("")), text, 64, func(words []uint64) keyArray {
+		return ordered[K]{keys: mapped(words, func(word uint64) K { return K(textOf(word)) })}
+	}}
+}
+
+func (kt *keyType) generate(r *rand.Rand, p pattern, n int) keyArray {
+	next, words := p.source(r, kt, n), make([]uint64, n)
+	for i := range words {
+		words[i] = next()
+	}
+	keys := kt.from(words)
+	if p != sorted && p != reversed && p != nearlySorted {
+		return keys
+	}
+	words = picked(words, Oracle(n, keys.compare))
+	if p == reversed {
+		slices.Reverse(words)
+	}
+	for i := 0; p == nearlySorted && i < min(n, 3); i++ {
+		a, b := r.IntN(n), r.IntN(n)
+		words[a], words[b] = words[b], words[a]
+	}
+	return kt.from(words)
+}
+
+// A keyArray is a slice of keys of some type. No method changes it.
+type keyArray interface {
+	fmt.Stringer
+	compare(i, j int) int
+	isNaN(i int) bool
+	word(i int) uint64 // the bits of a number
+
+	// column returns a copy of the keys, and a check that it is still one.
+	column() (col lanesort.Column, unchanged func() error)
+	field() lanesort.Order[record]
+	// verify makes t's call, which takes one slice of keys, on a copy.
+	verify(ctx context.Context, s lanesort.Sorter, t *trial) error
+}
+
+type ordered[K cmp.Ordered] struct {
+	keys []K
+	bits func(K) uint64 // nil for strings
+}
+
+func (a ordered[K]) compare(i, j int) int { return cmp.Compare(a.keys[i], a.keys[j]) }
+func (a ordered[K]) isNaN(i int) bool     { return a.keys[i] != a.keys[i] }
+func (a ordered[K]) word(i int) uint64    { return a.bits(a.keys[i]) }
+
+func (a ordered[K]) String() string { return fmt.Sprint(mapped(a.keys, a.show)) }
+
+func (a ordered[K]) column() (lanesort.Column, func() error) {
+	keys := slices.Clone(a.keys)
+	return lanesort.Col(keys), func() error { return a.expect(keys, a.keys) }
+}
+
+func (a ordered[K]) field() lanesort.Order[record] {
+	return lanesort.By(func(r *record) K { return a.keys[r.row] })
+}
+
+func (a ordered[K]) show(key K) string {
+	switch {
+	case a.bits == nil:
+		return fmt.Sprintf("%#v", key)
+	case cmp.Compare(key, key+key) == 0 && a.bits(key) != 0: // -0, infinities and NaNs
+		return fmt.Sprintf("%v(%#x)", key, a.bits(key))
+	}
+	return fmt.Sprint(key)
+}
+
+// expect compares keys bit for bit.
+func (a ordered[K]) expect(got, want []K) error {
+	for i := range want {
+		if a.bits == nil && got[i] != want[i] || a.bits != nil && a.bits(got[i]) != a.bits(want[i]) {
+			return fmt.Errorf("key %d is %s, want %s", i, a.show(got[i]), a.show(want[i]))
+		}
+	}
+	return nil
+}
+
+type numbers[K lanesort.Number] struct {
+	ordered[K]
+	bitField func(lo, hi int) lanesort.Buckets[K] // nil unless K is unsigned
+}
+
+func numbersOf[K lanesort.Number](keys []K) numbers[K] {
+	return numbers[K]{ordered: ordered[K]{keys, toBits[K]}}
+}
+
+func widthOf[K lanesort.Number]() int { return 8 * int(unsafe.Sizeof(K(0))) }
+
+func fromBits[K lanesort.Number](word uint64) (key K) {
+	switch p := unsafe.Pointer(&key); widthOf[K]() {
+	case 32:
+		*(*uint32)(p) = uint32(word)
+	case 64:
+		*(*uint64)(p) = word
+	default:
+		key = K(word)
+	}
+	return key
+}
+
+func toBits[K lanesort.Number](key K) uint64 {
+	switch p := unsafe.Pointer(&key); widthOf[K]() {
+	case 32:
+		return uint64(*(*uint32)(p))
+	case 64:
+		return *(*uint64)(p)
+	}
+	return uint64(key)
+}
+
+func mapped[From, To any](x []From, f func(From) To) []To {
+	y := make([]To, len(x))
+	for i := range x {
+		y[i] = f(x[i])
+	}
+	return y
+}
+
+func picked[T any](x []T, indices []int) []T {
+	return mapped(indices, func(i int) T { return x[i] })
+}

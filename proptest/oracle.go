@@ -1,0 +1,92 @@
+package proptest
+
+import "sort"
+
+// Oracle returns the indices 0 to n-1 in the one order that a stable sort may
+// give them: by compare, and then by index.
+func Oracle(n int, compare func(i, j int) int) []int {
+	perm := count(n)
+	sort.Slice(perm, func(a, b int) bool {
+		if order := compare(perm[a], perm[b]); order != 0 {
+			return order < 0
+		}
+		return perm[a] < perm[b]
+	})
+	return perm
+}
+
+// compare orders two rows as the trial's call must.
+func (t *trial) compare(i, j int) int {
+	for c := range t.columns {
+		if order := t.compareColumn(&t.columns[c], i, j); order != 0 {
+			return order
+		}
+	}
+	return 0
+}
+
+func (t *trial) compareColumn(col *column, i, j int) int {
+	if col.valid != nil && (!col.valid[i] || !col.valid[j]) {
+		return falseFirst(col.valid[i] != col.nullsLast, col.valid[j] != col.nullsLast)
+	}
+	if t.nanLast && (col.keys.isNaN(i) || col.keys.isNaN(j)) {
+		return falseFirst(col.keys.isNaN(i), col.keys.isNaN(j))
+	}
+	if t.descending != col.descending {
+		i, j = j, i
+	}
+	if t.bits != nil {
+		a, b := t.bits.of(col.keys.word(i)), t.bits.of(col.keys.word(j))
+		return falseFirst(a > b, b > a)
+	}
+	return col.keys.compare(i, j)
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}
+
+// sortedSlices returns each slice's members, and their positions in it in sorted order.
+func (t *trial) sortedSlices() (members, positions [][]int) {
+	members = t.members()
+	return members, mapped(members, func(slice []int) []int {
+		return Oracle(len(slice), func(i, j int) int { return t.compare(slice[i], slice[j]) })
+	})
+}
+
+// wantSources returns the flat index of the element that a sort leaves at each place.
+func (t *trial) wantSources() []int {
+	sources := count(t.n)
+	members, positions := t.sortedSlices()
+	for s, slice := range members {
+		for i, place := range slice {
+			sources[place] = slice[positions[s][i]]
+		}
+	}
+	return sources
+}
+
+// wantIndices returns what Perm, PermBy or TopK must write.
+func (t *trial) wantIndices() []int {
+	if t.offsets != nil {
+		return t.wantSources()
+	}
+	result := t.division
+	if t.op == TopK {
+		result = result.cut(t.k)
+	}
+	indices := make([]int, result.n)
+	_, positions := t.sortedSlices()
+	for s, places := range result.members() {
+		for i, place := range places {
+			indices[place] = positions[s][i]
+		}
+	}
+	return indices
+}

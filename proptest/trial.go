@@ -1,0 +1,136 @@
+package proptest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lanesort/lanesort"
+)
+
+// A trial is a call with its data.
+type trial struct {
+	op      Ops
+	columns []column
+	division
+
+	descending, nanLast, lowMemory bool
+	bits                           *bitRange
+	k                              int
+
+	index indexType
+	value valueType
+	rule  bucketRule
+	seed  uint64 // of the buckets
+}
+
+// mostShown is the longest input that a failure prints.
+const mostShown = 40
+
+func (t *trial) String() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s of %d", opNames[t.op], t.n)
+	for _, col := range t.columns {
+		fmt.Fprintf(&b, " [%s]", col.describe(t.n <= mostShown))
+	}
+	if t.op&(Pairs|MultisplitPairs) != 0 {
+		fmt.Fprintf(&b, " with %s values", valueNames[t.value])
+	}
+	if t.op&(Perm|TopK|PermBy) != 0 {
+		fmt.Fprintf(&b, " into %s", indexNames[t.index])
+	}
+	if t.op == TopK {
+		fmt.Fprintf(&b, ", k = %d", t.k)
+	}
+	for i, set := range []bool{t.descending, t.nanLast, t.lowMemory} {
+		if set {
+			b.WriteString([]string{", Descending", ", NaNLast", ", LowMemory"}[i])
+		}
+	}
+	if t.bits != nil {
+		fmt.Fprintf(&b, ", Bits(%d, %d)", t.bits.lo, t.bits.hi)
+	}
+	return b.String() + t.division.String()
+}
+
+func (t *trial) options() []lanesort.Option {
+	opts := []lanesort.Option{t.option(t.index)}
+	if t.descending {
+		opts = append(opts, lanesort.Descending())
+	}
+	if t.nanLast {
+		opts = append(opts, lanesort.NaNLast())
+	}
+	if t.lowMemory {
+		opts = append(opts, lanesort.LowMemory())
+	}
+	if t.bits != nil {
+		opts = append(opts, lanesort.Bits(t.bits.lo, t.bits.hi))
+	}
+	return opts
+}
+
+func (t *trial) verify(ctx context.Context, s lanesort.Sorter) error {
+	var err error
+	switch t.op {
+	case PermBy:
+		err = t.verifyPermBy(ctx, s)
+	case Records:
+		err = t.verifyRecords(ctx, s)
+	default:
+		err = t.columns[0].keys.verify(ctx, s, t)
+	}
+	if err != nil {
+		return fmt.Errorf("%v: %w", t, err)
+	}
+	return nil
+}
+
+func (a ordered[K]) verify(ctx context.Context, s lanesort.Sorter, t *trial) error {
+	keys := slices.Clone(a.keys)
+	if t.op == Perm || t.op == TopK {
+		if err := a.verifyIndices(ctx, s, t, keys); err != nil {
+			return err
+		}
+		return a.expect(keys, a.keys)
+	}
+	sources := t.wantSources()
+	var err error
+	switch {
+	case t.op == Keys:
+		err = lanesort.Keys(ctx, s, keys, t.options()...)
+	case t.value == uint32Value:
+		err = withValues(sources, narrowValue, func(v []uint32) error { return lanesort.Pairs(ctx, s, keys, v, t.options()...) })
+	case t.value == int64Value:
+		err = withValues(sources, wideValue, func(v []namedInt) error { return lanesort.Pairs(ctx, s, keys, v, t.options()...) })
+	default:
+		err = withValues(sources, newRecord, func(v []record) error { return lanesort.Pairs(ctx, s, keys, v, t.options()...) })
+	}
+	if err != nil {
+		return err
+	}
+	return a.expect(keys, picked(a.keys, sources))
+}
+
+func (a ordered[K]) verifyIndices(ctx context.Context, s lanesort.Sorter, t *trial, keys []K) error {
+	switch t.index {
+	case int32Index:
+		return verifyIndices[K, int32](ctx, s, t, keys)
+	case uint32Index:
+		return verifyIndices[K, uint32](ctx, s, t, keys)
+	case uint64Index:
+		return verifyIndices[K, uint64](ctx, s, t, keys)
+	}
+	return verifyIndices[K, int](ctx, s, t, keys)
+}
+
+func verifyIndices[K cmp.Ordered, I lanesort.Index](ctx context.Context, s lanesort.Sorter, t *trial, keys []K) error {
+	return withIndices(t.wantIndices(), func(indices []I) error {
+		if t.op == TopK {
+			return lanesort.TopK(ctx, s, keys, t.k, indices, t.options()...)
+		}
+		return lanesort.Perm(ctx, s, keys, indices, t.options()...)
+	})
+}
