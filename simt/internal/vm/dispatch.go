@@ -12,7 +12,7 @@ import (
 type dispatch struct {
 	*kernel
 	groups   int
-	bindings [wgsl.MaxBinding + 1]binding // by number
+	bindings [device.MaxBindings + 1]binding // by number
 	random   *rand.Rand
 	budget   int // loop iterations for each subgroup
 

@@ -66,7 +66,11 @@ func (s *scheduler) admit() {
 			s.frozen, s.resident = slices.Delete(s.frozen, i, i+1), append(s.resident, g)
 		}
 	}
-	for len(s.resident) < s.capacity && s.launched < s.groups {
+	capacity := s.capacity
+	if s.policy == Starving && s.finished+len(s.frozen) == 0 {
+		capacity = 1 // so that the first workgroup gets the first ticket
+	}
+	for len(s.resident) < capacity && s.launched < s.groups {
 		id := s.launched
 		switch s.policy {
 		case Reversed:

@@ -34,6 +34,9 @@ func (c *checker) builtin(e *expr) value {
 	if strings.HasPrefix(name, "subgroup") {
 		c.useSubgroups(e.line)
 	}
+	if name != "atomicLoad" && strings.HasPrefix(name, "atomic") || strings.HasSuffix(name, "Barrier") || name == "workgroupUniformLoad" {
+		c.effects++
+	}
 	if scope, ok := barriers[name]; ok {
 		arity(e, 0)
 		c.emit(&Barrier{scope, e.line})

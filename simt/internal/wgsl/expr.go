@@ -196,15 +196,21 @@ func (c *checker) applying(op Op) func(...Reg) Reg {
 }
 
 // shortCircuit evaluates the right side only in the lanes that need it, since
-// the left side often guards an index.
+// the left side often guards an index. The runtimes evaluate it in all, so it
+// must have no effect.
 func (c *checker) shortCircuit(e *expr) value {
 	x := c.typed(e.x, boolType)
 	var y value
+	effects := c.effects
 	right := c.capture(func() { y = c.typed(e.y, boolType) })
-	if e.text == "&&" {
-		c.guard(x.regs[0], right)
-	} else {
-		c.guard(c.not(x.regs[0]), right)
+	switch {
+	case c.effects != effects:
+		refuse(e.line, "the right side of %s has an effect, and the runtimes do not short-circuit: use if", e.text)
+	case len(right) == 0:
+	case e.text == "&&":
+		c.branch(x.regs[0], right, nil)
+	default:
+		c.branch(x.regs[0], nil, right)
 	}
 	return c.mapped(boolType, func(r ...Reg) Reg {
 		if e.text == "&&" {
@@ -212,13 +218,6 @@ func (c *checker) shortCircuit(e *expr) value {
 		}
 		return c.choose(r[1], c.constant(1), r[0])
 	}, x, y)
-}
-
-// guard emits code for the lanes where condition holds.
-func (c *checker) guard(condition Reg, code []Instr) {
-	if len(code) > 0 {
-		c.branch(condition, code, nil)
-	}
 }
 
 func (c *checker) call(e *expr) value {

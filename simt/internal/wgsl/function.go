@@ -6,6 +6,7 @@ type function struct {
 	progress   progress
 	parameters []*dataType
 	result     *dataType
+	effects    int
 	// The result starts at first, and the parameters follow. A function's
 	// registers lie above those of all it calls, and below end.
 	first, end Reg
@@ -26,7 +27,7 @@ func (c *checker) lowerFunction(f *function, first Reg) {
 	}
 
 	c.function, c.code, c.line, c.free, c.peak = f, nil, d.line, f.first, f.first
-	f.result = voidType
+	f.result, c.effects = voidType, 0
 	if d.typ != nil {
 		f.result = c.typeOf(d.typ)
 		f.result.mustBeValue(d.line)
@@ -43,7 +44,7 @@ func (c *checker) lowerFunction(f *function, first Reg) {
 	if c.stmts(d.body) && f.result != voidType {
 		refuse(d.line, "%s can end without returning a value", d.name)
 	}
-	f.Body, f.end, f.progress = c.code, c.peak, finished
+	f.Body, f.end, f.effects, f.progress = c.code, c.peak, min(c.effects, 1), finished
 	c.function, c.locals = nil, nil
 }
 
@@ -120,6 +121,7 @@ func (c *checker) declareEntryPoint(f *function) {
 
 // useSubgroups notes even a use that main never reaches, as a runtime would.
 func (c *checker) useSubgroups(line int) {
+	c.effects++
 	if c.program.SubgroupLine == 0 {
 		c.program.SubgroupLine = line
 	}
@@ -134,6 +136,7 @@ func (c *checker) callFunction(f *function, call *expr) value {
 	for i, t := range f.parameters {
 		v := c.typed(call.args[i], t)
 		if t.kind == pointerKind {
+			c.effects++
 			args = append(args, c.compute(opAdd, v.place.Index, c.constant(v.place.Offset)))
 		} else {
 			args = append(args, v.regs...)
@@ -142,6 +145,7 @@ func (c *checker) callFunction(f *function, call *expr) value {
 	n := f.result.scalars
 	c.copyTo(f.first+Reg(n), args)
 	c.emit(&Call{&f.Function})
+	c.effects += f.effects
 	return value{typ: f.result, regs: consecutive(c.duplicate(consecutive(f.first, n)...), n)}
 }
 

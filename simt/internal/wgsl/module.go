@@ -1,6 +1,10 @@
 package wgsl
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/device"
+)
 
 // A checker checks types and emits instructions in one walk over the syntax.
 type checker struct {
@@ -12,6 +16,7 @@ type checker struct {
 	scope    int       // where the innermost block's locals start
 	flow     flow
 	live     bool // the entry point reaches the function
+	effects  int  // writes, barriers and collectives lowered so far, but for writes to locals
 }
 
 // A symbol is what a name stands for: one of the three.
@@ -193,8 +198,8 @@ func (c *checker) bindingNumber(d *decl) uint32 {
 // uniformVariable is a plain value, held in the shared registers.
 func (c *checker) uniformVariable(d *decl, t *dataType) value {
 	t.forbid(holdsBool|holdsAtomic|holdsRuntimeArray|holdsPointer|holdsPackedArray, d.line, "uniform")
-	if c.bindingNumber(d) != 0 || t.words > UniformWords {
-		refuse(d.line, "the uniform buffer is at @binding(0) and has %d words", UniformWords)
+	if c.bindingNumber(d) != 0 || t.words > uniformWords {
+		refuse(d.line, "the uniform buffer is at @binding(0) and has %d words", uniformWords)
 	}
 	v := value{typ: t}
 	for _, word := range t.scalarWords(nil, 0) {
@@ -209,8 +214,8 @@ func (c *checker) storageVariable(d *decl, t *dataType, writable bool) value {
 		t.forbid(holdsAtomic, d.line, "read-only")
 	}
 	number := c.bindingNumber(d)
-	if number < 1 || number > MaxBinding {
-		refuse(d.line, "storage is at @binding(1) to @binding(%d)", MaxBinding)
+	if number < 1 || number > device.MaxBindings {
+		refuse(d.line, "storage is at @binding(1) to @binding(%d)", device.MaxBindings)
 	}
 	binding := &Binding{Line: d.line, Number: int(number), Writable: writable}
 	if slices.ContainsFunc(c.program.Bindings, func(b *Binding) bool { return b.Number == binding.Number }) {

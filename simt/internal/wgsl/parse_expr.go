@@ -116,15 +116,10 @@ func (p *parser) nameExpr() *expr {
 func (p *parser) template() []*expr {
 	p.advance()
 	return list(p, ">", func() *expr {
-		x := p.templateOperand()
-		for p.accept("<<") {
-			x = &expr{kind: binaryExpr, line: x.line, text: "<<", x: x, y: p.templateOperand()}
-		}
+		x := p.binary(sumPrecedence)
 		if len(p.text) > 1 && p.text[0] == '>' { // the lexer took the closing bracket for part of >> or >=
 			p.cut(1)
 		}
 		return x
 	})
 }
-
-func (p *parser) templateOperand() *expr { return p.binary(sumPrecedence) }

@@ -48,6 +48,9 @@ func (c *checker) load(v value, line int) value {
 }
 
 func (c *checker) store(to, from value, line int) {
+	if to.place.space != "function" {
+		c.effects++
+	}
 	for i, at := range addresses(to, line) {
 		c.emit(&Store{at, from.regs[i]})
 	}

@@ -1,5 +1,7 @@
 package wgsl
 
+import "github.com/lanesort/lanesort/internal/device"
+
 // A Program is a checked module, lowered to scalars. A bool is 0 or 1.
 type Program struct {
 	Main          *Function
@@ -21,17 +23,16 @@ type Reg int32
 
 // The shared registers that a dispatch fills.
 const (
-	UniformWords = 16
-	MaxBinding   = 8
+	uniformWords = len(device.Params{})
 	// BindingWords+b holds the words in the storage buffer at @binding(b).
-	BindingWords  = UniformWords - 1
-	firstConstant = UniformWords + MaxBinding
+	BindingWords  = uniformWords - 1
+	firstConstant = uniformWords + device.MaxBindings
 )
 
 // A Binding is a storage buffer.
 type Binding struct {
 	Line     int
-	Number   int // from 1 to MaxBinding
+	Number   int // from 1 to device.MaxBindings
 	Writable bool
 	MinWords int // zero if the entry point does not use it
 }
