@@ -94,10 +94,7 @@ func (s Sort) defines(rewrites bool) *defines {
 // StagingBytes returns the workgroup memory that a tile of that many items takes.
 func (e Elements) StagingBytes(tile int) int {
 	if e.ItemWords() == 3 {
-		return variableBytes(tile) + variableBytes(2*tile)
+		return workgroupBytes(tile, 2*tile)
 	}
-	return variableBytes(e.ItemWords() * tile)
+	return workgroupBytes(e.ItemWords() * tile)
 }
-
-// variableBytes returns what WebGPU charges for a workgroup variable of that many words.
-func variableBytes(words int) int { return (words*wordBytes + 15) &^ 15 }

@@ -37,7 +37,9 @@ func (m MergePass) Shader() *device.Shader {
 }
 
 // WorkgroupBytes is the tile and its two ends.
-func (m MergePass) WorkgroupBytes() int { return m.Elements.StagingBytes(m.Block.Tile()) + variableBytes(2) }
+func (m MergePass) WorkgroupBytes() int {
+	return m.Elements.StagingBytes(m.Block.Tile()) + workgroupBytes(2)
+}
 
 // sortingNetwork returns the comparators of Batcher's odd-even merge sort of n
 // items: those of the next power of two that stay within n.
