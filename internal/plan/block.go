@@ -21,11 +21,9 @@ func checkBlockSize(size int, limits device.Limits) error {
 	largest := floorPowerOfTwo(min(limits.WorkgroupSize, tileLimit(limits, narrowest)))
 	switch {
 	case size < 0 || size&(size-1) != 0:
-		return fmt.Errorf("%w: BlockSize %d is not a power of two; %d works",
-			lanesort.ErrTuning, size, min(floorPowerOfTwo(max(size, 1)), largest))
+		return refuse("BlockSize", size, "it is not a power of two", min(floorPowerOfTwo(max(size, 1)), largest))
 	case size > limits.WorkgroupSize:
-		return fmt.Errorf("%w: BlockSize %d is over the device's limit of %d invocations; %d works",
-			lanesort.ErrTuning, size, limits.WorkgroupSize, largest)
+		return refuse("BlockSize", size, fmt.Sprintf("the device's limit is %d invocations", limits.WorkgroupSize), largest)
 	}
 	return nil
 }
@@ -38,9 +36,6 @@ func (b *builder) chooseBlock(algorithm lanesort.Algorithm, s sorting) (kernels.
 	// With a radix sort asked for, KeysPerThread is meant for its kernels.
 	if b.wanted.Algorithm == 0 || b.wanted.Algorithm == algorithm {
 		wanted.KeysPerThread = b.wanted.KeysPerThread
-	}
-	if err := checkBlockSize(wanted.Size, limits); err != nil {
-		return wanted, err
 	}
 	block := defaultBlock(b.info, algorithm, s)
 	block.Size = cmp.Or(wanted.Size, min(block.Size, floorPowerOfTwo(limits.WorkgroupSize)))
@@ -57,25 +52,23 @@ func (b *builder) chooseBlock(algorithm lanesort.Algorithm, s sorting) (kernels.
 	if algorithm == lanesort.Bitonic {
 		block.KeysPerThread = floorPowerOfTwo(block.KeysPerThread)
 	}
+	if block.KeysPerThread <= mostKeys {
+		return block, nil
+	}
 
-	need := s.elements.StagingBytes(block.Tile())
+	why := fmt.Sprintf("a tile of %d x %d of these keys needs %d bytes of workgroup memory, and the limit is %d",
+		block.Size, block.KeysPerThread, s.elements.StagingBytes(block.Tile()), limits.WorkgroupBytes)
 	switch {
 	case room == 0:
-		return block, fmt.Errorf("%w: %d bytes of workgroup memory cannot hold one key", lanesort.ErrTooLarge, limits.WorkgroupBytes)
-	case block.Tile() > kernels.MaxTile && room == kernels.MaxTile && block.KeysPerThread <= maxHeldKeys:
-		return block, fmt.Errorf("%w: BlockSize %d makes a tile of over %d keys; %d works",
-			lanesort.ErrTuning, block.Size, kernels.MaxTile, floorPowerOfTwo(room/block.KeysPerThread))
+		return block, fmt.Errorf("%w: %s; no tuning works", lanesort.ErrTuning, why)
 	case mostKeys == 0:
-		return block, fmt.Errorf("%w: BlockSize %d needs %d bytes of workgroup memory for these keys, over the limit of %d; %d works",
-			lanesort.ErrTuning, block.Size, need, limits.WorkgroupBytes, floorPowerOfTwo(max(room/block.KeysPerThread, 1)))
+		return block, refuse("BlockSize", block.Size, why, floorPowerOfTwo(room))
 	case block.KeysPerThread > maxHeldKeys:
-		return block, fmt.Errorf("%w: KeysPerThread %d is over the limit of %d for %v; %d works",
-			lanesort.ErrTuning, wanted.KeysPerThread, maxHeldKeys, algorithm, mostKeys)
-	case block.KeysPerThread > mostKeys:
-		return block, fmt.Errorf("%w: KeysPerThread %d with BlockSize %d needs %d bytes of workgroup memory for these keys, over the limit of %d; KeysPerThread %d works",
-			lanesort.ErrTuning, wanted.KeysPerThread, block.Size, need, limits.WorkgroupBytes, mostKeys)
+		why = fmt.Sprintf("the limit for %v is %d", algorithm, maxHeldKeys)
+	case room == kernels.MaxTile:
+		why = fmt.Sprintf("the limit on a tile is %d keys", kernels.MaxTile)
 	}
-	return block, nil
+	return block, refuse("KeysPerThread", wanted.KeysPerThread, why, mostKeys)
 }
 
 // chooseMergePass returns the pass that follows that tile kernel. Its own tile
@@ -94,7 +87,8 @@ func (b *builder) chooseMergePass(tiles kernels.Sort) (kernels.MergePass, error)
 		case pass.Block.KeysPerThread > 1:
 			pass.Block.KeysPerThread = 1
 		default:
-			return pass, fmt.Errorf("%w: %d bytes of workgroup memory are too few to merge", lanesort.ErrTooLarge, b.info.Limits.WorkgroupBytes)
+			return pass, fmt.Errorf("%w: a merge needs %d bytes of workgroup memory, and the limit is %d; no tuning works",
+				lanesort.ErrTuning, pass.WorkgroupBytes(), b.info.Limits.WorkgroupBytes)
 		}
 	}
 	pass.Probes = min(pass.Block.Size, mergePassProbes)

@@ -15,7 +15,7 @@ fn at_top(word: u32) -> Key { return word; }
 #endif
 
 fn float_item(key: Key, ordinal: u32) -> Item {
-    let magnitude = key & at_top(~SIGN);
+    let magnitude = key & ~at_top(SIGN);
     let below = select(0u, ALL_ONES, (top_word(key) ^ params.flip_low) >= SIGN);
     let number = (magnitude + at_top(SIGN + ORDINALS)) ^ Key(below);
     let nan = is_nan(key);
