@@ -62,7 +62,7 @@ func (b *builder) chooseBlock(algorithm lanesort.Algorithm, s sorting) (kernels.
 	case room == 0:
 		return block, fmt.Errorf("%w: %s; no tuning works", lanesort.ErrTuning, why)
 	case mostKeys == 0:
-		return block, refuse("BlockSize", block.Size, why, floorPowerOfTwo(room))
+		return block, refuse("BlockSize", block.Size, why, floorPowerOfTwo(max(room/block.KeysPerThread, 1)))
 	case block.KeysPerThread > maxHeldKeys:
 		why = fmt.Sprintf("the limit for %v is %d", algorithm, maxHeldKeys)
 	case room == kernels.MaxTile:
