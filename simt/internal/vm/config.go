@@ -58,6 +58,6 @@ type Counters struct {
 
 // Activity is what a kernel has done. A subgroup counts once for all its lanes.
 type Activity struct {
-	Dispatches, Workgroups, Ballots int
-	Calls                           map[string]int // by function
+	Workgroups, Ballots int
+	Calls               map[string]int // by function
 }

@@ -28,7 +28,7 @@ const HALF = 2u;
 const MASKS = vec3<u32>(1u, 3u, 7u);
 struct Record { flag: u32, triple: vec3<u32>, pairs: array<Pair, 2> }
 var<private> calls: u32 = 5u;
-var<private> grid: array<array<u32, SIDE>, SIDE / 2u>;
+var<private> grid: array<array<u32, SIDE>, (SIDE / 2u)>;
 var<workgroup> cells: array<atomic<u32>, 256>;
 var<workgroup> records: array<Record, 256>;
 var<workgroup> beacon: Pair;
@@ -60,7 +60,7 @@ var language = []snippet{
 	{"r = b; r *= 3u; r -= 1u; r <<= 2u; r |= 1u; r ^= 8u; r &= 0xfffu; r >>= 1u; r /= 3u; r %= 50u; r--;", 21},
 	{"calls = 5u; r = calls * 100u + tick() * 10u + calls;", 566},
 	{"if (a < b && inner(a) > 1u) || c < d || inner(b) > 9u { r = 10u; }", 10},
-	{"for (var i = 0u; i < 3u; i++) { var n: u32; n += 1u; r += n; }", 3},
+	{"for (var i = 0u; i < 3u; i++) { var n = Pair(); n.x += 1u; r += n.x; }", 3},
 	{"grid[b % 2u][c % SIDE] = d; r = grid[1][0] + grid[0][0];", 12},
 	{"var x = c; var y = d; swap(&x, &y); r = x * 100u + y;", 1204},
 	{"var row = array<u32, 4>(1u, 2u, 3u, 4u); bump(&row, b % 4u); let p = &row[1]; *p += 1u; r = row[1];", 13},

@@ -99,7 +99,6 @@ func (d *Device) record(run *dispatch) {
 	if activity.Calls == nil {
 		activity.Calls = map[string]int{}
 	}
-	activity.Dispatches++
 	activity.Workgroups += run.launched
 	activity.Ballots += run.ballots
 	for i, calls := range run.calls {

@@ -116,7 +116,7 @@ func (p *parser) nameExpr() *expr {
 func (p *parser) template() []*expr {
 	p.advance()
 	return list(p, ">", func() *expr {
-		x := p.binary(sumPrecedence)
+		x := p.unary()                           // the bundled runtime takes no more without parentheses
 		if len(p.text) > 1 && p.text[0] == '>' { // the lexer took the closing bracket for part of >> or >=
 			p.cut(1)
 		}
