@@ -65,7 +65,8 @@ type Transfer struct {
 const MaxBindings = 8
 
 // Params are the words of a kernel's uniform struct, at @binding(0).
-type Params [20]uint32
+// Their size is a power of two, as the alignment of a uniform binding is.
+type Params [32]uint32
 
 // A Step is one dispatch, on a one-dimensional grid.
 type Step struct {

@@ -30,7 +30,7 @@ fn set_gate(gate: u32, groups: u32) {
 }
 
 // A bit for each digit that is not the same in all keys.
-fn varying_digits() -> u32 {
+fn unequal_digits() -> u32 {
     var digits = 0u;
     for (var digit = 0u; digit < params.digits; digit++) {
         digits |= u32(atomicLoad(&peaks[digit]) != count) << digit;
@@ -72,21 +72,21 @@ fn scale_by_share(run: u32, peak: u32) -> u32 {
 // Chooses the fewest leading digits that should cut the keys into runs short
 // enough to finish, if the digits are independent. If they are not, finish.wgsl
 // says so and REMAINING sorts on every digit.
-fn schedule_leading(varying: u32) {
+fn schedule_leading(unequal: u32) {
     let room = params.finish_keys - params.finish_keys / MIN_FINISH_SHARE;
     var longest = count;
     var slack = select(count, 0u, count <= room);
     var open_digits = params.digits;
-    while open_digits > 0u && (slack > room || ((varying >> (open_digits - 1u)) & 1u) == 0u) && varying != 0u {
+    while open_digits > 0u && (slack > room || ((unequal >> (open_digits - 1u)) & 1u) == 0u) && unequal != 0u {
         open_digits--;
         longest = scale_by_share(longest, atomicLoad(&peaks[open_digits]));
         // Above the mean by more than chance would take any of the runs.
         slack = longest + longest / 8u + params.finish_keys / 32u;
     }
-    let open = varying & ((1u << open_digits) - 1u);
+    let open = unequal & ((1u << open_digits) - 1u);
     // Finishing costs about as much as a pass, so it must replace two.
     let pays = countOneBits(open) >= 2u;
-    fill_slots(select(0u, varying & ~open, pays), 0u, 0u, false);
+    fill_slots(select(0u, unequal & ~open, pays), 0u, 0u, false);
 
     let stride = select(0u, params.finish_keys - min(slack, room), pays);
     let tiles = select(0u, ceil_div(count, max(stride, 1u)), pays);
@@ -99,17 +99,17 @@ fn schedule_leading(varying: u32) {
 }
 
 fn decide(findings: u32) {
-    let varying = select(0u, varying_digits(), (findings & FOUND_DESCENT) != 0u);
+    let unequal = select(0u, unequal_digits(), (findings & FOUND_DESCENT) != 0u);
     schedule.count = count;
     schedule.interchangeable = u32(params.whole_keys != 0u && (findings & FOUND_LOOKALIKE) == 0u);
     if params.stage == LEADING {
-        schedule_leading(varying);
+        schedule_leading(unequal);
     } else if params.stage != REMAINING {
-        fill_slots(varying, u32(params.stage == ALL_FROM_SPARE), 0u, true);
+        fill_slots(unequal, u32(params.stage == ALL_FROM_SPARE), 0u, true);
     } else if schedule.finish_stride != 0u && (findings & FOUND_UNFINISHED) == 0u {
         fill_slots(0u, 0u, 0u, true);
     } else {
         // Whatever has run was stable, so its output is as good as the input.
-        fill_slots(varying, schedule.in_spare, schedule.passes, true);
+        fill_slots(unequal, schedule.in_spare, schedule.passes, true);
     }
 }
