@@ -50,7 +50,7 @@ func newDevice(c *capi.Device, a adapter) *Device {
 		buffers: map[*buffer]struct{}{},
 		layouts: map[[device.MaxBindings]device.Access]capi.Handle{},
 		groups:  map[groupKey]capi.Handle{},
-		params:  paramTable{stride: max(int(limits.UniformAlign), capi.ParamBytes), slots: map[device.Params]int{}},
+		params:  paramTable{stride: (capi.ParamBytes + int(limits.UniformAlign) - 1) &^ (int(limits.UniformAlign) - 1), slots: map[device.Params]int{}},
 		up:      staging{mode: capi.MapWrite, usage: capi.CopySrc},
 		down:    staging{mode: capi.MapRead, usage: capi.CopyDst, firstSlot: maxStagingBuffers},
 	}
