@@ -110,7 +110,7 @@ inline Result measure(u64 checksum, const Action& restore, const Action& sort) {
     sort();
   };
   both();
-  int repeats = std::clamp(int(0.02 / elapsed(1, both)), 2, 256);
+  int repeats = std::clamp(int(0.01 / elapsed(1, both)), 1, 256);
   double with = median([&] { return elapsed(repeats, both); });
   double without = median([&] { return elapsed(repeats, restore); });
   return {(with - without) / repeats, latency(restore, sort), checksum};
