@@ -65,7 +65,11 @@ func (d *Device) enter(ctx context.Context) error {
 		return err
 	}
 	d.c.Enter()
-	return nil
+	err := d.c.CheckAlive()
+	if err != nil {
+		d.c.Leave()
+	}
+	return err
 }
 
 // Info describes the adapter.
@@ -144,9 +148,10 @@ func (b *buffer) Release() {
 	delete(d.buffers, b)
 }
 
-// Trim frees the staging buffers, and the memory of released buffers.
+// Trim frees the staging buffers, and the memory of released buffers. It leaves
+// a borrowed device alone, whose owner does not expect calls from a timer.
 func (d *Device) Trim() {
-	if d.enter(context.Background()) != nil {
+	if d.c.Borrowed() || d.enter(context.Background()) != nil {
 		return
 	}
 	defer d.c.Leave()
@@ -159,6 +164,10 @@ func (d *Device) Close() error {
 	if d.closed {
 		return nil
 	}
+	alive := d.enter(context.Background()) == nil
+	if alive {
+		d.c.Leave()
+	}
 	for k := range d.kernels {
 		k.Release()
 	}
@@ -170,7 +179,13 @@ func (d *Device) Close() error {
 		d.c.Release(capi.BindGroupLayoutRelease, layout)
 	}
 	d.discard(d.params.buffer)
-	d.Trim()
+	d.freeStaging()
+	if alive && !d.c.Borrowed() && d.reclaim() == nil {
+		_ = d.drain(context.Background()) // a lost device closes all the same
+	}
+	for _, commands := range d.queue.held {
+		d.c.Release(capi.CommandBufferRelease, commands)
+	}
 	d.closed = true
 	d.c.Close()
 	return nil

@@ -40,6 +40,8 @@ func (d *Device) checkBinding(s device.Span) (span, error) {
 	case err != nil:
 	case s.Words == 0:
 		err = errors.New("it is empty")
+	case int64(s.Words) > limits.BindingBytes/4:
+		err = fmt.Errorf("%d words exceed the limit of %d bytes", s.Words, limits.BindingBytes)
 	case s.Offset%(limits.BindingAlign/4) != 0:
 		err = fmt.Errorf("word %d is not at a multiple of %d bytes", s.Offset, limits.BindingAlign)
 	}

@@ -62,7 +62,7 @@ func (d *Device) Wait() error {
 }
 
 func (d *Device) drain(ctx context.Context) error {
-	if err := d.flush(); err != nil {
+	if err := d.flush(); err != nil || d.queue.queued == 0 {
 		return err
 	}
 	for start := time.Now(); ; d.pause(start) {
@@ -109,12 +109,6 @@ func (d *Device) reclaim() error {
 	if !d.queue.garbage || d.c.Borrowed() {
 		return nil
 	}
-	// Nothing else on this path would reveal a loss before the submit does.
-	encoder, err := d.c.NewEncoder()
-	if err != nil {
-		return err
-	}
-	d.c.Release(capi.CommandEncoderRelease, encoder)
 	d.queue.garbage = false
 	if err := d.submit(); err != nil {
 		return err

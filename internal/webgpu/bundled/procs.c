@@ -13,7 +13,7 @@
 	X(ComputePassEncoderSetPipeline) X(ComputePipelineRelease) X(CreateInstance) \
 	X(DeviceCreateBindGroup) X(DeviceCreateBindGroupLayout) X(DeviceCreateBuffer) \
 	X(DeviceCreateCommandEncoder) X(DeviceCreateComputePipeline) X(DeviceCreatePipelineLayout) \
-	X(DeviceCreateShaderModule) X(DeviceDestroy) X(DeviceGetLimits) X(DeviceGetQueue) X(DevicePoll) \
+	X(DeviceCreateShaderModule) X(DeviceGetLimits) X(DeviceGetQueue) X(DevicePoll) \
 	X(DeviceRelease) X(InstanceEnumerateAdapters) X(PipelineLayoutRelease) X(QueueRelease) \
 	X(QueueSubmit) X(QueueWriteBuffer) X(ShaderModuleRelease)
 

@@ -10,6 +10,9 @@ typedef struct {
 void wgpuAdapterGetInfo(uintptr_t adapter, lanesort_adapter_info *info);
 void wgpuAdapterInfoFreeMembers(lanesort_adapter_info info);
 
+void wgpuBufferReference(uintptr_t buffer);
+void wgpuDeviceReference(uintptr_t device);
+
 void *lanesort_lookup(const char *symbol);
 uintptr_t lanesort_call(uintptr_t proc, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 uintptr_t lanesort_new_instance(uint32_t type, uint32_t backends, uint32_t flags);

@@ -16,8 +16,10 @@ type Device struct {
 	handle, queue Handle
 	id            SinkID
 	sink          *sink
-	scopes        Scopes // nil unless the device is borrowed
-	dynamicOffset uint32 // here so that C can point at it
+	scopes        Scopes         // nil unless the device is borrowed
+	canary        Handle         // the last buffer that CheckAlive made
+	canaryShape   unsafe.Pointer // its descriptor
+	dynamicOffset uint32         // here so that C can point at it
 }
 
 // Scopes catches errors on a device whose error callback is someone else's.
@@ -48,8 +50,8 @@ func Open(rt Runtime, adapter Handle, subgroups bool) (*Device, error) {
 	return d, nil
 }
 
-// Borrow wraps a device that stays its owner's. Calls on it must stand between
-// [Device.Enter] and [Device.Leave].
+// Borrow takes over one reference to a device that someone else opened. Calls
+// that can fail must stand between [Device.Enter] and [Device.Leave].
 func Borrow(rt Runtime, handle Handle, scopes Scopes) *Device {
 	d := &Device{rt: rt, handle: handle, scopes: scopes}
 	d.id, d.sink = newSink()
@@ -92,20 +94,28 @@ func (d *Device) Lost() error {
 	return nil
 }
 
+// CheckAlive reveals a loss that has already happened. It creates a tiny buffer,
+// which fails with an error where recording, submitting or polling would abort.
+func (d *Device) CheckAlive() error {
+	if d.canaryShape == nil {
+		d.canaryShape = d.rt.Buffer(4, CopyDst)
+	}
+	if canary, err := d.create(DeviceCreateBuffer, BufferRelease, d.canaryShape); err == nil {
+		// Releasing it only now keeps the runtime from freeing the block they share.
+		d.Release(BufferRelease, d.canary)
+		d.canary = canary
+	}
+	return d.Lost()
+}
+
 // Close lets go of the device. A lost one is leaked, because releasing a device
 // polls it and a failed poll aborts.
 func (d *Device) Close() {
-	if d.Lost() == nil {
-		d.call(QueueRelease, d.queue)
-		if !d.Borrowed() {
-			d.call(DeviceRelease, d.handle)
-		}
-	}
+	d.Release(BufferRelease, d.canary)
+	d.Release(QueueRelease, d.queue)
+	d.Release(DeviceRelease, d.handle)
 	sinks.Delete(d.id)
 }
-
-// Destroy loses the device on purpose.
-func (d *Device) Destroy() { d.call(DeviceDestroy, d.handle) }
 
 func (d *Device) call(proc Proc, object Handle, rest ...uintptr) Handle {
 	args := Args{uintptr(object)}
@@ -175,7 +185,10 @@ func (d *Device) NewPipeline(name, wgsl string, group Handle) (Handle, error) {
 func (d *Device) Write(buffer Handle, offset int, words []uint32) error {
 	d.call(QueueWriteBuffer, d.queue, uintptr(buffer), uintptr(offset), uintptr(unsafe.Pointer(&words[0])), uintptr(4*len(words)))
 	runtime.KeepAlive(words)
-	return d.Err()
+	if err := d.Err(); err != nil {
+		return cmp.Or(d.CheckAlive(), err) // the native runtime loses the device, and does not say so
+	}
+	return nil
 }
 
 // Submit queues command buffers, listed on the heap, and releases them.

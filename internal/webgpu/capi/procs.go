@@ -35,7 +35,6 @@ const (
 	DeviceCreateComputePipeline
 	DeviceCreatePipelineLayout
 	DeviceCreateShaderModule
-	DeviceDestroy
 	DeviceGetLimits
 	DeviceGetQueue
 	DevicePoll
@@ -79,7 +78,6 @@ var Symbols = [...]string{
 	DeviceCreateComputePipeline:                  "wgpuDeviceCreateComputePipeline",
 	DeviceCreatePipelineLayout:                   "wgpuDeviceCreatePipelineLayout",
 	DeviceCreateShaderModule:                     "wgpuDeviceCreateShaderModule",
-	DeviceDestroy:                                "wgpuDeviceDestroy",
 	DeviceGetLimits:                              "wgpuDeviceGetLimits",
 	DeviceGetQueue:                               "wgpuDeviceGetQueue",
 	DevicePoll:                                   "wgpuDevicePoll",
