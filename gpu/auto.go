@@ -1,0 +1,269 @@
+package gpu
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/internal/driver"
+	"github.com/lanesort/lanesort/internal/plan"
+)
+
+const (
+	// One core sorts fewer keys than this within a GPU's round trip.
+	fewestGPUKeys = 1 << 14
+	// The device is opened once the CPU has spent this long on jobs that a GPU
+	// might have won, so that a short program never waits for it.
+	openAfter = 100 * time.Millisecond
+	// With this many keys for each core, the CPU needs longer than a device takes
+	// to open, so even a first job waits for it.
+	worthWaitingKeys = 1 << 27
+)
+
+// Auto returns a Sorter that runs each job on the GPU where that wins, and
+// otherwise on the CPU. The results are the same either way.
+//
+// It times the caller's own jobs, transfers included, by kind and size, and now
+// and then tries the backend that was slower. It opens the device in the
+// background, once enough work has come that a GPU might win. It never uses a
+// software adapter, whatever config says. A job that the GPU cannot take, because
+// it is missing, full or lost, runs on the CPU.
+//
+// Info describes the backend that ran the latest job. [Config.Observe] tells it
+// for every job, with the reason why the GPU could not be used.
+func Auto(config Config) lanesort.Sorter {
+	config.AllowSoftware = false
+	return newAuto(config, cpu.New(cpu.Config{}), func() (accelerator, error) { return open(config, true) })
+}
+
+// An accelerator is the GPU as Auto sees it.
+type accelerator interface {
+	lanesort.Sorter
+	// prepare compiles the kernels for a shape.
+	prepare(shape plan.Shape) error
+}
+
+func (s *Sorter) prepare(shape plan.Shape) error {
+	return s.driver.Prepare(context.Background(), shape)
+}
+
+type auto struct {
+	configErr error
+	observe   func(lanesort.Info, error)
+	cpu       lanesort.Sorter
+	open      func() (accelerator, error) // opens on the first call only
+	ranOnGPU  atomic.Pointer[lanesort.Info]
+
+	mu       sync.Mutex
+	running  sync.WaitGroup // large jobs and preparations
+	closed   bool
+	gpu      accelerator
+	gpuErr   error         // why the GPU is out of the running for good
+	foregone time.Duration // CPU time on jobs that a GPU might have won
+	races    map[class]*race
+	close    func() error
+}
+
+func newAuto(config Config, host lanesort.Sorter, open func() (accelerator, error)) *auto {
+	a := &auto{
+		configErr: config.check(), observe: config.Observe,
+		cpu: host, open: sync.OnceValues(open), races: map[class]*race{},
+	}
+	a.close = sync.OnceValue(a.shutDown)
+	return a
+}
+
+func (a *auto) Do(ctx context.Context, job *lanesort.Job) error {
+	if a.configErr != nil {
+		return a.configErr
+	}
+	var (
+		ran    lanesort.Sorter
+		gpuErr error
+		err    error
+	)
+	if job == nil || len(job.Keys) == 0 || job.Keys[0].Words.Len() < fewestGPUKeys {
+		ran, err = a.cpu, a.cpu.Do(ctx, job)
+	} else {
+		ran, gpuErr, err = a.doLarge(ctx, job)
+	}
+	if err != nil {
+		return err
+	}
+	if ran != a.cpu {
+		a.ranOnGPU.Store(new(ran.Info()))
+	} else if a.ranOnGPU.Load() != nil {
+		a.ranOnGPU.Store(nil)
+	}
+	if a.observe != nil {
+		a.observe(ran.Info(), gpuErr)
+	}
+	return nil
+}
+
+// A choice is where one job is to run.
+type choice struct {
+	race   *race
+	gpu    accelerator // nil for the CPU
+	trial  bool
+	gpuErr error
+}
+
+func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran lanesort.Sorter, gpuErr, err error) {
+	if err := errors.Join(job.Validate(), ctx.Err()); err != nil {
+		return nil, nil, err
+	}
+	if err := a.enter(); err != nil {
+		return nil, nil, err
+	}
+	defer a.running.Done()
+
+	c := a.choose(job)
+	var wasted time.Duration
+	if c.gpu != nil {
+		start := time.Now()
+		c.gpuErr = c.gpu.Do(ctx, job)
+		wasted = time.Since(start)
+		if c.gpuErr == nil {
+			a.record(c, onGPU, job, wasted)
+			return c.gpu, nil, nil
+		}
+		if ctx.Err() != nil {
+			return nil, nil, c.gpuErr
+		}
+	}
+	start := time.Now()
+	if err := a.cpu.Do(ctx, job); err != nil {
+		return nil, nil, err
+	}
+	took := time.Since(start)
+	if c.gpu != nil {
+		a.forfeit(c, wasted, took)
+		c.trial = false
+	}
+	a.record(c, onCPU, job, took)
+	return a.cpu, c.gpuErr, nil
+}
+
+func (a *auto) enter() error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.closed {
+		return fmt.Errorf("%w: the Sorter was closed", lanesort.ErrClosed)
+	}
+	a.running.Add(1)
+	return nil
+}
+
+func (a *auto) choose(job *lanesort.Job) choice {
+	n := job.Keys[0].Words.Len()
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	r, isNew := a.raceFor(classOf(job))
+	couldWin := r.gpuCouldWin(n, leastGPUTime(job))
+	if isNew && r.perKey[onCPU] == 0 && n/runtime.GOMAXPROCS(0) >= worthWaitingKeys {
+		r.favourite = onGPU
+	}
+	switch {
+	case a.gpuErr != nil || r.readiness != unprepared:
+	case r.favourite == onGPU:
+		r.readiness = preparing
+		a.mu.Unlock()
+		a.prepare(r, driver.ShapeOf(job))
+		a.mu.Lock()
+	case couldWin && a.foregone >= openAfter:
+		r.readiness = preparing
+		shape := driver.ShapeOf(job)
+		shape.Layout.Segments = slices.Clone(shape.Layout.Segments)
+		a.running.Go(func() { a.prepare(r, shape) })
+	}
+
+	c := choice{race: r, gpuErr: a.gpuErr}
+	if a.gpuErr != nil || r.readiness != prepared || r.favourite == onCPU && r.trialLeft == 0 && !couldWin {
+		return c
+	}
+	var b backend
+	if b, c.trial = r.next(); b == onGPU {
+		c.gpu = a.gpu
+	}
+	return c
+}
+
+// raceFor returns the race of a class. A new one starts with the GPU if that
+// wins on smaller jobs of the same kind.
+func (a *auto) raceFor(c class) (r *race, isNew bool) {
+	if r, ok := a.races[c]; ok {
+		return r, false
+	}
+	r = new(race)
+	a.races[c] = r
+	for c.sizeLog--; c.sizeLog > 0; c.sizeLog-- {
+		if smaller, ok := a.races[c]; ok {
+			r.favourite = smaller.favourite
+			break
+		}
+	}
+	return r, true
+}
+
+// prepare opens the device if need be, and compiles. If compiling fails, so will
+// the job that tries the GPU, which then says why.
+func (a *auto) prepare(r *race, shape plan.Shape) {
+	gpu, err := a.open()
+	if err == nil {
+		_ = gpu.prepare(shape)
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if err != nil {
+		a.gpuErr = err
+		return
+	}
+	a.gpu, r.readiness = gpu, prepared
+}
+
+func (a *auto) record(c choice, b backend, job *lanesort.Job, took time.Duration) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	c.race.record(b, c.trial, job.Keys[0].Words.Len(), took)
+	if b == onCPU && took > leastGPUTime(job) {
+		a.foregone += took
+	}
+}
+
+func (a *auto) forfeit(c choice, wasted, cpuTook time.Duration) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	c.race.forfeit(wasted, cpuTook)
+	if errors.Is(c.gpuErr, ErrDeviceLost) {
+		a.gpuErr = c.gpuErr
+	}
+}
+
+func (a *auto) Info() lanesort.Info {
+	if info := a.ranOnGPU.Load(); info != nil {
+		return *info
+	}
+	return a.cpu.Info()
+}
+
+func (a *auto) Close() error { return a.close() }
+
+func (a *auto) shutDown() error {
+	a.mu.Lock()
+	a.closed = true
+	a.mu.Unlock()
+	a.running.Wait()
+	err := a.cpu.Close()
+	if a.gpu != nil {
+		err = errors.Join(err, a.gpu.Close())
+	}
+	return err
+}

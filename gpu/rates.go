@@ -1,0 +1,157 @@
+package gpu
+
+import (
+	"math"
+	"math/bits"
+	"time"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/layout"
+)
+
+// A backend is one of Auto's two choices.
+type backend int
+
+const (
+	onCPU backend = iota
+	onGPU
+)
+
+func (b backend) other() backend { return onGPU - b }
+
+const (
+	// A trial is two jobs on the backend that seems slower. The first pays for
+	// cold memory, and the faster of the two counts.
+	trialJobs = 2
+	// After a trial the favourite runs for this many times as long as the trial
+	// took, so trials cost at most 1/restFactor of the time.
+	restFactor = 30
+	// The least that any GPU costs: a round trip, and the bytes at a rate that
+	// copies through staging memory have not reached even on PCIe 5.
+	leastRoundTrip      = 100 * time.Microsecond
+	mostBytesPerNanosec = 50
+)
+
+// A kind of job is what decides its time per key, apart from its size.
+type kind struct {
+	op                   lanesort.Op
+	float, lowMemory     bool
+	keyBits, comparedLog int
+	valueBits            int
+	sliceLog, resultLog  int // magnitudes of a slice's length, and of k or the buckets
+}
+
+// A class of job is a kind and a size, to within a factor of two.
+type class struct {
+	kind
+	sizeLog int
+}
+
+func classOf(job *lanesort.Job) class {
+	n := job.Keys[0].Words.Len()
+	c := class{sizeLog: bits.Len(uint(n)), kind: kind{
+		op: job.Op, lowMemory: job.LowMemory, valueBits: job.Values.Bits(),
+		resultLog: coarseLog(job.K + len(job.Offsets)),
+	}}
+	compared := 0
+	for i := range job.Keys {
+		key := &job.Keys[i]
+		c.float = c.float || key.Kind == lanesort.Float
+		c.keyBits += key.Words.Bits()
+		compared += key.Words.Bits() - key.SkipLow - key.SkipHigh
+	}
+	c.comparedLog = bits.Len(uint(max(compared, 1) - 1))
+	if slices := layout.Layout(job.Layout).Count(n); slices > 1 {
+		c.sliceLog = 1 + coarseLog(n/slices)
+	}
+	return c
+}
+
+func coarseLog(n int) int { return bits.Len(uint(n)) / 3 }
+
+// leastGPUTime is a bound that no GPU beats on job.
+func leastGPUTime(job *lanesort.Job) time.Duration {
+	size := func(w lanesort.Words) int64 { return int64(w.Len()) * int64(w.Bits()/8) }
+	moved := size(job.Values)
+	for i := range job.Keys {
+		moved += size(job.Keys[i].Words)
+	}
+	if job.Op == lanesort.OpSort || job.Op == lanesort.OpSplit {
+		moved *= 2
+	}
+	return leastRoundTrip + time.Duration(moved/mostBytesPerNanosec)
+}
+
+// A race is what is known of the two backends on one class of job, from the
+// caller's own jobs, timed from slice to slice.
+type race struct {
+	perKey [2]float64 // nanoseconds, by backend; 0 until measured
+	// favourite is the backend that runs jobs outside trials.
+	favourite backend
+	trialLeft int           // jobs of the present trial that have yet to start
+	trialBest float64       // the best perKey in the present trial
+	rest      time.Duration // the favourite's time until the next trial
+	readiness readiness
+}
+
+// readiness says whether the GPU has the kernels for a class.
+type readiness int
+
+const (
+	unprepared readiness = iota
+	preparing
+	prepared
+)
+
+// gpuCouldWin reports whether the CPU is known to need longer for n keys than
+// the least that a GPU could.
+func (r *race) gpuCouldWin(n int, least time.Duration) bool {
+	return r.perKey[onCPU]*float64(n) > float64(least)
+}
+
+// next picks the backend for a job, and says whether that is a trial.
+func (r *race) next() (b backend, trial bool) {
+	if r.trialLeft == 0 && r.rest <= 0 && r.perKey[r.favourite] > 0 {
+		r.trialLeft, r.trialBest = trialJobs, math.Inf(1)
+		r.rest = 1 // no second trial while this one's jobs run
+	}
+	if r.trialLeft > 0 {
+		r.trialLeft--
+		return r.favourite.other(), true
+	}
+	return r.favourite, false
+}
+
+// record notes that b took that long for n keys.
+func (r *race) record(b backend, trial bool, n int, took time.Duration) {
+	perKey := float64(max(took, 1)) / float64(n)
+	switch old := r.perKey[b]; {
+	case trial:
+		r.trialBest = min(r.trialBest, perKey)
+		r.perKey[b] = r.trialBest
+		r.rest += restFactor * took
+		if perKey < r.perKey[r.favourite] {
+			r.trialLeft = 0
+		}
+	case old == 0 && b == onGPU: // it won on smaller jobs, so the CPU can wait
+		r.perKey[b], r.rest = perKey, restFactor*took
+	case old == 0 || perKey < old/2: // the first job was a cold one
+		r.perKey[b] = perKey
+	default:
+		// One stall must not hand the race to a much slower backend.
+		r.perKey[b] += (min(perKey, 2*old) - old) / 4
+	}
+	if !trial {
+		r.rest = max(r.rest-took, 0)
+	}
+	if rival := r.perKey[r.favourite.other()]; r.trialLeft == 0 && rival > 0 && rival < r.perKey[r.favourite] {
+		r.favourite = r.favourite.other()
+	}
+}
+
+// forfeit notes that the GPU failed after that long, on a job that the CPU then
+// did in cpuTook.
+func (r *race) forfeit(wasted, cpuTook time.Duration) {
+	r.favourite, r.trialLeft, r.perKey[onGPU] = onCPU, 0, 0
+	r.rest = restFactor * (wasted + cpuTook)
+}

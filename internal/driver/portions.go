@@ -1,0 +1,199 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/device"
+)
+
+// Halving stops here. With less room than this the host would do all the work,
+// slowly, and an error serves the caller better.
+const (
+	smallestPortion = 64       // keys
+	smallestDevice  = 64 << 10 // bytes of free memory
+)
+
+// do runs p, in as many portions as it takes. Each finished portion leaves its
+// keys in a stable order, so a failure in a later one loses nothing, and another
+// Sorter that starts over gets the same result.
+func (c *call) do(ctx context.Context, p portion) error {
+	if p.nothingToCompare() {
+		if err := c.checkTuning(&p); err != nil {
+			return err
+		}
+		p.keepOrder()
+		return nil
+	}
+	n := p.keys().Len()
+	err := c.whole(ctx, &p)
+	tooLarge := errors.Is(err, lanesort.ErrTooLarge) ||
+		errors.Is(err, device.ErrOutOfMemory) && c.tooMany > smallestDevice
+	switch layout := p.Layout; {
+	case !tooLarge || c.config.WholeOnly || n <= smallestPortion && len(layout.Segments) <= 2:
+		return err
+	case len(layout.Segments) > 0:
+		return c.halveSegments(ctx, p)
+	case layout.Length > 0 && n > layout.Length*layout.Stride:
+		return c.halveBlocks(ctx, p)
+	case layout.Stride > 1:
+		return c.halveColumns(ctx, p)
+	}
+	p.Layout = lanesort.Layout{}
+	if writesIndices(p.Op) {
+		return c.halveIndices(ctx, p)
+	}
+	return c.halveKeys(ctx, p)
+}
+
+// part returns the portion of keys [lo, hi), with those values.
+func (p portion) part(lo, hi int, values lanesort.Words) portion {
+	p.Keys = slices.Clone(p.Keys)
+	for i := range p.Keys {
+		p.Keys[i].Words = cut(p.Keys[i].Words, lo, hi)
+	}
+	p.Values = values
+	if p.Layout.Length == 0 {
+		p.base += lo
+	}
+	return p
+}
+
+// halveSegments runs half of the segments at a time, and a lone one as flat keys.
+func (c *call) halveSegments(ctx context.Context, p portion) error {
+	segments := p.Layout.Segments
+	first, last := segments[0], segments[len(segments)-1]
+	groups := [][]int{segments}
+	if len(segments) > 2 {
+		middle, _ := slices.BinarySearch(segments, first+(last-first)/2)
+		middle = min(max(middle, 1), len(segments)-2)
+		groups = [][]int{segments[:middle+1], segments[middle:]}
+	}
+	for _, group := range groups {
+		lo, hi := group[0], group[len(group)-1]
+		part := p.part(lo, hi, cut(p.Values, lo, hi))
+		part.Layout.Segments = nil
+		if len(group) > 2 {
+			// Empty segments are dropped, or a long run of them would never halve.
+			part.Layout.Segments = slices.Compact(slices.Clone(group))
+			for i := range part.Layout.Segments {
+				part.Layout.Segments[i] -= lo
+			}
+		}
+		if err := c.do(ctx, part); err != nil {
+			return err
+		}
+	}
+	for _, outside := range [][2]int{{0, first}, {last, p.keys().Len()}} {
+		part := p.part(outside[0], outside[1], cut(p.Values, outside[0], outside[1]))
+		part.keepOrder()
+	}
+	return nil
+}
+
+// halveBlocks runs half of an axis's outer blocks at a time. A block is Stride
+// interleaved slices.
+func (c *call) halveBlocks(ctx context.Context, p portion) error {
+	keys := p.Layout.Length * p.Layout.Stride
+	values := p.outputs(p.Layout.Length) * p.Layout.Stride
+	for _, half := range halves(p.keys().Len() / keys) {
+		part := p.part(half.lo*keys, half.hi*keys, cut(p.Values, half.lo*values, half.hi*values))
+		if err := c.do(ctx, part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// halveColumns runs half of the slices of one block at a time, through a copy.
+func (c *call) halveColumns(ctx context.Context, p portion) error {
+	for _, half := range halves(p.Layout.Stride) {
+		if err := c.doColumns(ctx, p, half.lo, half.hi-half.lo); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *call) doColumns(ctx context.Context, p portion, first, count int) error {
+	keys := grid{rows: p.Layout.Length, width: count, dstStep: count, srcAt: first, srcStep: p.Layout.Stride}
+	values := keys
+	values.rows = p.outputs(keys.rows)
+
+	var s scratch
+	defer s.release()
+	part := p.part(0, 0, s.words(p.Values.Bits(), values.rows*count))
+	part.Layout.Stride = count
+	for i, column := range p.Keys {
+		part.Keys[i].Words = s.words(column.Words.Bits(), keys.rows*count)
+		copyGrid(part.Keys[i].Words, column.Words, keys)
+	}
+	if !writesIndices(p.Op) {
+		copyGrid(part.Values, p.Values, values)
+	}
+	if err := c.do(ctx, part); err != nil {
+		return err
+	}
+	if !writesIndices(p.Op) {
+		copyGrid(p.keys(), part.keys(), keys.reversed())
+	}
+	copyGrid(p.Values, part.Values, values.reversed())
+	return nil
+}
+
+// halveKeys sorts or splits each half in place, and joins them through scratch.
+func (c *call) halveKeys(ctx context.Context, p portion) error {
+	n := p.keys().Len()
+	var parts [2]portion
+	for i, half := range halves(n) {
+		parts[i] = p.part(half.lo, half.hi, cut(p.Values, half.lo, half.hi))
+		parts[i].Offsets = make([]int, len(p.Offsets))
+		if err := c.do(ctx, parts[i]); err != nil {
+			return err
+		}
+	}
+	var s scratch
+	defer s.release()
+	moves := []move{{s.words(p.keys().Bits(), n), p.keys()}}
+	if p.Values.Len() > 0 {
+		moves = append(moves, move{s.words(p.Values.Bits(), n), p.Values})
+	}
+	var err error
+	if p.Op == lanesort.OpSplit {
+		err = joinBuckets(ctx, moves, p.Offsets, parts[0].Offsets, parts[1].Offsets)
+	} else {
+		err = merge(ctx, moves, runs{columns: p.Keys, middle: parts[0].keys().Len(), end: n})
+	}
+	if err != nil {
+		return err
+	}
+	for _, m := range moves {
+		copyAll(m.src, m.dst)
+	}
+	return nil
+}
+
+// halveIndices merges the indices that each half gives. For OpTopK those are its
+// own first K, of which the merge keeps K.
+func (c *call) halveIndices(ctx context.Context, p portion) error {
+	n := p.keys().Len()
+	ends := [3]int{0, p.outputs(n / 2), p.outputs(n/2) + p.outputs(n-n/2)}
+	var s scratch
+	defer s.release()
+	indices := s.words(p.Values.Bits(), ends[2])
+	for i, half := range halves(n) {
+		part := p.part(half.lo, half.hi, cut(indices, ends[i], ends[i+1]))
+		part.K = min(p.K, half.hi-half.lo)
+		if err := c.do(ctx, part); err != nil {
+			return err
+		}
+	}
+	return merge(ctx, []move{{p.Values, indices}},
+		runs{columns: p.Keys, indices: indices, base: p.base, middle: ends[1], end: ends[2]})
+}
+
+type interval struct{ lo, hi int }
+
+func halves(n int) [2]interval { return [2]interval{{0, n / 2}, {n / 2, n}} }
