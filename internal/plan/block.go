@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"math/bits"
 	"sort"
 
@@ -93,6 +94,17 @@ func (b *builder) chooseMergePass(tiles kernels.Sort) (kernels.MergePass, error)
 	}
 	pass.Probes = min(pass.Block.Size, mergePassProbes)
 	return pass, nil
+}
+
+// checkKeyWords refuses keys so long that comparing them could use up the 65,535
+// loop iterations after which lavapipe ends a thread's loops in silence.
+func (b *builder) checkKeyWords(block kernels.Block) error {
+	levels := bits.Len(uint(block.Tile()))
+	comparisons := (block.KeysPerThread+2)*levels*(levels+1)/2 + 64 // by one thread of any kernel, at most
+	if most := math.MaxUint16 / comparisons; b.info.Software && b.shape.KeyWords > most {
+		return fmt.Errorf("%w: keys of %d bits, and this software adapter can compare %d", lanesort.ErrTooLarge, 32*b.shape.KeyWords, 32*most)
+	}
+	return nil
 }
 
 // tileLimit returns how many of those elements a tile can hold.

@@ -50,6 +50,9 @@ func (b *builder) sortSlices(s sorting) error {
 	if err != nil {
 		return err
 	}
+	if err := b.checkKeyWords(block); err != nil {
+		return err
+	}
 	b.Tuning = lanesort.Tuning{Algorithm: algorithm, BlockSize: block.Size, KeysPerThread: block.KeysPerThread}
 	if algorithm == lanesort.Bitonic {
 		b.bitonicSort(s, block)
