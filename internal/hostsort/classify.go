@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/lanesort/lanesort/internal/hostsort/numeric"
+	"github.com/lanesort/lanesort/internal/hostsort/numeric/lanes"
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
@@ -18,10 +19,15 @@ const (
 	samplesPerBucket = 12
 	// The table of 2^coarseBits cells stays in the first-level cache. The fine
 	// one is for keys that crowd into a few cells, as floats do.
-	coarseBits, fineBits = 12, 16
+	coarseBits, fineBits = 12, 15
 	// blockKeys keys are taken through each loop at a time, within that cache.
 	blockKeys = 1024
 )
+
+// A table holds each cell's bucket. Its size and type spare the bounds checks.
+type table [1 << 16]uint16
+
+func (t *table) bucket(cell uint32) uint { return uint(t[uint16(cell)]) % maxBuckets }
 
 // A classifier gives each key a bucket, so that buckets are in order and about
 // equally full. It cuts the span of a sample's ranks into equal cells, and
@@ -29,11 +35,11 @@ const (
 type classifier[W keybits.Word] struct {
 	order keybits.Order
 	count int // of buckets
-	// A rank's cell is rank>>shift. The first and last buckets take the cells
-	// outside [first, last]; table[1+cell-first] serves the rest.
-	shift       uint
+	// The sample's ranks, shifted down, lie between first and last. The first
+	// and last buckets take the ranks outside those.
+	shift       int
 	first, last W
-	table       []uint16
+	table       table
 	// few says that the sample has few values, each in a bucket of its own, and
 	// only then does values hold each bucket's key.
 	few    bool
@@ -54,7 +60,11 @@ func (c *classifier[W]) fit(keys []W, o keybits.Order, buckets int) {
 	}
 	numeric.Keys(c.sample, o, &c.scratch)
 	c.ranks = resized(c.ranks, len(c.sample))
-	ranks := ranksOf(c.ranks, c.sample, o)
+	words, view := numeric.Viewed(c.ranks, c.sample, o)
+	ranks := c.ranks
+	for i, word := range words {
+		ranks[i] = view.Rank(word)
+	}
 
 	distinct := 1
 	for i := 1; i < len(ranks); i++ {
@@ -83,7 +93,7 @@ func resized[T any](x []T, n int) []T {
 // cut divides the span of the sorted ranks into at most 2^cellBits + 1 cells.
 func (c *classifier[W]) cut(ranks []W, cellBits int) {
 	lo, hi := ranks[0], ranks[len(ranks)-1]
-	c.shift = uint(max(0, bits.Len64(uint64(hi-lo))-cellBits))
+	c.shift = max(0, bits.Len64(uint64(hi-lo))-cellBits)
 	c.first, c.last = lo>>c.shift, hi>>c.shift
 }
 
@@ -101,22 +111,29 @@ func (c *classifier[W]) crowded(ranks []W, limit int) bool {
 // assign fills the table so that a bucket has at most full of the sorted
 // ranks, unless they are all in one cell.
 func (c *classifier[W]) assign(ranks []W, full int) {
-	c.table = resized(c.table, int(c.last-c.first)+3)
+	below, _ := c.margins()
 	c.table[0], c.count = 0, 1
-	written, held := 1, full
+	written, held := int(c.first-below), full
 	c.halve(ranks, c.first, full, func(part []W, from W) {
 		// Scraps join their neighbour, which bounds the number of buckets.
 		if held += len(part); held <= full*2/3 {
 			return
 		}
-		fill(c.table[written:int(from-c.first)+1], uint16(c.count-1))
-		written, held = int(from-c.first)+1, len(part)
+		fill(c.table[written:int(from-below)], uint16(c.count-1))
+		written, held = int(from-below), len(part)
 		c.values[c.count] = c.sample[cap(ranks)-cap(part)]
 		c.count++
 	})
-	fill(c.table[written:], uint16(c.count-1))
-	c.table[len(c.table)-1] = uint16(c.count)
+	end := int(c.last-below) + 1
+	fill(c.table[written:end], uint16(c.count-1))
+	c.table[end] = uint16(c.count)
 	c.count++
+}
+
+// margins returns the neighbours of first and last, or those themselves at the
+// ends of the range. The table starts at below.
+func (c *classifier[W]) margins() (below, above W) {
+	return c.first - min(c.first, 1), c.last + min(^W(0)>>c.shift-c.last, 1)
 }
 
 // halve divides sorted ranks, whose cells start at from, at their highest
@@ -144,35 +161,14 @@ func fill[T any](x []T, value T) {
 
 // A block is room for the work on blockKeys keys.
 type block[W keybits.Word] struct {
-	ranks   [blockKeys]W
-	buckets [blockKeys]uint16
+	ranks [blockKeys]W
+	cells [blockKeys]uint32
 }
 
-// classify returns the buckets of at most blockKeys keys.
-func (c *classifier[W]) classify(b *block[W], keys []W) []uint16 {
-	ranks := ranksOf(b.ranks[:], keys, c.order)
-	buckets := b.buckets[:len(ranks)]
-	inner, shift, first := c.table[1:len(c.table)-1], c.shift&63, uint64(c.first)
-	for i, rank := range ranks {
-		cell := uint64(rank) >> shift
-		switch {
-		case cell-first < uint64(len(inner)):
-			buckets[i] = inner[cell-first]
-		case cell < first:
-			buckets[i] = 0
-		default:
-			buckets[i] = uint16(c.count - 1)
-		}
-	}
-	return buckets
-}
-
-// ranksOf returns the ranks of keys: in room, or keys itself if they are equal.
-func ranksOf[W keybits.Word](room, keys []W, o keybits.Order) []W {
-	if o == (keybits.Order{}) {
-		return keys
-	}
-	room = room[:len(keys)]
-	keybits.Ranks(o, room, keys)
-	return room
+// cells returns where in the table to look up each of at most blockKeys keys.
+func (c *classifier[W]) cells(room *block[W], keys []W) []uint32 {
+	words, view := numeric.Viewed(room.ranks[:], keys, c.order)
+	below, above := c.margins()
+	lanes.Cells(room.cells[:], words, view, below<<c.shift, above<<c.shift, c.shift)
+	return room.cells[:len(keys)]
 }

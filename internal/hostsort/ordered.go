@@ -1,6 +1,12 @@
 package hostsort
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"github.com/lanesort/lanesort/internal/hostsort/numeric"
+	"github.com/lanesort/lanesort/internal/hostsort/numeric/lanes"
+	"github.com/lanesort/lanesort/internal/keybits"
+)
 
 // flags is what the workers of a level have found out about the keys.
 type flags struct {
@@ -20,12 +26,12 @@ const probes = 32
 func (l *level[W, V]) finishOrdered() bool {
 	keys := l.src.keys
 	l.flags = flags{}
-	var probe [probes]W
+	var probe, room [probes]W
 	for i := range probe {
 		lo, _ := share(len(keys)-1, probes-1, i)
 		probe[i] = keys[lo]
 	}
-	if l.checkKeys(probe[:], false) {
+	if l.checkKeys(room[:], probe[:], false) {
 		l.run(checkOrder, l.chunks)
 	}
 	switch {
@@ -49,7 +55,8 @@ func (l *level[W, V]) checkChunk(i int) {
 	lo, hi := l.chunk(i)
 	hi = min(hi+1, len(l.src.keys)) // blocks and chunks overlap by one key
 	hasValues := len(l.src.values)+len(l.dst.values) > 0
-	for lo < hi-1 && l.ctx.Err() == nil && l.checkKeys(l.src.keys[lo:min(lo+blockKeys, hi)], hasValues) {
+	var room [blockKeys]W
+	for lo < hi-1 && l.ctx.Err() == nil && l.checkKeys(room[:], l.src.keys[lo:min(lo+blockKeys, hi)], hasValues) {
 		lo += blockKeys - 1
 	}
 }
@@ -57,24 +64,18 @@ func (l *level[W, V]) checkChunk(i int) {
 // checkKeys compares the neighbours in a block, and reports whether the input
 // may still be sorted or reversed. Ties survive reversal only if nothing tells
 // them apart.
-func (l *level[W, V]) checkKeys(keys []W, hasValues bool) bool {
-	var block [blockKeys]W
-	ranks := ranksOf(block[:], keys, l.order)
-	if !l.flags.unsorted.Load() {
-		i := 1
-		for i < len(ranks) && ranks[i-1] <= ranks[i] {
-			i++
-		}
-		if i < len(ranks) {
-			l.flags.unsorted.Store(true)
-		}
+func (l *level[W, V]) checkKeys(room, keys []W, hasValues bool) bool {
+	words, view := numeric.Viewed(room, keys, l.order)
+	if !l.flags.unsorted.Load() && lanes.Run(words, view) < len(words) {
+		l.flags.unsorted.Store(true)
 	}
 	if !l.flags.irreversible.Load() {
-		i := 1
-		for i < len(ranks) && (ranks[i-1] > ranks[i] || !hasValues && keys[i-1] == keys[i]) {
-			i++
+		reversible := lanes.Run(words, view.Reversed()) == len(words)
+		tiesDiffer := hasValues || view.Mask != ^W(0) || l.order.Kind == keybits.Float
+		for i := 1; i < len(words) && reversible && tiesDiffer; i++ {
+			reversible = (words[i-1]^words[i])&view.Mask != 0 || !hasValues && keys[i-1] == keys[i]
 		}
-		if i < len(ranks) {
+		if !reversible {
 			l.flags.irreversible.Store(true)
 		}
 	}

@@ -38,26 +38,34 @@ func (l *level[W, V]) countChunk(i int) {
 	clear(counts[:l.buckets.count])
 	for lo, hi := l.chunk(i); lo < hi && l.ctx.Err() == nil; lo += blockKeys {
 		keys := l.src.keys[lo:min(lo+blockKeys, hi)]
-		buckets := l.buckets.classify(&room, keys)
-		tally(counts, buckets)
-		if !l.flags.mixed.Load() && !matches(&l.buckets.values, buckets, keys) {
+		cells := l.buckets.cells(&room, keys)
+		tally(counts, &l.buckets.table, cells)
+		if !l.flags.mixed.Load() && !matches(&l.buckets.values, &l.buckets.table, cells, keys) {
 			l.flags.mixed.Store(true)
 		}
 	}
 }
 
+// tally is not inlined, so that its variables stay in registers.
+//
 //go:noinline
-func tally(counts *[maxBuckets]int, buckets []uint16) {
-	for _, b := range buckets {
-		counts[b%maxBuckets]++
+func tally(counts *[maxBuckets]int, t *table, cells []uint32) {
+	for ; len(cells) >= 4; cells = cells[4:] {
+		counts[t.bucket(cells[0])]++
+		counts[t.bucket(cells[1])]++
+		counts[t.bucket(cells[2])]++
+		counts[t.bucket(cells[3])]++
+	}
+	for _, cell := range cells {
+		counts[t.bucket(cell)]++
 	}
 }
 
 // matches reports whether each key has the bits of its bucket's value.
-func matches[W comparable](values *[maxBuckets]W, buckets []uint16, keys []W) bool {
-	keys = keys[:len(buckets)]
-	for i, b := range buckets {
-		if keys[i] != values[b%maxBuckets] {
+func matches[W comparable](values *[maxBuckets]W, t *table, cells []uint32, keys []W) bool {
+	keys = keys[:len(cells)]
+	for i, cell := range cells {
+		if keys[i] != values[t.bucket(cell)] {
 			return false
 		}
 	}
@@ -107,14 +115,14 @@ func (l *level[W, V]) scatterChunk(i int) {
 	var indices [blockKeys]V
 	for lo, hi := l.chunk(i); lo < hi && l.ctx.Err() == nil; lo += blockKeys {
 		src := l.src.slice(lo, min(lo+blockKeys, hi))
-		buckets := l.buckets.classify(&room, src.keys)
-		keys.Value.write(buckets, src.keys)
+		cells := l.buckets.cells(&room, src.keys)
+		keys.Value.write(&l.buckets.table, cells, src.keys)
 		if l.indexing() {
-			src.values = indices[:len(buckets)]
+			src.values = indices[:len(cells)]
 			countFrom(src.values, lo)
 		}
 		if len(src.values) > 0 {
-			values.Value.write(buckets, src.values)
+			values.Value.write(&l.buckets.table, cells, src.values)
 		}
 	}
 	keys.Value.close()

@@ -47,27 +47,28 @@ func (w *writer[T]) open(dst []T, starts []int, streamed bool) {
 }
 
 // write appends each word to its bucket.
-func (w *writer[T]) write(buckets []uint16, words []T) {
+func (w *writer[T]) write(t *table, cells []uint32, words []T) {
 	if !w.streamed {
-		store(w.dst, &w.next, buckets, words)
+		store(w.dst, &w.next, t, cells, words)
 		return
 	}
 	for {
-		done := gather(w.runs, &w.free, buckets, words)
-		if done == len(buckets) {
+		done := gather(w.runs, &w.free, t, cells, words)
+		if done == len(cells) {
 			return
 		}
-		w.flush(int(buckets[done]), runLength[T]())
-		buckets, words = buckets[done+1:], words[done+1:]
+		w.flush(int(t.bucket(cells[done])), runLength[T]())
+		cells, words = cells[done+1:], words[done+1:]
 	}
 }
 
 //go:noinline
-func store[T keybits.Word](dst []T, next *[maxBuckets]int, buckets []uint16, words []T) {
-	words = words[:len(buckets)]
-	for i, b := range buckets {
-		at := next[b%maxBuckets]
-		next[b%maxBuckets] = at + 1
+func store[T keybits.Word](dst []T, next *[maxBuckets]int, t *table, cells []uint32, words []T) {
+	words = words[:len(cells)]
+	for i, cell := range cells {
+		b := t.bucket(cell)
+		at := next[b]
+		next[b] = at + 1
 		dst[at] = words[i]
 	}
 }
@@ -77,18 +78,19 @@ func store[T keybits.Word](dst []T, next *[maxBuckets]int, buckets []uint16, wor
 // stay in registers.
 //
 //go:noinline
-func gather[T keybits.Word](runs []T, free *[maxBuckets]uint32, buckets []uint16, words []T) int {
-	words = words[:len(buckets)]
-	for i, b := range buckets {
-		at := free[b%maxBuckets]
+func gather[T keybits.Word](runs []T, free *[maxBuckets]uint32, t *table, cells []uint32, words []T) int {
+	words = words[:len(cells)]
+	for i, cell := range cells {
+		b := t.bucket(cell)
+		at := free[b]
 		runs[at] = words[i]
 		at++
-		free[b%maxBuckets] = at
+		free[b] = at
 		if at%(runBytes/uint32(unsafe.Sizeof(words[0]))) == 0 {
 			return i
 		}
 	}
-	return len(buckets)
+	return len(cells)
 }
 
 // flush moves the first n words of a bucket's run to dst, and starts the next.

@@ -102,3 +102,15 @@ func partition64x32AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *b
 
 //go:noescape
 func partition64x64AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+
+//go:noescape
+func floatRanks32AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+
+//go:noescape
+func cells32AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)
+
+//go:noescape
+func floatRanks64AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+
+//go:noescape
+func cells64AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)

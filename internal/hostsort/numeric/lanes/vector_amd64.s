@@ -7071,3 +7071,239 @@ loop:
 	MOVQ          AX, ret+80(FP)
 	VZEROUPPER
 	RET
+
+// func floatRanks32AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+// Requires: AVX, AVX2
+TEXT ·floatRanks32AVX2(SB), $0-56
+	MOVQ         magnitude+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         infinity+32(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         zero+40(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         nan+48(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	VPXOR        Y0, Y0, Y4
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x08, BX
+
+loop:
+	VMOVDQU   (CX)(DX*4), Y5
+	VPCMPGTD  Y5, Y4, Y6
+	VPAND     Y0, Y5, Y5
+	VPCMPGTD  Y1, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBD    Y6, Y5, Y5
+	VPXOR     Y2, Y5, Y5
+	VBLENDVPS Y7, Y3, Y5, Y5
+	VMOVDQU   Y5, (AX)(DX*4)
+	ADDQ      $0x08, DX
+	CMPQ      DX, BX
+	JLT       loop
+	MOVQ      BX, DX
+	VMOVDQU   (CX)(DX*4), Y5
+	VPCMPGTD  Y5, Y4, Y4
+	VPAND     Y0, Y5, Y5
+	VPCMPGTD  Y1, Y5, Y0
+	VPXOR     Y4, Y5, Y5
+	VPSUBD    Y4, Y5, Y5
+	VPXOR     Y2, Y5, Y5
+	VBLENDVPS Y0, Y3, Y5, Y5
+	VMOVDQU   Y5, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func cells32AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)
+// Requires: AVX, AVX2
+TEXT ·cells32AVX2(SB), $0-64
+	MOVQ         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         flip+32(FP), AX
+	BTCQ         $0x1f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	MOVQ         lo+40(FP), BX
+	BTCQ         $0x1f, BX
+	VMOVQ        BX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         hi+48(FP), BX
+	BTCQ         $0x1f, BX
+	VMOVQ        BX, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         shift+56(FP), BX
+	VMOVQ        BX, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x08, BX
+
+loop:
+	VPAND   (CX)(DX*4), Y0, Y5
+	VPXOR   Y1, Y5, Y5
+	VPMINSD Y3, Y5, Y5
+	VPMAXSD Y2, Y5, Y5
+	VPSUBD  Y2, Y5, Y5
+	VPSRLVD Y4, Y5, Y5
+	VMOVDQU Y5, (AX)(DX*4)
+	ADDQ    $0x08, DX
+	CMPQ    DX, BX
+	JLT     loop
+	MOVQ    BX, DX
+	VPAND   (CX)(DX*4), Y0, Y0
+	VPXOR   Y1, Y0, Y0
+	VPMINSD Y3, Y0, Y0
+	VPMAXSD Y2, Y0, Y0
+	VPSUBD  Y2, Y0, Y0
+	VPSRLVD Y4, Y0, Y0
+	VMOVDQU Y0, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func floatRanks64AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+// Requires: AVX, AVX2
+TEXT ·floatRanks64AVX2(SB), $0-56
+	MOVQ         magnitude+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         infinity+32(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         zero+40(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         nan+48(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTQ X3, Y3
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	VPXOR        Y0, Y0, Y4
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x08, BX
+
+loop:
+	VMOVDQU   (CX)(DX*8), Y5
+	VPCMPGTQ  Y5, Y4, Y6
+	VPAND     Y0, Y5, Y5
+	VPCMPGTQ  Y1, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBQ    Y6, Y5, Y5
+	VPXOR     Y2, Y5, Y5
+	VBLENDVPS Y7, Y3, Y5, Y5
+	VMOVDQU   Y5, (AX)(DX*8)
+	VMOVDQU   32(CX)(DX*8), Y5
+	VPCMPGTQ  Y5, Y4, Y6
+	VPAND     Y0, Y5, Y5
+	VPCMPGTQ  Y1, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBQ    Y6, Y5, Y5
+	VPXOR     Y2, Y5, Y5
+	VBLENDVPS Y7, Y3, Y5, Y5
+	VMOVDQU   Y5, 32(AX)(DX*8)
+	ADDQ      $0x08, DX
+	CMPQ      DX, BX
+	JLT       loop
+	MOVQ      BX, DX
+	VMOVDQU   (CX)(DX*8), Y5
+	VPCMPGTQ  Y5, Y4, Y6
+	VPAND     Y0, Y5, Y5
+	VPCMPGTQ  Y1, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBQ    Y6, Y5, Y5
+	VPXOR     Y2, Y5, Y5
+	VBLENDVPS Y7, Y3, Y5, Y5
+	VMOVDQU   Y5, (AX)(DX*8)
+	VMOVDQU   32(CX)(DX*8), Y5
+	VPCMPGTQ  Y5, Y4, Y4
+	VPAND     Y0, Y5, Y5
+	VPCMPGTQ  Y1, Y5, Y0
+	VPXOR     Y4, Y5, Y5
+	VPSUBQ    Y4, Y5, Y5
+	VPXOR     Y2, Y5, Y5
+	VBLENDVPS Y0, Y3, Y5, Y5
+	VMOVDQU   Y5, 32(AX)(DX*8)
+	VZEROUPPER
+	RET
+
+// func cells64AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)
+// Requires: AVX, AVX2
+TEXT ·cells64AVX2(SB), $0-64
+	MOVQ         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+32(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	MOVQ         lo+40(FP), BX
+	BTCQ         $0x3f, BX
+	VMOVQ        BX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         hi+48(FP), BX
+	BTCQ         $0x3f, BX
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Y3
+	MOVQ         shift+56(FP), BX
+	VMOVQ        BX, X4
+	VPBROADCASTQ X4, Y4
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x08, BX
+
+loop:
+	VPAND     (CX)(DX*8), Y0, Y5
+	VPXOR     Y1, Y5, Y5
+	VPAND     32(CX)(DX*8), Y0, Y6
+	VPXOR     Y1, Y6, Y6
+	VPCMPGTQ  Y3, Y5, Y7
+	VPCMPGTQ  Y5, Y2, Y8
+	VBLENDVPD Y7, Y3, Y5, Y5
+	VBLENDVPD Y8, Y2, Y5, Y5
+	VPSUBQ    Y2, Y5, Y5
+	VPSRLVQ   Y4, Y5, Y5
+	VPCMPGTQ  Y3, Y6, Y7
+	VPCMPGTQ  Y6, Y2, Y8
+	VBLENDVPD Y7, Y3, Y6, Y6
+	VBLENDVPD Y8, Y2, Y6, Y6
+	VPSUBQ    Y2, Y6, Y6
+	VPSRLVQ   Y4, Y6, Y6
+	VSHUFPS   $0x88, Y6, Y5, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VMOVDQU   Y5, (AX)(DX*4)
+	ADDQ      $0x08, DX
+	CMPQ      DX, BX
+	JLT       loop
+	MOVQ      BX, DX
+	VPAND     (CX)(DX*8), Y0, Y5
+	VPXOR     Y1, Y5, Y5
+	VPAND     32(CX)(DX*8), Y0, Y0
+	VPXOR     Y1, Y0, Y0
+	VPCMPGTQ  Y3, Y5, Y1
+	VPCMPGTQ  Y5, Y2, Y6
+	VBLENDVPD Y1, Y3, Y5, Y5
+	VBLENDVPD Y6, Y2, Y5, Y5
+	VPSUBQ    Y2, Y5, Y5
+	VPSRLVQ   Y4, Y5, Y5
+	VPCMPGTQ  Y3, Y0, Y1
+	VPCMPGTQ  Y0, Y2, Y6
+	VBLENDVPD Y1, Y3, Y0, Y0
+	VBLENDVPD Y6, Y2, Y0, Y0
+	VPSUBQ    Y2, Y0, Y0
+	VPSRLVQ   Y4, Y0, Y0
+	VSHUFPS   $0x88, Y0, Y5, Y5
+	VPERMQ    $0xd8, Y5, Y5
+	VMOVDQU   Y5, (AX)(DX*4)
+	VZEROUPPER
+	RET

@@ -27,6 +27,10 @@ func main() {
 			partition(x, t, width, 64)
 		}
 	}
+	for _, width := range []int{32, 64} {
+		floatRanks(width)
+		cells(width)
+	}
 	build.Generate()
 }
 
