@@ -1,0 +1,43 @@
+// Lanesort sorts files of numbers on the CPU or a GPU, and measures and checks
+// the library's kernels.
+//
+// Usage:
+//
+//	lanesort sort [FILE] [-o OUT]   sort text, NumPy or raw binary
+//	lanesort devices                list GPU adapters and their limits
+//	lanesort bench [ROW]...         time sorts beside their peers
+//	lanesort probe                  find the best Tuning for this GPU
+//	lanesort widths                 check the kernels at every subgroup width
+//
+// Run "lanesort help COMMAND" for its flags.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+func main() {
+	if err := newRootCommand().ExecuteContext(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "lanesort:", cause(err.Error()))
+		os.Exit(1)
+	}
+}
+
+// cause drops the library's name from a message, since the command has the same.
+func cause(message string) string { return strings.TrimPrefix(message, "lanesort: ") }
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "lanesort",
+		Short:         "Sort numbers on the CPU or a GPU",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(newSortCommand(), newDevicesCommand(), newBenchCommand(), newProbeCommand())
+	return root
+}

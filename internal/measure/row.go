@@ -1,0 +1,202 @@
+// Package measure times sorts beside their peers, and proves each result right.
+package measure
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Row is one thing to time.
+type Row struct {
+	Place        Place        `json:"place"`
+	Work         Work         `json:"work"`
+	Type         Type         `json:"type"`
+	Distribution Distribution `json:"distribution"`
+	Layout       Layout       `json:"layout"`
+	// The keys are Slices runs of Length, each sorted on its own.
+	Slices int `json:"slices"`
+	Length int `json:"length"`
+}
+
+// Place says where the data starts and ends, and who sorts it.
+type Place string
+
+// The places. On all but OnDevice, the data is a Go slice.
+const (
+	OnDevice Place = "device"
+	GPU      Place = "gpu"
+	CPU      Place = "cpu"
+	OneCore  Place = "cpu1"
+	Auto     Place = "auto"
+	Standard Place = "std" // slices.Sort or index/suffixarray
+)
+
+// Work says what is done to the keys.
+type Work string
+
+// The kinds of work.
+const (
+	Keys      Work = "keys"
+	Pairs     Work = "pairs"   // with 32-bit values
+	WidePairs Work = "pairs64" // with 64-bit values
+	Perm      Work = "perm"
+	LowPerm   Work = "lowperm" // Perm with LowMemory
+	TopK      Work = "topk"    // the topCount greatest
+	Split     Work = "split"   // by the low splitBits
+	Merge     Work = "merge"   // Keys by merge sort
+	Copy      Work = "copy"    // no sort: the device's copy kernel
+)
+
+const (
+	topCount  = 50
+	splitBits = 8
+)
+
+// Type names the type of the keys.
+type Type string
+
+// Types lists the types.
+var Types = []Type{"u32", "i32", "f32", "u64", "i64", "f64"}
+
+// Layout says how several slices lie in memory.
+type Layout string
+
+// The layouts.
+const (
+	Rows     Layout = "rows"     // along the last axis
+	Columns  Layout = "columns"  // along the first axis
+	Segments Layout = "segments" // as Rows, but given by offsets
+	Ragged   Layout = "ragged"   // segments cut at random places
+)
+
+var (
+	places  = []Place{OnDevice, GPU, CPU, OneCore, Auto, Standard}
+	works   = []Work{Keys, Pairs, WidePairs, Perm, LowPerm, TopK, Split, Merge, Copy}
+	layouts = []Layout{Rows, Columns, Segments, Ragged}
+)
+
+// Vocabulary lists the words of a row for a usage message.
+func Vocabulary() string {
+	return fmt.Sprintf("  place         %v\n  work          %v\n  type          %v\n  distribution  %v\n  layout        %v\n"+
+		"  size          [2^24 1e7 1000 2^28-64 SLICESxLENGTH]", places, works, Types, distributions, layouts)
+}
+
+// N returns the number of keys.
+func (r Row) N() int { return r.Slices * r.Length }
+
+// Bytes returns the size of the keys and their payloads.
+func (r Row) Bytes() int64 {
+	return int64(r.N()) * int64(4*byType[r.Type].words+map[Work]int{Pairs: 4, WidePairs: 8}[r.Work])
+}
+
+// String returns a form that ParseRows reads.
+func (r Row) String() string {
+	size := formatCount(r.Length)
+	if r.Slices > 1 {
+		size = fmt.Sprintf("%s:%dx%d", r.Layout, r.Slices, r.Length)
+	}
+	return fmt.Sprintf("%s:%s:%s:%s:%s", r.Place, r.Work, r.Type, r.Distribution, size)
+}
+
+// ParseRows reads fields joined by colons, in any order. A field lists
+// alternatives joined by commas, and every combination is a row. What is left
+// out is as in device:keys:u32:uniform:rows:2^24.
+func ParseRows(spec string) ([]Row, error) {
+	rows := []Row{{OnDevice, Keys, "u32", Uniform, Rows, 1, 1 << 24}}
+	for field := range strings.SplitSeq(spec, ":") {
+		var product []Row
+		for _, row := range rows {
+			for word := range strings.SplitSeq(field, ",") {
+				varied := row
+				if err := varied.set(word); err != nil {
+					return nil, fmt.Errorf("row %s: %w", spec, err)
+				}
+				product = append(product, varied)
+			}
+		}
+		rows = product
+	}
+	for _, row := range rows {
+		if conflict := row.conflict(); conflict != "" {
+			return nil, fmt.Errorf("row %s: %s", row, conflict)
+		}
+	}
+	return rows, nil
+}
+
+func (r *Row) set(word string) (err error) {
+	if choose(&r.Place, places, word) || choose(&r.Work, works, word) || choose(&r.Type, Types, word) ||
+		choose(&r.Distribution, distributions, word) || choose(&r.Layout, layouts, word) {
+		return nil
+	}
+	count, length, sliced := strings.Cut(word, "x")
+	if !sliced {
+		count, length = "1", word
+	}
+	if r.Slices, err = ParseCount(count); err == nil {
+		r.Length, err = ParseCount(length)
+	}
+	if err != nil || r.Slices == 0 || r.Length == 0 {
+		return fmt.Errorf("%q is none of\n%s", word, Vocabulary())
+	}
+	if int64(r.Length) > min(math.MaxUint32, math.MaxInt/2)/int64(r.Slices) {
+		return fmt.Errorf("%s is too many keys for 32-bit indices", word)
+	}
+	return nil
+}
+
+func choose[W ~string](field *W, words []W, word string) bool {
+	found := slices.Contains(words, W(word))
+	if found {
+		*field = W(word)
+	}
+	return found
+}
+
+// conflict says why the row makes no sense, if it makes none.
+func (r Row) conflict() string {
+	switch {
+	case r.Work == Copy && r.Place != OnDevice:
+		return "copy runs only on the device"
+	case r.Place == Standard && (r.Work != Keys || r.Slices > 1):
+		return "std sorts only one slice of keys"
+	case r.Work == Split && (r.Type[0] != 'u' || r.Slices > 1):
+		return "split takes one slice of unsigned keys"
+	case r.Work == TopK && (r.Length < topCount || r.Layout == Segments || r.Layout == Ragged):
+		return fmt.Sprintf("topk takes rows or columns of at least %d keys", topCount)
+	}
+	return ""
+}
+
+// ParseCount reads a count written as 1000, 1e3, 2^10 or 2^10-24.
+func ParseCount(text string) (int, error) {
+	bad := fmt.Errorf("%q is not a count such as 1000, 1e6 or 2^20", text)
+	value, err := strconv.ParseFloat(text, 64)
+	if power, ok := strings.CutPrefix(text, "2^"); ok {
+		var exponent, offset int
+		end := strings.IndexAny(power+"+", "+-")
+		if exponent, err = strconv.Atoi(power[:end]); err == nil && end < len(power) {
+			offset, err = strconv.Atoi(power[end:])
+		}
+		value = math.Ldexp(1, exponent) + float64(offset)
+	}
+	if err != nil || value < 0 || value > min(1<<53, math.MaxInt) || value != math.Trunc(value) {
+		return 0, bad
+	}
+	return int(value), nil
+}
+
+func formatCount(n int) string {
+	digits := strconv.Itoa(n)
+	switch {
+	case n < 1000:
+	case n&(n-1) == 0:
+		return fmt.Sprintf("2^%d", math.Ilogb(float64(n)))
+	case strings.TrimRight(digits, "0") == "1":
+		return fmt.Sprintf("1e%d", len(digits)-1)
+	}
+	return digits
+}
