@@ -1,0 +1,4 @@
+package simt
+
+// NewWrapped is New with another device between the driver and the simulator.
+var NewWrapped = newSorter

@@ -1,0 +1,86 @@
+package simt_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"reflect"
+	"testing"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/kernels"
+	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/plan"
+	"github.com/lanesort/lanesort/simt/internal/wgsl"
+)
+
+func pick[T any](source *rand.Rand, choices ...T) T { return choices[source.IntN(len(choices))] }
+
+func randomShape(source *rand.Rand) plan.Shape {
+	shape := plan.Shape{
+		Op:       pick(source, lanesort.OpSort, lanesort.OpPerm, lanesort.OpTopK, lanesort.OpSplit),
+		N:        6 * pick(source, 1, 500, 100_000),
+		KeyWords: pick(source, 1, 2), ValueWords: pick(source, 0, 1, 2),
+		Order: pick(source, keybits.Order{}, keybits.Order{Kind: keybits.Float}, keybits.Order{SkipLow: 3}),
+	}
+	axis := pick(source, lanesort.Layout{}, lanesort.Layout{}, lanesort.Layout{Length: shape.N / 2, Stride: pick(source, 1, 2)})
+	layout := pick(source, axis, axis, lanesort.Layout{Segments: []int{0, 2, shape.N}})
+	switch shape.Op {
+	case lanesort.OpSort:
+		if shape.CountOnDevice = source.IntN(4) == 0; !shape.CountOnDevice {
+			shape.Layout = layout
+		}
+	case lanesort.OpPerm:
+		shape.ValueWords, shape.Layout, shape.LowMemory = 1, layout, source.IntN(4) == 0
+		if source.IntN(4) == 0 {
+			shape.KeyWords, shape.Order = 3, keybits.Order{}
+		}
+	case lanesort.OpTopK:
+		shape.ValueWords, shape.Layout, shape.K = 1, axis, 2
+	case lanesort.OpSplit:
+		if shape.Splitters = pick(source, 0, 10, 300); shape.Splitters == 0 {
+			shape.Order = keybits.Order{SkipHigh: pick(source, uint8(0), 8) + uint8(32*shape.KeyWords-16)}
+		}
+	}
+	return shape
+}
+
+// The planner trusts WorkgroupBytes. Too low, and a runtime overruns the limit
+// unchecked; too high, and tunings that fit are refused.
+func TestWorkgroupBytesIsWhatTheShaderDeclares(t *testing.T) {
+	source := rand.New(rand.NewPCG(1, 2))
+	plans := 600
+	if testing.Short() {
+		plans = 30
+	}
+	checked, kinds := map[kernels.Variant]bool{}, map[reflect.Type]bool{}
+	for range plans {
+		lanes := pick(source, [2]int{}, [2]int{4, 4}, [2]int{8, 32}, [2]int{32, 32}, [2]int{32, 64}, [2]int{4, 128}, [2]int{128, 128})
+		info := device.Info{Vendor: pick(source, 0, device.NVIDIA), Limits: device.Baseline(), SubgroupMin: lanes[0], SubgroupMax: lanes[1]}
+		info.Limits.WorkgroupBytes, info.Limits.WorkgroupSize = pick(source, 16<<10, 48<<10), pick(source, 128, 1024)
+		p, err := plan.Build(randomShape(source), info, lanesort.Tuning{
+			Algorithm: pick(source, algorithms...), Ranking: pick(source, 0, lanesort.Barrier),
+			WorkgroupSize: pick(source, 0, 96, 128), KeysPerThread: pick(source, 0, 1, 3, 4, 9), BlockSize: pick(source, 0, 1, 2, 64),
+		})
+		if errors.Is(err, lanesort.ErrTuning) {
+			continue
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		for _, step := range p.Steps {
+			variant := step.Kernel
+			if checked[variant] {
+				continue
+			}
+			checked[variant], kinds[reflect.TypeOf(variant)] = true, true
+			program, err := wgsl.Compile(variant.Shader().Source)
+			if err != nil {
+				t.Fatalf("%#v: %v", variant, err)
+			}
+			if declared := 4 * program.WorkgroupWords; variant.WorkgroupBytes() != declared {
+				t.Errorf("%#v: WorkgroupBytes is %d, and the shader declares %d", variant, variant.WorkgroupBytes(), declared)
+			}
+		}
+	}
+	t.Logf("%d variants of %d kernels", len(checked), len(kinds))
+}
