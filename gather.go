@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/lanesort/lanesort/internal/hostsort"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -44,18 +45,46 @@ func finish(pool *workers.Pool, n int, body func(lo, hi int)) {
 	_ = pool.ForRange(context.Background(), n, layout.BatchKeys, body) // fails only when its context ends
 }
 
-// newIndices returns room for n indices, in the narrowest words that hold them.
-func newIndices(n int) Words {
-	if uint64(n) <= math.MaxUint32 {
-		return Words{U32: make([]uint32, n)}
-	}
-	return Words{U64: make([]uint64, n)}
+// A permutation is borrowed indices, in the narrowest words that hold them.
+type permutation struct {
+	narrow workers.Buffer[uint32]
+	wide   workers.Buffer[uint64]
 }
 
-// permute reorders x as perm says.
-func permute[V any](pool *workers.Pool, x []V, perm Words) {
+func borrowPermutation(pool *workers.Pool, n int) permutation {
+	if uint64(n) <= math.MaxUint32 {
+		return permutation{narrow: workers.Borrow[uint32](pool, n)}
+	}
+	return permutation{wide: workers.Borrow[uint64](pool, n)}
+}
+
+func (p permutation) words() Words { return Words{U32: p.narrow.Words, U64: p.wide.Words} }
+
+func (p permutation) release() {
+	p.narrow.Release()
+	p.wide.Release()
+}
+
+// permute reorders x as perm says, and may use perm up.
+func permute[V any](c *call, x []V, perm permutation) {
+	// Moving in place takes one thread. A copy lets them all work, but it takes
+	// several to earn back the fresh memory.
+	const fewestWorkers, shortestCopy = 4, 4 * layout.BatchKeys
+	pool := c.pool()
+	switch {
+	case len(x) >= shortestCopy && pool.Workers() >= fewestWorkers && !c.job.LowMemory:
+		gatherFromCopy(pool, x, perm)
+	case len(perm.wide.Words) > 0:
+		_ = hostsort.Permute(context.Background(), x, perm.wide.Words) // fails only when its context ends
+	default:
+		_ = hostsort.Permute(context.Background(), x, perm.narrow.Words)
+	}
+}
+
+// gatherFromCopy reorders x as perm says, and keeps perm.
+func gatherFromCopy[V any](pool *workers.Pool, x []V, perm permutation) {
 	old := make([]V, len(x))
 	finish(pool, len(x), func(lo, hi int) { copy(old[lo:hi], x[lo:hi]) })
-	gather(pool, x, old, perm.U32)
-	gather(pool, x, old, perm.U64)
+	gather(pool, x, old, perm.narrow.Words)
+	gather(pool, x, old, perm.wide.Words)
 }

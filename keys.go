@@ -24,8 +24,9 @@ func Keys[K cmp.Ordered](ctx context.Context, s Sorter, keys []K, opts ...Option
 }
 
 // Pairs is like [Keys], and moves values[i] with keys[i]. Values that are 32-
-// or 64-bit numbers travel with their keys. Any others stay on the host and are
-// moved once, which takes an index and a copy of each.
+// or 64-bit numbers travel with their keys. Any others stay on the host, where
+// they follow an index that travels instead, so they may be wide and may hold
+// pointers.
 func Pairs[K cmp.Ordered, V any](ctx context.Context, s Sorter, keys []K, values []V, opts ...Option) error {
 	c, err := begin(ctx, s, OpSort, len(keys), opts)
 	if err != nil {
@@ -112,16 +113,17 @@ func carry[V any](c *call, values []V, run func() error) error {
 		c.job.Values = wordsOf(values)
 		return run()
 	}
-	return c.carryIndices(len(values), run, func(perm Words) { permute(c.pool(), values, perm) })
+	return c.carryIndices(len(values), run, func(perm permutation) { permute(c, values, perm) })
 }
 
 // carryIndices calls run with the indices of n keys as the job's payload, and
 // then follow with where they went.
-func (c *call) carryIndices(n int, run func() error, follow func(perm Words)) error {
-	perm := newIndices(n)
-	layout.Iota(perm.U32, 0)
-	layout.Iota(perm.U64, 0)
-	c.job.Values = perm
+func (c *call) carryIndices(n int, run func() error, follow func(permutation)) error {
+	perm := borrowPermutation(c.pool(), n)
+	defer perm.release()
+	layout.Iota(perm.narrow.Words, 0)
+	layout.Iota(perm.wide.Words, 0)
+	c.job.Values = perm.words()
 	err := run()
 	if !errors.Is(err, ErrInvalid) {
 		follow(perm) // keys may have moved even after an error

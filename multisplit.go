@@ -137,8 +137,8 @@ func splitByFunc[K Number, V any](ctx context.Context, c *call, keys []K, values
 	if bitsOf[V]() == 0 {
 		return carry(c, keys, run)
 	}
-	return c.carryIndices(len(keys), run, func(perm Words) {
-		permute(c.pool(), keys, perm)
-		permute(c.pool(), values, perm)
+	return c.carryIndices(len(keys), run, func(perm permutation) {
+		gatherFromCopy(c.pool(), keys, perm)
+		permute(c, values, perm)
 	})
 }

@@ -93,8 +93,9 @@ func axisOf(shape []int, index int) (a axis, problem string) {
 	return a, ""
 }
 
-// LowMemory makes [Perm], [PermBy] and [Records] sort indices and read the keys
-// through them, with no copy of the keys. It is slower.
+// LowMemory makes [Perm] sort indices and read numeric keys through them, with
+// no copy of the keys. It is slower. [PermBy] and [Records] take it too, and
+// then do not pack their columns.
 func LowMemory() Option { return Option{kind: optionLowMemory} }
 
 // settings are the options of one call, merged.

@@ -95,16 +95,17 @@ func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...O
 	if err != nil {
 		return err
 	}
-	perm, l := newIndices(len(x)), layout.Layout(c.job.Layout)
-	c.job.Values = perm
+	perm := borrowPermutation(c.pool(), len(x))
+	defer perm.release()
+	c.job.Values = perm.words()
 	if err := c.runColumns(ctx, cols); err != nil {
 		return err
 	}
-	if l.Length > 0 {
-		flatten(l, perm.U32)
-		flatten(l, perm.U64)
+	if l := layout.Layout(c.job.Layout); l.Length > 0 {
+		flatten(l, perm.narrow.Words)
+		flatten(l, perm.wide.Words)
 	}
-	permute(c.pool(), x, perm)
+	permute(c, x, perm)
 	return nil
 }
 

@@ -28,14 +28,14 @@ func (c *call) runStrings(ctx context.Context, keys []string, descending bool) e
 	return newStringJob(c, keys, descending, c.job.Values.U32).run(ctx, c.pool())
 }
 
-// checkOpen asks the Sorter, with an empty job, whether it is closed. Its other
-// troubles do not concern a sort on the host.
+// checkOpen asks the Sorter, with an empty job, whether it is closed or was never
+// made. Its other troubles do not concern a sort on the host.
 func (c *call) checkOpen(ctx context.Context) error {
 	job := c.job
 	c.job = Job{Op: OpSort, Keys: c.key[:]}
 	err := c.sorter.Do(ctx, &c.job)
 	c.job = job
-	if errors.Is(err, ErrClosed) {
+	if errors.Is(err, ErrClosed) || errors.Is(err, ErrInvalid) {
 		return err
 	}
 	return ctx.Err()

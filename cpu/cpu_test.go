@@ -1,9 +1,18 @@
 package cpu_test
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
 	"testing"
 
+	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/proptest"
 )
@@ -14,15 +23,207 @@ func newSorter(t testing.TB, workers int) *cpu.Sorter {
 	return s
 }
 
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func random[K any](n int, draw func(r *rand.Rand) K) []K {
+	r, keys := rand.New(rand.NewPCG(1, 2)), make([]K, n)
+	for i := range keys {
+		keys[i] = draw(r)
+	}
+	return keys
+}
+
 func TestSmallInputs(t *testing.T) {
-	proptest.Config{Trials: 1200, MaxLen: 3000}.Check(t, newSorter(t, 0))
+	proptest.Config{Trials: 1200, MaxLen: 3000}.Check(t, newSorter(t, 1))
 }
 
 // These lengths reach batches on several workers, and slices that share them all.
 func TestLargeInputs(t *testing.T) {
-	for _, workers := range []int{1, 5} {
-		t.Run(fmt.Sprint(workers, " workers"), func(t *testing.T) {
-			proptest.Config{Trials: 120, MaxLen: 300_000, Seed: workers}.Check(t, newSorter(t, workers))
-		})
+	config := proptest.Config{Trials: 120, MaxLen: 200_000}
+	if testing.Short() {
+		config.MaxLen = 40_000
+	}
+	config.Check(t, newSorter(t, 5))
+}
+
+// A layout is an option, and the slice that it puts each of sharedKeys keys in.
+type layout struct {
+	option lanesort.Option
+	slice  func(i int) int
+}
+
+const sharedKeys = 280_000
+
+// Each has slices long enough for all the workers to share. Random cases seldom do.
+var sharedLayouts = map[string]layout{
+	"whole":      {lanesort.Option{}, func(int) int { return 0 }},
+	"inner axis": {lanesort.Axis([]int{sharedKeys / 2, 2}, 0), func(i int) int { return i % 2 }},
+	"segments":   {lanesort.Segments([]int{0, 9, 9, sharedKeys}), func(i int) int { return min(i/9, 1) }},
+}
+
+// expect returns the flat permutation that sorts each slice by compare.
+func (l layout) expect(compare func(i, j int) int) []int {
+	bySlice := func(i, j int) int { return cmp.Compare(l.slice(i), l.slice(j)) }
+	places := proptest.Oracle(sharedKeys, bySlice)
+	perm := make([]int, sharedKeys)
+	for i, from := range proptest.Oracle(sharedKeys, func(i, j int) int { return cmp.Or(bySlice(i, j), compare(i, j)) }) {
+		perm[places[i]] = from
+	}
+	return perm
+}
+
+func TestSlicesSharedByAllWorkers(t *testing.T) {
+	s, ctx := newSorter(t, 3), t.Context()
+	// Ties come in runs of every length: one huge, some long, many short.
+	first := random(sharedKeys, func(r *rand.Rand) uint64 {
+		return []uint64{0, 0, 0, 1 << 63, r.Uint64N(50), r.Uint64N(20_000)}[r.IntN(6)]
+	})
+	second := random(sharedKeys, func(r *rand.Rand) float32 { return float32(r.NormFloat64()) })
+	texts := make([]string, sharedKeys)
+	for i, key := range first {
+		texts[i] = fmt.Sprintf("%016x", key)
+	}
+	cols := []lanesort.Column{lanesort.Col(first), lanesort.Col(second).Desc()}
+
+	for name, l := range sharedLayouts {
+		if testing.Short() && name != "inner axis" {
+			continue
+		}
+		byFirst := l.expect(func(i, j int) int { return cmp.Compare(first[i], first[j]) })
+		byBoth := l.expect(func(i, j int) int { return cmp.Or(cmp.Compare(first[i], first[j]), cmp.Compare(second[j], second[i])) })
+		got := make([]int, sharedKeys)
+		check := func(call string, want []int, err error) {
+			t.Helper()
+			must(t, err)
+			for i := range want {
+				if name == "inner axis" && call != "Pairs" {
+					got[i] = 2*got[i] + i%2
+				}
+				if got[i] != want[i] {
+					t.Fatalf("%s, %s: index %d is %d, want %d", name, call, i, got[i], want[i])
+				}
+			}
+			for i := range got {
+				got[i] = i
+			}
+		}
+		check("Perm", byFirst, lanesort.Perm(ctx, s, first, got, l.option))
+		check("Pairs", byFirst, lanesort.Pairs(ctx, s, slices.Clone(first), got, l.option))
+		check("Pairs", byFirst, lanesort.Pairs(ctx, s, slices.Clone(texts), got, l.option))
+		check("Perm of strings", byFirst, lanesort.Perm(ctx, s, texts, got, l.option))
+		check("LowMemory", byFirst, lanesort.Perm(ctx, s, first, got, l.option, lanesort.LowMemory()))
+		check("PermBy", byBoth, lanesort.PermBy(ctx, s, cols, got, l.option))
+		check("PermBy with LowMemory", byBoth, lanesort.PermBy(ctx, s, cols, got, l.option, lanesort.LowMemory()))
+		for _, k := range []int{1, 700, 16_000, 100_000} {
+			if count := k * (l.slice(1) + 1); name != "segments" {
+				check("TopK "+strconv.Itoa(k), byFirst[:count], lanesort.TopK(ctx, s, first, k, got[:count], l.option))
+			}
+		}
+	}
+}
+
+// A countdown is a context that ends once it has been asked so many times.
+type countdown struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (c *countdown) Err() error {
+	if c.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestCancellationKeepsPairsTogether(t *testing.T) {
+	s := newSorter(t, 3)
+	input := random(sharedKeys, (*rand.Rand).Uint32)
+	pairs := func(option lanesort.Option) func(context.Context, []uint32, []int32) error {
+		return func(ctx context.Context, keys []uint32, rows []int32) error {
+			return lanesort.Pairs(ctx, s, keys, rows, option)
+		}
+	}
+	for name, call := range map[string]func(context.Context, []uint32, []int32) error{
+		"rows":       pairs(lanesort.Axis([]int{sharedKeys / 100, 100}, 1)),
+		"inner axis": pairs(sharedLayouts["inner axis"].option),
+		"segments":   pairs(sharedLayouts["segments"].option),
+		"splitters": func(ctx context.Context, keys []uint32, rows []int32) error {
+			_, err := lanesort.MultisplitPairs(ctx, s, keys, rows, lanesort.Splitters([]uint32{1 << 30, 1 << 31}))
+			return err
+		},
+	} {
+		for checks, err := int64(0), context.Canceled; err != nil; checks += 1 + checks/2 {
+			ctx := &countdown{Context: t.Context()}
+			ctx.left.Store(checks)
+			keys, rows := slices.Clone(input), make([]int32, sharedKeys)
+			for i := range rows {
+				rows[i] = int32(i)
+			}
+			if err = call(ctx, keys, rows); err != nil && !errors.Is(err, context.Canceled) || err == nil && checks < 3 {
+				t.Fatalf("%s, cancelled after %d checks: %v", name, checks, err)
+			}
+			seen := make([]bool, sharedKeys)
+			for i, row := range rows {
+				if seen[row] || keys[i] != input[row] {
+					t.Fatalf("%s, cancelled after %d checks: row %d is repeated or has lost its key", name, checks, row)
+				}
+				seen[row] = true
+			}
+		}
+	}
+}
+
+// A gate is a context that holds up its first user until opened.
+type gate struct {
+	context.Context
+	once          sync.Once
+	entered, open chan struct{}
+}
+
+func (g *gate) Err() error {
+	g.once.Do(func() {
+		close(g.entered)
+		<-g.open
+	})
+	return nil
+}
+
+func TestCloseWaitsForRunningCalls(t *testing.T) {
+	s := newSorter(t, 2)
+	keys := random(100_000, (*rand.Rand).Uint64)
+	g := &gate{Context: t.Context(), entered: make(chan struct{}), open: make(chan struct{})}
+	result := make(chan error, 1)
+	go func() { result <- lanesort.Keys(g, s, keys) }()
+	<-g.entered
+	go close(g.open)
+	must(t, s.Close())
+	if !slices.IsSorted(keys) {
+		t.Error("Close returned before the running call")
+	}
+	must(t, <-result)
+
+	if err := lanesort.Keys(t.Context(), s, keys); !errors.Is(err, lanesort.ErrClosed) {
+		t.Errorf("after Close: %v", err)
+	}
+	must(t, s.Close())
+}
+
+func TestSorterMustComeFromNew(t *testing.T) {
+	for _, s := range []*cpu.Sorter{nil, {}} {
+		numbers, words := []int{2, 1}, []string{"b", "a"}
+		for _, err := range []error{
+			lanesort.Keys(t.Context(), s, numbers),
+			lanesort.Keys(t.Context(), s, words),
+			lanesort.Pairs(t.Context(), s, numbers, words),
+		} {
+			if !errors.Is(err, lanesort.ErrInvalid) {
+				t.Errorf("got %v", err)
+			}
+		}
 	}
 }

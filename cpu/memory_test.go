@@ -1,0 +1,61 @@
+//go:build !race
+
+// The race detector makes sync.Pool drop items, so reuse cannot be measured under it.
+
+package cpu_test
+
+import (
+	"math/rand/v2"
+	"runtime"
+	"runtime/debug"
+	"testing"
+
+	"github.com/lanesort/lanesort"
+)
+
+func TestReusedSorterAllocatesNothing(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	s, ctx := newSorter(t, 1), t.Context()
+	for _, n := range []int{100, 20_000} {
+		input := random(n, (*rand.Rand).Float32)
+		keys, perm, names, offsets := make([]float32, n), make([]int, n), make([]string, n), []int32{0, 7, int32(n)}
+		for name, call := range map[string]func() error{
+			"Keys":        func() error { return lanesort.Keys(ctx, s, keys, lanesort.Descending()) },
+			"Pairs":       func() error { return lanesort.Pairs(ctx, s, keys, perm) },
+			"wide values": func() error { return lanesort.Pairs(ctx, s, keys, names) },
+			"Perm":        func() error { return lanesort.Perm(ctx, s, keys, perm) },
+			"TopK":        func() error { return lanesort.TopK(ctx, s, keys, 5, perm[:5]) },
+			"Segments":    func() error { return lanesort.Keys(ctx, s, keys, lanesort.Segments(offsets)) },
+			"Axis":        func() error { return lanesort.Perm(ctx, s, keys, perm, lanesort.Axis([]int{n / 10, 10}, 0)) },
+			"LowMemory":   func() error { return lanesort.Perm(ctx, s, keys[:100], perm[:100], lanesort.LowMemory()) },
+			"Gather":      func() error { return lanesort.Gather(keys[:2], input, offsets[:2]) },
+		} {
+			if allocations := testing.AllocsPerRun(3, func() { copy(keys, input); must(t, call()) }); allocations > 0 {
+				t.Errorf("%s of %d keys: %v allocations", name, n, allocations)
+			}
+		}
+	}
+}
+
+func TestLowMemoryAndTopKDoNotCopyTheKeys(t *testing.T) {
+	const n = 1 << 21
+	perm := make([]uint32, n)
+	for name, keys := range map[string][]uint32{
+		"uniform":  random(n, (*rand.Rand).Uint32),
+		"constant": make([]uint32, n),
+	} {
+		// A fresh Sorter has no scratch, so it must allocate all that it uses.
+		allocated := func(call func(s lanesort.Sorter) error) uint64 {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			must(t, call(newSorter(t, 2)))
+			runtime.ReadMemStats(&after)
+			return after.TotalAlloc - before.TotalAlloc
+		}
+		low := allocated(func(s lanesort.Sorter) error { return lanesort.Perm(t.Context(), s, keys, perm, lanesort.LowMemory()) })
+		top := allocated(func(s lanesort.Sorter) error { return lanesort.TopK(t.Context(), s, keys, 50, perm[:50]) })
+		if low > n || top > n/16 {
+			t.Errorf("%s keys of %d bytes: LowMemory took %d and TopK %d", name, 4*n, low, top)
+		}
+	}
+}

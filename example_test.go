@@ -1,0 +1,186 @@
+package lanesort_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"math"
+	"time"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/cpu"
+)
+
+// The examples share a Sorter, as a program should. One from gpu.Auto would
+// give the same results.
+var (
+	ctx    = context.Background()
+	sorter = cpu.New(cpu.Config{})
+)
+
+func ExampleKeys() {
+	readings := []float64{2.5, math.NaN(), -1, 7}
+	if err := lanesort.Keys(ctx, sorter, readings, lanesort.NaNLast()); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(readings)
+	// Output: [-1 2.5 7 NaN]
+}
+
+// Sorting by Morton code puts points that are near in space near in memory,
+// which is how a bounding volume hierarchy starts.
+func ExamplePairs_mortonCodes() {
+	type point struct{ x, y, z uint32 } // on a grid of 1024 cells a side
+	points := []point{{900, 900, 900}, {1, 0, 0}, {512, 0, 0}, {901, 900, 900}, {0, 0, 0}, {0, 1, 0}}
+
+	codes := make([]uint32, len(points))
+	for i, p := range points {
+		for bit := range 10 {
+			codes[i] |= (p.x>>bit&1 | p.y>>bit&1<<1 | p.z>>bit&1<<2) << (3 * bit)
+		}
+	}
+	if err := lanesort.Pairs(ctx, sorter, codes, points, lanesort.Bits(0, 30)); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(points)
+	// Output: [{0 0 0} {1 0 0} {0 1 0} {512 0 0} {900 900 900} {901 900 900}]
+}
+
+func ExamplePerm() {
+	scores := []int{70, 95, 70, 80}
+	perm := make([]int, len(scores))
+	if err := lanesort.Perm(ctx, sorter, scores, perm, lanesort.Descending()); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(perm)
+	// Output: [1 3 0 2]
+}
+
+// A language model samples each next token from the 50 likeliest.
+func ExampleTopK_logits() {
+	const rows, vocabulary, k = 3, 128256, 50
+	logits := make([]float32, rows*vocabulary)
+	for i := range logits {
+		row, token := i/vocabulary, i%vocabulary
+		logits[i] = -float32(math.Abs(float64(token - 1000*(row+1)))) // a peak in each row
+	}
+
+	tokens := make([]int32, rows*k)
+	err := lanesort.TopK(ctx, sorter, logits, k, tokens, lanesort.Descending(), lanesort.Axis([]int{rows, vocabulary}, 1))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for row := range rows {
+		fmt.Println(tokens[row*k:][:5])
+	}
+	// Output:
+	// [1000 999 1001 998 1002]
+	// [2000 1999 2001 1998 2002]
+	// [3000 2999 3001 2998 3002]
+}
+
+// SELECT name ... ORDER BY country, revenue DESC NULLS LAST, founded
+func ExamplePermBy_orderBy() {
+	name := []string{"Acme", "Borea", "Cobalt", "Dune", "Ember"}
+	country := []string{"US", "NO", "US", "US", "NO"}
+	revenue := []float64{4.5, 0, 9, 4.5, 1.2}
+	hasRevenue := []bool{true, false, true, true, true}
+	founded := []int16{1999, 2021, 2005, 1987, 2010}
+
+	perm := make([]int32, len(name))
+	err := lanesort.PermBy(ctx, sorter, []lanesort.Column{
+		lanesort.Col(country),
+		lanesort.Col(revenue).Desc().NullsLast(hasRevenue),
+		lanesort.Col(founded),
+	}, perm)
+	if err != nil {
+		log.Fatal(err)
+	}
+	sorted := make([]string, len(name))
+	if err := lanesort.Gather(sorted, name, perm); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(sorted)
+	// Output: [Ember Borea Cobalt Dune Acme]
+}
+
+func ExampleRecords() {
+	type ticket struct {
+		title    string
+		priority int
+		opened   time.Time
+	}
+	day := func(d int) time.Time { return time.Date(2026, time.March, d, 0, 0, 0, 0, time.UTC) }
+	tickets := []ticket{{"typo", 1, day(2)}, {"outage", 9, day(5)}, {"slow query", 1, day(1)}}
+
+	urgent := lanesort.By(func(t *ticket) int { return t.priority }).Desc()
+	oldest := lanesort.ByTime(func(t *ticket) time.Time { return t.opened })
+	if err := lanesort.Records(ctx, sorter, tickets, urgent.Then(oldest)); err != nil {
+		log.Fatal(err)
+	}
+	for _, t := range tickets {
+		fmt.Println(t.title)
+	}
+	// Output:
+	// outage
+	// slow query
+	// typo
+}
+
+// A hash join first partitions each table by the top bits of its hashed key, so
+// that equal keys meet in pieces that fit a cache.
+func ExampleMultisplitPairs_hashPartitioning() {
+	customers := []uint64{7, 12, 3, 7, 25, 12, 8}
+	hashes, rows := make([]uint64, len(customers)), make([]int32, len(customers))
+	for row, customer := range customers {
+		hashes[row], rows[row] = customer*0x9E3779B97F4A7C15, int32(row)
+	}
+
+	offsets, err := lanesort.MultisplitPairs(ctx, sorter, hashes, rows, lanesort.BitField[uint64](62, 64))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for p := range len(offsets) - 1 {
+		fmt.Println("partition", p, "has rows", rows[offsets[p]:offsets[p+1]])
+	}
+	// Output:
+	// partition 0 has rows []
+	// partition 1 has rows [0 1 3 4 5]
+	// partition 2 has rows []
+	// partition 3 has rows [2 6]
+}
+
+func ExampleSplitters() {
+	milliseconds := []float32{250, 3, 10, 42, 9.5, 100}
+	offsets, err := lanesort.Multisplit(ctx, sorter, milliseconds, lanesort.Splitters([]float32{10, 100}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(milliseconds, offsets)
+	// Output: [3 9.5 10 42 250 100] [0 2 4 6]
+}
+
+// Each vertex's neighbours, in a graph stored as compressed sparse rows.
+func ExampleSegments() {
+	starts := []int32{0, 3, 3, 5}
+	neighbours := []uint32{2, 0, 1, 1, 0}
+	if err := lanesort.Keys(ctx, sorter, neighbours, lanesort.Segments(starts)); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(neighbours)
+	// Output: [0 1 2 0 1]
+}
+
+// The median of each pixel, over three frames of four pixels.
+func ExampleAxis() {
+	frames := []uint8{
+		10, 200, 31, 40,
+		255, 20, 30, 42,
+		11, 21, 32, 0,
+	}
+	if err := lanesort.Keys(ctx, sorter, frames, lanesort.Axis([]int{3, 4}, 0)); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(frames[4:8])
+	// Output: [11 21 31 40]
+}
