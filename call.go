@@ -2,6 +2,7 @@ package lanesort
 
 import (
 	"context"
+	"reflect"
 	"sync"
 
 	"github.com/lanesort/lanesort/internal/workers"
@@ -25,7 +26,7 @@ func begin(ctx context.Context, s Sorter, op Op, n int, opts []Option) (*call, e
 	switch {
 	case ctx == nil:
 		return nil, invalid("nil Context")
-	case s == nil:
+	case isNil(s):
 		return nil, invalid("nil Sorter")
 	}
 	c := calls.Get().(*call)
@@ -35,6 +36,12 @@ func begin(ctx context.Context, s Sorter, op Op, n int, opts []Option) (*call, e
 		return nil, err
 	}
 	return c, nil
+}
+
+// isNil also sees a nil pointer inside s, such as a failed gpu.New returns.
+func isNil(s Sorter) bool {
+	v := reflect.ValueOf(s)
+	return s == nil || v.Kind() == reflect.Pointer && v.IsNil()
 }
 
 func (c *call) configure(n int, opts []Option) error {

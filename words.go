@@ -75,7 +75,7 @@ func wordsOf[T any](x []T) Words {
 
 // isPayload reports whether V is a 32- or 64-bit number, which a Job can carry.
 // No operation on an unconstrained type tells a number from a pointer, so this
-// alone asks the runtime.
+// must ask the runtime.
 func isPayload[V any]() bool {
 	kind := reflect.TypeFor[V]().Kind()
 	return reflect.Int <= kind && kind <= reflect.Float64 && bitsOf[V]() >= 32

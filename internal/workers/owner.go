@@ -7,12 +7,7 @@ type Owner struct{ pool *Pool }
 // Own returns an Owner of p.
 func Own(p *Pool) Owner { return Owner{p} }
 
-func (o *Owner) owned() *Pool {
-	if o == nil {
-		return nil
-	}
-	return o.pool
-}
+func (o *Owner) owned() *Pool { return o.pool }
 
 // Of returns the Pool of sorter if it embeds an [Owner], and otherwise [Default].
 func Of[Sorter any](sorter Sorter) *Pool {
