@@ -33,16 +33,6 @@ func compile(source string) (*code, error) {
 	return &c.code, nil
 }
 
-// run stops as soon as no lane is left to go on.
-func (s *subgroup) run(ops []op) {
-	for _, op := range ops {
-		if s.active.empty() {
-			return
-		}
-		op(s)
-	}
-}
-
 func (c *compiler) block(instrs []wgsl.Instr) []op {
 	ops := make([]op, len(instrs))
 	for i, instr := range instrs {
@@ -62,9 +52,15 @@ func (c *compiler) instruction(instr wgsl.Instr) op {
 	case *wgsl.CheckIndex:
 		return func(s *subgroup) { s.checkIndex(in) }
 	case *wgsl.Load:
-		return loadOp(in)
+		if in.From.Space == wgsl.Registers {
+			return func(s *subgroup) { s.loadVariable(in) }
+		}
+		return func(s *subgroup) { s.load(in) }
 	case *wgsl.Store:
-		return storeOp(in)
+		if in.To.Space == wgsl.Registers {
+			return func(s *subgroup) { s.storeVariable(in) }
+		}
+		return func(s *subgroup) { s.store(in) }
 	case *wgsl.Update:
 		return func(s *subgroup) { s.update(in) }
 	case *wgsl.Barrier:
@@ -76,15 +72,18 @@ func (c *compiler) instruction(instr wgsl.Instr) op {
 	case *wgsl.Shuffle:
 		return func(s *subgroup) { s.shuffle(in) }
 	case *wgsl.If:
-		return ifOp(in.Condition, c.block(in.Then), c.block(in.Else))
+		then, otherwise := c.block(in.Then), c.block(in.Else)
+		return func(s *subgroup) { s.branch(in.Condition, then, otherwise) }
 	case *wgsl.Loop:
-		return loopOp(c.block(in.Body), c.block(in.Continuing), in.Line)
+		body, continuing := c.block(in.Body), c.block(in.Continuing)
+		return func(s *subgroup) { s.loop(body, continuing, in.Line) }
 	case *wgsl.Breakable:
-		return breakableOp(c.block(in.Body))
+		body := c.block(in.Body)
+		return func(s *subgroup) { s.breakable(body) }
 	case *wgsl.Call:
 		return c.call(in.Function)
 	case wgsl.Jump:
-		return jumpOp(in)
+		return func(s *subgroup) { s.jump(in) }
 	}
 	panic(fmt.Sprintf("vm: unknown instruction %T", instr))
 }
@@ -94,63 +93,6 @@ func (s *subgroup) choose(in *wgsl.Select) {
 	a, b, condition := s.register(in.False)[:len(dst)], s.register(in.True)[:len(dst)], s.register(in.Condition)[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] ^ (a[i]^b[i])&-condition[i]
-	}
-}
-
-func ifOp(condition wgsl.Reg, then, otherwise []op) op {
-	return func(s *subgroup) {
-		taken := maskOf(s.register(condition))
-		rest := s.active.without(taken)
-		s.active = s.active.and(taken)
-		s.run(then)
-		through := s.active
-		s.active = rest
-		s.run(otherwise)
-		s.active = s.active.or(through)
-	}
-}
-
-// timeSlice is the most iterations between two pauses, so that a subgroup that
-// spins lets the others run, and lets the scheduler see a cancellation.
-const timeSlice = 256
-
-func loopOp(body, continuing []op, line int) op {
-	return func(s *subgroup) {
-		broke, continued := s.broke, s.continued
-		s.broke = mask{}
-		for !s.active.empty() {
-			if s.iterations++; s.iterations > s.group.budget {
-				s.fail(Hang, []Site{s.site(line, s.active.first())}, "still looping after %d iterations", s.group.budget)
-			}
-			if s.iterations%timeSlice == 0 {
-				s.pause(preempted)
-			}
-			s.continued = mask{}
-			s.run(body)
-			s.active = s.active.or(s.continued)
-			s.run(continuing)
-		}
-		s.active, s.broke, s.continued = s.broke, broke, continued
-	}
-}
-
-func breakableOp(body []op) op {
-	return func(s *subgroup) {
-		broke := s.broke
-		s.broke = mask{}
-		s.run(body)
-		s.active, s.broke = s.active.or(s.broke), broke
-	}
-}
-
-func jumpOp(jump wgsl.Jump) op {
-	switch jump {
-	case wgsl.Break:
-		return func(s *subgroup) { s.broke, s.active = s.broke.or(s.active), mask{} }
-	case wgsl.Continue:
-		return func(s *subgroup) { s.continued, s.active = s.continued.or(s.active), mask{} }
-	default:
-		return func(s *subgroup) { s.active = mask{} }
 	}
 }
 

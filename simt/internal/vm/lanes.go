@@ -13,7 +13,12 @@ func (m mask) or(n mask) mask      { return mask{m.low | n.low, m.high | n.high}
 func (m mask) and(n mask) mask     { return mask{m.low & n.low, m.high & n.high} }
 func (m mask) without(n mask) mask { return mask{m.low &^ n.low, m.high &^ n.high} }
 
-func (m mask) has(lane int) bool { return !m.and(laneMask(lane)).empty() }
+func (m mask) has(lane int) bool {
+	if lane >= 64 {
+		m.low = m.high
+	}
+	return m.low>>(lane&63)&1 != 0
+}
 
 func laneMask(lane int) mask { return mask{1 << uint(lane), 1 << uint(lane-64)} }
 

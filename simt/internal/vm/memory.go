@@ -36,83 +36,94 @@ func (s *subgroup) view(at *wgsl.Address, kind accessKind) view {
 	return v
 }
 
-// observe checks one lane's access to a word, and never changes what it does.
-func (s *subgroup) observe(v *view, at *wgsl.Address, lane int, word uint32) {
-	a := v.access | access(s.invocations[lane])
-	switch {
-	case a.kind() == write:
-		if v.written != nil {
-			v.written[word] = true
+// observe checks the accesses of the active lanes to the words at.Offset+indices.
+// It never changes what they do.
+func (s *subgroup) observe(v *view, at *wgsl.Address, indices []uint32) {
+	kind := v.access.kind()
+	if written := v.written; written != nil {
+		for lane := range s.active.lanes() {
+			if word := at.Offset + indices[lane]; kind == write {
+				written[word] = true
+			} else if !written[word] {
+				s.unwritten(at, kind, lane, word)
+			}
 		}
-	case v.written != nil && !v.written[word], v.written == nil && v.cells[word].exclusive == 0:
-		s.fail(Uninitialized, []Site{s.site(at.Line, lane)}, "%s of word %d of %s, which nothing wrote", a.kind(), word-at.Start, at.Name)
 	}
 	if v.cells == nil {
 		return
 	}
-	if rival := v.cells[word].note(a, v.clock); rival != 0 {
-		workgroup := s.group.id
-		if at.Space == wgsl.Storage {
-			workgroup = v.clock.team(rival)
+	cells, clock, needsWrite := v.cells, v.clock, kind != write && v.written == nil
+	for lane := range s.active.lanes() {
+		word := at.Offset + indices[lane]
+		cell := &cells[word]
+		if needsWrite && cell.exclusive == 0 {
+			s.unwritten(at, kind, lane, word)
 		}
-		s.fail(Race, []Site{s.site(at.Line, lane), s.group.site(rival.line(), workgroup, rival.invocation())},
-			"%s of word %d of %s, with no barrier since another invocation's %s", a.kind(), word-at.Start, at.Name, rival.kind())
+		a := v.access | access(s.invocations[lane])
+		if cell.noteAlone(a, clock.past) {
+			continue
+		}
+		if rival := cell.note(a, clock); rival != 0 {
+			s.race(at, kind, lane, word, rival)
+		}
 	}
 }
 
-func isStorageAtomic(at *wgsl.Address) bool { return at.Atomic && at.Space == wgsl.Storage }
+func (s *subgroup) unwritten(at *wgsl.Address, kind accessKind, lane int, word uint32) {
+	s.fail(Uninitialized, []Site{s.site(at.Line, lane)}, "%s of word %d of %s, which nothing wrote", kind, word-at.Start, at.Name)
+}
 
-func loadOp(in *wgsl.Load) op {
+func (s *subgroup) race(at *wgsl.Address, kind accessKind, lane int, word uint32, rival access) {
+	workgroup := s.group.id
+	if at.Space == wgsl.Storage {
+		workgroup = s.group.device.storageClock.team(rival)
+	}
+	s.fail(Race, []Site{s.site(at.Line, lane), s.group.site(rival.line(), workgroup, rival.invocation())},
+		"%s of word %d of %s, with no barrier since another invocation's %s", kind, word-at.Start, at.Name, rival.kind())
+}
+
+func (s *subgroup) loadVariable(in *wgsl.Load) {
+	dst, indices := s.register(in.Dst), s.register(in.From.Index)
+	for lane := range s.active.lanes() {
+		dst[lane] = s.registers[int(in.From.Offset+indices[lane])*s.width+lane]
+	}
+}
+
+func (s *subgroup) storeVariable(in *wgsl.Store) {
+	src := s.register(in.Src)
+	if in.To.Index == wgsl.Zero && s.active == s.present {
+		copy(s.register(wgsl.Reg(in.To.Offset)), src)
+		return
+	}
+	indices := s.register(in.To.Index)
+	for lane := range s.active.lanes() {
+		s.registers[int(in.To.Offset+indices[lane])*s.width+lane] = src[lane]
+	}
+}
+
+func (s *subgroup) load(in *wgsl.Load) {
 	at := &in.From
-	if at.Space == wgsl.Registers {
-		return func(s *subgroup) {
-			dst, indices := s.register(in.Dst), s.register(at.Index)
-			for lane := range s.active.lanes() {
-				dst[lane] = s.registers[int(at.Offset+indices[lane])*s.width+lane]
-			}
-		}
+	if at.Atomic && at.Space == wgsl.Storage {
+		s.pause(preempted)
 	}
-	return func(s *subgroup) {
-		if isStorageAtomic(at) {
-			s.pause(preempted)
-		}
-		v, dst, indices := s.view(at, read), s.register(in.Dst), s.register(at.Index)
-		for lane := range s.active.lanes() {
-			word := at.Offset + indices[lane]
-			s.observe(&v, at, lane, word)
-			dst[lane] = v.words[word]
-		}
+	v, dst, indices := s.view(at, read), s.register(in.Dst), s.register(at.Index)
+	s.observe(&v, at, indices)
+	for lane := range s.active.lanes() {
+		dst[lane] = v.words[at.Offset+indices[lane]]
 	}
 }
 
-func storeOp(in *wgsl.Store) op {
+func (s *subgroup) store(in *wgsl.Store) {
 	at := &in.To
-	if at.Space == wgsl.Registers {
-		return func(s *subgroup) {
-			src := s.register(in.Src)
-			if at.Index == wgsl.Zero && s.active == s.present {
-				copy(s.register(wgsl.Reg(at.Offset)), src)
-				return
-			}
-			indices := s.register(at.Index)
-			for lane := range s.active.lanes() {
-				s.registers[int(at.Offset+indices[lane])*s.width+lane] = src[lane]
-			}
-		}
+	src, indices := s.register(in.Src), s.register(at.Index)
+	if at.Atomic && at.Space == wgsl.Storage {
+		s.atomically(at, write, func(lane int, word *uint32) { *word = src[lane] })
+		return
 	}
-	if isStorageAtomic(at) {
-		return func(s *subgroup) {
-			src := s.register(in.Src)
-			s.atomically(at, write, func(lane int, word *uint32) { *word = src[lane] })
-		}
-	}
-	return func(s *subgroup) {
-		v, src, indices := s.view(at, write), s.register(in.Src), s.register(at.Index)
-		for lane := range s.active.lanes() {
-			word := at.Offset + indices[lane]
-			s.observe(&v, at, lane, word)
-			v.words[word] = src[lane]
-		}
+	v := s.view(at, write)
+	s.observe(&v, at, indices)
+	for lane := range s.active.lanes() {
+		v.words[at.Offset+indices[lane]] = src[lane]
 	}
 }
 
@@ -131,13 +142,12 @@ func (s *subgroup) atomically(at *wgsl.Address, kind accessKind, change func(lan
 		s.pause(preempted)
 	}
 	v := s.view(at, kind)
+	s.observe(&v, at, indices)
 	bits := g.random.Uint32()
 	start, step := int(bits&0xFF), int(bits>>8&0xFF|1) // an odd step visits every lane
 	for i := range s.width {
 		if lane := (start + i*step) & (s.width - 1); s.active.has(lane) {
-			word := at.Offset + indices[lane]
-			s.observe(&v, at, lane, word)
-			change(lane, &v.words[word])
+			change(lane, &v.words[at.Offset+indices[lane]])
 		}
 	}
 	if at.Space == wgsl.Storage && g.starvation.afterWrite() {

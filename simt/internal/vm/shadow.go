@@ -82,6 +82,17 @@ type cell struct {
 	last, other access
 }
 
+// noteAlone is a short cut to note, for a cell with nothing from this epoch.
+func (c *cell) noteAlone(a access, past uint32) bool {
+	if max(c.exclusive, c.last).stamp() > past {
+		return false
+	}
+	if c.last = a; a.kind() == write {
+		c.exclusive, c.last = a, 0
+	}
+	return true
+}
+
 // note records a, or returns an earlier access that it races with.
 func (c *cell) note(a access, clock *clock) (rival access) {
 	if !clock.orders(c.exclusive, a) {
