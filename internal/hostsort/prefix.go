@@ -72,28 +72,71 @@ func (p progress) deeper(group, parent int) progress {
 	return p
 }
 
-// load caches the prefixes of r's strings, and returns the bits in which any
-// differs from like.
-func (s stringSort[V]) load(r rows[uint64, V], depth int, like uint64) (differ uint64) {
-	prefixes := r.keys[:len(r.values)]
-	for i, index := range r.values {
-		prefix := prefixOf(s.keys[index], depth)
-		prefixes[i] = prefix ^ s.flip
-		differ |= prefix ^ like
-	}
-	return differ
-}
-
-// shared returns how many leading bytes of like all the strings have, given that
-// they have depth of them.
-func (s stringSort[V]) shared(indices []V, like string, depth int) int {
-	like = like[depth:]
-	for _, index := range indices {
-		if key := s.keys[index][depth:]; !strings.HasPrefix(key, like) {
-			like = like[:commonPrefix(key, like)]
+// guessStem returns what a few of the strings have in common after depth, if
+// that is long enough to be worth skipping.
+func (s stringSort[V]) guessStem(indices []V, depth int) string {
+	const samples, shortest = 8, 3
+	stem := s.keys[indices[0]][depth:]
+	for i := len(indices) - 1; i > 0; i -= len(indices)/samples + 1 {
+		if stem = stem[:commonPrefix(stem, s.keys[indices[i]][depth:])]; len(stem) < shortest {
+			return ""
 		}
 	}
-	return depth + len(like)
+	return stem
+}
+
+// load caches the prefixes that follow stem, which starts at depth. If some
+// string lacks the stem, it only returns how much of it they all have.
+func (s stringSort[V]) load(r rows[uint64, V], depth int, stem string) (shared int) {
+	prefixes, end := r.keys[:len(r.values)], depth+len(stem)
+	for i, index := range r.values {
+		if len(prefixes) > warmStrings && i%warmStrings == 0 {
+			s.warm(r.values[i:min(i+warmStrings, len(prefixes))], depth)
+		}
+		key := s.keys[index]
+		if stem != "" && !strings.HasPrefix(key[depth:], stem) {
+			stem = stem[:commonPrefix(stem, key[depth:])]
+		} else if end == depth+len(stem) {
+			prefixes[i] = prefixOf(key, end) ^ s.flip
+		}
+	}
+	return len(stem)
+}
+
+// warmStrings is how many strings are fetched into the cache at a time.
+const warmStrings = 128
+
+// warm reads a byte of each string at depth, only to bring it into the cache.
+// Its loops are so short that the processor has many misses under way at once.
+// The result keeps the compiler from dropping them.
+//
+//go:noinline
+func (s stringSort[V]) warm(indices []V, depth int) (sum byte) {
+	var keys [warmStrings]string
+	for i, index := range indices[:min(len(indices), warmStrings)] {
+		keys[i] = s.keys[index]
+	}
+	for _, key := range keys[:len(indices)] {
+		if uint(depth) < uint(len(key)) {
+			sum += key[depth]
+		}
+	}
+	return sum
+}
+
+// warmTies warms the strings that tie among the next few, and returns how many
+// those were. Small groups alone would each wait for memory in turn.
+func (s stringSort[V]) warmTies(r rows[uint64, V], depth int) int {
+	var tied [warmStrings]V
+	n, count := min(len(r.keys), warmStrings), 0
+	for i, prefix := range r.keys[:n] {
+		if uint8(prefix^s.flip) == goesOn && (prefix == r.keys[max(i-1, 0)] || prefix == r.keys[min(i+1, n-1)]) {
+			tied[count] = r.values[i]
+			count++
+		}
+	}
+	s.warm(tied[:count], depth)
+	return n
 }
 
 func commonPrefix(a, b string) int {
@@ -136,16 +179,28 @@ func (s stringSort[V]) sort(r rows[uint64, V], p progress, scratch *numeric.Scra
 		Comparison[V]{Values: func(a, b V) int { return s.compare(a, b, p.depth) }}.Sort(r.values)
 		return
 	}
-	first := s.keys[r.values[0]]
-	for s.load(r, p.depth, prefixOf(first, p.depth)) == 0 {
-		if len(first)-p.depth <= prefixBytes {
-			return
-		}
-		p.depth = s.shared(r.values, first, p.depth+prefixBytes)
+	stem := s.guessStem(r.values, p.depth)
+	if shared := s.load(r, p.depth, stem); shared < len(stem) {
+		stem = stem[:shared]
+		s.load(r, p.depth+shared, "")
 	}
+	p.depth += len(stem)
 	numeric.Pairs(r.keys, r.values, keybits.Order{}, scratch)
+	s.eachTie(r, p.depth, n, func(group rows[uint64, V]) { s.sort(group, p.deeper(len(group.keys), n), scratch) })
+}
+
+// cachedStrings is about how many strings stay in the cache after load.
+const cachedStrings = 1024
+
+// eachTie calls sort on each group of r that needs to go deeper. The prefixes
+// were loaded at depth, for parent strings in all.
+func (s stringSort[V]) eachTie(r rows[uint64, V], depth, parent int, sort func(group rows[uint64, V])) {
+	warmed := 0
 	for lo, hi := s.nextTie(r.keys, 0); lo < hi; lo, hi = s.nextTie(r.keys, hi) {
-		s.sort(r.slice(lo, hi), p.deeper(hi-lo, n), scratch)
+		if parent > cachedStrings && hi > warmed && hi-lo <= warmStrings {
+			warmed = lo + s.warmTies(r.slice(lo, len(r.keys)), depth+prefixBytes)
+		}
+		sort(r.slice(lo, hi))
 	}
 }
 

@@ -3,7 +3,6 @@ package hostsort
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"github.com/lanesort/lanesort/internal/hostsort/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
@@ -26,11 +25,14 @@ func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r row
 		s.mergeShared(ctx, pool, r.values, p.depth)
 		return
 	}
-	depth, differ := s.loadShared(ctx, pool, r, p.depth, grain)
-	if !differ || Pairs(ctx, pool, r.keys, r.values, keybits.Order{}) != nil {
+	stem := s.guessStem(r.values, p.depth)
+	shared, err := s.loadShared(ctx, pool, r, p.depth, stem, grain)
+	if p.depth += shared; err == nil && shared < len(stem) {
+		_, err = s.loadShared(ctx, pool, r, p.depth, "", grain)
+	}
+	if err != nil || Pairs(ctx, pool, r.keys, r.values, keybits.Order{}) != nil {
 		return
 	}
-	p.depth = depth
 
 	// Batches end between groups. They are found first, since sorting a group
 	// overwrites its prefixes.
@@ -45,14 +47,13 @@ func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r row
 	_ = pool.For(ctx, len(ends)-1, func(i int) { // the caller asks ctx
 		scratch := workers.Take[numeric.Scratch](pool, r.slice(0, 4*grain).bytes())
 		defer scratch.Release()
-		batch := r.slice(ends[i], ends[i+1])
-		for lo, hi := s.nextTie(batch.keys, 0); lo < hi; lo, hi = s.nextTie(batch.keys, hi) {
-			if hi-lo > 4*grain {
-				s.sortShared(ctx, pool, batch.slice(lo, hi), done.deeper(hi-lo, n))
+		s.eachTie(r.slice(ends[i], ends[i+1]), done.depth, n, func(group rows[uint64, V]) {
+			if size := len(group.keys); size > 4*grain {
+				s.sortShared(ctx, pool, group, done.deeper(size, n))
 			} else {
-				s.sort(batch.slice(lo, hi), done.deeper(hi-lo, n), &scratch.Value)
+				s.sort(group, done.deeper(size, n), &scratch.Value)
 			}
-		}
+		})
 	})
 }
 
@@ -65,26 +66,11 @@ func (s stringSort[V]) mergeShared(ctx context.Context, pool *workers.Pool, indi
 	}}.SortShared(pool, indices)
 }
 
-// loadShared caches prefixes on all workers, from the first depth at which they
-// differ. It reports false if the strings are all equal, or ctx is done.
-func (s stringSort[V]) loadShared(ctx context.Context, pool *workers.Pool, r rows[uint64, V], depth, grain int) (int, bool) {
-	first := s.keys[r.values[0]]
-	for {
-		var differ atomic.Uint64
-		like := prefixOf(first, depth)
-		err := pool.ForRange(ctx, len(r.values), grain, func(lo, hi int) {
-			differ.Or(s.load(r.slice(lo, hi), depth, like))
-		})
-		if err != nil || differ.Load() != 0 || len(first)-depth <= prefixBytes {
-			return depth, err == nil && differ.Load() != 0
-		}
-		shared := make([]int, workers.Pieces(len(r.values), grain))
-		err = pool.ForRange(ctx, len(r.values), grain, func(lo, hi int) {
-			shared[lo/grain] = s.shared(r.values[lo:hi], first, depth+prefixBytes)
-		})
-		if err != nil {
-			return depth, false
-		}
-		depth = slices.Min(shared)
-	}
+// loadShared is load on all workers.
+func (s stringSort[V]) loadShared(ctx context.Context, pool *workers.Pool, r rows[uint64, V], depth int, stem string, grain int) (int, error) {
+	shared := make([]int, workers.Pieces(len(r.keys), grain))
+	err := pool.ForRange(ctx, len(r.keys), grain, func(lo, hi int) {
+		shared[lo/grain] = s.load(r.slice(lo, hi), depth, stem)
+	})
+	return slices.Min(shared), err
 }
