@@ -1,6 +1,8 @@
 package numeric
 
 import (
+	"slices"
+
 	"github.com/lanesort/lanesort/internal/hostsort/numeric/lanes"
 	"github.com/lanesort/lanesort/internal/keybits"
 )
@@ -9,7 +11,7 @@ import (
 // their bits do, or the other way round, so each sign is sorted as integers.
 // NaNs and zeros tie without being identical: those that could lose their order
 // are set apart by partitions, which keep it.
-func (s *sorter[W, V]) sortFloats(p part[W], o keybits.Order) {
+func (s *sorter[W, V]) sortFloats(p *part[W], o keybits.Order) {
 	sign, infinity := signBit[W](), keybits.Infinity[W]()
 	// Flipping by toward puts the sign that sorts last in the lower half of the words.
 	var toward W
@@ -20,7 +22,7 @@ func (s *sorter[W, V]) sortFloats(p part[W], o keybits.Order) {
 	late := lanes.View[W]{Mask: ^W(0), Flip: toward}   // from zero up to infinity, then the early sign
 
 	// Each view's smallest rank belongs to its own sign and its largest to the other.
-	keys := s.keys(&p)
+	keys := s.keys(p)
 	lateLo, lateTop := lanes.Bounds(keys, late)
 	earlyLo, earlyHi, lateHi := ^lateTop, ^lateLo, lateTop
 	hasEarly, hasLate := lateTop >= sign, lateLo < sign
@@ -34,56 +36,87 @@ func (s *sorter[W, V]) sortFloats(p part[W], o keybits.Order) {
 		return
 	}
 
-	first, second := p, p
-	switch {
-	case !hasEarly:
-		first.n = 0
-	case !hasLate:
-		second.n = 0
-	default:
-		first, second = s.partition(&p, early, ^sign)
+	second := p
+	if hasEarly {
+		second = new(part[W])
+		if hasLate {
+			s.partition(p, second, early, ^sign)
+		}
 	}
-	second.lo, second.hi, second.measured = lateLo, lateHi, true
-	first.lo, first.hi, first.measured = earlyLo, earlyHi, true
-	s.sortSign(second, late)
-	s.sortSign(first, early)
+	if hasLate {
+		second.lo, second.hi, second.measured = lateLo, lateHi, true
+		s.sortSign(second, late)
+	}
+	if hasEarly {
+		p.lo, p.hi, p.measured = earlyLo, earlyHi, true
+		s.sortSign(p, early)
+	}
 }
 
-func (s *sorter[W, V]) sortSign(p part[W], v lanes.View[W]) {
+func (s *sorter[W, V]) sortSign(p *part[W], v lanes.View[W]) {
 	if p.n > 0 {
 		s.view = v
 		s.sortInput(p)
 	}
 }
 
-func (s *sorter[W, V]) sortFloatsWithTies(p part[W], o keybits.Order, early, late lanes.View[W]) {
+func (s *sorter[W, V]) sortFloatsWithTies(p *part[W], o keybits.Order, early, late lanes.View[W]) {
 	sign, infinity := signBit[W](), keybits.Infinity[W]()
 	magnitude := lanes.View[W]{Mask: ^sign}
-	split := func(p part[W], v lanes.View[W], pivot W) (left, right part[W]) {
-		left, right = s.partition(&p, v, pivot)
+	split := func(p *part[W], v lanes.View[W], pivot W) (right part[W]) {
+		s.partition(p, &right, v, pivot)
 		s.bringHome(&right)
-		return left, right
+		return right
 	}
 	if o.NaNLast || o.Descending {
-		p, _ = split(p, magnitude, infinity)
+		split(p, magnitude, infinity)
 	} else {
-		_, p = split(p, magnitude.Reversed(), ^sign-infinity-1)
+		*p = split(p, magnitude.Reversed(), ^sign-infinity-1)
 	}
-	first, p := split(p, early, ^sign-1)
-	_, second := split(p, magnitude, 0)
-	first.lo, first.hi, second.lo, second.hi = 0, ^sign, 0, ^sign
-	s.sortSign(second, late)
-	s.sortSign(first, early)
+	zeros := split(p, early, ^sign-1)
+	second := split(&zeros, magnitude, 0)
+	p.lo, p.hi, second.lo, second.hi = 0, ^sign, 0, ^sign
+	s.sortSign(&second, late)
+	s.sortSign(p, early)
+}
+
+// sortFloatsWithoutSpare sorts rows that are in order, in reverse order or fit
+// for one network, and reports whether they were.
+func sortFloatsWithoutSpare[W keybits.Word, V Value](rows lanes.Rows[W, V], descending bool) bool {
+	if sortMonotoneFloats(rows, descending) {
+		return true
+	}
+	// As signed integers the signs fall in the right order, and the negative ones backwards.
+	v := viewOf[W](keybits.Order{Kind: keybits.Signed, Descending: descending})
+	if !fitsNetwork(rows, v) {
+		return false
+	}
+	keys := as[uint32](rows.Keys(), rows.Len())
+	if lo, hi := lanes.Bounds(keys, lanes.View[uint32]{Mask: ^signBit[uint32]()}); lo == 0 || hi > keybits.Infinity[uint32]() {
+		return false
+	}
+	lanes.Network(keys, keys, uint32(v.Flip))
+	early := 0 // a binary search without branches
+	for step := 1 << (bitLen(uint64(len(keys))) - 1); step > 0; step /= 2 {
+		next := min(early+step, len(keys))
+		early += (next - early) & int(int32(^(keys[next-1]^uint32(v.Flip)))>>31)
+	}
+	if descending {
+		slices.Reverse(keys[early:])
+	} else {
+		slices.Reverse(keys[:early])
+	}
+	return true
 }
 
 // sortMonotoneFloats sorts rows that are in order or strictly in reverse order,
 // and have no NaN. It reports whether they were.
 func sortMonotoneFloats[W keybits.Word, V Value](rows lanes.Rows[W, V], descending bool) bool {
 	var inOrder, reversed bool
-	if n := len(rows.Keys); keybits.Width[W]() == 32 {
-		inOrder, reversed = direction(as[float32](rows.Keys, n), descending)
+	if n := rows.Len(); keybits.Width[W]() == 32 {
+		inOrder, reversed = direction(as[float32](rows.Keys(), n), descending)
 	} else {
-		inOrder, reversed = direction(as[float64](rows.Keys, n), descending)
+		inOrder, reversed = direction(as[float64](rows.Keys(), n), descending)
 	}
 	if reversed {
 		reverse(rows)
@@ -95,7 +128,7 @@ func direction[F float32 | float64](keys []F, descending bool) (inOrder, reverse
 	// Four keys, compared without a branch, dismiss most input.
 	n := len(keys)
 	a, b, c, d := keys[0], keys[n/3], keys[n-1-n/3], keys[n-1]
-	if (bit(a < b)|bit(b < c)|bit(c < d))&(bit(a > b)|bit(b > c)|bit(c > d)) != 0 {
+	if (lanes.Bit(a < b)|lanes.Bit(b < c)|lanes.Bit(c < d))&(lanes.Bit(a > b)|lanes.Bit(b > c)|lanes.Bit(c > d)) != 0 {
 		return false, false
 	}
 	toward := F(1)

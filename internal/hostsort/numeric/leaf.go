@@ -16,34 +16,39 @@ func (s *sorter[W, V]) sortLeaf(p *part[W]) {
 	case p.n <= maxInsertion:
 		s.bringHome(p)
 		insertionSort(s.rows(p), s.view)
-	case networkTakes(s.home.Values, s.view):
-		lanes.Network(as[uint32](s.home.Keys[p.home:], p.n), as[uint32](s.keys(p), p.n), uint32(s.view.Flip))
+	case networkTakes(s.home, s.view):
+		lanes.Network(as[uint32](s.homeOf(p).Keys(), p.n), as[uint32](s.keys(p), p.n), uint32(s.view.Flip))
 	default:
 		s.sortByProxy(p)
 	}
 }
 
 // networkTakes reports whether the keys can go through a network themselves.
-func networkTakes[W keybits.Word, V Value](values []V, v lanes.View[W]) bool {
-	return keybits.Width[W]() == 32 && tiesAreIdentical(values, v)
+func networkTakes[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]) bool {
+	return keybits.Width[W]() == 32 && tiesAreIdentical(rows, v)
+}
+
+// fitsNetwork reports whether one network can sort rows where they are.
+func fitsNetwork[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]) bool {
+	return networkTakes(rows, v) && rows.Len() <= tuningFor[W](false).leaf
 }
 
 // sortByProxy sorts a 32-bit proxy for each row, and fetches the rows in that
 // order. This is stable, and for 64-bit keys has twice the lanes of a network of
 // their own, which AVX2 would have to build without a minimum or a maximum.
 func (s *sorter[W, V]) sortByProxy(p *part[W]) {
-	home, src := s.home.Slice(p.home, p.n), s.rows(p)
+	home, src := s.homeOf(p), s.rows(p)
 	if p.src == atHome {
-		src = s.spare.Slice(p.spare, p.n)
+		src = s.spareOf(p)
 		copyRows(src, home)
 	}
 	shift := max(bitLen(p.hi-p.lo)-lanes.ProxyBits, 0)
 	order := s.proxies[:p.n]
-	lanes.Proxies(&s.proxies, src.Keys, s.view, p.lo, shift)
+	lanes.Proxies(&s.proxies, src.Keys(), s.view, p.lo, shift)
 	lanes.Network(order, order, 0)
-	lanes.Gather(home.Keys, src.Keys, order)
-	if len(src.Values) > 0 {
-		lanes.Gather(home.Values, src.Values, order)
+	lanes.Gather(home.Keys(), src.Keys(), order)
+	if src.HasValues() {
+		lanes.Gather(home.Values(), src.Values(), order)
 	}
 	if shift > 0 {
 		s.breakTies(p, shift)
@@ -53,8 +58,9 @@ func (s *sorter[W, V]) sortByProxy(p *part[W]) {
 // breakTies sorts the groups of keys that are out of order because they differ
 // only below shift. Each has a range ProxyBits shorter, which bounds the recursion.
 func (s *sorter[W, V]) breakTies(p *part[W], shift int) {
-	keys := s.home.Keys[p.home : p.home+p.n]
+	keys := s.homeOf(p).Keys()
 	proxy := func(i int) W { return (s.view.Rank(keys[i]) - p.lo) >> shift }
+	var group part[W]
 	for end := lanes.Run(keys, s.view); end < p.n; end += lanes.Run(keys[end:], s.view) {
 		start, tied := end-1, proxy(end)
 		for start > 0 && proxy(start-1) == tied {
@@ -63,14 +69,14 @@ func (s *sorter[W, V]) breakTies(p *part[W], shift int) {
 		for end < p.n && proxy(end) == tied {
 			end++
 		}
-		group := part[W]{n: end - start, home: p.home + start, spare: p.spare, src: atHome}
+		group = part[W]{n: end - start, home: p.home + start, spare: p.spare, src: atHome}
 		s.measure(&group)
 		s.sortLeaf(&group)
 	}
 }
 
 func insertionSort[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]) {
-	keys, values := rows.Keys, rows.Values
+	keys, values := rows.Keys(), rows.Values()
 	for i := 1; i < len(keys); i++ {
 		key, j := keys[i], i
 		for rank := v.Rank(key); j > 0 && rank < v.Rank(keys[j-1]); j-- {

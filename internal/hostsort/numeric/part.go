@@ -10,7 +10,9 @@ import (
 type sorter[W keybits.Word, V Value] struct {
 	home, spare lanes.Rows[W, V]
 	view        lanes.View[W]
-	proxies     [lanes.MaxNetwork]uint32
+	tuning
+	ranks   [largeSample]W
+	proxies [lanes.MaxNetwork]uint32
 }
 
 // part is n rows that belong together in the result.
@@ -30,21 +32,20 @@ const atHome = -1
 // rows returns the rows of p where they are now.
 func (s *sorter[W, V]) rows(p *part[W]) lanes.Rows[W, V] {
 	if p.src == atHome {
-		return s.home.Slice(p.home, p.n)
+		return s.homeOf(p)
 	}
 	return s.spare.Slice(p.src, p.n)
 }
 
-func (s *sorter[W, V]) keys(p *part[W]) []W {
-	if p.src == atHome {
-		return s.home.Keys[p.home : p.home+p.n]
-	}
-	return s.spare.Keys[p.src : p.src+p.n]
-}
+func (s *sorter[W, V]) keys(p *part[W]) []W { return s.rows(p).Keys() }
+
+func (s *sorter[W, V]) homeOf(p *part[W]) lanes.Rows[W, V] { return s.home.Slice(p.home, p.n) }
+
+func (s *sorter[W, V]) spareOf(p *part[W]) lanes.Rows[W, V] { return s.spare.Slice(p.spare, p.n) }
 
 func (s *sorter[W, V]) bringHome(p *part[W]) {
 	if p.src != atHome {
-		copyRows(s.home.Slice(p.home, p.n), s.spare.Slice(p.src, p.n))
+		copyRows(s.homeOf(p), s.spare.Slice(p.src, p.n))
 		p.src = atHome
 	}
 }
@@ -55,13 +56,13 @@ func (s *sorter[W, V]) measure(p *part[W]) {
 }
 
 func copyRows[W keybits.Word, V Value](dst, src lanes.Rows[W, V]) {
-	copy(dst.Keys, src.Keys)
-	if len(src.Values) > 0 {
-		copy(dst.Values, src.Values)
+	copy(dst.Keys(), src.Keys())
+	if src.HasValues() {
+		copy(dst.Values(), src.Values())
 	}
 }
 
 // tiesAreIdentical reports whether no one could tell if the sort were unstable.
-func tiesAreIdentical[W keybits.Word, V Value](values []V, v lanes.View[W]) bool {
-	return len(values) == 0 && v.Mask == ^W(0)
+func tiesAreIdentical[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]) bool {
+	return !rows.HasValues() && v.Mask == ^W(0)
 }

@@ -10,13 +10,13 @@ import (
 // sortWithoutSpare sorts rows that are few, in order or in reverse order, and
 // reports whether they were.
 func sortWithoutSpare[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]) bool {
-	n := len(rows.Keys)
+	n := rows.Len()
 	switch {
 	case n <= maxInsertion:
 		insertionSort(rows, v)
 	case sortMonotone(rows, v):
-	case n <= s0leaf() && networkTakes(rows.Values, v):
-		keys := as[uint32](rows.Keys, n)
+	case fitsNetwork(rows, v):
+		keys := as[uint32](rows.Keys(), n)
 		lanes.Network(keys, keys, uint32(v.Flip))
 	default:
 		return false
@@ -24,13 +24,11 @@ func sortWithoutSpare[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.Vi
 	return true
 }
 
-func s0leaf() int { return 256 }
-
 // sortMonotone sorts rows that are in order or in reverse order, and reports whether they were.
 func sortMonotone[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]) bool {
-	keys, n := rows.Keys, len(rows.Keys)
+	keys, n := rows.Keys(), rows.Len()
 	reversed := v.Rank(keys[0]) > v.Rank(keys[n-1])
-	v.Flip ^= v.Mask & -W(bit(reversed))
+	v.Flip ^= v.Mask & -W(lanes.Bit(reversed))
 	if lanes.Run(keys, v) < n {
 		return false
 	}
@@ -38,7 +36,7 @@ func sortMonotone[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W
 		return true
 	}
 	reverse(rows)
-	if !tiesAreIdentical(rows.Values, v) {
+	if !tiesAreIdentical(rows, v) {
 		for start, end := 0, 1; start < n; start, end = end, end+1 {
 			for end < n && v.Rank(keys[end]) == v.Rank(keys[start]) {
 				end++
@@ -52,27 +50,27 @@ func sortMonotone[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W
 }
 
 func reverse[W keybits.Word, V Value](rows lanes.Rows[W, V]) {
-	slices.Reverse(rows.Keys)
-	slices.Reverse(rows.Values)
+	slices.Reverse(rows.Keys())
+	slices.Reverse(rows.Values())
 }
 
 // sortInput is sort for rows that no split has stirred, which may be nearly in order.
-func (s *sorter[W, V]) sortInput(p part[W]) {
-	if p.n <= s.tuning().leaf {
+func (s *sorter[W, V]) sortInput(p *part[W]) {
+	if p.n <= s.leaf {
 		if !p.measured && p.n > 0 {
-			s.measure(&p)
+			s.measure(p)
 		}
 		s.sort(p)
 		return
 	}
-	rises, falls := s.trend(s.keys(&p))
+	rises, falls := s.trend(s.keys(p))
 	if min(rises, falls) <= 1 {
-		s.bringHome(&p)
-		rows := s.rows(&p)
+		s.bringHome(p)
+		rows := s.rows(p)
 		if sortMonotone(rows, s.view) {
 			return
 		}
-		if tiesAreIdentical(rows.Values, s.view) {
+		if tiesAreIdentical(rows, s.view) {
 			if falls > rises {
 				reverse(rows)
 			}
@@ -90,7 +88,7 @@ func (s *sorter[W, V]) trend(keys []W) (rises, falls int) {
 	stride := len(keys) / (steps + 2)
 	for i := 1; i <= steps; i++ {
 		a, b := s.view.Rank(keys[i*stride]), s.view.Rank(keys[(i+1)*stride])
-		rises, falls = rises+bit(a < b), falls+bit(a > b)
+		rises, falls = rises+lanes.Bit(a < b), falls+lanes.Bit(a > b)
 	}
 	return rises, falls
 }
@@ -98,8 +96,8 @@ func (s *sorter[W, V]) trend(keys []W) (rises, falls int) {
 // mend sorts keys that are at home and in order but for a few strays: it takes
 // those out, sorts them and merges them back. If it meets too many it reports
 // false and leaves the keys in some other order.
-func (s *sorter[W, V]) mend(p part[W]) bool {
-	keys, strays, v := s.keys(&p), s.spare.Keys[p.spare:p.spare:p.spare+p.n], s.view
+func (s *sorter[W, V]) mend(p *part[W]) bool {
+	keys, strays, v := s.keys(p), s.spareOf(p).Keys()[:0], s.view
 	kept := 0
 	for i := 0; i < len(keys); {
 		if kept == 0 || v.Rank(keys[kept-1]) <= v.Rank(keys[i]) {

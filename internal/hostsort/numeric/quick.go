@@ -9,20 +9,15 @@ import (
 // samples are no longer trusted. Setting one repeated key apart can take two.
 const maxLopsided = 12
 
-// partition divides p stably into the rows that rank at most pivot under v,
-// which go home, and the rest, which go to the spare. Both get the same spare
-// rows, to keep them in cache, so right must be finished first.
-func (s *sorter[W, V]) partition(p *part[W], v lanes.View[W], pivot W) (left, right part[W]) {
-	home, spare, src := s.home.Slice(p.home, p.n), s.spare.Slice(p.spare, p.n), s.rows(p)
-	n := lanes.Partition(&home, &spare, &src, v, pivot)
-	left = *p
-	if min(n, p.n-n) < p.n/8 {
-		left.lopsided++
-	}
-	right = left
-	left.n, left.src, left.hi = n, atHome, pivot
-	right.n, right.src, right.lo, right.home = p.n-n, p.spare, pivot+1, p.home+n
-	return left, right
+// partition divides p stably. The rows that rank at most pivot under v go home
+// and remain p; the rest go to the spare and become right. Both get the same
+// spare rows, to keep them in cache, so right must leave them first.
+func (s *sorter[W, V]) partition(p, right *part[W], v lanes.View[W], pivot W) {
+	n := lanes.Partition(s.homeOf(p), s.spareOf(p), s.rows(p), v, pivot)
+	p.lopsided += lanes.Bit(min(n, p.n-n) < p.n/8)
+	right.n, right.home, right.spare, right.src = p.n-n, p.home+n, p.spare, p.spare
+	right.lo, right.hi, right.measured, right.lopsided = pivot+1, p.hi, p.measured, p.lopsided
+	p.n, p.src, p.hi = n, atHome, pivot
 }
 
 // choosePivot returns a rank from p.lo to p.hi-1.
@@ -35,7 +30,7 @@ func choosePivot[W keybits.Word](p *part[W], sample []W) W {
 	// Copies of the median join the side that has fewer keys.
 	balance := 0
 	for _, rank := range sample {
-		balance += bit(rank < median) - bit(rank > median)
+		balance += lanes.Bit(rank < median) - lanes.Bit(rank > median)
 	}
 	if balance > 0 || median == p.hi {
 		return median - 1
@@ -53,11 +48,3 @@ func pseudomedian[W keybits.Word](sample []W) W {
 }
 
 func median[W keybits.Word](a, b, c W) W { return max(min(a, b), min(max(a, b), c)) }
-
-// bit compiles without a branch.
-func bit(set bool) int {
-	if set {
-		return 1
-	}
-	return 0
-}

@@ -10,14 +10,11 @@ import (
 // maxDigitBits keeps the counters within 8 KiB of the first-level cache.
 const maxDigitBits = 11
 
-type counters [1 << maxDigitBits]uint32
-
 // digit is a field of the keys' own bits. The ranks of a part, shifted down,
 // are so few and so close that the field tells them apart. So the loops over
 // keys ignore the view, and only the order in which buckets are laid out heeds it.
 type digit[W keybits.Word] struct {
-	shift   int
-	mask    uint
+	lanes.Digit
 	first   W // the smallest rank, shifted down
 	flip    W // the view's, shifted down
 	buckets int
@@ -26,7 +23,7 @@ type digit[W keybits.Word] struct {
 
 // counter returns the field's value in the keys of a bucket.
 func (d *digit[W]) counter(bucket int) uint {
-	return uint((d.first+W(bucket))^d.flip) & d.mask % (1 << maxDigitBits)
+	return uint((d.first+W(bucket))^d.flip) & (1<<(d.Width&31) - 1)
 }
 
 func (s *sorter[W, V]) lowestBit() int { return bits.TrailingZeros64(uint64(s.view.Mask)) }
@@ -37,14 +34,15 @@ func (s *sorter[W, V]) dense(p *part[W]) bool {
 	return uint64(p.hi>>low-p.lo>>low) < uint64(min(p.n, 1<<maxDigitBits))
 }
 
-func (s *sorter[W, V]) chooseDigit(p *part[W], t tuning) digit[W] {
+func (s *sorter[W, V]) chooseDigit(p *part[W]) digit[W] {
 	low := s.lowestBit()
 	shift := low
 	if !s.dense(p) {
-		width := max(bits.Len(uint((p.n-1)/t.bucket)), 2)
-		if width > maxDigitBits {
-			width = min(max(width-maxDigitBits, TuneFirst), maxDigitBits)
+		width := max(bits.Len(uint((p.n-1)/s.bucket)), 2)
+		if width > maxDigitBits+TuneX {
+			width = max(width-maxDigitBits, TuneFirst)
 		}
+		width = min(width, maxDigitBits)
 		shift = max(bitLen(p.hi-p.lo)-width, low)
 		if uint64(p.hi>>shift-p.lo>>shift) >= 1<<maxDigitBits {
 			shift++
@@ -52,19 +50,28 @@ func (s *sorter[W, V]) chooseDigit(p *part[W], t tuning) digit[W] {
 	}
 	span := p.hi>>shift - p.lo>>shift
 	return digit[W]{
-		shift: shift, mask: (1<<bitLen(span) - 1) & uint(s.view.Mask>>shift),
+		Digit: lanes.Digit{Shift: shift, Width: bitLen(span)},
 		first: p.lo >> shift, flip: s.view.Flip >> shift,
 		buckets: int(span) + 1, last: shift == low,
 	}
 }
 
 // sortByDigit sorts p with a most-significant-digit pass and then each bucket.
-func (s *sorter[W, V]) sortByDigit(p *part[W], t tuning) {
-	d, src := s.chooseDigit(p, t), s.rows(p)
-	var next counters
-	count(&next, src.Keys, d.shift, d.mask)
-	if d.last && tiesAreIdentical(src.Values, s.view) {
-		fill(s.home.Keys[p.home:p.home+p.n], &next, &d)
+func (s *sorter[W, V]) sortByDigit(p *part[W]) {
+	// Clearing the most counters takes as long as a pass over a hundred keys.
+	const fewBits = 7
+	if d := s.chooseDigit(p); d.Width <= fewBits {
+		s.sortWithCounters(p, &d, make([]uint32, 1<<fewBits))
+	} else {
+		s.sortWithCounters(p, &d, make([]uint32, 1<<maxDigitBits))
+	}
+}
+
+func (s *sorter[W, V]) sortWithCounters(p *part[W], d *digit[W], next []uint32) {
+	src := s.rows(p)
+	lanes.Count(next, src.Keys(), d.Digit)
+	if d.last && tiesAreIdentical(src, s.view) {
+		fill(s.homeOf(p).Keys(), next, d)
 		return
 	}
 	var start uint32
@@ -78,26 +85,27 @@ func (s *sorter[W, V]) sortByDigit(p *part[W], t tuning) {
 	if p.src == p.spare {
 		dst.src = atHome
 	}
-	scatter(s.rows(&dst), src, &next, d.shift, d.mask)
+	lanes.Scatter(s.rows(&dst), src, next, d.Digit)
 	if d.last {
 		s.bringHome(&dst)
 		return
 	}
-	s.sortBuckets(&dst, &next, &d, t.leaf)
+	s.sortBuckets(&dst, next, d)
 }
 
 // sortBuckets sorts the buckets of p, given where each ends. Neighbours that fit
 // one network together go to it together, since a full one costs no more.
-func (s *sorter[W, V]) sortBuckets(p *part[W], ends *counters, d *digit[W], leaf int) {
+func (s *sorter[W, V]) sortBuckets(p *part[W], ends []uint32, d *digit[W]) {
+	var child part[W]
 	start := 0
 	for bucket := 0; start < p.n; {
 		first, end := bucket, int(ends[d.counter(bucket)])
-		for bucket++; bucket < d.buckets && int(ends[d.counter(bucket)])-start <= leaf; bucket++ {
+		for bucket++; bucket < d.buckets && int(ends[d.counter(bucket)])-start <= s.leaf; bucket++ {
 			end = int(ends[d.counter(bucket)])
 		}
-		child := part[W]{
+		child = part[W]{
 			n: end - start, home: p.home + start, spare: p.spare, src: atHome,
-			lo: max(p.lo, (d.first+W(first))<<d.shift), hi: min(p.hi, (d.first+W(bucket))<<d.shift-1),
+			lo: max(p.lo, (d.first+W(first))<<d.Shift), hi: min(p.hi, (d.first+W(bucket))<<d.Shift-1),
 		}
 		if p.src != atHome {
 			// The rows that earlier buckets have left are in cache; use them if they suffice.
@@ -105,48 +113,13 @@ func (s *sorter[W, V]) sortBuckets(p *part[W], ends *counters, d *digit[W], leaf
 				child.spare = child.src
 			}
 		}
-		if child.n <= leaf {
-			s.sortLeaf(&child)
-		} else {
-			s.sort(child)
-		}
+		s.sort(&child)
 		start = end
 	}
 }
 
-//go:noinline
-func count[W keybits.Word](c *counters, keys []W, shift int, mask uint) {
-	mask %= 1 << maxDigitBits
-	shift &= 63
-	for _, key := range keys {
-		c[uint(uint64(key)>>shift)&mask]++
-	}
-}
-
-//go:noinline
-func scatter[W keybits.Word, V Value](dst, src lanes.Rows[W, V], next *counters, shift int, mask uint) {
-	mask %= 1 << maxDigitBits
-	shift &= 63
-	if len(src.Values) == 0 {
-		for _, key := range src.Keys {
-			c := &next[uint(uint64(key)>>shift)&mask]
-			at := *c
-			*c = at + 1
-			dst.Keys[at] = key
-		}
-		return
-	}
-	values, dstValues := src.Values[:len(src.Keys)], dst.Values[:len(dst.Keys)]
-	for i, key := range src.Keys {
-		c := &next[uint(uint64(key)>>shift)&mask]
-		at := *c
-		*c = at + 1
-		dst.Keys[at], dstValues[at] = key, values[i]
-	}
-}
-
 // fill writes each key as many times as it was counted.
-func fill[W keybits.Word](dst []W, counts *counters, d *digit[W]) {
+func fill[W keybits.Word](dst []W, counts []uint32, d *digit[W]) {
 	for bucket := range d.buckets {
 		n := counts[d.counter(bucket)]
 		repeat(dst[:n], (d.first+W(bucket))^d.flip)

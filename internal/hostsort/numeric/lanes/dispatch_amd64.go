@@ -15,7 +15,7 @@ import (
 
 func widest() Path {
 	switch {
-	case !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT:
+	case !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT || !cpu.X86.HasBMI1:
 		return Go
 	case !cpu.X86.HasAVX512F:
 		return AVX2
@@ -43,6 +43,10 @@ func pathFor[W keybits.Word](n int) Path {
 func wide[W keybits.Word]() bool { return unsafe.Sizeof(W(0)) == 8 }
 
 func at[W keybits.Word](words []W, i int) *byte { return (*byte)(unsafe.Pointer(&words[i])) }
+
+func offset[W keybits.Word](first *W, i int) *byte {
+	return (*byte)(unsafe.Add(unsafe.Pointer(first), i*int(unsafe.Sizeof(*first))))
+}
 
 func bounds[W keybits.Word](keys []W, v View[W]) (lo, hi W) {
 	n, mask, flip := len(keys), uint64(v.Mask), uint64(v.Flip)
@@ -136,23 +140,23 @@ func networkAVX512(dst, src *uint32, n int, flip uint64) {
 
 // partitionVectors starts a partition and returns how many rows went to each
 // side. It leaves less than a step undone.
-func partitionVectors[W keybits.Word, V Value](left, right, src *Rows[W, V], v View[W], pivot W) (l, r int) {
-	path := pathFor[W](len(src.Keys))
+func partitionVectors[W keybits.Word, V Value](left, right, src Rows[W, V], v View[W], pivot W) (l, r int) {
+	path := pathFor[W](src.n)
 	if path == Go {
 		return 0, 0
 	}
-	end := len(src.Keys) &^ (stepAVX2 - 1)
+	end := src.n &^ (stepAVX2 - 1)
 	if path == AVX512 {
 		end &^= stepAVX512 - 1
 	}
 	mask, flip, p := uint64(v.Mask), uint64(v.Flip), uint64(pivot)
 	for i := 0; i < end; i += stretch {
 		n := min(end-i, stretch)
-		k, kl, kr := at(src.Keys, i), at(left.Keys, l), at(right.Keys, r)
-		if len(src.Values) == 0 {
+		k, kl, kr := offset(src.keys, i), offset(left.keys, l), offset(right.keys, r)
+		if !src.HasValues() {
 			l += partitionKeys[W](path, k, kl, kr, n, mask, flip, p)
 		} else {
-			l += partitionPairs[W, V](path, k, kl, kr, at(src.Values, i), at(left.Values, l), at(right.Values, r), n, mask, flip, p)
+			l += partitionPairs[W, V](path, k, kl, kr, offset(src.values, i), offset(left.values, l), offset(right.values, r), n, mask, flip, p)
 		}
 		r = i + n - l
 	}
@@ -191,4 +195,63 @@ func partitionPairs[W keybits.Word, V Value](path Path, k, kl, kr, v, vl, vr *by
 	default:
 		return partition32x32AVX512(k, kl, kr, v, vl, vr, n, mask, flip, pivot)
 	}
+}
+
+// unroll is the step of the scalar loops, which both vector paths share.
+const unroll = 8
+
+// unrolled returns how many of n keys the scalar assembly takes.
+func unrolled[W keybits.Word](n int) int {
+	if pathFor[W](n) == Go {
+		return 0
+	}
+	return n &^ (unroll - 1)
+}
+
+func gather[W keybits.Word](dst, src []W, proxies []uint32) {
+	switch n := len(proxies); {
+	case pathFor[W](n) == Go:
+		gatherGo(dst, src, proxies)
+	case wide[W]():
+		gather64(at(dst, 0), at(src, 0), &proxies[0], n)
+	default:
+		gather32(at(dst, 0), at(src, 0), &proxies[0], n)
+	}
+}
+
+// field is the control word of BEXTR.
+func (d Digit) field() uint64 { return uint64(d.Shift&63 | d.Width<<8) }
+
+func countUnrolled[W keybits.Word](c []uint32, keys []W, d Digit) int {
+	end := unrolled[W](len(keys))
+	for i := 0; i < end; i += stretch {
+		if n := min(end-i, stretch); wide[W]() {
+			count64(&c[0], at(keys, i), n, d.field())
+		} else {
+			count32(&c[0], at(keys, i), n, d.field())
+		}
+	}
+	return end
+}
+
+func scatterUnrolled[W keybits.Word, V Value](dst, src Rows[W, V], next []uint32, d Digit) int {
+	end, c, field := unrolled[W](src.n), &next[0], d.field()
+	for i := 0; i < end; i += stretch {
+		n, k, kOut := min(end-i, stretch), offset(src.keys, i), offset(dst.keys, 0)
+		switch {
+		case !src.HasValues() && wide[W]():
+			scatter64(c, k, kOut, n, field)
+		case !src.HasValues():
+			scatter32(c, k, kOut, n, field)
+		case wide[W]() && wide[V]():
+			scatter64x64(c, k, kOut, offset(src.values, i), offset(dst.values, 0), n, field)
+		case wide[W]():
+			scatter64x32(c, k, kOut, offset(src.values, i), offset(dst.values, 0), n, field)
+		case wide[V]():
+			scatter32x64(c, k, kOut, offset(src.values, i), offset(dst.values, 0), n, field)
+		default:
+			scatter32x32(c, k, kOut, offset(src.values, i), offset(dst.values, 0), n, field)
+		}
+	}
+	return end
 }

@@ -16,6 +16,12 @@ func proxies[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int)
 	proxiesGo(dst, keys, v, lo, shift)
 }
 
-func partitionVectors[W keybits.Word, V Value](_, _, _ *Rows[W, V], _ View[W], _ W) (l, r int) {
+func partitionVectors[W keybits.Word, V Value](_, _, _ Rows[W, V], _ View[W], _ W) (l, r int) {
 	return 0, 0
 }
+
+func gather[W keybits.Word](dst, src []W, proxies []uint32) { gatherGo(dst, src, proxies) }
+
+func countUnrolled[W keybits.Word]([]uint32, []W, Digit) int { return 0 }
+
+func scatterUnrolled[W keybits.Word, V Value](_, _ Rows[W, V], _ []uint32, _ Digit) int { return 0 }

@@ -30,9 +30,6 @@ func Available() []Path { return []Path{Go, AVX2, AVX512}[:widest()+1] }
 // No sort may be running.
 func Use(p Path) { active = Available()[p] }
 
-// Value is a word that travels with a key.
-type Value interface{ uint32 | uint64 }
-
 // View ranks keys: it orders them by some of their bits, some of those inverted.
 type View[W keybits.Word] struct {
 	Mask W
@@ -45,20 +42,6 @@ func (v View[W]) Rank(key W) W { return key&v.Mask ^ v.Flip }
 // Reversed returns the opposite order.
 func (v View[W]) Reversed() View[W] { return View[W]{v.Mask, v.Flip ^ v.Mask} }
 
-// Rows are keys and, unless Values is empty, a value for each.
-type Rows[W keybits.Word, V Value] struct {
-	Keys   []W
-	Values []V
-}
-
-// Slice returns n rows from first.
-func (r Rows[W, V]) Slice(first, n int) Rows[W, V] {
-	if len(r.Values) == 0 {
-		return Rows[W, V]{Keys: r.Keys[first : first+n]}
-	}
-	return Rows[W, V]{r.Keys[first : first+n], r.Values[first : first+n]}
-}
-
 const (
 	// MaxNetwork is the most keys that Network and Proxies take.
 	MaxNetwork = 1 << positionBits
@@ -67,3 +50,6 @@ const (
 
 	positionBits = 8
 )
+
+// Digit is a field of a key's bits.
+type Digit struct{ Shift, Width int }

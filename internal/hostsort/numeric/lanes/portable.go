@@ -35,21 +35,27 @@ func proxiesGo[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift in
 
 // partitionGo continues a partition that has sent l rows left and r right.
 // Writing each row to both sides saves a branch that no predictor could learn.
-func partitionGo[W keybits.Word, V Value](left, right, src *Rows[W, V], v View[W], pivot W, l, r int) int {
-	keysLeft, keysRight, values := left.Keys, right.Keys, src.Values
-	for _, key := range src.Keys[l+r:] {
-		keysLeft[l], keysRight[r] = key, key
-		if len(values) > 0 {
-			value := values[l+r]
-			left.Values[l], right.Values[r] = value, value
+func partitionGo[W keybits.Word, V Value](left, right, src Rows[W, V], v View[W], pivot W, l, r int) int {
+	keys, keysLeft, keysRight := src.Keys()[l+r:], left.Keys(), right.Keys()
+	if !src.HasValues() {
+		for _, key := range keys {
+			keysLeft[l], keysRight[r] = key, key
+			goesRight := Bit(v.Rank(key) > pivot)
+			l, r = l+1-goesRight, r+goesRight
 		}
-		goesRight := bit(v.Rank(key) > pivot)
+		return l
+	}
+	values, valuesLeft, valuesRight := src.Values()[l+r:], left.Values(), right.Values()
+	for i, key := range keys {
+		keysLeft[l], keysRight[r], valuesLeft[l], valuesRight[r] = key, key, values[i], values[i]
+		goesRight := Bit(v.Rank(key) > pivot)
 		l, r = l+1-goesRight, r+goesRight
 	}
 	return l
 }
 
-func bit(set bool) int {
+// Bit returns 1 or 0, and compiles without a branch.
+func Bit(set bool) int {
 	if set {
 		return 1
 	}
@@ -77,5 +83,40 @@ func networkGo(dst, src []uint32, flip uint32) {
 	}
 	for i := range dst {
 		dst[i] ^= flip
+	}
+}
+
+func gatherGo[W keybits.Word](dst, src []W, proxies []uint32) {
+	dst = dst[:len(proxies)]
+	for i, proxy := range proxies {
+		dst[i] = src[uint8(proxy)]
+	}
+}
+
+func countGo[W keybits.Word](c []uint32, keys []W, d Digit) {
+	shift, mask := d.Shift&63, uint64(len(c)-1)
+	for _, key := range keys {
+		c[uint64(key)>>shift&mask]++
+	}
+}
+
+func scatterKeysGo[W keybits.Word](dst, src []W, next []uint32, d Digit) {
+	shift, mask := d.Shift&63, uint64(len(next)-1)
+	for _, key := range src {
+		c := &next[uint64(key)>>shift&mask]
+		place := *c
+		*c = place + 1
+		dst[place] = key
+	}
+}
+
+func scatterPairsGo[W keybits.Word, V Value](dst, src []W, dstValues, values []V, next []uint32, d Digit) {
+	shift, mask := d.Shift&63, uint64(len(next)-1)
+	values, dstValues = values[:len(src)], dstValues[:len(dst)]
+	for i, key := range src {
+		c := &next[uint64(key)>>shift&mask]
+		place := *c
+		*c = place + 1
+		dst[place], dstValues[place] = key, values[i]
 	}
 }

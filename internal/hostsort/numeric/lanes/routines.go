@@ -29,10 +29,9 @@ func Run[W keybits.Word](keys []W, v View[W]) int {
 // Partition copies the rows of src that rank at most pivot to left and the rest
 // to right, both in order, and returns how many went left. Each side is as long
 // as src and may be overwritten all the way. One of them may be src.
-func Partition[W keybits.Word, V Value](left, right, src *Rows[W, V], v View[W], pivot W) int {
-	n := len(src.Keys)
-	if min(len(left.Keys), len(right.Keys)) < n || len(src.Values) > 0 && min(len(left.Values), len(right.Values), len(src.Values)) < n {
-		panic("lanes: a side of a partition is too short")
+func Partition[W keybits.Word, V Value](left, right, src Rows[W, V], v View[W], pivot W) int {
+	if min(left.n, right.n) < src.n || left.HasValues() != src.HasValues() || right.HasValues() != src.HasValues() {
+		panic("lanes: the sides of a partition do not match its input")
 	}
 	l, r := partitionVectors(left, right, src, v, pivot)
 	return partitionGo(left, right, src, v, pivot, l, r)
@@ -48,10 +47,26 @@ func Proxies[W keybits.Word](dst *[MaxNetwork]uint32, keys []W, v View[W], lo W,
 	proxies(dst[:len(keys)], keys, v, lo, shift)
 }
 
-// Gather fills dst with the words of src at the positions that proxies hold.
+// Gather fills dst with the words of src at the positions in proxies, which
+// Proxies made from as many keys.
 func Gather[W keybits.Word](dst, src []W, proxies []uint32) {
-	dst = dst[:len(proxies)]
-	for i, proxy := range proxies {
-		dst[i] = src[uint8(proxy)]
+	gather(dst[:len(proxies)], src[:len(proxies)], proxies)
+}
+
+// Count adds to each counter the number of keys that have its digit.
+func Count[W keybits.Word](counters []uint32, keys []W, d Digit) {
+	counters = counters[:1<<d.Width]
+	countGo(counters, keys[countUnrolled(counters, keys, d):], d)
+}
+
+// Scatter copies each row of src to the place in dst that its digit's counter
+// names, and advances the counter. The places must lie within dst.
+func Scatter[W keybits.Word, V Value](dst, src Rows[W, V], next []uint32, d Digit) {
+	next = next[:1<<d.Width]
+	done := scatterUnrolled(dst, src, next, d)
+	if src = src.Slice(done, src.n-done); src.HasValues() {
+		scatterPairsGo(dst.Keys(), src.Keys(), dst.Values(), src.Values(), next, d)
+	} else {
+		scatterKeysGo(dst.Keys(), src.Keys(), next, d)
 	}
 }

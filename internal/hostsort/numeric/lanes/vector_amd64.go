@@ -110,7 +110,37 @@ func floatRanks32AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity u
 func cells32AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)
 
 //go:noescape
+func count32(counters *uint32, keys *byte, n int, field uint64)
+
+//go:noescape
+func gather32(dst *byte, src *byte, proxies *uint32, n int)
+
+//go:noescape
+func scatter32(next *uint32, keys *byte, keysOut *byte, n int, field uint64)
+
+//go:noescape
+func scatter32x32(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
+func scatter32x64(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
 func floatRanks64AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
 
 //go:noescape
 func cells64AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)
+
+//go:noescape
+func count64(counters *uint32, keys *byte, n int, field uint64)
+
+//go:noescape
+func gather64(dst *byte, src *byte, proxies *uint32, n int)
+
+//go:noescape
+func scatter64(next *uint32, keys *byte, keysOut *byte, n int, field uint64)
+
+//go:noescape
+func scatter64x32(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
+func scatter64x64(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)

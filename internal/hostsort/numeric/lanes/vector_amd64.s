@@ -3767,6 +3767,7 @@ TEXT ·bounds32AVX2(SB), $0-48
 	VPXOR        Y1, Y3, Y3
 	MOVQ         n+8(FP), DX
 	SUBQ         $0x08, DX
+	PCALIGN      $0x40
 
 loop:
 	VPAND      (AX)(CX*4), Y0, Y4
@@ -3823,6 +3824,7 @@ TEXT ·run32AVX2(SB), $0-40
 	XORL         DX, DX
 	DECQ         CX
 	SUBQ         $0x08, CX
+	PCALIGN      $0x40
 
 loop:
 	VPAND     4(AX)(DX*4), Y0, Y2
@@ -3883,6 +3885,7 @@ TEXT ·proxies32AVX2(SB), $0-56
 	VPBROADCASTD X5, Y5
 	MOVQ         n+16(FP), BX
 	SUBQ         $0x08, BX
+	PCALIGN      $0x40
 
 loop:
 	VPAND        (CX)(DX*4), Y0, Y6
@@ -3933,6 +3936,7 @@ TEXT ·partition32AVX2(SB), $0-64
 	MOVQ         keysRight+16(FP), R8
 	LEAQ         pack32<>+0(SB), R9
 	VMOVDQU      nibbles<>+0(SB), Y3
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU      (SI)(BX*4), Y4
@@ -3987,6 +3991,7 @@ TEXT ·partition32x32AVX2(SB), $0-88
 	MOVQ         values+24(FP), R10
 	MOVQ         valuesLeft+32(FP), R11
 	MOVQ         valuesRight+40(FP), R12
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU      (SI)(BX*4), Y4
@@ -4047,6 +4052,7 @@ TEXT ·partition32x64AVX2(SB), $8-88
 	MOVQ         valuesLeft+32(FP), R11
 	MOVQ         valuesRight+40(FP), R12
 	LEAQ         pack64<>+0(SB), R13
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU      (SI)(BX*4), Y4
@@ -4124,6 +4130,7 @@ TEXT ·bounds64AVX2(SB), $0-48
 	VPXOR        Y1, Y5, Y5
 	MOVQ         n+8(FP), DX
 	SUBQ         $0x08, DX
+	PCALIGN      $0x40
 
 loop:
 	VPAND      (AX)(CX*8), Y0, Y6
@@ -4198,6 +4205,7 @@ TEXT ·run64AVX2(SB), $0-40
 	XORL         DX, DX
 	DECQ         CX
 	SUBQ         $0x08, CX
+	PCALIGN      $0x40
 
 loop:
 	VPAND     8(AX)(DX*8), Y0, Y2
@@ -4274,6 +4282,7 @@ TEXT ·proxies64AVX2(SB), $0-56
 	VPBROADCASTD X5, Y5
 	MOVQ         n+16(FP), BX
 	SUBQ         $0x08, BX
+	PCALIGN      $0x40
 
 loop:
 	VPAND        (CX)(DX*8), Y0, Y6
@@ -4335,6 +4344,7 @@ TEXT ·partition64AVX2(SB), $0-64
 	MOVQ         keysLeft+8(FP), DI
 	MOVQ         keysRight+16(FP), R8
 	LEAQ         pack64<>+0(SB), R9
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU   (SI)(BX*8), Y3
@@ -4412,6 +4422,7 @@ TEXT ·partition64x32AVX2(SB), $8-88
 	MOVQ         valuesRight+40(FP), R12
 	LEAQ         pack32<>+0(SB), R13
 	VMOVDQU      nibbles<>+0(SB), Y3
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU      (SI)(BX*8), Y4
@@ -4498,6 +4509,7 @@ TEXT ·partition64x64AVX2(SB), $0-88
 	MOVQ         values+24(FP), R10
 	MOVQ         valuesLeft+32(FP), R11
 	MOVQ         valuesRight+40(FP), R12
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU   (SI)(BX*8), Y3
@@ -6333,6 +6345,7 @@ TEXT ·bounds32AVX512(SB), $0-48
 	VPXORD       Z1, Z3, Z3
 	MOVQ         n+8(FP), DX
 	SUBQ         $0x10, DX
+	PCALIGN      $0x40
 
 loop:
 	VPANDD     (AX)(CX*4), Z0, Z4
@@ -6395,6 +6408,7 @@ TEXT ·run32AVX512(SB), $0-40
 	XORL         DX, DX
 	DECQ         CX
 	SUBQ         $0x10, CX
+	PCALIGN      $0x40
 
 loop:
 	VPANDD   4(AX)(DX*4), Z0, Z2
@@ -6455,6 +6469,7 @@ TEXT ·proxies32AVX512(SB), $0-56
 	VPBROADCASTD X5, Z5
 	MOVQ         n+16(FP), BX
 	SUBQ         $0x10, BX
+	PCALIGN      $0x40
 
 loop:
 	VPANDD       (CX)(DX*4), Z0, Z6
@@ -6503,6 +6518,7 @@ TEXT ·partition32AVX512(SB), $0-64
 	MOVQ         keys+0(FP), SI
 	MOVQ         keysLeft+8(FP), DI
 	MOVQ         keysRight+16(FP), R8
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU64     (SI)(BX*4), Z3
@@ -6551,6 +6567,7 @@ TEXT ·partition32x32AVX512(SB), $0-88
 	MOVQ         values+24(FP), R9
 	MOVQ         valuesLeft+32(FP), R10
 	MOVQ         valuesRight+40(FP), R11
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU64     (SI)(BX*4), Z3
@@ -6604,6 +6621,7 @@ TEXT ·partition32x64AVX512(SB), $0-88
 	MOVQ         values+24(FP), R9
 	MOVQ         valuesLeft+32(FP), R10
 	MOVQ         valuesRight+40(FP), R11
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU64     (SI)(BX*4), Z3
@@ -6671,6 +6689,7 @@ TEXT ·bounds64AVX512(SB), $0-48
 	VPXORD       Z1, Z5, Z5
 	MOVQ         n+8(FP), DX
 	SUBQ         $0x10, DX
+	PCALIGN      $0x40
 
 loop:
 	VPANDD     (AX)(CX*8), Z0, Z6
@@ -6737,6 +6756,7 @@ TEXT ·run64AVX512(SB), $0-40
 	XORL         DX, DX
 	DECQ         CX
 	SUBQ         $0x10, CX
+	PCALIGN      $0x40
 
 loop:
 	VPANDD   8(AX)(DX*8), Z0, Z2
@@ -6813,6 +6833,7 @@ TEXT ·proxies64AVX512(SB), $0-56
 	VPBROADCASTD X5, Z5
 	MOVQ         n+16(FP), BX
 	SUBQ         $0x10, BX
+	PCALIGN      $0x40
 
 loop:
 	VPANDD       (CX)(DX*8), Z0, Z6
@@ -6875,6 +6896,7 @@ TEXT ·partition64AVX512(SB), $0-64
 	MOVQ         keys+0(FP), SI
 	MOVQ         keysLeft+8(FP), DI
 	MOVQ         keysRight+16(FP), R8
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU64     (SI)(BX*8), Z3
@@ -6943,6 +6965,7 @@ TEXT ·partition64x32AVX512(SB), $0-88
 	MOVQ         values+24(FP), R9
 	MOVQ         valuesLeft+32(FP), R10
 	MOVQ         valuesRight+40(FP), R11
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU64     (SI)(BX*8), Z3
@@ -7018,6 +7041,7 @@ TEXT ·partition64x64AVX512(SB), $0-88
 	MOVQ         values+24(FP), R9
 	MOVQ         valuesLeft+32(FP), R10
 	MOVQ         valuesRight+40(FP), R11
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU64     (SI)(BX*8), Z3
@@ -7093,6 +7117,7 @@ TEXT ·floatRanks32AVX2(SB), $0-56
 	VPXOR        Y0, Y0, Y4
 	MOVQ         n+16(FP), BX
 	SUBQ         $0x08, BX
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU   (CX)(DX*4), Y5
@@ -7146,6 +7171,7 @@ TEXT ·cells32AVX2(SB), $0-64
 	VPBROADCASTD X4, Y4
 	MOVQ         n+16(FP), BX
 	SUBQ         $0x08, BX
+	PCALIGN      $0x40
 
 loop:
 	VPAND   (CX)(DX*4), Y0, Y5
@@ -7169,6 +7195,272 @@ loop:
 	VZEROUPPER
 	RET
 
+// func count32(counters *uint32, keys *byte, n int, field uint64)
+// Requires: BMI
+TEXT ·count32(SB), $0-32
+	MOVQ    n+16(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    counters+0(FP), DX
+	MOVQ    field+24(FP), BX
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL BX, (CX)(AX*4), SI
+	BEXTRL BX, 4(CX)(AX*4), DI
+	BEXTRL BX, 8(CX)(AX*4), R8
+	BEXTRL BX, 12(CX)(AX*4), R9
+	BEXTRL BX, 16(CX)(AX*4), R10
+	BEXTRL BX, 20(CX)(AX*4), R11
+	BEXTRL BX, 24(CX)(AX*4), R12
+	BEXTRL BX, 28(CX)(AX*4), R13
+	INCL   (DX)(SI*4)
+	INCL   (DX)(DI*4)
+	INCL   (DX)(R8*4)
+	INCL   (DX)(R9*4)
+	INCL   (DX)(R10*4)
+	INCL   (DX)(R11*4)
+	INCL   (DX)(R12*4)
+	INCL   (DX)(R13*4)
+	ADDQ   $0x08, AX
+	JNZ    loop
+	RET
+
+// func gather32(dst *byte, src *byte, proxies *uint32, n int)
+TEXT ·gather32(SB), $0-32
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	MOVQ    proxies+16(FP), DX
+	XORL    BX, BX
+	MOVQ    n+24(FP), SI
+	SUBQ    $0x08, SI
+	PCALIGN $0x40
+
+loop:
+	MOVBLZX (DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, (AX)(BX*4)
+	MOVBLZX 4(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 4(AX)(BX*4)
+	MOVBLZX 8(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 8(AX)(BX*4)
+	MOVBLZX 12(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 12(AX)(BX*4)
+	MOVBLZX 16(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 16(AX)(BX*4)
+	MOVBLZX 20(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 20(AX)(BX*4)
+	MOVBLZX 24(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 24(AX)(BX*4)
+	MOVBLZX 28(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 28(AX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, SI
+	JLT     loop
+	MOVQ    SI, BX
+	MOVBLZX (DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, (AX)(BX*4)
+	MOVBLZX 4(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 4(AX)(BX*4)
+	MOVBLZX 8(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 8(AX)(BX*4)
+	MOVBLZX 12(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 12(AX)(BX*4)
+	MOVBLZX 16(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 16(AX)(BX*4)
+	MOVBLZX 20(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 20(AX)(BX*4)
+	MOVBLZX 24(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 24(AX)(BX*4)
+	MOVBLZX 28(DX)(BX*4), DX
+	MOVL    (CX)(DX*4), CX
+	MOVL    CX, 28(AX)(BX*4)
+	RET
+
+// func scatter32(next *uint32, keys *byte, keysOut *byte, n int, field uint64)
+// Requires: BMI
+TEXT ·scatter32(SB), $0-40
+	MOVQ    n+24(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    next+0(FP), BX
+	MOVQ    field+32(FP), SI
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL SI, (CX)(AX*4), DI
+	BEXTRL SI, 4(CX)(AX*4), R8
+	BEXTRL SI, 8(CX)(AX*4), R9
+	BEXTRL SI, 12(CX)(AX*4), R10
+	BEXTRL SI, 16(CX)(AX*4), R11
+	BEXTRL SI, 20(CX)(AX*4), R12
+	BEXTRL SI, 24(CX)(AX*4), R13
+	BEXTRL SI, 28(CX)(AX*4), R14
+	MOVL   (BX)(DI*4), R15
+	INCL   R15
+	MOVL   R15, (BX)(DI*4)
+	MOVL   (BX)(R8*4), DI
+	INCL   DI
+	MOVL   DI, (BX)(R8*4)
+	MOVL   (BX)(R9*4), R8
+	INCL   R8
+	MOVL   R8, (BX)(R9*4)
+	MOVL   (BX)(R10*4), R9
+	INCL   R9
+	MOVL   R9, (BX)(R10*4)
+	MOVL   (BX)(R11*4), R10
+	INCL   R10
+	MOVL   R10, (BX)(R11*4)
+	MOVL   (BX)(R12*4), R11
+	INCL   R11
+	MOVL   R11, (BX)(R12*4)
+	MOVL   (BX)(R13*4), R12
+	INCL   R12
+	MOVL   R12, (BX)(R13*4)
+	MOVL   (BX)(R14*4), R13
+	INCL   R13
+	MOVL   R13, (BX)(R14*4)
+	MOVL   (CX)(AX*4), R14
+	MOVL   R14, -4(DX)(R15*4)
+	MOVL   4(CX)(AX*4), R14
+	MOVL   R14, -4(DX)(DI*4)
+	MOVL   8(CX)(AX*4), DI
+	MOVL   DI, -4(DX)(R8*4)
+	MOVL   12(CX)(AX*4), DI
+	MOVL   DI, -4(DX)(R9*4)
+	MOVL   16(CX)(AX*4), DI
+	MOVL   DI, -4(DX)(R10*4)
+	MOVL   20(CX)(AX*4), DI
+	MOVL   DI, -4(DX)(R11*4)
+	MOVL   24(CX)(AX*4), DI
+	MOVL   DI, -4(DX)(R12*4)
+	MOVL   28(CX)(AX*4), DI
+	MOVL   DI, -4(DX)(R13*4)
+	ADDQ   $0x08, AX
+	JNZ    loop
+	RET
+
+// func scatter32x32(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI
+TEXT ·scatter32x32(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    values+24(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    valuesOut+32(FP), SI
+	MOVQ    next+0(FP), DI
+	MOVQ    field+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL R8, (CX)(AX*4), R9
+	BEXTRL R8, 4(CX)(AX*4), R10
+	BEXTRL R8, 8(CX)(AX*4), R11
+	BEXTRL R8, 12(CX)(AX*4), R12
+	MOVL   (DI)(R9*4), R13
+	INCL   R13
+	MOVL   R13, (DI)(R9*4)
+	MOVL   (DI)(R10*4), R9
+	INCL   R9
+	MOVL   R9, (DI)(R10*4)
+	MOVL   (DI)(R11*4), R10
+	INCL   R10
+	MOVL   R10, (DI)(R11*4)
+	MOVL   (DI)(R12*4), R11
+	INCL   R11
+	MOVL   R11, (DI)(R12*4)
+	MOVL   (CX)(AX*4), R12
+	MOVL   R12, -4(DX)(R13*4)
+	MOVL   (BX)(AX*4), R12
+	MOVL   R12, -4(SI)(R13*4)
+	MOVL   4(CX)(AX*4), R12
+	MOVL   R12, -4(DX)(R9*4)
+	MOVL   4(BX)(AX*4), R12
+	MOVL   R12, -4(SI)(R9*4)
+	MOVL   8(CX)(AX*4), R9
+	MOVL   R9, -4(DX)(R10*4)
+	MOVL   8(BX)(AX*4), R9
+	MOVL   R9, -4(SI)(R10*4)
+	MOVL   12(CX)(AX*4), R9
+	MOVL   R9, -4(DX)(R11*4)
+	MOVL   12(BX)(AX*4), R9
+	MOVL   R9, -4(SI)(R11*4)
+	ADDQ   $0x04, AX
+	JNZ    loop
+	RET
+
+// func scatter32x64(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI
+TEXT ·scatter32x64(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    values+24(FP), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    valuesOut+32(FP), SI
+	MOVQ    next+0(FP), DI
+	MOVQ    field+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL R8, (CX)(AX*4), R9
+	BEXTRL R8, 4(CX)(AX*4), R10
+	BEXTRL R8, 8(CX)(AX*4), R11
+	BEXTRL R8, 12(CX)(AX*4), R12
+	MOVL   (DI)(R9*4), R13
+	INCL   R13
+	MOVL   R13, (DI)(R9*4)
+	MOVL   (DI)(R10*4), R9
+	INCL   R9
+	MOVL   R9, (DI)(R10*4)
+	MOVL   (DI)(R11*4), R10
+	INCL   R10
+	MOVL   R10, (DI)(R11*4)
+	MOVL   (DI)(R12*4), R11
+	INCL   R11
+	MOVL   R11, (DI)(R12*4)
+	MOVL   (CX)(AX*4), R12
+	MOVL   R12, -4(DX)(R13*4)
+	MOVQ   (BX)(AX*8), R12
+	MOVQ   R12, -8(SI)(R13*8)
+	MOVL   4(CX)(AX*4), R12
+	MOVL   R12, -4(DX)(R9*4)
+	MOVQ   8(BX)(AX*8), R12
+	MOVQ   R12, -8(SI)(R9*8)
+	MOVL   8(CX)(AX*4), R9
+	MOVL   R9, -4(DX)(R10*4)
+	MOVQ   16(BX)(AX*8), R9
+	MOVQ   R9, -8(SI)(R10*8)
+	MOVL   12(CX)(AX*4), R9
+	MOVL   R9, -4(DX)(R11*4)
+	MOVQ   24(BX)(AX*8), R9
+	MOVQ   R9, -8(SI)(R11*8)
+	ADDQ   $0x04, AX
+	JNZ    loop
+	RET
+
 // func floatRanks64AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
 // Requires: AVX, AVX2
 TEXT ·floatRanks64AVX2(SB), $0-56
@@ -7190,6 +7482,7 @@ TEXT ·floatRanks64AVX2(SB), $0-56
 	VPXOR        Y0, Y0, Y4
 	MOVQ         n+16(FP), BX
 	SUBQ         $0x08, BX
+	PCALIGN      $0x40
 
 loop:
 	VMOVDQU   (CX)(DX*8), Y5
@@ -7261,6 +7554,7 @@ TEXT ·cells64AVX2(SB), $0-64
 	VPBROADCASTQ X4, Y4
 	MOVQ         n+16(FP), BX
 	SUBQ         $0x08, BX
+	PCALIGN      $0x40
 
 loop:
 	VPAND     (CX)(DX*8), Y0, Y5
@@ -7306,4 +7600,270 @@ loop:
 	VPERMQ    $0xd8, Y5, Y5
 	VMOVDQU   Y5, (AX)(DX*4)
 	VZEROUPPER
+	RET
+
+// func count64(counters *uint32, keys *byte, n int, field uint64)
+// Requires: BMI
+TEXT ·count64(SB), $0-32
+	MOVQ    n+16(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*8), CX
+	MOVQ    counters+0(FP), DX
+	MOVQ    field+24(FP), BX
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRQ BX, (CX)(AX*8), SI
+	BEXTRQ BX, 8(CX)(AX*8), DI
+	BEXTRQ BX, 16(CX)(AX*8), R8
+	BEXTRQ BX, 24(CX)(AX*8), R9
+	BEXTRQ BX, 32(CX)(AX*8), R10
+	BEXTRQ BX, 40(CX)(AX*8), R11
+	BEXTRQ BX, 48(CX)(AX*8), R12
+	BEXTRQ BX, 56(CX)(AX*8), R13
+	INCL   (DX)(SI*4)
+	INCL   (DX)(DI*4)
+	INCL   (DX)(R8*4)
+	INCL   (DX)(R9*4)
+	INCL   (DX)(R10*4)
+	INCL   (DX)(R11*4)
+	INCL   (DX)(R12*4)
+	INCL   (DX)(R13*4)
+	ADDQ   $0x08, AX
+	JNZ    loop
+	RET
+
+// func gather64(dst *byte, src *byte, proxies *uint32, n int)
+TEXT ·gather64(SB), $0-32
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	MOVQ    proxies+16(FP), DX
+	XORL    BX, BX
+	MOVQ    n+24(FP), SI
+	SUBQ    $0x08, SI
+	PCALIGN $0x40
+
+loop:
+	MOVBLZX (DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, (AX)(BX*8)
+	MOVBLZX 4(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 8(AX)(BX*8)
+	MOVBLZX 8(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 16(AX)(BX*8)
+	MOVBLZX 12(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 24(AX)(BX*8)
+	MOVBLZX 16(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 32(AX)(BX*8)
+	MOVBLZX 20(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 40(AX)(BX*8)
+	MOVBLZX 24(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 48(AX)(BX*8)
+	MOVBLZX 28(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 56(AX)(BX*8)
+	ADDQ    $0x08, BX
+	CMPQ    BX, SI
+	JLT     loop
+	MOVQ    SI, BX
+	MOVBLZX (DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, (AX)(BX*8)
+	MOVBLZX 4(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 8(AX)(BX*8)
+	MOVBLZX 8(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 16(AX)(BX*8)
+	MOVBLZX 12(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 24(AX)(BX*8)
+	MOVBLZX 16(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 32(AX)(BX*8)
+	MOVBLZX 20(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 40(AX)(BX*8)
+	MOVBLZX 24(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 48(AX)(BX*8)
+	MOVBLZX 28(DX)(BX*4), DX
+	MOVQ    (CX)(DX*8), CX
+	MOVQ    CX, 56(AX)(BX*8)
+	RET
+
+// func scatter64(next *uint32, keys *byte, keysOut *byte, n int, field uint64)
+// Requires: BMI
+TEXT ·scatter64(SB), $0-40
+	MOVQ    n+24(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*8), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    next+0(FP), BX
+	MOVQ    field+32(FP), SI
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRQ SI, (CX)(AX*8), DI
+	BEXTRQ SI, 8(CX)(AX*8), R8
+	BEXTRQ SI, 16(CX)(AX*8), R9
+	BEXTRQ SI, 24(CX)(AX*8), R10
+	BEXTRQ SI, 32(CX)(AX*8), R11
+	BEXTRQ SI, 40(CX)(AX*8), R12
+	BEXTRQ SI, 48(CX)(AX*8), R13
+	BEXTRQ SI, 56(CX)(AX*8), R14
+	MOVL   (BX)(DI*4), R15
+	INCL   R15
+	MOVL   R15, (BX)(DI*4)
+	MOVL   (BX)(R8*4), DI
+	INCL   DI
+	MOVL   DI, (BX)(R8*4)
+	MOVL   (BX)(R9*4), R8
+	INCL   R8
+	MOVL   R8, (BX)(R9*4)
+	MOVL   (BX)(R10*4), R9
+	INCL   R9
+	MOVL   R9, (BX)(R10*4)
+	MOVL   (BX)(R11*4), R10
+	INCL   R10
+	MOVL   R10, (BX)(R11*4)
+	MOVL   (BX)(R12*4), R11
+	INCL   R11
+	MOVL   R11, (BX)(R12*4)
+	MOVL   (BX)(R13*4), R12
+	INCL   R12
+	MOVL   R12, (BX)(R13*4)
+	MOVL   (BX)(R14*4), R13
+	INCL   R13
+	MOVL   R13, (BX)(R14*4)
+	MOVQ   (CX)(AX*8), R14
+	MOVQ   R14, -8(DX)(R15*8)
+	MOVQ   8(CX)(AX*8), R14
+	MOVQ   R14, -8(DX)(DI*8)
+	MOVQ   16(CX)(AX*8), DI
+	MOVQ   DI, -8(DX)(R8*8)
+	MOVQ   24(CX)(AX*8), DI
+	MOVQ   DI, -8(DX)(R9*8)
+	MOVQ   32(CX)(AX*8), DI
+	MOVQ   DI, -8(DX)(R10*8)
+	MOVQ   40(CX)(AX*8), DI
+	MOVQ   DI, -8(DX)(R11*8)
+	MOVQ   48(CX)(AX*8), DI
+	MOVQ   DI, -8(DX)(R12*8)
+	MOVQ   56(CX)(AX*8), DI
+	MOVQ   DI, -8(DX)(R13*8)
+	ADDQ   $0x08, AX
+	JNZ    loop
+	RET
+
+// func scatter64x32(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI
+TEXT ·scatter64x32(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*8), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    values+24(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    valuesOut+32(FP), SI
+	MOVQ    next+0(FP), DI
+	MOVQ    field+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRQ R8, (CX)(AX*8), R9
+	BEXTRQ R8, 8(CX)(AX*8), R10
+	BEXTRQ R8, 16(CX)(AX*8), R11
+	BEXTRQ R8, 24(CX)(AX*8), R12
+	MOVL   (DI)(R9*4), R13
+	INCL   R13
+	MOVL   R13, (DI)(R9*4)
+	MOVL   (DI)(R10*4), R9
+	INCL   R9
+	MOVL   R9, (DI)(R10*4)
+	MOVL   (DI)(R11*4), R10
+	INCL   R10
+	MOVL   R10, (DI)(R11*4)
+	MOVL   (DI)(R12*4), R11
+	INCL   R11
+	MOVL   R11, (DI)(R12*4)
+	MOVQ   (CX)(AX*8), R12
+	MOVQ   R12, -8(DX)(R13*8)
+	MOVL   (BX)(AX*4), R12
+	MOVL   R12, -4(SI)(R13*4)
+	MOVQ   8(CX)(AX*8), R12
+	MOVQ   R12, -8(DX)(R9*8)
+	MOVL   4(BX)(AX*4), R12
+	MOVL   R12, -4(SI)(R9*4)
+	MOVQ   16(CX)(AX*8), R9
+	MOVQ   R9, -8(DX)(R10*8)
+	MOVL   8(BX)(AX*4), R9
+	MOVL   R9, -4(SI)(R10*4)
+	MOVQ   24(CX)(AX*8), R9
+	MOVQ   R9, -8(DX)(R11*8)
+	MOVL   12(BX)(AX*4), R9
+	MOVL   R9, -4(SI)(R11*4)
+	ADDQ   $0x04, AX
+	JNZ    loop
+	RET
+
+// func scatter64x64(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI
+TEXT ·scatter64x64(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*8), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    values+24(FP), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    valuesOut+32(FP), SI
+	MOVQ    next+0(FP), DI
+	MOVQ    field+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRQ R8, (CX)(AX*8), R9
+	BEXTRQ R8, 8(CX)(AX*8), R10
+	BEXTRQ R8, 16(CX)(AX*8), R11
+	BEXTRQ R8, 24(CX)(AX*8), R12
+	MOVL   (DI)(R9*4), R13
+	INCL   R13
+	MOVL   R13, (DI)(R9*4)
+	MOVL   (DI)(R10*4), R9
+	INCL   R9
+	MOVL   R9, (DI)(R10*4)
+	MOVL   (DI)(R11*4), R10
+	INCL   R10
+	MOVL   R10, (DI)(R11*4)
+	MOVL   (DI)(R12*4), R11
+	INCL   R11
+	MOVL   R11, (DI)(R12*4)
+	MOVQ   (CX)(AX*8), R12
+	MOVQ   R12, -8(DX)(R13*8)
+	MOVQ   (BX)(AX*8), R12
+	MOVQ   R12, -8(SI)(R13*8)
+	MOVQ   8(CX)(AX*8), R12
+	MOVQ   R12, -8(DX)(R9*8)
+	MOVQ   8(BX)(AX*8), R12
+	MOVQ   R12, -8(SI)(R9*8)
+	MOVQ   16(CX)(AX*8), R9
+	MOVQ   R9, -8(DX)(R10*8)
+	MOVQ   16(BX)(AX*8), R9
+	MOVQ   R9, -8(SI)(R10*8)
+	MOVQ   24(CX)(AX*8), R9
+	MOVQ   R9, -8(DX)(R11*8)
+	MOVQ   24(BX)(AX*8), R9
+	MOVQ   R9, -8(SI)(R11*8)
+	ADDQ   $0x04, AX
+	JNZ    loop
 	RET

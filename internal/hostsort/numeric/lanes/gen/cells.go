@@ -10,13 +10,13 @@ import (
 
 func floatRanks(width int) {
 	x := avx2
-	function(x, fmt.Sprint("floatRanks", width), "func(dst, keys *byte, n int, magnitude, infinity, zero, nan uint64)")
+	function(fmt.Sprint("floatRanks", width, x.name), "func(dst, keys *byte, n int, magnitude, infinity, zero, nan uint64)")
 	constant := func(name string) op { return x.broadcast(width, argument(name)) }
 	mask, infinity, zeroRank, nanRank := constant("magnitude"), constant("infinity"), constant("zero"), constant("nan")
 	dst, keys, i, none := argument("dst"), argument("keys"), zero(), x.vector()
 	x.xor(mask, mask, none)
 	greater := choose(width == 32, build.VPCMPGTD, build.VPCMPGTQ)
-	x.cover(argument("n"), i, func(bool) {
+	cover(x.step(), argument("n"), i, func(bool) {
 		for part := range width / 32 {
 			r, negative, nan := x.load(element(width, keys, i).Offset(part*x.bytes)), x.vector(), x.vector()
 			greater(r, none, negative)
@@ -34,10 +34,10 @@ func floatRanks(width int) {
 
 func cells(width int) {
 	x := avx2
-	function(x, fmt.Sprint("cells", width), "func(dst *uint32, keys *byte, n int, mask, flip, lo, hi, shift uint64)")
+	function(fmt.Sprint("cells", width, x.name), "func(dst *uint32, keys *byte, n int, mask, flip, lo, hi, shift uint64)")
 	v, dst, keys, i := loadView(x, width), argument("dst"), argument("keys"), zero()
 	lo, hi, shift := v.signedArgument("lo"), v.signedArgument("hi"), x.broadcast(width, argument("shift"))
-	x.cover(argument("n"), i, func(bool) {
+	cover(x.step(), argument("n"), i, func(bool) {
 		ranks := v.ranks(element(width, keys, i))
 		for _, r := range ranks {
 			x.widen(width, r, r, hi, lo)

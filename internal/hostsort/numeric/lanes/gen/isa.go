@@ -138,7 +138,11 @@ func (x isa) narrow(a, b reg.VecVirtual) reg.VecVirtual {
 }
 
 // argument loads an integer or pointer parameter.
-func argument(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+func argument(name string) reg.GPVirtual {
+	r := build.GP64()
+	build.Load(build.Param(name), r)
+	return r
+}
 
 // element addresses base[index].
 func element(width int, base, index reg.Register) operand.Mem {

@@ -4,8 +4,11 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/ir"
+	"github.com/mmcloughlin/avo/operand"
 )
 
 // maxNetwork is lanes.MaxNetwork.
@@ -30,12 +33,38 @@ func main() {
 	for _, width := range []int{32, 64} {
 		floatRanks(width)
 		cells(width)
+		count(width)
+		gather(width)
+		scatter(width)
+		scatter(width, 32)
+		scatter(width, 64)
 	}
 	build.Generate()
 }
 
 // function starts a routine whose pointer arguments do not escape.
-func function(x isa, name, signature string) {
-	build.TEXT(fmt.Sprint(name, x.name), 0, signature)
+func function(name, signature string) {
+	build.TEXT(name, 0, signature)
 	build.Pragma("noescape")
+}
+
+// loopLabel starts a loop on a cache line. Across two, a short one took twice as long on Zen 3.
+func loopLabel() {
+	build.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []op{operand.U8(64)}})
+	build.Label("loop")
+}
+
+func columnName(i int) string { return choose(i == 0, "keys", "values") }
+
+// columnNames returns the name of a routine on keys, or on keys and values, and
+// its pointer parameters: one for each column and suffix.
+func columnNames(routine string, widths []int, suffixes ...string) (name, pointers string) {
+	var names, parameters []string
+	for i, width := range widths {
+		names = append(names, fmt.Sprint(width))
+		for _, suffix := range suffixes {
+			parameters = append(parameters, columnName(i)+suffix)
+		}
+	}
+	return routine + strings.Join(names, "x"), strings.Join(parameters, ", ")
 }

@@ -12,7 +12,7 @@ import (
 
 // network emits a sort of more than size/2 and at most size 32-bit keys.
 func network(x isa, t tables, size int) {
-	function(x, fmt.Sprint("network", size), "func(dst, src *uint32, n int, flip uint64)")
+	function(fmt.Sprint("network", size, x.name), "func(dst, src *uint32, n int, flip uint64)")
 	count := size / x.step()
 	c := newCircuit(x, count)
 	src, dst, padding, lastStart := argument("src"), argument("dst"), address(t.padding), argument("n")

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -29,17 +27,12 @@ type partitioner struct {
 
 // partition takes the width of the keys and, for pairs, that of the values.
 func partition(x isa, t tables, widths ...int) {
-	name := fmt.Sprint("partition", widths[0])
-	pointers := "keys, keysLeft, keysRight"
-	if len(widths) == 2 {
-		name += fmt.Sprint("x", widths[1])
-		pointers += ", values, valuesLeft, valuesRight"
-	}
-	function(x, name, "func("+pointers+" *byte, n int, mask, flip, pivot uint64) int")
+	name, pointers := columnNames("partition", widths, "", "Left", "Right")
+	function(name+x.name, "func("+pointers+" *byte, n int, mask, flip, pivot uint64) int")
 	p := partitioner{view: loadView(x, widths[0]), left: zero(), right: zero()}
 	pivot, n, i := p.signedArgument("pivot"), argument("n"), zero()
 	for j, width := range widths {
-		name := choose(j == 0, "keys", "values")
+		name := columnName(j)
 		p.columns = append(p.columns, column{width: width, src: argument(name), left: argument(name + "Left"), right: argument(name + "Right")})
 		switch {
 		case x == avx512:
@@ -50,7 +43,7 @@ func partition(x isa, t tables, widths ...int) {
 		}
 	}
 
-	build.Label("loop")
+	loopLabel()
 	for j := range p.columns {
 		c := &p.columns[j]
 		for half := range c.width / 32 {

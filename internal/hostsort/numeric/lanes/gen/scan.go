@@ -59,11 +59,11 @@ func (v view) greaterBits(a []reg.VecVirtual, b func(i int) op) reg.GPVirtual {
 
 // cover runs body on steps that cover n keys, n being at least one step. The
 // last step overlaps the one before, so there is no scalar tail.
-func (x isa) cover(n reg.Register, i reg.GPVirtual, body func(last bool)) {
-	build.SUBQ(operand.U8(x.step()), n)
-	build.Label("loop")
+func cover(step int, n reg.Register, i reg.GPVirtual, body func(last bool)) {
+	build.SUBQ(operand.U8(step), n)
+	loopLabel()
 	body(false)
-	build.ADDQ(operand.U8(x.step()), i)
+	build.ADDQ(operand.U8(step), i)
 	build.CMPQ(i, n)
 	build.JLT(operand.LabelRef("loop"))
 	build.MOVQ(n, i)
@@ -71,10 +71,10 @@ func (x isa) cover(n reg.Register, i reg.GPVirtual, body func(last bool)) {
 }
 
 func bounds(x isa, width int) {
-	function(x, fmt.Sprint("bounds", width), "func(keys *byte, n int, mask, flip uint64) (lo, hi uint64)")
+	function(fmt.Sprint("bounds", width, x.name), "func(keys *byte, n int, mask, flip uint64) (lo, hi uint64)")
 	v, keys, i := loadView(x, width), argument("keys"), zero()
 	lo, hi := v.ranks(element(width, keys, i)), v.ranks(element(width, keys, i))
-	x.cover(argument("n"), i, func(bool) {
+	cover(x.step(), argument("n"), i, func(bool) {
 		for j, r := range v.ranks(element(width, keys, i)) {
 			x.widen(width, lo[j], hi[j], r, r)
 		}
@@ -99,10 +99,10 @@ func bounds(x isa, width int) {
 }
 
 func run(x isa, width int) {
-	function(x, fmt.Sprint("run", width), "func(keys *byte, n int, mask, flip uint64) int")
+	function(fmt.Sprint("run", width, x.name), "func(keys *byte, n int, mask, flip uint64) int")
 	v, keys, pairs, i, descents := loadView(x, width), argument("keys"), argument("n"), zero(), build.GP64()
 	build.DECQ(pairs)
-	x.cover(pairs, i, func(bool) {
+	cover(x.step(), pairs, i, func(bool) {
 		at := element(width, keys, i)
 		next := v.ranks(at.Offset(width / 8))
 		build.MOVQ(v.greaterBits(v.ranks(at), func(j int) op { return next[j] }), descents)
@@ -118,13 +118,13 @@ func run(x isa, width int) {
 }
 
 func proxies(x isa, t tables, width int) {
-	function(x, fmt.Sprint("proxies", width), "func(dst *uint32, keys *byte, n int, mask, flip, lo, shift uint64)")
+	function(fmt.Sprint("proxies", width, x.name), "func(dst *uint32, keys *byte, n int, mask, flip, lo, shift uint64)")
 	v, dst, keys, i := loadView(x, width), argument("dst"), argument("keys"), zero()
 	lo, shift := v.signedArgument("lo"), x.broadcast(width, argument("shift"))
 	positions, stepSize := x.load(t.counting), build.GP64()
 	build.MOVQ(operand.U32(x.step()), stepSize)
 	step := x.broadcast(32, stepSize)
-	x.cover(argument("n"), i, func(last bool) {
+	cover(x.step(), argument("n"), i, func(last bool) {
 		if last {
 			build.VPADDD(t.counting, x.broadcast(32, i), positions)
 		}

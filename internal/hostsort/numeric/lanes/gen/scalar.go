@@ -1,0 +1,118 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// These loops are scalar, and serve both instruction sets. Compiled Go took
+// twice to four times as long on Zen 3, for want of unrolling and of BEXTR.
+
+// unroll is lanes.unroll. count and scatter take a multiple of it.
+const unroll = 8
+
+func sized(width int, r reg.GPVirtual) reg.Register { return choose(width == 32, r.As32(), r.As64()) }
+
+// moveWord copies a word from memory to memory.
+func moveWord(width int, src, dst operand.Mem) {
+	move, word := choose(width == 32, build.MOVL, build.MOVQ), sized(width, build.GP64())
+	move(src, word)
+	move(word, dst)
+}
+
+// counter returns the address of the counter for the key at m, given BEXTR's control word.
+func counter(width int, m operand.Mem, counters, field reg.GPVirtual) operand.Mem {
+	digit := build.GP64()
+	choose(width == 32, build.BEXTRL, build.BEXTRQ)(sized(width, field), m, sized(width, digit))
+	return element(32, counters, digit)
+}
+
+// walker steps through arrays with one index, which rises from -n to zero.
+type walker struct{ i reg.GPVirtual }
+
+func newWalker() walker { return walker{argument("n")} }
+
+// array returns the address of the current element of a parameter.
+func (w walker) array(width int, name string) operand.Mem {
+	return element(width, address(element(width, argument(name), w.i)), w.i)
+}
+
+func (w walker) loop(step int, body func()) {
+	build.NEGQ(w.i)
+	loopLabel()
+	body()
+	build.ADDQ(operand.U8(step), w.i)
+	build.JNZ(operand.LabelRef("loop"))
+	build.RET()
+}
+
+func count(width int) {
+	function(fmt.Sprint("count", width), "func(counters *uint32, keys *byte, n int, field uint64)")
+	w := newWalker()
+	keys, counters, field := w.array(width, "keys"), argument("counters"), argument("field")
+	w.loop(unroll, func() {
+		var slots [unroll]operand.Mem
+		for j := range slots {
+			slots[j] = counter(width, keys.Offset(j*width/8), counters, field)
+		}
+		for _, slot := range slots {
+			build.INCL(slot)
+		}
+	})
+}
+
+// scatter takes the width of the keys and, for pairs, that of the values. It
+// claims a batch of places before it stores to any: once two keys have shared a
+// counter, the processor holds each load of one back until the addresses of all
+// earlier stores are known.
+func scatter(widths ...int) {
+	name, pointers := columnNames("scatter", widths, "", "Out")
+	function(name, "func(next *uint32, "+pointers+" *byte, n int, field uint64)")
+	w := newWalker()
+	var src []operand.Mem
+	var dst []reg.Register
+	for j, width := range widths {
+		src, dst = append(src, w.array(width, columnName(j))), append(dst, argument(columnName(j)+"Out"))
+	}
+	next, field := argument("next"), argument("field")
+	batch := unroll / len(widths) // as many as the registers allow
+	w.loop(batch, func() {
+		slots, places := make([]operand.Mem, batch), make([]reg.GPVirtual, batch)
+		for j := range batch {
+			slots[j] = counter(widths[0], src[0].Offset(j*widths[0]/8), next, field)
+		}
+		for j := range batch {
+			place := build.GP64()
+			build.MOVL(slots[j], place.As32())
+			build.INCL(place.As32())
+			build.MOVL(place.As32(), slots[j])
+			places[j] = place
+		}
+		for j, place := range places {
+			for c, width := range widths {
+				to := element(width, dst[c], place).Offset(-width / 8)
+				moveWord(width, src[c].Offset(j*width/8), to)
+				if os.Getenv("PF") != "" {
+					build.PREFETCHT0(to.Offset(64))
+				}
+			}
+		}
+	})
+}
+
+func gather(width int) {
+	function(fmt.Sprint("gather", width), "func(dst, src *byte, proxies *uint32, n int)")
+	dst, src, proxies, i := argument("dst"), argument("src"), argument("proxies"), zero()
+	cover(unroll, argument("n"), i, func(bool) {
+		for j := range unroll {
+			position := build.GP64()
+			build.MOVBLZX(element(32, proxies, i).Offset(4*j), position.As32())
+			moveWord(width, element(width, src, position), element(width, dst, i).Offset(j*width/8))
+		}
+	})
+	build.RET()
+}
