@@ -13,6 +13,7 @@ import (
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/measure"
 	"github.com/lanesort/lanesort/internal/webgpu"
+	"github.com/lanesort/lanesort/simt"
 )
 
 // gpuFlags choose a GPU.
@@ -50,6 +51,8 @@ func openSorter(backend string, config gpu.Config) (lanesort.Sorter, error) {
 	case "gpu":
 		s, err := gpu.New(config)
 		return s, withSoftwareHint(err)
+	case "simt":
+		return simt.New(simt.Config{})
 	case string(measure.OneCore):
 		return cpu.New(cpu.Config{Workers: 1}), nil
 	}

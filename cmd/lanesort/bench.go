@@ -2,12 +2,11 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +23,7 @@ var (
 type benchCommand struct {
 	gpu         gpuFlags
 	sweep       sweep
-	cub         string
+	cub, text   string
 	steps, json bool
 }
 
@@ -46,6 +45,7 @@ func newBenchCommand() *cobra.Command {
 	c.gpu.register(flags)
 	c.sweep.register(flags)
 	flags.StringVar(&c.cub, "cub", "", "the built CUB harness, to run as the peer of GPU rows")
+	flags.StringVar(&c.text, "suffixes", "", "also time the suffix array of this `file`")
 	flags.BoolVar(&c.steps, "steps", false, "also time each dispatch")
 	flags.BoolVar(&c.json, "json", false, "print a line of JSON for each result")
 	return command
@@ -53,16 +53,15 @@ func newBenchCommand() *cobra.Command {
 
 func (c *benchCommand) run(command *cobra.Command, specs []string) (err error) {
 	ctx, stderr := command.Context(), command.ErrOrStderr()
-	config, err := c.gpu.config()
-	if err != nil {
+	config, configErr := c.gpu.config()
+	tunings, tuningsErr := c.sweep.tunings()
+	if err := cmp.Or(configErr, tuningsErr); err != nil {
 		return err
 	}
-	tunings, err := c.sweep.tunings()
-	if err != nil {
-		return err
-	}
-	if len(specs) == 0 {
-		specs = defaultRows(config, stderr)
+	if len(specs) == 0 && c.text == "" {
+		if specs = defaultCPURows; hasGPU(config, stderr) {
+			specs = slices.Concat(specs, defaultGPURows)
+		}
 	}
 	rows, err := parseRows(specs)
 	if err != nil {
@@ -71,46 +70,51 @@ func (c *benchCommand) run(command *cobra.Command, specs []string) (err error) {
 	bench := newBench(config)
 	defer func() { err = errors.Join(err, bench.Close()) }()
 	bench.EachStep = c.steps
-	progress := newProgress(stderr, "measuring", int64(len(rows)))
-	defer progress.Close()
 	if c.cub != "" {
 		if bench.CUB, err = measure.RunCUB(ctx, c.cub, rows); err != nil {
 			return err
 		}
 	}
 
-	table, wrong := resultTable{out: command.OutOrStdout()}, 0
+	progress := newProgress(stderr, "measuring", int64(len(rows)+1))
+	defer progress.Close()
+	table := resultTable{out: command.OutOrStdout(), json: c.json}
+	report := func(result measure.Result) {
+		_ = progress.Clear()
+		table.add(result)
+	}
 	for _, row := range rows {
-		var printErr error
-		err := bench.Run(ctx, row, tunings, func(result measure.Result) {
-			if result.Wrong != "" {
-				wrong++
-			}
-			_ = progress.Clear()
-			if c.json {
-				printErr = json.NewEncoder(table.out).Encode(result)
-			} else {
-				printErr = table.print(result)
-			}
-		})
-		if err = cmp.Or(err, printErr, progress.Add(1)); err != nil {
+		if err := cmp.Or(bench.Run(ctx, row, tunings, report), table.err, progress.Add(1)); err != nil {
 			return err
 		}
 	}
-	if wrong > 0 {
-		return fmt.Errorf("%d results were wrong", wrong)
+	if c.text != "" {
+		text, err := os.ReadFile(c.text)
+		if err != nil {
+			return err
+		}
+		places := []measure.Place{measure.CPU}
+		if hasGPU(config, stderr) {
+			places = append(places, measure.GPU)
+		}
+		if err := bench.Suffixes(ctx, text, places, report); err != nil {
+			return err
+		}
 	}
-	return nil
+	if table.wrong > 0 {
+		return fmt.Errorf("%d results were wrong", table.wrong)
+	}
+	return table.err
 }
 
-func defaultRows(config gpu.Config, stderr io.Writer) []string {
-	s, err := gpu.New(config)
+func hasGPU(config gpu.Config, stderr io.Writer) bool {
+	s, err := openSorter("gpu", config)
 	if err != nil {
-		fmt.Fprintln(stderr, "leaving out the GPU rows:", cause(err.Error()))
-		return defaultCPURows
+		fmt.Fprintln(stderr, "leaving out the GPU:", cause(err.Error()))
+		return false
 	}
 	defer s.Close()
-	return slices.Concat(defaultCPURows, defaultGPURows)
+	return true
 }
 
 func parseRows(specs []string) (all []measure.Row, err error) {
@@ -122,62 +126,4 @@ func parseRows(specs []string) (all []measure.Row, err error) {
 		all = append(all, rows...)
 	}
 	return all, nil
-}
-
-// A resultTable prints each result as it comes, so its columns have fixed widths.
-type resultTable struct {
-	out     io.Writer
-	devices []string // those already named
-}
-
-func (t *resultTable) print(r measure.Result) error {
-	var text strings.Builder
-	line := func(cells ...any) {
-		text.WriteString(strings.TrimRight(fmt.Sprintf("%-40s %10s %8s  %-11s %10s %7s %10s %10s  %s", cells...), " ") + "\n")
-	}
-	if t.devices == nil {
-		t.devices = []string{""}
-		line("row", "time", "Mkeys/s", "peer", "its time", "speed", "latency", "host", "tuning")
-	}
-	if !slices.Contains(t.devices, r.Device) {
-		t.devices = append(t.devices, r.Device)
-		fmt.Fprintln(&text, "#", r.Device)
-	}
-	if reason := failure(r); reason != "" {
-		fmt.Fprintf(&text, "%-40s %s %s\n", r.Row, describeTuning(r.Tuning), reason)
-	} else {
-		var speed string
-		if r.Peer != "" {
-			speed = fmt.Sprintf("%.2fx", r.PeerSeconds/r.Seconds)
-		}
-		line(r.Row, formatSeconds(r.Seconds), fmt.Sprintf("%.1f", r.KeysPerSecond()/1e6), r.Peer,
-			formatSeconds(r.PeerSeconds), speed, formatSeconds(r.Latency), formatSeconds(r.HostSeconds), describeTuning(r.Tuning))
-	}
-	for _, step := range r.Steps {
-		fmt.Fprintf(&text, "  %-24s %6d groups %10s\n", step.Kernel, step.Groups, formatSeconds(step.Seconds))
-	}
-	_, err := io.WriteString(t.out, text.String())
-	return err
-}
-
-// failure says why a result has no time, if it has none.
-func failure(r measure.Result) string {
-	if r.Wrong != "" {
-		return "FAILED: " + r.Wrong
-	}
-	return cause(r.Refused)
-}
-
-func formatSeconds(seconds float64) string {
-	switch {
-	case seconds == 0:
-		return ""
-	case seconds < 1e-5:
-		return fmt.Sprintf("%.2f µs", seconds*1e6)
-	case seconds < 1e-2:
-		return fmt.Sprintf("%.1f µs", seconds*1e6)
-	case seconds < 10:
-		return fmt.Sprintf("%.2f ms", seconds*1e3)
-	}
-	return fmt.Sprintf("%.2f s", seconds)
 }

@@ -38,6 +38,6 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newSortCommand(), newDevicesCommand(), newBenchCommand(), newProbeCommand())
+	root.AddCommand(newSortCommand(), newDevicesCommand(), newBenchCommand(), newProbeCommand(), newWidthsCommand())
 	return root
 }

@@ -165,9 +165,9 @@ func (p *probeReport) print(out io.Writer) error {
 	fmt.Fprintf(w, "%s, %s\nA copy kernel moves %.1f GB/s.\n\n", p.Device, p.Row, p.CopyBandwidth)
 	fmt.Fprintln(w, "tuning\tsort\tMkeys/s\ta pass\tGB/s\tof a copy's")
 	for _, r := range p.Ran {
-		fmt.Fprintf(w, "%s\t%s\t%.1f", describeTuning(r.Tuning), formatSeconds(r.Seconds), r.KeysPerSecond()/1e6)
+		fmt.Fprintf(w, "%s\t%s\t%.1f", measure.FormatTuning(r.Tuning), measure.FormatSeconds(r.Seconds), r.KeysPerSecond()/1e6)
 		if r.PassBandwidth > 0 {
-			fmt.Fprintf(w, "\t%s\t%.1f\t%.0f%%\n", formatSeconds(r.PassSeconds), r.PassBandwidth, 100*r.PassBandwidth/p.CopyBandwidth)
+			fmt.Fprintf(w, "\t%s\t%.1f\t%.0f%%\n", measure.FormatSeconds(r.PassSeconds), r.PassBandwidth, 100*r.PassBandwidth/p.CopyBandwidth)
 		} else {
 			fmt.Fprintln(w, "\t-\t-\t-")
 		}
@@ -176,13 +176,13 @@ func (p *probeReport) print(out io.Writer) error {
 		fmt.Fprintln(w)
 	}
 	for _, r := range slices.Concat(p.Refused, p.Wrong) {
-		fmt.Fprintf(w, "%s\t%s\n", describeTuning(r.Tuning), failure(r))
+		fmt.Fprintf(w, "%s\t%s\n", measure.FormatTuning(r.Tuning), failure(r))
 	}
 	if p.Default.Seconds != 0 {
-		fmt.Fprintf(w, "\nThe default, %s, takes %s.\n", describeTuning(p.Default.Tuning), formatSeconds(p.Default.Seconds))
+		fmt.Fprintf(w, "\nThe default, %s, takes %s.\n", measure.FormatTuning(p.Default.Tuning), measure.FormatSeconds(p.Default.Seconds))
 	}
 	if p.Best != "" {
-		fmt.Fprintf(w, "The best of the sweep takes %s:\n\n    %s\n", formatSeconds(p.Ran[0].Seconds), p.Best)
+		fmt.Fprintf(w, "The best of the sweep takes %s:\n\n    %s\n", measure.FormatSeconds(p.Ran[0].Seconds), p.Best)
 	}
 	return w.Flush()
 }

@@ -124,7 +124,7 @@ func (c *sortCommand) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	c.stages.stop()
-	summary := fmt.Sprintf("%s: sorted %d %s keys in %s", describeBackend(s.Info()), input.Len(), input.TypeName(), formatSeconds(max(elapsed, 1).Seconds()))
+	summary := fmt.Sprintf("%s: sorted %d %s keys in %s", describeBackend(s.Info()), input.Len(), input.TypeName(), measure.FormatSeconds(max(elapsed, 1).Seconds()))
 	if c.check {
 		summary += "; check passed"
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -77,21 +76,6 @@ func parseNames[V any](flag string, names []string, choices ...V) (values []V, e
 		}
 	}
 	return values, nil
-}
-
-// describeTuning is a short form for tables, such as "OneSweep Ballot 512x22".
-func describeTuning(t lanesort.Tuning) string {
-	var parts []string
-	if t.Algorithm != 0 {
-		parts = append(parts, t.Algorithm.String())
-	}
-	if t.Ranking != 0 {
-		parts = append(parts, t.Ranking.String())
-	}
-	if threads := cmp.Or(t.BlockSize, t.WorkgroupSize); threads != 0 || t.KeysPerThread != 0 {
-		parts = append(parts, fmt.Sprintf("%dx%d", threads, t.KeysPerThread))
-	}
-	return strings.Join(parts, " ")
 }
 
 // goSyntax returns a composite literal of the fields that are set.

@@ -10,40 +10,6 @@ import (
 	"github.com/lanesort/lanesort/internal/driver"
 )
 
-// A Result is a Row measured under one Tuning. Times are in seconds.
-type Result struct {
-	Row    Row             `json:"row"`
-	Device string          `json:"device,omitempty"`
-	Tuning lanesort.Tuning `json:"tuning,omitzero"` // on a device, what was chosen; else what was asked for
-
-	// Seconds is the time of one sort. OnDevice it is one of many in a row, so
-	// it is the greater of the device's time and HostSeconds.
-	Seconds     float64    `json:"seconds,omitempty"`
-	HostSeconds float64    `json:"hostSeconds,omitempty"` // encoding and submitting
-	Latency     float64    `json:"latency,omitempty"`     // one sort on an idle device, until the wait ends
-	DeviceBytes int64      `json:"deviceBytes,omitempty"` // data and scratch
-	Steps       []StepTime `json:"steps,omitempty"`
-	// PassSeconds is the time of OneSweep's passes, divided by the digits of a key.
-	PassSeconds float64 `json:"passSeconds,omitempty"`
-
-	Peer        string  `json:"peer,omitempty"`
-	PeerSeconds float64 `json:"peerSeconds,omitempty"`
-	PeerLatency float64 `json:"peerLatency,omitempty"`
-
-	Refused string `json:"refused,omitempty"` // why it did not run
-	Wrong   string `json:"wrong,omitempty"`   // how the check failed
-}
-
-// KeysPerSecond returns the rate of a Result that has a time.
-func (r Result) KeysPerSecond() float64 { return float64(r.Row.N()) / r.Seconds }
-
-// A StepTime is one dispatch of a plan.
-type StepTime struct {
-	Kernel  string  `json:"kernel"`
-	Groups  int     `json:"groups"`
-	Seconds float64 `json:"seconds"`
-}
-
 // A Bench measures rows, one at a time. It opens only what they need.
 type Bench struct {
 	OpenDevice func() (device.Device, error)
@@ -133,7 +99,7 @@ func (b *Bench) peer(ctx context.Context, row Row) (best Result, err error) {
 
 func (b *Bench) run(ctx context.Context, row Row, tunings []lanesort.Tuning, report func(Result)) error {
 	if b.untuned == nil {
-		b.untuned, b.sorters = map[Row]float64{}, map[sorterKey]lanesort.Sorter{}
+		b.untuned = map[Row]float64{}
 	}
 	if row.Work == Copy || row.Place != OnDevice && row.Place != GPU {
 		tunings = []lanesort.Tuning{{}}
@@ -225,6 +191,9 @@ func (b *Bench) sorter(place Place, tuning lanesort.Tuning) (lanesort.Sorter, er
 		s, err := b.OpenSorter(place, tuning)
 		if err != nil {
 			return nil, err
+		}
+		if b.sorters == nil {
+			b.sorters = map[sorterKey]lanesort.Sorter{}
 		}
 		b.sorters[key] = s
 	}

@@ -82,7 +82,7 @@ func (p *problem[K]) checkKeys() error {
 	switch got := p.fingerprint(p.keys); {
 	case got.multiset != p.inputPrint.multiset:
 		return errors.New("the keys are in order, but are not those of the input")
-	case got.ties != p.inputPrint.ties:
+	case got.ties != p.inputPrint.ties && p.Place != Standard: // slices.Sort is not stable
 		return errors.New("keys that tie have changed places")
 	}
 	return nil

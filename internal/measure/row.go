@@ -94,7 +94,7 @@ func (r Row) Bytes() int64 {
 
 // String returns a form that ParseRows reads.
 func (r Row) String() string {
-	size := formatCount(r.Length)
+	size := FormatCount(r.Length)
 	if r.Slices > 1 {
 		size = fmt.Sprintf("%s:%dx%d", r.Layout, r.Slices, r.Length)
 	}
@@ -189,7 +189,8 @@ func ParseCount(text string) (int, error) {
 	return int(value), nil
 }
 
-func formatCount(n int) string {
+// FormatCount writes n as ParseCount reads it.
+func FormatCount(n int) string {
 	digits := strconv.Itoa(n)
 	switch {
 	case n < 1000:

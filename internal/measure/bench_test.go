@@ -1,0 +1,108 @@
+package measure
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/webgpu"
+	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
+)
+
+func runAll(t *testing.T, b *Bench, spec string, tunings ...lanesort.Tuning) (results []Result) {
+	t.Helper()
+	for _, row := range parse(t, spec) {
+		if err := b.Run(t.Context(), row, tunings, func(r Result) { results = append(results, r) }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return results
+}
+
+// A lazyDevice drops the last step of everything that it is given.
+type lazyDevice struct{ device.Device }
+
+func (d lazyDevice) Run(ctx context.Context, steps []device.Step) error {
+	return d.Device.Run(ctx, steps[:len(steps)-1])
+}
+
+func TestDeviceRows(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles kernels")
+	}
+	dev := webgputest.Open(t, webgpu.Runtime(0))
+	b := &Bench{OpenDevice: func() (device.Device, error) { return dev, nil }, EachStep: true}
+	small := lanesort.Tuning{WorkgroupSize: 64, BlockSize: 32, KeysPerThread: 2}
+	for _, spec := range []string{"copy,pairs,split:300", "perm:columns:3x70"} {
+		for _, r := range runAll(t, b, spec, small) {
+			if r.Seconds <= 0 || r.Latency <= 0 || r.Wrong+r.Refused != "" || (len(r.Steps) == 0) != (r.Row.Work == Copy) {
+				t.Errorf("%+v", r)
+			}
+		}
+	}
+	if r := runAll(t, b, "merge:300", lanesort.Tuning{BlockSize: 3})[0]; !strings.Contains(r.Refused, "BlockSize") || r.Seconds != 0 {
+		t.Errorf("a block of 3 gives %+v", r)
+	}
+	b.dev, b.EachStep = lazyDevice{dev}, false
+	if r := runAll(t, b, "pairs:300", small)[0]; r.Wrong == "" || r.Seconds != 0 {
+		t.Errorf("an unfinished sort gives %+v", r)
+	}
+}
+
+type idleSorter struct{ lanesort.Sorter }
+
+func (idleSorter) Do(context.Context, *lanesort.Job) error { return nil }
+
+func hostBench(t *testing.T) *Bench {
+	b := &Bench{OpenSorter: func(place Place, _ lanesort.Tuning) (lanesort.Sorter, error) {
+		if place == OneCore {
+			return idleSorter{cpu.New(cpu.Config{})}, nil
+		}
+		return cpu.New(cpu.Config{}), nil
+	}}
+	t.Cleanup(func() { _ = b.Close() })
+	return b
+}
+
+func TestHostRowsHaveTheirPeers(t *testing.T) {
+	b := hostBench(t)
+	for spec, peer := range map[string]string{"cpu:1000": "slices.Sort", "cpu:topk:2x500": "perm", "cpu:pairs:1000": ""} {
+		if r := runAll(t, b, spec)[0]; r.Peer != peer || r.Seconds <= 0 || (r.PeerSeconds > 0) != (peer != "") {
+			t.Errorf("%s gives %+v", spec, r)
+		}
+	}
+	if r := runAll(t, b, "cpu1:1000")[0]; r.Wrong == "" {
+		t.Errorf("a sorter that does nothing gives %+v", r)
+	}
+}
+
+func TestCUBMustHaveSortedTheSameData(t *testing.T) {
+	b, row := hostBench(t), parse(t, "gpu:1000")[0]
+	// What bench/cub prints for this row.
+	cub := cubResult{Version: "3", Seconds: 1, Checksum: 11471430330546266029}
+	b.CUB = CUB{"host:u32:uniform:1000": cub}
+	if r := runAll(t, b, "gpu:1000", lanesort.Tuning{})[0]; r.Peer != "CUB 3" || r.PeerSeconds != 1 {
+		t.Errorf("%+v", r)
+	}
+	cub.Checksum++
+	b.CUB[row.cubName()] = cub
+	if err := b.Run(t.Context(), row, nil, nil); err == nil {
+		t.Error("another checksum is accepted")
+	}
+}
+
+func TestCheckSuffixes(t *testing.T) {
+	text, array := []byte("banana"), []int32{5, 3, 1, 0, 4, 2}
+	if err := checkSuffixes(text, array); err != nil {
+		t.Error(err)
+	}
+	eachSpoiled(array, func() {
+		if !errors.Is(checkSuffixes(text, array), ErrWrong) {
+			t.Errorf("accepted %v", array)
+		}
+	})
+}
