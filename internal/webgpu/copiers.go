@@ -19,7 +19,7 @@ type piece struct {
 }
 
 func (p piece) copy() {
-	transfers.copy(p.dst, p.src)
+	copy(p.dst, p.src)
 	p.left.Add(-1)
 }
 

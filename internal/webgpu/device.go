@@ -25,7 +25,7 @@ type Device struct {
 	queue      queue
 	dispatches []capi.Dispatch // reused by every Run
 	up, down   staging
-	transfer   transferState
+	transfer   transfer
 }
 
 type kernel struct {
@@ -148,14 +148,15 @@ func (b *buffer) Release() {
 	delete(d.buffers, b)
 }
 
-// Trim frees the staging buffers, and the memory of released buffers. It leaves
-// a borrowed device alone, whose owner does not expect calls from a timer.
+// Trim frees the memory of released buffers, and all staging buffers but one each
+// way: pinning host memory again would cost a small job hundreds of times its
+// sort. It leaves a borrowed device alone, whose owner expects no calls from a timer.
 func (d *Device) Trim() {
 	if d.c.Borrowed() || d.enter(context.Background()) != nil {
 		return
 	}
 	defer d.c.Leave()
-	d.freeStaging()
+	d.freeStaging(1)
 	_ = d.reclaim() // only a loss can fail it, and the next call reports that
 }
 
@@ -179,7 +180,7 @@ func (d *Device) Close() error {
 		d.c.Release(capi.BindGroupLayoutRelease, layout)
 	}
 	d.discard(d.params.buffer)
-	d.freeStaging()
+	d.freeStaging(0)
 	if alive && !d.c.Borrowed() && d.reclaim() == nil {
 		_ = d.drain(context.Background()) // a lost device closes all the same
 	}

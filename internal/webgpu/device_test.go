@@ -220,7 +220,7 @@ func TestLargestBufferBinds(t *testing.T) {
 			Source: `@group(0) @binding(1) var<storage, read_write> out: array<u32>;
 				@compute @workgroup_size(1) fn main() { out[arrayLength(&out) - 1u] = arrayLength(&out); }`,
 		})
-		words := int(min(d.Info().Limits.BindingBytes, 2<<30) / 4)
+		words := int(d.Info().Limits.BindingBytes / 4)
 		b, err := d.Allocate(words)
 		must(t, err)
 		step := device.Step{Kernel: k, Groups: 1}

@@ -35,4 +35,4 @@ const (
 	MaxCachedGroups = maxCachedGroups
 )
 
-func MaxStagingWords() int { return 2 * transfers.buffers * transfers.chunkWords }
+func StagingShape() (buffers, words int) { return transfers.buffers, transfers.chunkWords }

@@ -143,7 +143,7 @@ func everyCall(t *testing.T, d device.Device) (calls map[string]func() error, re
 		"Download": func() error { return d.Download(t.Context(), device.Transfer{Buffer: dst, Host: host}) },
 		"Run":      run,
 		"Wait":     d.Wait,
-		"Trim":     func() error { d.Trim(); return d.Wait() },
+		"Trim":     func() error { src.Release(); d.Trim(); return d.Wait() },
 	}, func() { k.Release(); src.Release() }
 }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -97,8 +98,10 @@ func (a adapter) info(limits capi.Limits) device.Info {
 			WorkgroupBytes: int(limits.WorkgroupBytes),
 			WorkgroupSize:  int(min(limits.Invocations, limits.SizeX)),
 			DispatchGroups: int(limits.Groups),
-			BindingBytes:   int64(min(limits.StorageBindingBytes, limits.BufferBytes) &^ 3),
-			BindingAlign:   int(limits.StorageAlign),
+			// The bundled runtime offers all of 2 GiB, but NVIDIA's driver then gets
+			// the array's length wrong.
+			BindingBytes: int64(min(limits.StorageBindingBytes, limits.BufferBytes, math.MaxInt32) &^ 3),
+			BindingAlign: int(limits.StorageAlign),
 		},
 	}
 }

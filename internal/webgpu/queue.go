@@ -62,7 +62,7 @@ func (d *Device) Wait() error {
 }
 
 func (d *Device) drain(ctx context.Context) error {
-	if err := d.flush(); err != nil || d.queue.queued == 0 {
+	if err := d.flush(); err != nil {
 		return err
 	}
 	for start := time.Now(); ; d.pause(start) {

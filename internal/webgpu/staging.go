@@ -9,6 +9,8 @@ import (
 const (
 	maxStagingBuffers = capi.MapSlots / 2
 	minStagingWords   = 16 << 10
+	// Up to this size, an upload's copy takes less time than a submit of its own.
+	heldUploadWords = 128 << 10
 )
 
 // A transferTuning shapes the flow of data between host and device.
@@ -17,10 +19,11 @@ type transferTuning struct {
 	buffers    int // staging buffers in each direction
 	pieceWords int // what a goroutine copies at a time
 	copiers    int // most goroutines that copy, the caller included
-	copy       func(dst, src []uint32)
 }
 
-var transfers = transferTuning{chunkWords: 2 << 20, buffers: 6, pieceWords: 64 << 10, copiers: 16, copy: func(dst, src []uint32) { copy(dst, src) }}
+// The fastest of a sweep on an H100 with 16 cores. Smaller chunks pay for their
+// submits, and larger ones overlap less.
+var transfers = transferTuning{chunkWords: 2 << 20, buffers: 6, pieceWords: 64 << 10, copiers: 16}
 
 // staging is a ring of mappable buffers for one direction. Between transfers
 // they are all unmapped.
@@ -38,7 +41,8 @@ type stagingBuffer struct {
 }
 
 // growStaging makes sure that a staging buffer holds words.
-func (d *Device) growStaging(ring *staging, b *stagingBuffer, words int) error {
+func (d *Device) growStaging(ring *staging, index, words int) error {
+	b := &ring.buffers[index]
 	if b.words >= words {
 		return nil
 	}
@@ -52,11 +56,12 @@ func (d *Device) growStaging(ring *staging, b *stagingBuffer, words int) error {
 	return nil
 }
 
-func (d *Device) freeStaging() {
+// freeStaging frees all but the first few buffers of each ring.
+func (d *Device) freeStaging(keep int) {
 	for _, ring := range []*staging{&d.up, &d.down} {
-		for i, b := range ring.buffers {
+		for _, b := range ring.buffers[keep:] {
 			d.discard(b.handle)
-			ring.buffers[i] = stagingBuffer{}
 		}
+		clear(ring.buffers[keep:])
 	}
 }

@@ -62,14 +62,15 @@ func TestStagingIsBoundedAndTrimmed(t *testing.T) {
 		t.Skip("moves more than the staging buffers hold")
 	}
 	eachDevice(t, func(t *testing.T, d device.Device) {
-		words := randomWords(webgpu.MaxStagingWords()/2 + 1<<20 + 3)
+		buffers, chunk := webgpu.StagingShape()
+		words := randomWords((buffers+1)*chunk + 3)
 		b := upload(t, d, words)
 		expect(t, d, b, words)
-		if held := webgpu.UsageOf(d).StagingWords; held == 0 || held > webgpu.MaxStagingWords() {
-			t.Errorf("staging holds %d words, want 1 to %d", held, webgpu.MaxStagingWords())
+		if held := webgpu.UsageOf(d).StagingWords; held != 2*buffers*chunk {
+			t.Errorf("staging holds %d words, want %d", held, 2*buffers*chunk)
 		}
 		d.Trim()
-		if held := webgpu.UsageOf(d).StagingWords; held != 0 {
+		if held := webgpu.UsageOf(d).StagingWords; held > 2*chunk {
 			t.Errorf("staging holds %d words after Trim", held)
 		}
 		expect(t, d, b, words[:10])
