@@ -1,0 +1,83 @@
+//go:build cgo && (linux || darwin || windows) && (amd64 || arm64)
+
+package cogent
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/cogentcore/webgpu/wgpu"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/driver"
+	"github.com/lanesort/lanesort/internal/webgpu"
+	"github.com/lanesort/lanesort/internal/webgpu/bundled"
+	"github.com/lanesort/lanesort/internal/webgpu/capi"
+)
+
+// Config configures [New].
+type Config struct {
+	// Adapter is the one that the device came from. It selects the vendor's
+	// default tuning, and may be nil.
+	Adapter *wgpu.Adapter
+	Tuning  lanesort.Tuning
+}
+
+// A Sorter holds the kernels compiled for one lent device.
+type Sorter struct {
+	handle capi.Handle
+
+	mu     sync.Mutex // buffers are lent outside the driver, and so outside its lock
+	device *webgpu.Device
+	driver *driver.Driver // nil once closed
+	loans  map[capi.Handle]*loan
+}
+
+// New returns a Sorter on device, which stays the caller's. It works within the
+// limits that the device was opened with: the defaults suffice, and the adapter's
+// own allow larger tiles and buffers.
+func New(device *wgpu.Device, config Config) (*Sorter, error) {
+	handle := bundled.DeviceHandle(device)
+	if handle == 0 {
+		return nil, fmt.Errorf("%w: a nil or zero wgpu.Device", lanesort.ErrInvalid)
+	}
+	rt, err := bundled.Load()
+	if err != nil {
+		return nil, err
+	}
+	info := capi.AdapterInfo{Name: "lent device", Kind: capi.Unknown}
+	if adapter := bundled.AdapterHandle(config.Adapter); adapter != 0 {
+		info = rt.Describe(adapter)
+	}
+	borrowed := webgpu.Borrow(bundled.Borrow(rt, handle), info)
+	d, err := driver.New(borrowed, driver.Config{Tuning: config.Tuning})
+	if err != nil {
+		return nil, err
+	}
+	return &Sorter{handle: handle, device: borrowed, driver: d, loans: map[capi.Handle]*loan{}}, nil
+}
+
+// Close releases every [Plan] and [Buffer], and leaves the device open. Sorts that
+// are already recorded still run. Closing again does nothing.
+func (s *Sorter) Close() error {
+	if s.lock() != nil {
+		return nil //nolint:nilerr // there is nothing to close
+	}
+	defer s.mu.Unlock()
+	d := s.driver
+	s.driver, s.loans = nil, nil
+	return d.Close()
+}
+
+// lock locks an open Sorter.
+func (s *Sorter) lock() error {
+	if s == nil || s.handle == 0 {
+		return fmt.Errorf("%w: a nil or zero Sorter or Plan", lanesort.ErrInvalid)
+	}
+	s.mu.Lock()
+	if s.driver == nil {
+		s.mu.Unlock()
+		return fmt.Errorf("%w: the Sorter was closed", lanesort.ErrClosed)
+	}
+	return nil
+}
