@@ -38,6 +38,7 @@ func (e Elements) define(d *defines, rewrites bool) {
 	}
 	d.flag("LONG_KEYS", e.LongKeys)
 	d.flag("TAGGED", e.tagged())
+	d.flag("FLOAT_ITEMS", e.Key.Float && !e.tagged())
 	d.flag("ONE_WORD_ITEMS", e.ItemWords() == 1)
 	d.flag("THREE_WORD_ITEMS", e.ItemWords() == 3)
 	d.flag("VALUES", e.ValueWords > 0)

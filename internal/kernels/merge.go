@@ -26,20 +26,40 @@ func (m MergeTile) WorkgroupBytes() int { return m.Elements.StagingBytes(m.Block
 // MergePass merges sorted runs in pairs.
 type MergePass struct {
 	Sort
-	Probes int // threads that search for the ends of a tile; at most Block.Size
+	// Probes is how many threads search for the ends of a tile, at most
+	// Block.Size. With none, MergeSplits has found them.
+	Probes int
 }
 
 // Shader generates the source.
 func (m MergePass) Shader() *device.Shader {
 	d := m.defines(false)
 	d.constant("PROBES", m.Probes)
+	d.flag("SEARCHES", m.Probes > 0)
 	return generate("merge_pass.wgsl", d)
 }
 
-// WorkgroupBytes is the tile and its two ends.
+// WorkgroupBytes is the tile, and any search for its ends.
 func (m MergePass) WorkgroupBytes() int {
-	return m.Elements.StagingBytes(m.Block.Tile()) + workgroupBytes(2)
+	bytes := m.Elements.StagingBytes(m.Block.Tile())
+	if m.Probes > 0 {
+		bytes += MergeSplits(m).WorkgroupBytes()
+	}
+	return bytes
 }
+
+// MergeSplits is a MergePass's search alone, in workgroups of Probes threads.
+type MergeSplits MergePass
+
+// Shader generates the source.
+func (m MergeSplits) Shader() *device.Shader {
+	d := m.defines(false)
+	d.constant("PROBES", m.Probes)
+	return generate("merge_splits.wgsl", d)
+}
+
+// WorkgroupBytes is the two ends.
+func (MergeSplits) WorkgroupBytes() int { return workgroupBytes(2) }
 
 // sortingNetwork returns the comparators of Batcher's odd-even merge sort of n
 // items: those of the next power of two that stay within n.

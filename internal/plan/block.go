@@ -72,30 +72,6 @@ func (b *builder) chooseBlock(algorithm lanesort.Algorithm, s sorting) (kernels.
 	return block, refuse("KeysPerThread", wanted.KeysPerThread, why, mostKeys)
 }
 
-// chooseMergePass returns the pass that follows that tile kernel. Its own tile
-// divides the other's, so that it never straddles two pairs of runs.
-func (b *builder) chooseMergePass(tiles kernels.Sort) (kernels.MergePass, error) {
-	pass := kernels.MergePass{Sort: tiles}
-	pass.Elements.Numbered = false
-	if b.wanted.BlockSize == 0 {
-		pass.Block.Size = min(pass.Block.Size, mergePassBlockSize)
-	}
-	// Beside a tile that fills workgroup memory there is no room for its ends.
-	for pass.WorkgroupBytes() > b.info.Limits.WorkgroupBytes {
-		switch {
-		case pass.Block.Size > 1:
-			pass.Block.Size /= 2
-		case pass.Block.KeysPerThread > 1:
-			pass.Block.KeysPerThread = 1
-		default:
-			return pass, fmt.Errorf("%w: a merge needs %d bytes of workgroup memory, and the limit is %d; no tuning works",
-				lanesort.ErrTuning, pass.WorkgroupBytes(), b.info.Limits.WorkgroupBytes)
-		}
-	}
-	pass.Probes = min(pass.Block.Size, mergePassProbes)
-	return pass, nil
-}
-
 // checkKeyWords refuses keys so long that comparing them could use up the 65,535
 // loop iterations after which lavapipe ends a thread's loops in silence.
 func (b *builder) checkKeyWords(block kernels.Block) error {

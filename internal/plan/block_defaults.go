@@ -8,7 +8,9 @@ import (
 
 var (
 	mergePassBlockSize = 256
-	mergePassProbes    = 32
+	probesInPass       = 64
+	probesAhead        = 16
+	searchAheadFrom    = 1024
 )
 
 // defaultBlock returns the block for s where workgroup memory is no constraint.

@@ -97,9 +97,9 @@ func TestScratchOfComparisonSorts(t *testing.T) {
 		shape plan.Shape
 		most  int // words
 	}{
-		{"keys", plan.Shape{Op: lanesort.OpSort, KeyWords: 2}, 2 * n},
+		{"keys", plan.Shape{Op: lanesort.OpSort, KeyWords: 2}, 2*n + n/100},
 		{"short rows", plan.Shape{Op: lanesort.OpSort, KeyWords: 2, Layout: lanesort.Layout{Length: 64, Stride: 1}}, 2},
-		{"low memory", plan.Shape{Op: lanesort.OpPerm, KeyWords: 2, ValueWords: 1, LowMemory: true}, n},
+		{"low memory", plan.Shape{Op: lanesort.OpPerm, KeyWords: 2, ValueWords: 1, LowMemory: true}, n + n/100},
 		{"top 50", plan.Shape{Op: lanesort.OpTopK, KeyWords: 2, ValueWords: 1, K: 50}, n / 100},
 	} {
 		c.shape.N = n

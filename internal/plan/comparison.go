@@ -56,9 +56,10 @@ func (b *builder) sortSlices(s sorting) error {
 	b.Tuning = lanesort.Tuning{Algorithm: algorithm, BlockSize: block.Size, KeysPerThread: block.KeysPerThread}
 	if algorithm == lanesort.Bitonic {
 		b.bitonicSort(s, block)
-		return nil
+	} else {
+		b.mergeSort(s, block)
 	}
-	return b.mergeSort(s, block)
+	return nil
 }
 
 // A stage is what differs between the steps of one sorting.

@@ -6,15 +6,11 @@ import "github.com/lanesort/lanesort/internal/kernels"
 // to the other. Every slice has its last pass at the same step, which writes
 // home. So a slice that needs an odd number starts from spare, its tiles are
 // sorted into spare, and nothing is ever copied back.
-func (b *builder) mergeSort(s sorting, block kernels.Block) error {
+func (b *builder) mergeSort(s sorting, block kernels.Block) {
 	passes := doublings(s.slices.longest, block.Tile())
 	if passes == 0 {
 		b.sortShort(s, block, func(sort kernels.Sort) kernels.Variant { return kernels.MergeTile{Sort: sort} })
-		return nil
-	}
-	pass, err := b.chooseMergePass(s.kernel(block))
-	if err != nil {
-		return err
+		return
 	}
 
 	n := b.shape.N
@@ -39,14 +35,31 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) error {
 		b.sortTiles(kernels.MergeTile{Sort: s.kernel(block)}, s, at, spare, grid)
 	}
 
+	s.elements.Numbered = false
+	pass := kernels.MergePass{Sort: s.kernel(block)}
+	if b.wanted.BlockSize == 0 {
+		// Its tile divides the first kernel's, so it never straddles two pairs of runs.
+		pass.Block.Size = min(block.Size, mergePassBlockSize)
+	}
 	grid := b.stretches(s.slices, block.Tile(), pass.Block.Tile())
+	pass.Probes = min(pass.Block.Size, probesInPass)
+	splits := None
+	if grid.groups[0] >= searchAheadFrom || pass.WorkgroupBytes() > b.info.Limits.WorkgroupBytes {
+		pass.Probes, splits = 0, b.buffer(Scratch, 2*grid.groups[0])
+	}
+	search := kernels.MergeSplits{Sort: pass.Sort, Probes: min(probesAhead, b.info.Limits.WorkgroupSize)}
+
 	for after := passes - 1; after >= 0; after-- {
 		at := stage{
 			from: alternation(home, spare, after+1), to: alternation(home, spare, after),
 			last: after == 0, dropKeys: copiesKeys && after == 0,
 		}
-		step := b.sortStep(pass, s, at, [2]BufferID{grid.table, None}, block.Tile()<<(passes-1), after)
-		b.dispatch(step, grid.groups[after])
+		run := func(kernel kernels.Variant) {
+			b.dispatch(b.sortStep(kernel, s, at, [2]BufferID{grid.table, splits}, block.Tile()<<(passes-1), after), grid.groups[after])
+		}
+		if splits != None {
+			run(search)
+		}
+		run(pass)
 	}
-	return nil
 }

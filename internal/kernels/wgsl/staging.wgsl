@@ -5,20 +5,8 @@
 // The including kernel says where the tile's i-th input comes from and goes to
 // (input_address, input_position), and likewise its i-th output.
 
-#include item.wgsl
+#include inputs.wgsl
 
-#if REWRITES_KEYS
-@group(0) @binding(1) var<storage, read_write> keys_in: array<StoredKey>;
-#else
-@group(0) @binding(1) var<storage, read> keys_in: array<StoredKey>;
-#endif
-#if READS_VALUES
-#if REWRITES
-@group(0) @binding(2) var<storage, read_write> values_in: array<Value>;
-#else
-@group(0) @binding(2) var<storage, read> values_in: array<Value>;
-#endif
-#endif
 #if MOVES_KEYS
 @group(0) @binding(3) var<storage, read_write> keys_out: array<Key>;
 #endif
@@ -51,38 +39,18 @@ fn stage(position: u32, item: Item) {
 }
 #endif
 
-#if TAGGED
-fn read_item(address: u32, ordinal: u32) -> Item {
-#if INDIRECT
-    return tagged_item(values_in[address]);
-#else
-    return tagged_item(address);
-#endif
-}
-
-fn key_of(item: Item) -> Key {
-    return key_at(item.x);
-}
-#else
-#if FLOAT_KEYS
+#if FLOAT_ITEMS
 #include float_item.wgsl
 
-fn read_item(address: u32, ordinal: u32) -> Item {
-    return float_item(key_at(address), ordinal);
-}
-
-fn key_of(item: Item) -> Key {
-    return float_key(item);
-}
+fn input_item(i: u32) -> Item { return float_item(key_at(input_address(i)), i); }
+fn key_of(item: Item) -> Key { return float_key(item); }
+#else
+fn input_item(i: u32) -> Item { return ranked_item(input_address(i)); }
+#if TAGGED
+fn key_of(item: Item) -> Key { return key_at(item.x); }
 #else
 // With all its bits compared, an integer is the rank of its rank.
-fn read_item(address: u32, ordinal: u32) -> Item {
-    return key_rank(key_at(address));
-}
-
-fn key_of(item: Item) -> Key {
-    return key_rank(item);
-}
+fn key_of(item: Item) -> Key { return key_rank(item); }
 #endif
 #endif
 
@@ -104,8 +72,7 @@ fn load_tile(thread: u32, count: u32) {
     // All loads come before any store, so that they are in flight together.
     var items: array<Item, KEYS_PER_THREAD>;
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let i = min(thread + k * BLOCK_SIZE, count - 1u);
-        items[k] = read_item(input_address(i), i);
+        items[k] = input_item(min(thread + k * BLOCK_SIZE, count - 1u));
     }
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         let i = thread + k * BLOCK_SIZE;
