@@ -1,10 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"strings"
-
 	"github.com/spf13/pflag"
 
 	"github.com/lanesort/lanesort"
@@ -49,8 +45,7 @@ func openSorter(backend string, config gpu.Config) (lanesort.Sorter, error) {
 	case "auto":
 		return gpu.Auto(config), nil
 	case "gpu":
-		s, err := gpu.New(config)
-		return s, withSoftwareHint(err)
+		return gpu.New(config)
 	case "simt":
 		return simt.New(simt.Config{})
 	case string(measure.OneCore):
@@ -59,21 +54,12 @@ func openSorter(backend string, config gpu.Config) (lanesort.Sorter, error) {
 	return cpu.New(cpu.Config{}), nil
 }
 
-// withSoftwareHint names the flag where the library's message names the field.
-func withSoftwareHint(err error) error {
-	if errors.Is(err, gpu.ErrNoAdapter) && strings.Contains(err.Error(), "AllowSoftware") {
-		return fmt.Errorf("%w (here, --allow-software)", err)
-	}
-	return err
-}
-
 func newBench(config gpu.Config) *measure.Bench {
 	return &measure.Bench{
 		OpenDevice: func() (device.Device, error) {
-			dev, err := webgpu.Open(webgpu.Options{
+			return webgpu.Open(webgpu.Options{
 				Runtime: webgpu.Runtime(config.Runtime), Adapter: config.Adapter, AllowSoftware: config.AllowSoftware,
 			})
-			return dev, withSoftwareHint(err)
 		},
 		OpenSorter: func(place measure.Place, tuning lanesort.Tuning) (lanesort.Sorter, error) {
 			tuned := config

@@ -28,8 +28,8 @@ func main() {
 	}
 }
 
-// cause drops the library's name from a message, since the command has the same.
-func cause(message string) string { return strings.TrimPrefix(message, "lanesort: ") }
+// cause puts a message of the library in the command's terms.
+var cause = strings.NewReplacer("lanesort: ", "", "AllowSoftware", "--allow-software").Replace
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{

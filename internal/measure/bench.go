@@ -20,6 +20,7 @@ type Bench struct {
 
 	dev      device.Device
 	compiler *driver.Compiler
+	pacer    *pacer
 	sorters  map[sorterKey]lanesort.Sorter
 	untuned  map[Row]float64 // seconds, for use as a peer
 }

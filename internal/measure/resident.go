@@ -71,6 +71,9 @@ func (r *resident[K]) time(ctx context.Context, result *Result) error {
 	}
 
 	watch := &stopwatch{ctx: ctx, dev: r.dev}
+	if err := r.warm(watch); err != nil {
+		return err
+	}
 	both := slices.Concat(restore, sort)
 	repeats := watch.repeatsFor(both)
 	with, without := watch.sustained(both, repeats), watch.sustained(restore, repeats)

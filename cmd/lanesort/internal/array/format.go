@@ -30,7 +30,7 @@ type Progress func(stage string, steps int) (advance func())
 type File struct {
 	*Array
 	Format Format
-	Header string // a first line of text that was skipped
+	Header string // the lines of text that were skipped before the numbers
 }
 
 var linesOfNumbers = regexp.MustCompile(`^(\x{FEFF})?([\pL_#"][ -~]*\r?\n)?([-+.eE\d \t]*\d[ \t]*\r?\n\s*){2,}[-+.eE\d]*$`)

@@ -64,7 +64,7 @@ func parseExactFloat(word string) (float64, error) {
 
 // respell undoes what spreadsheets and typesetting do to a number.
 func respell(word string) string {
-	if len(word) > 2 && word[0] == '"' && word[len(word)-1] == '"' {
+	if word = strings.TrimRight(word, ",; \t"); len(word) > 2 && word[0] == '"' && word[len(word)-1] == '"' {
 		word = strings.TrimSpace(word[1 : len(word)-1])
 	}
 	return strings.ReplaceAll(word, "\u2212", "-")
@@ -76,14 +76,14 @@ func isNumber(word string) bool {
 }
 
 func isMissing(word string) bool {
-	return slices.Contains([]string{"na", "n/a", "#n/a", "<na>", "null", "none", "nil", `""`}, strings.ToLower(respell(word)))
+	return slices.Contains([]string{"na", "n/a", "#n/a", "<na>", "null", "none", "nil", `""`, ""}, strings.ToLower(respell(word)))
 }
 
 // isHeader reports whether a first line is a title rather than a mistyped number.
 func isHeader(word string) bool {
 	word = respell(word)
 	titled := strings.IndexFunc(word, func(r rune) bool { return unicode.IsLetter(r) || r == '#' || r == '_' }) == 0
-	return titled && !isMissing(word) && !slices.ContainsFunc(fields(word)[:1], isNumber)
+	return titled && !isMissing(word) && !isNumber(fields(word)[0])
 }
 
 func fields(word string) []string {

@@ -55,14 +55,25 @@ func readText(r io.Reader, size int64, t *Type, progress Progress) (v vector, he
 	return v, header, err
 }
 
-// skipHeader leaves a line that no numbers follow to be refused as one.
+// skipHeader skips comments such as NumPy writes, and then one title. If nothing
+// follows them it skips nothing, so that they are refused as numbers.
 func (t *text) skipHeader() string {
-	line, rest, _ := strings.Cut(strings.TrimSpace(t.content), "\n")
-	if line = strings.TrimSpace(line); rest == "" || !isHeader(line) {
-		return ""
+	end := 0
+	for line := range strings.Lines(t.content) {
+		word := strings.TrimSpace(line)
+		if word == "" || word == "#" || strings.HasPrefix(word, "# ") {
+			end += len(line)
+			continue
+		}
+		if isHeader(word) {
+			end += len(line)
+		}
+		break
 	}
-	t.start = strings.Index(t.content, line) + len(line)
-	return line
+	if strings.TrimSpace(t.content[end:]) != "" {
+		t.start = end
+	}
+	return strings.TrimSpace(t.content[:t.start])
 }
 
 func (t *text) parseExactly() (vector, error) {
