@@ -27,11 +27,14 @@ func Sort[S ~[]E, E cmp.Ordered](x S) {
 		return
 	}
 	for i := 1; i < len(x); i++ {
-		e, j := x[i], i
-		for ; j > 0 && cmp.Less(e, x[j-1]); j-- {
-			x[j] = x[j-1]
+		if e := x[i]; cmp.Less(e, x[i-1]) {
+			x[i] = x[i-1]
+			j := i - 1
+			for ; j > 0 && cmp.Less(e, x[j-1]); j-- {
+				x[j] = x[j-1]
+			}
+			x[j] = e
 		}
-		x[j] = e
 	}
 }
 

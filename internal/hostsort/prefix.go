@@ -3,6 +3,7 @@ package hostsort
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -185,6 +186,9 @@ func (s stringSort[V]) sort(r rows[uint64, V], p progress, scratch *numeric.Scra
 		s.load(r, p.depth+shared, "")
 	}
 	p.depth += len(stem)
+	if !slices.ContainsFunc(r.keys, func(prefix uint64) bool { return prefix != s.flip }) {
+		return // every string ends with the stem
+	}
 	numeric.Pairs(r.keys, r.values, keybits.Order{}, scratch)
 	s.eachTie(r, p.depth, n, func(group rows[uint64, V]) { s.sort(group, p.deeper(len(group.keys), n), scratch) })
 }
@@ -205,7 +209,7 @@ func (s stringSort[V]) eachTie(r rows[uint64, V], depth, parent int, sort func(g
 }
 
 // comparedStrings is the most strings that are not worth caching prefixes for.
-const comparedStrings = 3
+const comparedStrings = 5
 
 // compare orders two strings that share depth bytes.
 func (s stringSort[V]) compare(a, b V, depth int) int {

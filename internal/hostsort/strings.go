@@ -1,23 +1,37 @@
 package hostsort
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/lanesort/lanesort/internal/hostsort/numeric"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
-// Strings sorts x.
+// tinyStrings is the most strings for which prefixes cannot repay their loading.
+const tinyStrings = 48
+
+// Strings sorts x. Equal strings may trade places, which only their addresses
+// could show.
 func Strings(ctx context.Context, pool *workers.Pool, x []string, descending bool) error {
-	switch {
-	case len(x) <= insertionLimit:
-		insertStrings(x, descending)
+	if len(x) <= tinyStrings {
+		if slices.Sort(x); descending {
+			slices.Reverse(x)
+		}
 		return nil
-	case settleStrings(ctx, x, descending):
+	}
+	if settleStrings(ctx, x, descending) {
 		return nil
+	}
+	switch common, ok := commonString(x); {
+	case ok:
+		early, late := splitAround(ctx, x, common, descending)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return cmp.Or(Strings(ctx, pool, early, descending), Strings(ctx, pool, late, descending))
 	case len(x) <= fewStrings:
 		room := fewRooms.Get().(*fewRoom)
 		perm, old := room.perm[:len(x)], room.old[:copy(room.old[:], x)]
@@ -69,71 +83,4 @@ var fewRooms = sync.Pool{New: func() any { return new(fewRoom) }}
 func sortFewStrings[V numeric.Value](room *fewRoom, keys []string, indices []V, descending bool) {
 	s := newStringSort[V](keys, descending)
 	s.sort(rows[uint64, V]{room.prefixes[:len(indices)], indices}, startOf(len(indices)), nil)
-}
-
-// before reports whether a sorts strictly before b.
-func before(a, b string, descending bool) bool {
-	if descending {
-		return b < a
-	}
-	return a < b
-}
-
-func insertStrings(x []string, descending bool) {
-	for i := 1; i < len(x); i++ {
-		s, j := x[i], i
-		for ; j > 0 && before(s, x[j-1], descending); j-- {
-			x[j] = x[j-1]
-		}
-		x[j] = s
-	}
-}
-
-// settleStrings sorts x, and reports that it did, if x is reversed or has only
-// a few strings out of place. Otherwise it gives up early, and ties in x are
-// still in their order.
-func settleStrings(ctx context.Context, x []string, descending bool) bool {
-	const mostMoves = 8
-	if i := runOfStrings(ctx, x, !descending, true); i == len(x) {
-		slices.Reverse(x)
-		return true
-	}
-	for i, moves := 0, 0; ; moves++ {
-		if i += runOfStrings(ctx, x[i:], descending, false); i == len(x) {
-			return true
-		}
-		// Disorder that comes this soon is likely to be everywhere.
-		if moves == mostMoves || i < moves*len(x)/(4*mostMoves) || ctx.Err() != nil {
-			return false
-		}
-		// Either x[i] belongs further left, or x[i-1] further right, or both.
-		small, large := x[i], x[i-1]
-		left := i - 1 - gallop(i-1, func(j int) bool { return !before(small, x[i-2-j], descending) })
-		copy(x[left+1:i], x[left:])
-		x[left] = small
-		right := i
-		for ; right+1 < len(x) && before(x[right+1], large, descending); right++ {
-			x[right] = x[right+1]
-		}
-		x[right] = large
-		i--
-	}
-}
-
-// runOfStrings returns the length of the sorted run that x starts with, or less
-// once ctx is done.
-func runOfStrings(ctx context.Context, x []string, descending, strictly bool) int {
-	sign, most := 1, 0
-	if descending {
-		sign = -1
-	}
-	if strictly {
-		most = -1
-	}
-	for i := 1; i < len(x); i++ {
-		if sign*strings.Compare(x[i-1], x[i]) > most || i%(1<<16) == 0 && ctx.Err() != nil {
-			return i
-		}
-	}
-	return len(x)
 }

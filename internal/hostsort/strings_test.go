@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -29,7 +28,7 @@ var stringPatterns = map[string]func(r *rand.Rand, i, n int) string{
 	},
 	"staircase":      func(r *rand.Rand, _, _ int) string { return strings.Repeat("a", r.IntN(700)) + "b" },
 	"few long":       func(r *rand.Rand, _, _ int) string { return strings.Repeat(randomString(r, "abc", 1), 30) },
-	"constant":       func(*rand.Rand, int, int) string { return strings.Clone("the same thing") },
+	"constant":       func(*rand.Rand, int, int) string { return "the same thing" },
 	"sorted":         func(_ *rand.Rand, i, _ int) string { return fmt.Sprintf("%09d", i/2) },
 	"reversed":       func(_ *rand.Rand, i, n int) string { return fmt.Sprintf("%09d", n-i) },
 	"reversed, ties": func(_ *rand.Rand, i, n int) string { return fmt.Sprintf("%09d", (n-i)/2) },
@@ -38,6 +37,12 @@ var stringPatterns = map[string]func(r *rand.Rand, i, n int) string{
 			i = r.IntN(n)
 		}
 		return fmt.Sprintf("%09d", i/3)
+	},
+	"nearly reversed": func(r *rand.Rand, i, n int) string {
+		if r.IntN(n) < 4 {
+			i = r.IntN(n)
+		}
+		return fmt.Sprintf("%09d", n-i)
 	},
 	"paths": func(r *rand.Rand, _, _ int) string {
 		return "/usr/share/" + randomString(r, "aaab", 1) + "/documentation/" + randomString(r, "xyz", r.IntN(10))
@@ -53,14 +58,11 @@ func generateStrings(pattern string, n int) []string {
 	return x
 }
 
-// sameString tells equal strings apart by address, which shows stability.
-func sameString(a, b string) bool { return a == b && unsafe.StringData(a) == unsafe.StringData(b) }
-
 func TestStringsMatchOracle(t *testing.T) {
 	shrinkLimits(t, false)
 	pools := []*workers.Pool{workers.NewPool(1), workers.NewPool(4)}
 	for pattern := range stringPatterns {
-		for _, n := range []int{0, 1, 2, 3, 4, 12, 13, 14, 40, 256, 257, 3000} {
+		for _, n := range []int{0, 1, 2, 3, 4, 6, 48, 49, 100, 256, 257, 3000} {
 			input := generateStrings(pattern, n)
 			for i, descending := range []bool{false, true} {
 				wantPerm := stablePerm(input, func(a, b string) int { return (1 - 2*i) * strings.Compare(a, b) })
@@ -70,7 +72,7 @@ func TestStringsMatchOracle(t *testing.T) {
 					if err := StringPerm(t.Context(), pool, x, perm, descending); err != nil || !slices.Equal(perm, wantPerm) {
 						t.Fatalf("StringPerm of %s is wrong (error %v)", name, err)
 					}
-					if err := Strings(t.Context(), pool, x, descending); err != nil || !slices.EqualFunc(x, gathered(input, wantPerm), sameString) {
+					if err := Strings(t.Context(), pool, x, descending); err != nil || !slices.Equal(x, gathered(input, wantPerm)) {
 						t.Fatalf("Strings of %s is wrong (error %v)", name, err)
 					}
 				}
@@ -82,7 +84,7 @@ func TestStringsMatchOracle(t *testing.T) {
 func TestCancelledStringsAreAPermutation(t *testing.T) {
 	shrinkLimits(t, false)
 	for _, pool := range []*workers.Pool{workers.NewPool(1), workers.NewPool(4)} {
-		for _, pattern := range []string{"words", "paths", "staircase", "long prefix"} {
+		for _, pattern := range []string{"words", "paths", "staircase", "long prefix", "few long"} {
 			input := generateStrings(pattern, 1500)
 			want := slices.Sorted(slices.Values(input))
 			cancelEverywhere(t, func(ctx context.Context) error {

@@ -1,0 +1,105 @@
+package hostsort
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// This file has the inputs on which a comparison or two for each string beats
+// the radix sort.
+
+// stringsPerCheck is how many strings are compared between looks at the context.
+const stringsPerCheck = 1 << 16
+
+// before reports whether a sorts strictly before b.
+func before(a, b string, descending bool) bool {
+	if descending {
+		return b < a
+	}
+	return a < b
+}
+
+// settleStrings sorts x, and reports that it did, if x is in order or in reverse
+// order but for a few strings. Otherwise it gives up early.
+func settleStrings(ctx context.Context, x []string, descending bool) bool {
+	const mostMoves = 8
+	n := len(x)
+	if before(x[n/2], x[n/4], descending) && before(x[n-n/4], x[n/2], descending) {
+		if !settleStrings(ctx, x, !descending) {
+			return false
+		}
+		slices.Reverse(x)
+		return true
+	}
+	for i, moves := 0, 0; ; moves++ {
+		if i += runOfStrings(ctx, x[i:], descending); i == n {
+			return true
+		}
+		// Either x[i] belongs further left, or x[i-1] further right, or both. If
+		// its neighbours are out of order too, more than a few strings are.
+		if moves == mostMoves || ctx.Err() != nil || runOfStrings(ctx, x[i+1:min(i+5, n)], descending) < min(4, n-i-1) {
+			return false
+		}
+		small, large := x[i], x[i-1]
+		left := i - 1 - gallop(i-1, func(j int) bool { return !before(small, x[i-2-j], descending) })
+		copy(x[left+1:i], x[left:])
+		x[left] = small
+		right := i + gallop(n-i-1, func(j int) bool { return !before(x[i+1+j], large, descending) })
+		copy(x[i:right], x[i+1:])
+		x[right] = large
+		i--
+	}
+}
+
+// runOfStrings returns the length of the sorted run that x starts with, or less
+// once ctx is done.
+func runOfStrings(ctx context.Context, x []string, descending bool) int {
+	for lo := 1; lo < len(x); lo += stringsPerCheck {
+		if lo > 1 && ctx.Err() != nil {
+			return lo
+		}
+		previous := x[lo-1]
+		for i, s := range x[lo:min(lo+stringsPerCheck, len(x))] {
+			if before(s, previous, descending) {
+				return lo + i
+			}
+			previous = s
+		}
+	}
+	return len(x)
+}
+
+// commonString draws one of x, and reports whether it seems to fill a quarter of
+// x. Chance keeps any input from fooling it again and again.
+func commonString(x []string) (string, bool) {
+	const looks = 12
+	stride := len(x) / looks
+	drawn, found := x[rand.IntN(len(x))], 0
+	for i := rand.IntN(stride); i < len(x); i += stride {
+		if x[i] == drawn {
+			found++
+		}
+	}
+	return drawn, found >= looks/4
+}
+
+// splitAround gathers the copies of pivot in their place, and returns what lies
+// before and after them. It stops short once ctx is done.
+func splitAround(ctx context.Context, x []string, pivot string, descending bool) (early, late []string) {
+	lo, hi := 0, len(x)
+	for i, step := 0, 1; i < hi && (step%stringsPerCheck != 0 || ctx.Err() == nil); step++ {
+		switch order := strings.Compare(x[i], pivot); {
+		case order == 0:
+			i++
+		case order < 0 != descending:
+			x[lo], x[i] = x[i], x[lo]
+			lo, i = lo+1, i+1
+		default:
+			hi--
+			x[hi], x[i] = x[i], x[hi]
+		}
+	}
+	return x[:lo], x[hi:]
+}
