@@ -41,8 +41,8 @@ func Read(r io.Reader, size int64, format Format, t *Type, progress Progress) (f
 	if size > math.MaxInt-bytes.MinRead {
 		return file, fmt.Errorf("%d bytes are more than this machine can address", size)
 	}
-	in := bufio.NewReader(r)
-	start, _ := in.Peek(in.Size()) // a failure comes again from the next read
+	in := bufio.NewReaderSize(r, 1<<16)
+	start, _ := in.Peek(4096) // a failure comes again from the next read
 	isNPY := bytes.HasPrefix(start, npy.Magic[:])
 	switch file.Format = format; {
 	case format == NPY && !isNPY:

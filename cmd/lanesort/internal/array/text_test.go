@@ -3,6 +3,7 @@ package array
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"math/big"
 	"strings"
 	"testing"
@@ -168,6 +169,28 @@ func FuzzText(f *testing.F) {
 		again, err := read(output, Text, nil)
 		if err != nil || len(lines) != file.Len() || again.Len() != file.Len() {
 			t.Fatalf("%d numbers gave %q, which reads back with %v", file.Len(), output, err)
+		}
+	})
+}
+
+func BenchmarkText(b *testing.B) {
+	random := flat(randomNumbers[int32](1e6))
+	var input strings.Builder
+	if err := random.Write(&input, Text, noProgress); err != nil {
+		b.Fatal(err)
+	}
+	b.Run("read", func(b *testing.B) {
+		for b.Loop() {
+			if _, err := read(input.String(), Text, nil); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+	b.Run("write", func(b *testing.B) {
+		for b.Loop() {
+			if err := random.Write(io.Discard, Text, noProgress); err != nil {
+				b.Fatal(err)
+			}
 		}
 	})
 }
