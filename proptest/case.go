@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/draw"
 )
 
 // A Case is one call with all its arguments. It holds a recipe for its data, so
@@ -36,8 +37,8 @@ type columnRecipe struct {
 func (c Config) Cases() *rapid.Generator[Case] {
 	c = c.filled()
 	return rapid.Custom(func(t *rapid.T) Case {
-		op := rapid.SampledFrom(c.ops()).Draw(t, "op")
-		return c.draw(t, op, rapid.SampledFrom(keyTypesOf(op)).Draw(t, "key type"))
+		op := draw.From(t, "op", c.ops()...)
+		return c.drawCase(t, op, draw.From(t, "key type", keyTypesOf(op)...))
 	})
 }
 
@@ -48,29 +49,28 @@ func (c Config) nthCase(i int) Case {
 	types := keyTypesOf(ops[turn])
 	const seedsApart = 1_000_003
 	return rapid.Custom(func(t *rapid.T) Case {
-		return c.draw(t, ops[turn], types[(round+2*turn)%len(types)])
+		return c.drawCase(t, ops[turn], types[(round+2*turn)%len(types)])
 	}).Example(c.Seed*seedsApart + i)
 }
 
-func (c Config) draw(t *rapid.T, op Ops, key *keyType) Case {
+func (c Config) drawCase(t *rapid.T, op Ops, key *keyType) Case {
 	drawn := Case{
 		op:      op,
 		length:  c.drawLength(t),
-		columns: []columnRecipe{{key, drawOne(t, "pattern", patterns)}},
-		// rapid favours small numbers, which would repeat the same data.
-		seed:  uint64(drawOne(t, "seed", 1<<15))<<15 | uint64(drawOne(t, "seed", 1<<15)),
-		index: drawOne(t, "index type", indexTypes),
-		value: drawOne(t, "value type", valueTypes),
+		columns: []columnRecipe{{key, draw.Below(t, "pattern", patterns)}},
+		seed:    uint64(draw.Below(t, "seed", 1<<30)),
+		index:   draw.Below(t, "index type", indexTypes),
+		value:   draw.Below(t, "value type", valueTypes),
 	}
 	if op&(Multisplit|MultisplitPairs) != 0 {
-		drawn.buckets = drawOne(t, "buckets", bucketRules)
+		drawn.buckets = draw.Below(t, "buckets", bucketRules)
 		return drawn
 	}
 	drawn.descending = rapid.Bool().Draw(t, "descending")
 	drawn.nanLast = rapid.Bool().Draw(t, "NaN last")
-	drawn.lowMemory = op&(Perm|PermBy|Records) != 0 && drawOne(t, "low memory", 3) == 2
+	drawn.lowMemory = op&(Perm|PermBy|Records) != 0 && draw.Below(t, "low memory", 3) == 2
 	if !c.Flat && rapid.Bool().Draw(t, "divided") {
-		drawn.layout = drawOne(t, "layout", layoutKinds)
+		drawn.layout = draw.Below(t, "layout", layoutKinds)
 	}
 	if op == TopK && drawn.layout.segmented() {
 		drawn.layout = anyAxis
@@ -79,40 +79,27 @@ func (c Config) draw(t *rapid.T, op Ops, key *keyType) Case {
 		drawn.bits = key.kind == unsigned && rapid.Bool().Draw(t, "bits")
 		return drawn
 	}
-	for range drawOne(t, "more columns", 4) {
-		next := keyTypes[drawOne(t, "key type", len(keyTypes))]
-		drawn.columns = append(drawn.columns, columnRecipe{next, drawOne(t, "pattern", patterns)})
+	for range draw.Below(t, "more columns", 4) {
+		next := draw.From(t, "key type", keyTypes...)
+		drawn.columns = append(drawn.columns, columnRecipe{next, draw.Below(t, "pattern", patterns)})
 	}
 	return drawn
 }
 
-// drawOne draws evenly from 0 to count-1, and shrinks towards 0.
-func drawOne[T ~int](t *rapid.T, label string, count T) T {
-	const spare = 2 // bits beyond the need, to even out the remainders
-	value := 0
-	for range bits.Len(uint(count)) + spare {
-		value <<= 1
-		if rapid.Bool().Draw(t, label) {
-			value++
-		}
-	}
-	return T(value * int(count) >> (bits.Len(uint(count)) + spare))
-}
-
 func (c Config) drawLength(t *rapid.T) int {
 	length := 0
-	switch class := drawOne(t, "kind of length", 8); {
+	switch class := draw.Below(t, "kind of length", 8); {
 	case class == 0:
-		length = drawOne(t, "length", 8)
+		length = draw.Below(t, "length", 8)
 	case class <= 2:
-		length = drawOne(t, "length", 600)
+		length = draw.Below(t, "length", 600)
 	case class == 3:
-		length = c.MaxLen - c.MaxLen/1024*drawOne(t, "length", 1024)
+		length = c.MaxLen - c.MaxLen/1024*draw.Below(t, "length", 1024)
 	case class <= 5 && len(c.Edges) > 0:
-		edge := max(c.Edges[drawOne(t, "edge", len(c.Edges))], 1)
-		length = edge*(1+drawOne(t, "edges", min(max(c.MaxLen/edge, 1), 5))) + drawOne(t, "off by", 3) - 1
+		edge := max(draw.From(t, "edge", c.Edges...), 1)
+		length = edge*(1+draw.Below(t, "edges", min(max(c.MaxLen/edge, 1), 5))) + draw.Below(t, "off by", 3) - 1
 	default:
-		length = 1<<drawOne(t, "power", bits.Len(uint(c.MaxLen))) + drawOne(t, "off by", 3) - 1
+		length = 1<<draw.Below(t, "power", bits.Len(uint(c.MaxLen))) + draw.Below(t, "off by", 3) - 1
 	}
 	return min(length, c.MaxLen)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/suffix"
 )
 
@@ -18,7 +19,8 @@ func BenchmarkArray(b *testing.B) {
 		}
 	})
 	b.Run("cpu", func(b *testing.B) { benchmarkArray(b, cpu.New(cpu.Config{}), text) })
-	b.Run("cpu-1", func(b *testing.B) { benchmarkArray(b, cpu.New(cpu.Config{Workers: 1}), text) })
+	b.Run("one-worker", func(b *testing.B) { benchmarkArray(b, cpu.New(cpu.Config{Workers: 1}), text) })
+	b.Run("gpu", func(b *testing.B) { benchmarkArray(b, openGPU(b, gpu.Config{}), text) })
 }
 
 func benchmarkArray(b *testing.B, s lanesort.Sorter, text []byte) {

@@ -5,18 +5,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/build"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/gpu"
+	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
 	"github.com/lanesort/lanesort/proptest"
+	"github.com/lanesort/lanesort/simt"
 	"github.com/lanesort/lanesort/suffix"
 )
 
@@ -43,8 +47,12 @@ func ExampleArray() {
 
 // goSources returns the first n bytes of Go's own source files, in path order.
 func goSources(t testing.TB, n int) []byte {
+	root, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
 	var text []byte
-	err := filepath.WalkDir(filepath.Join(build.Default.GOROOT, "src")+"/", func(path string, _ fs.DirEntry, err error) error {
+	err = filepath.WalkDir(strings.TrimSpace(string(root))+"/src/", func(path string, _ fs.DirEntry, err error) error {
 		switch {
 		case len(text) >= n:
 			return fs.SkipAll
@@ -126,6 +134,30 @@ func TestOnCPU(t *testing.T) {
 	s := cpu.New(cpu.Config{Workers: 3})
 	defer s.Close()
 	checkTexts(t, s, 100_000)
+}
+
+func TestOnSimulator(t *testing.T) {
+	s, err := simt.New(simt.Config{SubgroupWidth: 8, Schedule: simt.Random})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	checkTexts(t, s, 700)
+	if s.Stats().Dispatches == 0 {
+		t.Error("no kernel ran")
+	}
+}
+
+func openGPU(t testing.TB, config gpu.Config) *gpu.Sorter {
+	s, err := gpu.New(config)
+	webgputest.Check(t, err)
+	return s
+}
+
+func TestOnGPU(t *testing.T) {
+	s := openGPU(t, gpu.Config{AllowSoftware: true})
+	defer s.Close()
+	checkTexts(t, s, 10_000)
 }
 
 func TestShortTextsMatchTheOracle(t *testing.T) {

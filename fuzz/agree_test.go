@@ -1,0 +1,77 @@
+package fuzz
+
+import (
+	"errors"
+	"flag"
+	"strconv"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/gpu"
+	"github.com/lanesort/lanesort/internal/webgpu"
+	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
+)
+
+// checkSeeded is rapid.Check with a fixed seed and so many checks, unless the
+// command line says otherwise. compare returns its panel, and enough of those
+// must have done their job for the test to mean anything.
+func checkSeeded(t *testing.T, seed, checks int, compare func(*rapid.T) *panel) {
+	defaults := map[string]int{"rapid.seed": seed, "rapid.checks": checks}
+	flag.Visit(func(given *flag.Flag) { delete(defaults, given.Name) })
+	for name, value := range defaults {
+		if err := flag.Lookup(name).Value.Set(strconv.Itoa(value)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	ran, agreed := 0, 0
+	rapid.Check(t, func(t *rapid.T) {
+		ran++
+		agreed += min(compare(t).agreed, 1)
+	})
+	t.Logf("%d of %d cases ran on the device", agreed, ran)
+	if 3*agreed < ran {
+		t.Error("too many cases were refused or trivial")
+	}
+}
+
+func verifyCase(t *rapid.T, m machine, p *panel) *panel {
+	if err := m.cases().Draw(t, "case").Verify(t.Context(), p); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func onSimulator(t *rapid.T) *panel {
+	m := machines.Draw(t, "machine")
+	return verifyCase(t, m, m.panel(t))
+}
+
+func TestCPUAndSimulatorAgree(t *testing.T) { checkSeeded(t, 1, 200, onSimulator) }
+
+// The GPU takes the simulator's tuning. Each case compiles its own kernels, which
+// is slow on a software adapter, so there are few.
+func TestAllThreeAgree(t *testing.T) {
+	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
+		_, err := gpu.Adapters(gpu.Runtime(runtime))
+		webgputest.Check(t, err)
+		checkSeeded(t, 1000*int(runtime), 10, func(t *rapid.T) *panel {
+			m := machines.Draw(t, "machine")
+			p := m.panel(t)
+			mayRefuse := func(_ *lanesort.Job, err error) bool {
+				return m.Tuning != lanesort.Tuning{} && errors.Is(err, lanesort.ErrTuning)
+			}
+			s, err := gpu.New(gpu.Config{Runtime: gpu.Runtime(runtime), AllowSoftware: true, Tuning: m.Tuning})
+			switch {
+			case err == nil:
+				p.rivals = append(p.rivals, rival{s, mayRefuse})
+			case mayRefuse(nil, err):
+				return new(panel)
+			default:
+				t.Fatal(err)
+			}
+			return verifyCase(t, m, p)
+		})
+	})
+}
