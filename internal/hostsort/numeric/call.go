@@ -52,7 +52,7 @@ func run[W keybits.Word, V Value](c *call) {
 	case c.n == 0:
 	case c.src.keys != nil:
 		sortWith(rows, lanes.RowsAt((*W)(c.src.keys), (*V)(c.src.values), c.n), 0, c.order)
-	case float && sortFloatsWithoutSpare(rows, c.order.Descending):
+	case float && (sortMonotoneFloats(rows, c.order.Descending) || sortFewFloats(rows, c.order.Descending)):
 	case !float && sortWithoutSpare(rows, viewOf[W](c.order)):
 	case c.n <= SmallLimit:
 		sortSmall(rows, c.order)
@@ -97,15 +97,22 @@ func as[To, From keybits.Word | float32 | float64](x []From, n int) []To {
 //
 //go:noinline
 func sortSmall[W keybits.Word, V Value](rows lanes.Rows[W, V], o keybits.Order) {
-	const few = SmallLimit / 4 // clearing room for all would take longer than sorting these
+	// Clearing room for the most would take as long as sorting the fewest.
 	var keys []W
 	var values []V
-	if rows.Len() <= few {
-		if keys = make([]W, few); rows.HasValues() {
-			values = make([]V, few)
-		}
-	} else if keys = make([]W, SmallLimit); rows.HasValues() {
-		values = make([]V, SmallLimit)
+	switch n, pairs := rows.Len(), rows.HasValues(); {
+	case n <= SmallLimit/8 && !pairs:
+		keys = make([]W, SmallLimit/8)
+	case n <= SmallLimit/8:
+		keys, values = make([]W, SmallLimit/8), make([]V, SmallLimit/8)
+	case n <= SmallLimit/2 && !pairs:
+		keys = make([]W, SmallLimit/2)
+	case n <= SmallLimit/2:
+		keys, values = make([]W, SmallLimit/2), make([]V, SmallLimit/2)
+	case !pairs:
+		keys = make([]W, SmallLimit)
+	default:
+		keys, values = make([]W, SmallLimit), make([]V, SmallLimit)
 	}
 	sortWith(rows, lanes.RowsOf(keys, values), atHome, o)
 }

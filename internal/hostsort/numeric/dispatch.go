@@ -41,11 +41,12 @@ const (
 
 // sample returns the ranks of keys from all over p, and the extremes among them.
 func (s *sorter[W, V]) sample(p *part[W]) (ranks []W, lo, hi W) {
-	ranks, stride := s.ranks[:smallSample], p.n/smallSample
+	buffer := as[W](s.buffer[:], largeSample)
+	ranks, stride := buffer[:smallSample], p.n/smallSample
 	if p.n >= TuneLarge {
-		ranks, stride = s.ranks[:largeSample], p.n/largeSample
+		ranks, stride = buffer[:largeSample], p.n/largeSample
 	} else if p.n >= min(s.radix, 1024) {
-		ranks, stride = s.ranks[:mediumSample], p.n/mediumSample
+		ranks, stride = buffer[:mediumSample], p.n/mediumSample
 	}
 	// Each is from a different place in its stride, so that periodic input does not fool it.
 	keys, v, jitter := s.keys(p), s.view, uint32(p.n)

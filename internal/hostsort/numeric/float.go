@@ -80,26 +80,29 @@ func (s *sorter[W, V]) sortFloatsWithTies(p *part[W], o keybits.Order, early, la
 	s.sortSign(p, early)
 }
 
-// sortFloatsWithoutSpare sorts rows that are in order, in reverse order or fit
-// for one network, and reports whether they were.
-func sortFloatsWithoutSpare[W keybits.Word, V Value](rows lanes.Rows[W, V], descending bool) bool {
-	if sortMonotoneFloats(rows, descending) {
-		return true
-	}
-	// As signed integers the signs fall in the right order, and the negative ones backwards.
-	v := viewOf[W](keybits.Order{Kind: keybits.Signed, Descending: descending})
-	if !fitsNetwork(rows, v) {
+// sortFewFloats sorts up to SmallLimit keys without values, unless they hold a
+// NaN or a zero, and reports whether it did. Read as signed integers they come
+// out right but for the negative ones being backwards, and one sort of all costs
+// less than a partition and a sort of each sign.
+func sortFewFloats[W keybits.Word, V Value](rows lanes.Rows[W, V], descending bool) bool {
+	keys := rows.Keys()
+	if len(keys) > SmallLimit || rows.HasValues() {
 		return false
 	}
-	keys := as[uint32](rows.Keys(), rows.Len())
-	if lo, hi := lanes.Bounds(keys, lanes.View[uint32]{Mask: ^signBit[uint32]()}); lo == 0 || hi > keybits.Infinity[uint32]() {
+	if lo, hi := lanes.Bounds(keys, lanes.View[W]{Mask: ^signBit[W]()}); lo == 0 || hi > keybits.Infinity[W]() {
 		return false
 	}
-	lanes.Network(keys, keys, uint32(v.Flip))
-	early := 0 // a binary search without branches
+	o := keybits.Order{Kind: keybits.Signed, Descending: descending}
+	v := viewOf[W](o)
+	if fitsNetwork(rows, v) {
+		sortByNetwork(rows, rows, v)
+	} else {
+		sortSmall(rows, o)
+	}
+	early := 0 // how many have the sign that sorts first, by a binary search without branches
 	for step := 1 << (bitLen(uint64(len(keys))) - 1); step > 0; step /= 2 {
 		next := min(early+step, len(keys))
-		early += (next - early) & int(int32(^(keys[next-1]^uint32(v.Flip)))>>31)
+		early += (next - early) & -lanes.Bit(v.Rank(keys[next-1]) < signBit[W]())
 	}
 	if descending {
 		slices.Reverse(keys[early:])

@@ -17,7 +17,7 @@ func (s *sorter[W, V]) sortLeaf(p *part[W]) {
 		s.bringHome(p)
 		insertionSort(s.rows(p), s.view)
 	case networkTakes(s.home, s.view):
-		lanes.Network(as[uint32](s.homeOf(p).Keys(), p.n), as[uint32](s.keys(p), p.n), uint32(s.view.Flip))
+		sortByNetwork(s.homeOf(p), s.rows(p), s.view)
 	default:
 		s.sortByProxy(p)
 	}
@@ -33,6 +33,10 @@ func fitsNetwork[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]
 	return networkTakes(rows, v) && rows.Len() <= tuningFor[W](false).leaf
 }
 
+func sortByNetwork[W keybits.Word, V Value](dst, src lanes.Rows[W, V], v lanes.View[W]) {
+	lanes.Network(as[uint32](dst.Keys(), dst.Len()), as[uint32](src.Keys(), src.Len()), uint32(v.Flip))
+}
+
 // sortByProxy sorts a 32-bit proxy for each row, and fetches the rows in that
 // order. This is stable, and for 64-bit keys has twice the lanes of a network of
 // their own, which AVX2 would have to build without a minimum or a maximum.
@@ -43,8 +47,8 @@ func (s *sorter[W, V]) sortByProxy(p *part[W]) {
 		copyRows(src, home)
 	}
 	shift := max(bitLen(p.hi-p.lo)-lanes.ProxyBits, 0)
-	order := s.proxies[:p.n]
-	lanes.Proxies(&s.proxies, src.Keys(), s.view, p.lo, shift)
+	order := as[uint32](s.buffer[:], lanes.MaxNetwork)[:p.n]
+	lanes.Proxies(order, src.Keys(), s.view, p.lo, shift)
 	lanes.Network(order, order, 0)
 	lanes.Gather(home.Keys(), src.Keys(), order)
 	if src.HasValues() {

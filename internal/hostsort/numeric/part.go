@@ -11,8 +11,7 @@ type sorter[W keybits.Word, V Value] struct {
 	home, spare lanes.Rows[W, V]
 	view        lanes.View[W]
 	tuning
-	ranks   [largeSample]W
-	proxies [lanes.MaxNetwork]uint32
+	buffer [lanes.MaxNetwork / 2]uint64 // a sample or a leaf's proxies, neither needed across a recursion
 }
 
 // part is n rows that belong together in the result.

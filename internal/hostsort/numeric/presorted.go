@@ -16,8 +16,7 @@ func sortWithoutSpare[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.Vi
 		insertionSort(rows, v)
 	case sortMonotone(rows, v):
 	case fitsNetwork(rows, v):
-		keys := as[uint32](rows.Keys(), n)
-		lanes.Network(keys, keys, uint32(v.Flip))
+		sortByNetwork(rows, rows, v)
 	default:
 		return false
 	}

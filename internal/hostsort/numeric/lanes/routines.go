@@ -43,7 +43,7 @@ func Network(dst, src []uint32, flip uint32) { network(dst[:len(src)], src, flip
 // Proxies gives each of up to MaxNetwork keys a word that Network can sort in
 // its place: (rank-lo)>>shift, which must fit ProxyBits, above a byte that holds
 // the key's position and so keeps ties in order.
-func Proxies[W keybits.Word](dst *[MaxNetwork]uint32, keys []W, v View[W], lo W, shift int) {
+func Proxies[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int) {
 	proxies(dst[:len(keys)], keys, v, lo, shift)
 }
 
