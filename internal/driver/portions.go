@@ -179,7 +179,7 @@ func (c *call) halveKeys(ctx context.Context, p portion) error {
 // own first K, of which the merge keeps K.
 func (c *call) halveIndices(ctx context.Context, p portion) error {
 	n := p.keys().Len()
-	ends := [3]int{0, p.outputs(n / 2), p.outputs(n/2) + p.outputs(n-n/2)}
+	ends := [3]int{0, p.outputs(n - n/2), p.outputs(n-n/2) + p.outputs(n/2)}
 	var s scratch
 	defer s.release()
 	indices := s.words(p.Values.Bits(), ends[2])
@@ -196,4 +196,5 @@ func (c *call) halveIndices(ctx context.Context, p portion) error {
 
 type interval struct{ lo, hi int }
 
-func halves(n int) [2]interval { return [2]interval{{0, n / 2}, {n / 2, n}} }
+// halves puts the longer half first, so that the other can reuse its buffers.
+func halves(n int) [2]interval { return [2]interval{{0, n - n/2}, {n - n/2, n}} }

@@ -1,0 +1,15 @@
+package gpu_test
+
+import (
+	"testing"
+
+	"github.com/lanesort/lanesort/internal/driver/drivertest"
+	"github.com/lanesort/lanesort/internal/webgpu"
+	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
+)
+
+func TestDriver(t *testing.T) {
+	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
+		drivertest.Run(t, webgputest.Open(t, runtime))
+	})
+}

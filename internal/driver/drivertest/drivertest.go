@@ -1,0 +1,67 @@
+// Package drivertest tests package driver on a given device, so that the
+// simulator and both real runtimes pass one suite.
+package drivertest
+
+import (
+	"testing"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/driver"
+)
+
+// Run runs the suite on dev, which it leaves open.
+func Run(t *testing.T, dev device.Device) {
+	b := &bench{dev: dev, kernels: map[string]device.Kernel{}}
+	for _, test := range []struct {
+		name string
+		run  func(*testing.T)
+	}{
+		{"Whole", b.testWhole},
+		{"NothingToCompare", b.testNothingToCompare},
+		{"Portions", b.testPortions},
+		{"NoRoom", b.testNoRoom},
+		{"Failures", b.testFailures},
+		{"Lock", b.testLock},
+		{"Reuse", b.testReuse},
+		{"GivesMemoryBack", b.testGivesMemoryBack},
+		{"Resident", b.testResident},
+		{"ResidentAllocations", b.testResidentAllocations},
+		{"ResidentMisuse", b.testResidentMisuse},
+		{"ResidentFailures", b.testResidentFailures},
+	} {
+		t.Run(test.name, test.run)
+	}
+}
+
+// open returns a driver on s, until the test ends.
+func open(t *testing.T, s *spy, config driver.Config) *driver.Driver {
+	t.Helper()
+	d, err := driver.New(s, config)
+	must(t, err)
+	t.Cleanup(func() { must(t, d.Close()) })
+	return d
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// mustSort runs a copy of input, and checks the result.
+func mustSort(t *testing.T, d *driver.Driver, input *lanesort.Job) {
+	t.Helper()
+	job := Clone(input)
+	must(t, d.Do(t.Context(), job))
+	must(t, Sorted(job, input))
+}
+
+// someCases returns all the Cases, or with -short those of the given names.
+func someCases(short ...string) []Case {
+	if testing.Short() {
+		return Pick(short...)
+	}
+	return Cases
+}
