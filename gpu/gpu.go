@@ -95,6 +95,10 @@ func open(config Config, wholeOnly bool) (*Sorter, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newSorter(dev, config, wholeOnly)
+}
+
+func newSorter(dev device.Device, config Config, wholeOnly bool) (*Sorter, error) {
 	d, err := driver.New(dev, driver.Config{
 		Tuning: config.Tuning, MaxDeviceBytes: config.MaxDeviceBytes, WholeOnly: wholeOnly,
 	})

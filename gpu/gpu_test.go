@@ -1,0 +1,133 @@
+package gpu_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/gpu"
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/webgpu"
+	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
+	"github.com/lanesort/lanesort/proptest"
+)
+
+// newSorter opens the best adapter, which may be software, until the test ends.
+func newSorter(tb testing.TB, config gpu.Config) *gpu.Sorter {
+	tb.Helper()
+	config.AllowSoftware = true
+	s, err := gpu.New(config)
+	webgputest.Check(tb, err)
+	tb.Cleanup(func() { must(tb, s.Close()) })
+	return s
+}
+
+func must(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, what string, err, want error) {
+	t.Helper()
+	if !errors.Is(err, want) {
+		t.Errorf("%s: got error %v, want %v", what, err, want)
+	}
+}
+
+// A meter counts the dispatches that reach a device.
+type meter struct {
+	device.Device
+	dispatches int
+	idle       bool // drop them
+}
+
+func (m *meter) Run(ctx context.Context, steps []device.Step) error {
+	if m.idle {
+		return nil
+	}
+	m.dispatches += len(steps)
+	return m.Device.Run(ctx, steps)
+}
+
+// onDevice fails any job whose keys move, or whose indices are not in order,
+// without a dispatch.
+type onDevice struct {
+	*gpu.Sorter
+	meter *meter
+}
+
+func (s onDevice) Do(ctx context.Context, job *lanesort.Job) error {
+	before := s.meter.dispatches
+	if err := s.Sorter.Do(ctx, job); err != nil {
+		return err
+	}
+	key := job.Keys[0]
+	needsDevice := key.Words.Len() > 1 && key.SkipLow+key.SkipHigh < key.Words.Bits() &&
+		len(job.Layout.Segments) == 0 && job.Layout.Length != 1 && (job.Op != lanesort.OpTopK || job.K > 0)
+	if needsDevice && s.meter.dispatches == before {
+		return fmt.Errorf("a job of %d keys ran no kernel", key.Words.Len())
+	}
+	return nil
+}
+
+func TestProperties(t *testing.T) {
+	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
+		m := &meter{Device: webgputest.Open(t, runtime)}
+		s, err := gpu.NewOn(m)
+		must(t, err)
+		defer s.Close()
+		t.Log(s.Info().Device)
+		proptest.Check(t, onDevice{s, m})
+
+		// With the kernels dropped, nothing else does the sorting.
+		m.idle = true
+		keys := []uint32{3, 1, 2}
+		must(t, lanesort.Keys(t.Context(), s, keys))
+		if slices.IsSorted(keys) || m.dispatches == 0 {
+			t.Errorf("got %v with no kernel run, and %d dispatches before", keys, m.dispatches)
+		}
+	})
+}
+
+func TestInfoAndAdapters(t *testing.T) {
+	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
+		info := newSorter(t, gpu.Config{Runtime: gpu.Runtime(runtime)}).Info()
+		adapters, err := gpu.Adapters(gpu.Runtime(runtime))
+		must(t, err)
+		best := adapters[0]
+		if want := (lanesort.Info{Backend: "gpu", Device: best.Name, SubgroupMin: best.SubgroupMin, SubgroupMax: best.SubgroupMax}); info != want {
+			t.Errorf("got %+v, want %+v", info, want)
+		}
+		if best.Runtime != gpu.Runtime(runtime) || best.BindingBytes < device.Baseline().BindingBytes {
+			t.Errorf("the best adapter is %+v", best)
+		}
+		if best.Software {
+			_, err := gpu.New(gpu.Config{Runtime: best.Runtime})
+			wantError(t, "software without AllowSoftware", err, gpu.ErrNoAdapter)
+		}
+	})
+}
+
+func TestBadConfig(t *testing.T) {
+	for _, config := range []gpu.Config{{Runtime: 9}, {MaxDeviceBytes: -1}} {
+		s, err := gpu.New(config)
+		wantError(t, "New", err, lanesort.ErrInvalid)
+		wantError(t, "the nil Sorter", lanesort.Keys(t.Context(), s, []int{2, 1}), lanesort.ErrInvalid)
+		must(t, s.Close())
+		wantError(t, "Auto", lanesort.Keys(t.Context(), gpu.Auto(config), []int{2, 1}), lanesort.ErrInvalid)
+	}
+	_, err := gpu.New(gpu.Config{Adapter: "no such adapter", AllowSoftware: true})
+	wantError(t, "unknown adapter", err, gpu.ErrNoAdapter)
+
+	newSorter(t, gpu.Config{}) // skips without an adapter
+	_, err = gpu.New(gpu.Config{AllowSoftware: true, Tuning: lanesort.Tuning{BlockSize: 96}})
+	if !errors.Is(err, lanesort.ErrTuning) || !strings.Contains(err.Error(), "BlockSize") {
+		t.Errorf("got %v, want ErrTuning that names BlockSize", err)
+	}
+}
