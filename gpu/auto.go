@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,7 +60,9 @@ type auto struct {
 	observe   func(lanesort.Info, error)
 	cpu       lanesort.Sorter
 	open      func() (accelerator, error) // opens on the first call only
-	ranOnGPU  atomic.Pointer[lanesort.Info]
+	cpuInfo   lanesort.Info
+	latest    atomic.Pointer[lanesort.Info] // of the backend that ran the latest job
+	close     func() error
 
 	mu       sync.Mutex
 	running  sync.WaitGroup // large jobs and preparations
@@ -68,42 +71,36 @@ type auto struct {
 	gpuErr   error         // why the GPU is out of the running for good
 	foregone time.Duration // CPU time on jobs that a GPU might have won
 	races    map[class]*race
-	close    func() error
 }
 
 func newAuto(config Config, host lanesort.Sorter, open func() (accelerator, error)) *auto {
 	a := &auto{
 		configErr: config.check(), observe: config.Observe,
-		cpu: host, open: sync.OnceValues(open), races: map[class]*race{},
+		cpu: host, cpuInfo: host.Info(), open: sync.OnceValues(open), races: map[class]*race{},
 	}
+	a.latest.Store(&a.cpuInfo)
 	a.close = sync.OnceValue(a.shutDown)
 	return a
 }
 
-func (a *auto) Do(ctx context.Context, job *lanesort.Job) error {
-	if a.configErr != nil {
-		return a.configErr
-	}
-	var (
-		ran    lanesort.Sorter
-		gpuErr error
-		err    error
-	)
-	if job == nil || len(job.Keys) == 0 || job.Keys[0].Words.Len() < fewestGPUKeys {
-		ran, err = a.cpu, a.cpu.Do(ctx, job)
-	} else {
+func (a *auto) Do(ctx context.Context, job *lanesort.Job) (err error) {
+	ran, gpuErr := &a.cpuInfo, error(nil)
+	switch {
+	case a.configErr != nil:
+		err = a.configErr
+	case job == nil || len(job.Keys) == 0 || job.Keys[0].Words.Len() < fewestGPUKeys:
+		err = a.cpu.Do(ctx, job)
+	default:
 		ran, gpuErr, err = a.doLarge(ctx, job)
 	}
 	if err != nil {
 		return err
 	}
-	if ran != a.cpu {
-		a.ranOnGPU.Store(new(ran.Info()))
-	} else if a.ranOnGPU.Load() != nil {
-		a.ranOnGPU.Store(nil)
+	if a.latest.Load() != ran { // spares concurrent small sorts a contended store
+		a.latest.Store(ran)
 	}
 	if a.observe != nil {
-		a.observe(ran.Info(), gpuErr)
+		a.observe(*ran, gpuErr)
 	}
 	return nil
 }
@@ -116,8 +113,8 @@ type choice struct {
 	gpuErr error
 }
 
-func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran lanesort.Sorter, gpuErr, err error) {
-	if err := errors.Join(job.Validate(), ctx.Err()); err != nil {
+func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran *lanesort.Info, gpuErr, err error) {
+	if err := cmp.Or(job.Validate(), ctx.Err()); err != nil {
 		return nil, nil, err
 	}
 	if err := a.enter(); err != nil {
@@ -133,7 +130,7 @@ func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran lanesort.Sor
 		wasted = time.Since(start)
 		if c.gpuErr == nil {
 			a.record(c, onGPU, job, wasted)
-			return c.gpu, nil, nil
+			return new(c.gpu.Info()), nil, nil
 		}
 		if ctx.Err() != nil {
 			return nil, nil, c.gpuErr
@@ -149,7 +146,7 @@ func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran lanesort.Sor
 		c.trial = false
 	}
 	a.record(c, onCPU, job, took)
-	return a.cpu, c.gpuErr, nil
+	return &a.cpuInfo, c.gpuErr, nil
 }
 
 func (a *auto) enter() error {
@@ -185,7 +182,7 @@ func (a *auto) choose(job *lanesort.Job) choice {
 		a.running.Go(func() { a.prepare(r, shape) })
 	}
 
-	c := choice{race: r, gpuErr: a.gpuErr}
+	c := choice{race: r, gpuErr: cmp.Or(a.gpuErr, r.gpuErr)}
 	if a.gpuErr != nil || r.readiness != prepared || r.favourite == onCPU && r.trialLeft == 0 && !couldWin {
 		return c
 	}
@@ -241,18 +238,13 @@ func (a *auto) record(c choice, b backend, job *lanesort.Job, took time.Duration
 func (a *auto) forfeit(c choice, wasted, cpuTook time.Duration) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	c.race.forfeit(wasted, cpuTook)
+	c.race.forfeit(c.gpuErr, wasted, cpuTook)
 	if errors.Is(c.gpuErr, ErrDeviceLost) {
 		a.gpuErr = c.gpuErr
 	}
 }
 
-func (a *auto) Info() lanesort.Info {
-	if info := a.ranOnGPU.Load(); info != nil {
-		return *info
-	}
-	return a.cpu.Info()
-}
+func (a *auto) Info() lanesort.Info { return *a.latest.Load() }
 
 func (a *auto) Close() error { return a.close() }
 

@@ -92,6 +92,7 @@ type race struct {
 	trialBest float64       // the best perKey in the present trial
 	rest      time.Duration // the favourite's time until the next trial
 	readiness readiness
+	gpuErr    error // why the GPU's latest job failed
 }
 
 // readiness says whether the GPU has the kernels for a class.
@@ -125,6 +126,9 @@ func (r *race) next() (b backend, trial bool) {
 // record notes that b took that long for n keys.
 func (r *race) record(b backend, trial bool, n int, took time.Duration) {
 	perKey := float64(max(took, 1)) / float64(n)
+	if b == onGPU {
+		r.gpuErr = nil
+	}
 	switch old := r.perKey[b]; {
 	case trial:
 		r.trialBest = min(r.trialBest, perKey)
@@ -151,7 +155,7 @@ func (r *race) record(b backend, trial bool, n int, took time.Duration) {
 
 // forfeit notes that the GPU failed after that long, on a job that the CPU then
 // did in cpuTook.
-func (r *race) forfeit(wasted, cpuTook time.Duration) {
-	r.favourite, r.trialLeft, r.perKey[onGPU] = onCPU, 0, 0
+func (r *race) forfeit(err error, wasted, cpuTook time.Duration) {
+	r.favourite, r.trialLeft, r.perKey[onGPU], r.gpuErr = onCPU, 0, 0, err
 	r.rest = restFactor * (wasted + cpuTook)
 }

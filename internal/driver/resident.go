@@ -168,7 +168,8 @@ func (r *Resident) prepare(args *Arguments, memories []Memory, limit int) error 
 	// a stand-in.
 	var homes [2]plan.Place
 	for i, array := range r.arrays {
-		m := memories[i].Slice(0, limit*array.words)
+		// What is bound does not follow the count, so a runtime can reuse its bind groups.
+		m := memories[i].Slice(0, min(memories[i].words, r.capacity*array.words))
 		homes[i].Buffer = plan.None
 		shared := i > 0 && m.allocation.buffer == memories[0].allocation.buffer
 		if m.offset%r.alignWords() == 0 && !shared {
@@ -179,7 +180,7 @@ func (r *Resident) prepare(args *Arguments, memories []Memory, limit int) error 
 			return err
 		}
 		homes[i] = r.place(m)
-		r.steps = plan.AppendCopy(r.steps, info, plan.Place{Buffer: array.id}, homes[i], m.words)
+		r.steps = plan.AppendCopy(r.steps, info, plan.Place{Buffer: array.id}, homes[i], limit*array.words)
 	}
 	r.steps = append(r.steps, r.plan.Steps...)
 	for i, array := range r.arrays {

@@ -14,14 +14,16 @@ struct Params {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     let first = (params.first_group + group.x) * WORKGROUP_SIZE * WORDS_PER_THREAD + thread;
+    // A plan copies its whole capacity, and the caller's buffer may be shorter.
+    let count = min(params.count, arrayLength(&words_in) - params.source_offset);
     // All loads come before any store, so that they are in flight together.
     var held: array<u32, WORDS_PER_THREAD>;
     for (var k = 0u; k < WORDS_PER_THREAD; k++) { // unroll
-        held[k] = words_in[params.source_offset + min(first + k * WORKGROUP_SIZE, params.count - 1u)];
+        held[k] = words_in[params.source_offset + min(first + k * WORKGROUP_SIZE, count - 1u)];
     }
     for (var k = 0u; k < WORDS_PER_THREAD; k++) { // unroll
         let i = first + k * WORKGROUP_SIZE;
-        if i < params.count {
+        if i < count {
             words_out[params.target_offset + i] = held[k];
         }
     }
