@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -129,5 +131,24 @@ func TestBadConfig(t *testing.T) {
 	_, err = gpu.New(gpu.Config{AllowSoftware: true, Tuning: lanesort.Tuning{BlockSize: 96}})
 	if !errors.Is(err, lanesort.ErrTuning) || !strings.Contains(err.Error(), "BlockSize") {
 		t.Errorf("got %v, want ErrTuning that names BlockSize", err)
+	}
+}
+
+// These examples have no Output comment, since they need an adapter.
+func TestExamples(t *testing.T) {
+	newSorter(t, gpu.Config{}) // skips without an adapter
+	printed, err := os.Create(filepath.Join(t.TempDir(), "stdout"))
+	must(t, err)
+	defer printed.Close()
+	func() {
+		defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout) //nolint:reassign // examples print there
+		os.Stdout = printed                                           //nolint:reassign // examples print there
+		ExampleNew()
+		ExamplePairsPlan()
+	}()
+	got, err := os.ReadFile(printed.Name())
+	must(t, err)
+	if want := "[7 23 41] [birch elm oak]\n[1 2 0 3]\n"; string(got) != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,0 +1,301 @@
+// Package contract_test holds every Sorter to the promises that do not concern
+// the order: bad arguments, cancellation, concurrency, Close and steady memory.
+// Package drivertest injects device failures.
+package contract_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/gpu"
+	"github.com/lanesort/lanesort/internal/driver/drivertest"
+	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
+	"github.com/lanesort/lanesort/simt"
+)
+
+// A subject is a kind of Sorter under test.
+type subject struct {
+	name string
+	open func() (lanesort.Sorter, error)
+	// large is a length that takes the Sorter's longest path: all cores, or portions.
+	large int
+}
+
+func onGPU(runtime gpu.Runtime) func() (lanesort.Sorter, error) {
+	return func() (lanesort.Sorter, error) {
+		return gpu.New(gpu.Config{Runtime: runtime, AllowSoftware: true, MaxDeviceBytes: 32 << 10})
+	}
+}
+
+var subjects = []subject{
+	{"cpu", func() (lanesort.Sorter, error) { return cpu.New(cpu.Config{Workers: 4}), nil }, 150_000},
+	{"simt", func() (lanesort.Sorter, error) {
+		return simt.New(simt.Config{Limits: simt.Limits{WorkgroupSize: 32}, MaxDeviceBytes: 16 << 10})
+	}, 1500},
+	{"bundled", onGPU(gpu.Bundled), 3000},
+	{"native", onGPU(gpu.Native), 3000},
+	{"auto", func() (lanesort.Sorter, error) { return gpu.Auto(gpu.Config{}), nil }, 20_000},
+}
+
+func forEachSorter(t *testing.T, test func(t *testing.T, s lanesort.Sorter, large int)) {
+	for _, subject := range subjects {
+		t.Run(subject.name, func(t *testing.T) {
+			s, err := subject.open()
+			webgputest.Check(t, err)
+			defer func() { must(t, s.Close()) }()
+			test(t, s, subject.large)
+		})
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// cases need few kernels, which a software device is slow to compile.
+var cases = drivertest.Pick("pairs", "int8 pairs", "perm", "segments", "top 5", "split on bits")
+
+func shortOr(short, long int) int {
+	if testing.Short() {
+		return short
+	}
+	return long
+}
+
+func TestBadJobs(t *testing.T) {
+	forEachSorter(t, func(t *testing.T, s lanesort.Sorter, large int) {
+		input := cases[0].Job(large)
+		for name, spoil := range map[string]func(*lanesort.Job){
+			"too few values":     func(j *lanesort.Job) { j.Values.U32 = j.Values.U32[1:] },
+			"overlap":            func(j *lanesort.Job) { j.Values = j.Keys[0].Words },
+			"falling offsets":    func(j *lanesort.Job) { j.Layout.Segments = []int{0, 9, 5} },
+			"overflowing layout": func(j *lanesort.Job) { j.Layout.Length, j.Layout.Stride = math.MaxInt/2+1, 4 },
+			"no keys":            func(j *lanesort.Job) { j.Keys = nil },
+		} {
+			job := drivertest.Clone(input)
+			bad := *job
+			spoil(&bad)
+			if err := s.Do(t.Context(), &bad); !errors.Is(err, lanesort.ErrInvalid) {
+				t.Errorf("%s: got %v, want ErrInvalid", name, err)
+			}
+			must(t, drivertest.Equal(job, input))
+		}
+		if err := s.Do(t.Context(), nil); !errors.Is(err, lanesort.ErrInvalid) {
+			t.Errorf("nil Job: got %v, want ErrInvalid", err)
+		}
+		input.Op = 99
+		if err := s.Do(t.Context(), input); !errors.Is(err, errors.ErrUnsupported) {
+			t.Errorf("unknown Op: got %v, want ErrUnsupported", err)
+		}
+	})
+}
+
+// A fuse is a Context that is cancelled when it has been consulted so many
+// times. Unlike a timer, it reaches the same moments on any machine.
+type fuse struct {
+	context.Context
+	cancel func()
+	left   atomic.Int64
+}
+
+func newFuse(parent context.Context, checks int64) *fuse {
+	f := new(fuse)
+	f.Context, f.cancel = context.WithCancel(parent)
+	f.left.Store(checks)
+	return f
+}
+
+func (f *fuse) Err() error {
+	if f.left.Add(-1) < 0 {
+		f.cancel()
+	}
+	return f.Context.Err()
+}
+
+func TestCancellation(t *testing.T) {
+	forEachSorter(t, func(t *testing.T, s lanesort.Sorter, large int) {
+		random := rand.New(rand.NewPCG(1, 2))
+		for _, c := range cases[:shortOr(1, len(cases))] {
+			input := c.Job(large)
+			want, counter, start := drivertest.Clone(input), newFuse(t.Context(), math.MaxInt64), time.Now()
+			must(t, s.Do(counter, want))
+			checks, took := math.MaxInt64-counter.left.Load(), time.Since(start)
+			must(t, drivertest.Sorted(want, input))
+
+			cancelled := 0
+			for trial := range shortOr(3, 6) {
+				ctx := newFuse(t.Context(), random.Int64N(checks))
+				if trial%3 == 2 { // from outside, in the middle of whatever runs
+					ctx.left.Store(math.MaxInt64)
+					time.AfterFunc(time.Duration(random.Int64N(int64(took)+1)), ctx.cancel)
+				}
+				job := drivertest.Clone(input)
+				err := s.Do(ctx, job)
+				atReturn := drivertest.Clone(job)
+				if err == nil {
+					must(t, drivertest.Equal(job, want))
+					continue
+				}
+				if cancelled++; !errors.Is(err, context.Canceled) {
+					t.Fatalf("%s: %v", c.Name, err)
+				}
+				must(t, drivertest.Intact(job, input))
+				// Whatever was left running would have finished by the end of another job.
+				must(t, s.Do(t.Context(), c.Job(24)))
+				must(t, drivertest.Equal(job, atReturn))
+			}
+			if cancelled == 0 {
+				t.Errorf("%s was never cancelled", c.Name)
+			}
+		}
+	})
+}
+
+func TestManyGoroutinesUnderGC(t *testing.T) {
+	forEachSorter(t, func(t *testing.T, s lanesort.Sorter, large int) {
+		ctx, stop := context.WithCancel(t.Context())
+		var collector, callers sync.WaitGroup
+		collector.Go(func() {
+			for ctx.Err() == nil {
+				runtime.GC()
+			}
+		})
+		for i := range 64 {
+			callers.Go(func() {
+				for round := range shortOr(1, 2) {
+					n := 24 + 5*i
+					if i%16 == round {
+						n = large
+					}
+					input := cases[(i+round)%shortOr(3, len(cases))].Job(n)
+					job := drivertest.Clone(input)
+					if err := errors.Join(s.Do(ctx, job), drivertest.Sorted(job, input)); err != nil {
+						t.Error(err)
+					}
+				}
+			})
+		}
+		callers.Wait()
+		stop()
+		collector.Wait()
+	})
+}
+
+func TestCloseDuringCalls(t *testing.T) {
+	forEachSorter(t, func(t *testing.T, s lanesort.Sorter, large int) {
+		input := cases[0].Job(large)
+		var started, all sync.WaitGroup
+		for range 3 {
+			started.Add(1)
+			all.Go(func() {
+				busy := sync.OnceFunc(started.Done)
+				defer busy()
+				for {
+					job := drivertest.Clone(input)
+					err := s.Do(t.Context(), job)
+					if errors.Is(err, lanesort.ErrClosed) {
+						if err := drivertest.Equal(job, input); err != nil {
+							t.Errorf("a refused job was touched: %v", err)
+						}
+						return
+					}
+					if err = errors.Join(err, drivertest.Sorted(job, input)); err != nil {
+						t.Error(err)
+						return
+					}
+					busy()
+				}
+			})
+		}
+		started.Wait()
+		for range 2 {
+			all.Go(func() {
+				if err := s.Close(); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		all.Wait()
+		for _, n := range []int{0, 2} {
+			if err := lanesort.Keys(t.Context(), s, make([]int, n)); !errors.Is(err, lanesort.ErrClosed) {
+				t.Errorf("%d keys after Close: got %v, want ErrClosed", n, err)
+			}
+		}
+		if s.Info().Backend == "" {
+			t.Error("Info is empty after Close")
+		}
+	})
+}
+
+// liveHeap returns the bytes in use once idle scratch has had time to go.
+func liveHeap() int64 {
+	for range 3 {
+		runtime.GC()
+	}
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+func TestTenThousandSorts(t *testing.T) {
+	forEachSorter(t, func(t *testing.T, s lanesort.Sorter, large int) {
+		random := rand.New(rand.NewPCG(1, 2))
+		keys, values := make([]int32, large), make([]uint32, large)
+		sortMany := func(count int) {
+			for i := range count {
+				n := random.IntN(1 << random.IntN(8))
+				if i%500 == 0 {
+					n = large - random.IntN(large/2)
+				}
+				for j := range n {
+					keys[j] = int32(random.Uint32())
+				}
+				must(t, lanesort.Pairs(t.Context(), s, keys[:n], values[:n]))
+				if !slices.IsSorted(keys[:n]) {
+					t.Fatalf("sort %d, of %d keys, is wrong", i, n)
+				}
+			}
+		}
+		total := shortOr(300, 10_000)
+		sortMany(total / 5)
+		heap, goroutines := liveHeap(), runtime.NumGoroutine()
+		sortMany(total - total/5)
+		// A leak of 32 bytes a sort would show. One more goroutine may be a timer's.
+		if grown := liveHeap() - heap; grown > 256_000 {
+			t.Errorf("the heap grew by %d bytes", grown)
+		}
+		if now := runtime.NumGoroutine(); now > goroutines+1 {
+			t.Errorf("goroutines went from %d to %d", goroutines, now)
+		}
+		runtime.KeepAlive(keys)
+		runtime.KeepAlive(values)
+	})
+}
+
+// Package drivertest checks the same of device memory.
+func TestHostScratchIsGivenBack(t *testing.T) {
+	s := cpu.New(cpu.Config{})
+	defer s.Close()
+	before := liveHeap()
+	must(t, s.Do(t.Context(), cases[0].Job(1<<20)))
+	for range 3 {
+		must(t, s.Do(t.Context(), cases[0].Job(1000)))
+		runtime.GC()
+	}
+	if kept := liveHeap() - before; kept > 1<<20 {
+		t.Errorf("%d bytes are kept after a sort of 8 MiB", kept)
+	}
+}

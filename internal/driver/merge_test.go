@@ -1,0 +1,80 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/lanesort/lanesort"
+)
+
+// These sizes span several tasks, which the simulator is too slow to reach.
+const joinLength = 2*taskWords + 777
+
+func identity(n int) []uint32 {
+	indices := make([]uint32, n)
+	for i := range indices {
+		indices[i] = uint32(i)
+	}
+	return indices
+}
+
+func TestMergeIndices(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for name, first := range map[string]func(row int) uint16{
+		"few values":    func(int) uint16 { return uint16(random.IntN(50)) },
+		"right first":   func(row int) uint16 { return uint16((joinLength - row) / 4) },
+		"already apart": func(row int) uint16 { return uint16(row / 4) },
+	} {
+		major, minor := make([]uint16, joinLength), make([]uint8, joinLength)
+		for row := range major {
+			major[row], minor[row] = first(row), uint8(random.IntN(3))
+		}
+		compare := func(a, b uint32) int {
+			return cmp.Or(cmp.Compare(major[a], major[b]), cmp.Compare(minor[b], minor[a]), cmp.Compare(a, b))
+		}
+		const middle = taskWords + 1001
+		indices := identity(joinLength)
+		slices.SortFunc(indices[:middle], compare)
+		slices.SortFunc(indices[middle:], compare)
+		r := runs{
+			columns: []lanesort.Key{{Words: lanesort.Words{U16: major}}, {Words: lanesort.Words{U8: minor}, Descending: true}},
+			indices: lanesort.Words{U32: indices}, middle: middle, end: joinLength,
+		}
+		got := make([]uint32, joinLength)
+		moves := []move{{lanesort.Words{U32: got}, r.indices}}
+		if err := merge(t.Context(), moves, r); err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(got, slices.SortedFunc(slices.Values(indices), compare)) {
+			t.Errorf("%s: the merge is not the stable order", name)
+		}
+
+		ctx, cancel := context.WithCancel(t.Context())
+		cancel()
+		if err := merge(ctx, moves, r); !errors.Is(err, context.Canceled) {
+			t.Errorf("a cancelled merge gave %v", err)
+		}
+	}
+}
+
+func TestJoinBuckets(t *testing.T) {
+	// Buckets are empty in the left half, in the right, in both, and longer than a task.
+	left := []int{0, 0, 10, 10, taskWords + 20, taskWords + 25, taskWords + 25}
+	right := []int{0, 5, 5, 5, 900, taskWords + 752, taskWords + 752}
+	src, got := identity(joinLength), make([]uint32, joinLength)
+	var want []uint32
+	wantOffsets := []int{0}
+	for b := range len(left) - 1 {
+		want = slices.Concat(want, src[left[b]:left[b+1]], src[taskWords+25:][right[b]:right[b+1]])
+		wantOffsets = append(wantOffsets, len(want))
+	}
+	offsets := make([]int, len(left))
+	err := joinBuckets(t.Context(), []move{{lanesort.Words{U32: got}, lanesort.Words{U32: src}}}, offsets, left, right)
+	if err != nil || !slices.Equal(got, want) || !slices.Equal(offsets, wantOffsets) {
+		t.Errorf("error %v, offsets %v, and the words match: %v", err, offsets, slices.Equal(got, want))
+	}
+}
