@@ -117,6 +117,9 @@ func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran *lanesort.In
 	if err := cmp.Or(job.Validate(), ctx.Err()); err != nil {
 		return nil, nil, err
 	}
+	if driver.NothingToCompare(job) {
+		return &a.cpuInfo, nil, a.cpu.Do(ctx, job)
+	}
 	if err := a.enter(); err != nil {
 		return nil, nil, err
 	}
@@ -165,7 +168,7 @@ func (a *auto) choose(job *lanesort.Job) choice {
 	defer a.mu.Unlock()
 	r, isNew := a.raceFor(classOf(job))
 	couldWin := r.gpuCouldWin(n, leastGPUTime(job))
-	if isNew && r.perKey[onCPU] == 0 && n/runtime.GOMAXPROCS(0) >= worthWaitingKeys {
+	if isNew && n/runtime.GOMAXPROCS(0) >= worthWaitingKeys {
 		r.favourite = onGPU
 	}
 	switch {

@@ -145,6 +145,16 @@ func TestAutoOpensLazily(t *testing.T) {
 	})
 }
 
+func TestAutoKeepsTiesOffTheDevice(t *testing.T) {
+	onMachine(t, 8, 1, func(m *machine) {
+		for range 20 {
+			if err := lanesort.Keys(m.t.Context(), m, anyKeys()[:10_000_000], lanesort.Bits(3, 3)); err != nil || m.opens > 0 {
+				m.t.Fatalf("got %v, and %d opens", err, m.opens)
+			}
+		}
+	})
+}
+
 func TestAutoWaitsForTheDeviceOnAHugeJob(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	onMachine(t, 8, 1, func(m *machine) {

@@ -26,10 +26,10 @@ const (
 	// After a trial the favourite runs for this many times as long as the trial
 	// took, so trials cost at most 1/restFactor of the time.
 	restFactor = 30
-	// The least that any GPU costs: a round trip, and the bytes at a rate that
-	// copies through staging memory have not reached even on PCIe 5.
-	leastRoundTrip      = 100 * time.Microsecond
-	mostBytesPerNanosec = 50
+	// The least that a GPU is thought to cost: half the round trip of an H200 on
+	// PCIe 5, and three times its rate from a Go slice and back.
+	leastRoundTrip      = 50 * time.Microsecond
+	mostBytesPerNanosec = 100
 )
 
 // A kind of job is what decides its time per key, apart from its size.
@@ -138,7 +138,7 @@ func (r *race) record(b backend, trial bool, n int, took time.Duration) {
 			r.trialLeft = 0
 		}
 	case old == 0 && b == onGPU: // it won on smaller jobs, so the CPU can wait
-		r.perKey[b], r.rest = perKey, restFactor*took
+		r.perKey[b], r.rest = perKey, restFactor*trialJobs*took
 	case old == 0 || perKey < old/2: // the first job was a cold one
 		r.perKey[b] = perKey
 	default:
@@ -149,6 +149,8 @@ func (r *race) record(b backend, trial bool, n int, took time.Duration) {
 		r.rest = max(r.rest-took, 0)
 	}
 	if rival := r.perKey[r.favourite.other()]; r.trialLeft == 0 && rival > 0 && rival < r.perKey[r.favourite] {
+		// The loser's time is fresh, so it need not be tried again soon.
+		r.rest = max(r.rest, restFactor*time.Duration(r.perKey[r.favourite]*float64(n)))
 		r.favourite = r.favourite.other()
 	}
 }

@@ -40,8 +40,8 @@ func onGPU(runtime gpu.Runtime) func() (lanesort.Sorter, error) {
 var subjects = []subject{
 	{"cpu", func() (lanesort.Sorter, error) { return cpu.New(cpu.Config{Workers: 4}), nil }, 150_000},
 	{"simt", func() (lanesort.Sorter, error) {
-		return simt.New(simt.Config{Limits: simt.Limits{WorkgroupSize: 32}, MaxDeviceBytes: 16 << 10})
-	}, 1500},
+		return simt.New(simt.Config{Limits: simt.Limits{WorkgroupSize: 64}, MaxDeviceBytes: 32 << 10})
+	}, 3000},
 	{"bundled", onGPU(gpu.Bundled), 3000},
 	{"native", onGPU(gpu.Native), 3000},
 	{"auto", func() (lanesort.Sorter, error) { return gpu.Auto(gpu.Config{}), nil }, 20_000},

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -20,16 +21,16 @@ type runs struct {
 	middle, end int
 }
 
-// ranks fills block with one column's ranks, from position at on.
-func (r *runs) ranks(block []uint64, column, at int) {
+// ranks fills dst with one column's ranks, from position at on.
+func (r *runs) ranks(dst []uint64, column, at int) {
 	key := &r.columns[column]
 	if r.indices.Len() > 0 {
-		load(block, r.indices, at)
-		lookUp(block, key.Words, r.base)
+		load(dst, r.indices, at)
+		lookUp(dst, key.Words, r.base)
 	} else {
-		load(block, key.Words, at)
+		load(dst, key.Words, at)
 	}
-	rank(block, key)
+	rank(dst, key)
 }
 
 // less compares the rows at two positions, from that column on.
@@ -53,53 +54,104 @@ func (r *runs) fromLeft(n, lo, hi int) int {
 // cuts the output into blocks by binary search, so all cores share the work.
 func merge(ctx context.Context, moves []move, r runs) error {
 	return workers.Default().ForRange(ctx, moves[0].dst.Len(), taskWords, func(lo, hi int) {
-		memory := workers.Borrow[uint64](workers.Default(), 3*blockWords)
+		memory := workers.Borrow[uint64](workers.Default(), 2*mergeBlock)
 		defer memory.Release()
 		left := r.fromLeft(lo, 0, lo)
-		for at := lo; at < hi; at += blockWords {
-			n := min(blockWords, hi-at)
-			lefts := r.fromLeft(at+n, left, left+n) - left
-			right := r.middle + at - left
-			in, order, out := memory.Words[:n], memory.Words[n:2*n], memory.Words[2*n:3*n]
-
-			r.ranks(in[:lefts], 0, left)
-			r.ranks(in[lefts:], 0, right)
-			r.interleave(order, in, lefts, left, right)
-			for _, m := range moves {
-				load(in[:lefts], m.src, left)
-				load(in[lefts:], m.src, right)
-				for i, from := range order {
-					out[i] = in[from]
-				}
-				store(m.dst, at, out)
+		for at := lo; at < hi; at += mergeBlock {
+			n := min(mergeBlock, hi-at)
+			b := block{ranks: memory.Words[:n], order: memory.Words[n : 2*n], left: left, right: r.middle + at - left}
+			b.lefts = r.fromLeft(at+n, left, left+n) - left
+			r.ranks(b.ranks[:b.lefts], 0, b.left)
+			r.ranks(b.ranks[b.lefts:], 0, b.right)
+			if len(r.columns) == 1 {
+				b.interleave()
+			} else {
+				b.interleaveRows(&r)
 			}
-			left += lefts
+			for _, m := range moves {
+				b.move(m, at)
+			}
+			left += b.lefts
 		}
 	})
 }
 
-// interleave writes the order that merges ranks[:lefts] with ranks[lefts:]. They
-// are the first column's, from the positions left and right on.
-func (r *runs) interleave(order, ranks []uint64, lefts, left, right int) {
-	tiesMatter := len(r.columns) > 1
-	i, j, at := 0, lefts, 0
-	for ; i < lefts && j < len(ranks); at++ {
-		// Arithmetic in place of a branch that would be mispredicted half the time.
-		takeRight := 0
+// mergeBlock is long enough to hide a binary search, and fits the second-level cache.
+const mergeBlock = 1 << 13
+
+// A block is the rows that make up one stretch of a merge.
+type block struct {
+	// ranks are the first column's: lefts of them from position left on, and the
+	// rest from position right on.
+	ranks              []uint64
+	lefts, left, right int
+	order              []uint64 // receives indices into ranks
+}
+
+// interleave fills order from both ends at once, since each step of either waits
+// for the one before. Arithmetic stands in for branches that cannot be predicted.
+func (b *block) interleave() {
+	ranks, order := b.ranks, b.order
+	i, lastI, j, lastJ := 0, b.lefts-1, b.lefts, len(ranks)-1
+	front, back := 0, len(order)-1
+	for ; i <= lastI && j <= lastJ; front, back = front+1, back-1 {
+		rightFirst, leftLast := 0, 0
 		if ranks[j] < ranks[i] {
-			takeRight = 1
+			rightFirst = 1
 		}
-		if tiesMatter && ranks[i] == ranks[j] && r.less(right+j-lefts, left+i, 1) {
-			takeRight = 1
+		if ranks[lastJ] < ranks[lastI] {
+			leftLast = 1
 		}
-		order[at] = uint64(i + (j-i)&-takeRight)
-		i, j = i+1-takeRight, j+takeRight
+		order[front] = uint64(i + (j-i)&-rightFirst)
+		order[back] = uint64(lastJ + (lastI-lastJ)&-leftLast)
+		i, j = i+1-rightFirst, j+rightFirst
+		lastI, lastJ = lastI-leftLast, lastJ-1+leftLast
 	}
-	if i == lefts {
+	if i > lastI {
 		i = j
 	}
-	for ; at < len(order); at, i = at+1, i+1 {
-		order[at] = uint64(i)
+	for ; front <= back; front, i = front+1, i+1 {
+		order[front] = uint64(i)
+	}
+}
+
+// interleaveRows is interleave where later columns break ties.
+func (b *block) interleaveRows(r *runs) {
+	i, j := 0, b.lefts
+	for at := range b.order {
+		if i == b.lefts || j < len(b.ranks) && (b.ranks[j] < b.ranks[i] ||
+			b.ranks[j] == b.ranks[i] && r.less(b.right+j-b.lefts, b.left+i, 1)) {
+			b.order[at] = uint64(j)
+			j++
+		} else {
+			b.order[at] = uint64(i)
+			i++
+		}
+	}
+}
+
+// move writes the block's words of m.src, in order, to m.dst[at:].
+func (b *block) move(m move, at int) {
+	switch m.src.Bits() {
+	case 8:
+		moveBlock(b, m.dst.U8[at:], m.src.U8)
+	case 16:
+		moveBlock(b, m.dst.U16[at:], m.src.U16)
+	case 32:
+		moveBlock(b, m.dst.U32[at:], m.src.U32)
+	case 64:
+		moveBlock(b, m.dst.U64[at:], m.src.U64)
+	}
+}
+
+// moveBlock overwrites the ranks, which have served.
+func moveBlock[W keybits.Word](b *block, dst, src []W) {
+	words := view[W](b.ranks)
+	copy(words[:b.lefts], src[b.left:])
+	copy(words[b.lefts:len(b.order)], src[b.right:])
+	dst = dst[:len(b.order)]
+	for i, from := range b.order {
+		dst[i] = words[from]
 	}
 }
 

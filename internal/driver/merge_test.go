@@ -61,6 +61,38 @@ func TestMergeIndices(t *testing.T) {
 	}
 }
 
+func TestMergePairs(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, values := range []int{1, 3, 1000, 1 << 16} {
+		for _, middle := range []int{1, taskWords + 1001, joinLength - 1} {
+			input := make([]uint16, joinLength)
+			for row := range input {
+				input[row] = uint16(random.IntN(values))
+			}
+			compare := func(a, b uint32) int { return cmp.Or(cmp.Compare(input[b], input[a]), cmp.Compare(a, b)) }
+			keysOf := func(rows []uint32) (keys []uint16) {
+				for _, row := range rows {
+					keys = append(keys, input[row])
+				}
+				return keys
+			}
+			want := slices.SortedFunc(slices.Values(identity(joinLength)), compare)
+			inRight := func(row uint32) bool { return int(row) >= middle }
+			rows := slices.Concat(slices.DeleteFunc(slices.Clone(want), inRight),
+				slices.DeleteFunc(slices.Clone(want), func(row uint32) bool { return !inRight(row) }))
+
+			keys := lanesort.Words{U16: keysOf(rows)}
+			gotKeys, got := make([]uint16, joinLength), make([]uint32, joinLength)
+			err := merge(t.Context(),
+				[]move{{lanesort.Words{U16: gotKeys}, keys}, {lanesort.Words{U32: got}, lanesort.Words{U32: rows}}},
+				runs{columns: []lanesort.Key{{Words: keys, Descending: true}}, middle: middle, end: joinLength})
+			if err != nil || !slices.Equal(got, want) || !slices.Equal(gotKeys, keysOf(want)) {
+				t.Errorf("%d values, %d on the left: the merge is not the stable order (error %v)", values, middle, err)
+			}
+		}
+	}
+}
+
 func TestJoinBuckets(t *testing.T) {
 	// Buckets are empty in the left half, in the right, in both, and longer than a task.
 	left := []int{0, 0, 10, 10, taskWords + 20, taskWords + 25, taskWords + 25}
@@ -77,4 +109,21 @@ func TestJoinBuckets(t *testing.T) {
 	if err != nil || !slices.Equal(got, want) || !slices.Equal(offsets, wantOffsets) {
 		t.Errorf("error %v, offsets %v, and the words match: %v", err, offsets, slices.Equal(got, want))
 	}
+}
+
+func BenchmarkMerge(b *testing.B) {
+	const n = 1 << 22
+	keys, merged := make([]uint32, n), make([]uint32, n)
+	for i := range keys {
+		keys[i] = rand.Uint32()
+	}
+	slices.Sort(keys[:n/2])
+	slices.Sort(keys[n/2:])
+	r := runs{columns: []lanesort.Key{{Words: lanesort.Words{U32: keys}}}, middle: n / 2, end: n}
+	for b.Loop() {
+		if err := merge(b.Context(), []move{{lanesort.Words{U32: merged}, r.columns[0].Words}}, r); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/n, "ns/key")
 }

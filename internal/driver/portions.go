@@ -20,7 +20,7 @@ const (
 // keys in a stable order, so a failure in a later one loses nothing, and another
 // Sorter that starts over gets the same result.
 func (c *call) do(ctx context.Context, p portion) error {
-	if p.nothingToCompare() {
+	if NothingToCompare(&p.Job) {
 		if err := c.checkTuning(&p); err != nil {
 			return err
 		}
@@ -146,6 +146,10 @@ func (c *call) doColumns(ctx context.Context, p portion, first, count int) error
 // halveKeys sorts or splits each half in place, and joins them through scratch.
 func (c *call) halveKeys(ctx context.Context, p portion) error {
 	n := p.keys().Len()
+	if p.spare == nil {
+		p.spare = &spare{n: n}
+		defer p.spare.release()
+	}
 	var parts [2]portion
 	for i, half := range halves(n) {
 		parts[i] = p.part(half.lo, half.hi, cut(p.Values, half.lo, half.hi))
@@ -154,12 +158,7 @@ func (c *call) halveKeys(ctx context.Context, p portion) error {
 			return err
 		}
 	}
-	var s scratch
-	defer s.release()
-	moves := []move{{s.words(p.keys().Bits(), n), p.keys()}}
-	if p.Values.Len() > 0 {
-		moves = append(moves, move{s.words(p.Values.Bits(), n), p.Values})
-	}
+	moves := p.spare.moves(&p)
 	var err error
 	if p.Op == lanesort.OpSplit {
 		err = joinBuckets(ctx, moves, p.Offsets, parts[0].Offsets, parts[1].Offsets)
@@ -173,6 +172,27 @@ func (c *call) halveKeys(ctx context.Context, p portion) error {
 		copyAll(m.src, m.dst)
 	}
 	return nil
+}
+
+// A spare is room for n keys and values, which the joins of all levels share
+// because fresh memory is slow to touch.
+type spare struct {
+	scratch
+	n            int
+	keys, values lanesort.Words
+}
+
+// moves returns the moves from p to the spare.
+func (s *spare) moves(p *portion) []move {
+	if s.keys.Len() == 0 {
+		s.keys, s.values = s.words(p.keys().Bits(), s.n), s.words(p.Values.Bits(), s.n)
+	}
+	n := p.keys().Len()
+	moves := []move{{cut(s.keys, 0, n), p.keys()}}
+	if p.Values.Len() > 0 {
+		moves = append(moves, move{cut(s.values, 0, n), p.Values})
+	}
+	return moves
 }
 
 // halveIndices merges the indices that each half gives. For OpTopK those are its

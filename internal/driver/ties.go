@@ -8,12 +8,13 @@ import (
 	"github.com/lanesort/lanesort/internal/plan"
 )
 
-// nothingToCompare reports whether p's result is known without reading a key.
-func (p *portion) nothingToCompare() bool {
-	segments := p.Layout.Segments
-	return comparedBits(p.Keys) == 0 ||
+// NothingToCompare reports whether a valid job's result is known without reading
+// a key. Such a job has no shape, and never reaches the device.
+func NothingToCompare(job *lanesort.Job) bool {
+	segments := job.Layout.Segments
+	return comparedBits(job.Keys) == 0 ||
 		len(segments) > 0 && segments[0] == segments[len(segments)-1] ||
-		p.Op == lanesort.OpTopK && p.K == 0
+		job.Op == lanesort.OpTopK && job.K == 0
 }
 
 // checkTuning refuses for a portion with nothing to compare the tunings that

@@ -20,7 +20,8 @@ type call struct {
 // A portion is a job, or a part of one.
 type portion struct {
 	lanesort.Job
-	base int // added to every index that the portion writes
+	base  int    // added to every index that the portion writes
+	spare *spare // of the outermost portion that is joined in place, if any
 }
 
 func (p *portion) keys() lanesort.Words { return p.Keys[0].Words }
