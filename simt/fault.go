@@ -9,7 +9,7 @@ import (
 
 // A Fault is a bug that the simulator found in a kernel or in the driver. The
 // same job on a Sorter with the same [Config] meets it again.
-type Fault struct {
+type Fault struct { //nolint:errname // the word for a bad access on a GPU
 	Kind   FaultKind
 	Kernel string // empty if none was involved
 	Detail string

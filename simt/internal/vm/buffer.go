@@ -19,8 +19,7 @@ type buffer struct {
 	size    int
 	words   []uint32
 	written []bool
-	cells   []cell // made when a kernel first has plain access for writing
-	era     int    // of the clock that stamped the cells
+	shadow  shadow // made when a kernel first has plain access for writing
 }
 
 func (b *buffer) Words() int { return b.size }

@@ -80,9 +80,8 @@ func TestEachCheckHasAKernelThatTriggersIt(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			everywhere(t, shared, test.body, func(p probe, err error) {
-				fault := wantFault(t, err, test.kind)
-				if got, want := faultLines(fault), p.markedLines(); !slices.Equal(got, want) {
-					t.Fatalf("%v blames lines %v, want %v", fault, got, want)
+				if got, want := linesOf(wantFault(t, err, test.kind)), p.markedLines(); !slices.Equal(got, want) {
+					t.Fatalf("%v blames lines %v, want %v", err, got, want)
 				}
 			})
 		})
@@ -122,7 +121,7 @@ func TestSoundKernelsPass(t *testing.T) {
 func TestRaceNamesBothParties(t *testing.T) {
 	p := probe{size: 64, groups: 3, body: "if g == 0u && t == 37u || g == 2u && t == 10u { output[0] = 1u; }"}
 	_, err := p.run(t, newDevice(vm.Config{Width: 8}))
-	sites := wantFault(t, err, vm.Race).Sites
+	sites := wantFault(t, err, vm.Race)
 	slices.SortFunc(sites, func(a, b vm.Site) int { return a.Workgroup - b.Workgroup })
 	want := []vm.Site{
 		{File: "probe", Line: 10, Workgroup: 0, Invocation: 37, Lane: 5},
@@ -138,7 +137,7 @@ func TestFaultsNameTheLineThatWasWritten(t *testing.T) {
 		Source:  "\nconst half = 0.5;",
 		Origins: []device.Origin{{File: "a.wgsl", Line: 1}, {File: "b.wgsl", Line: 70}},
 	})
-	if site := wantFault(t, err, vm.InvalidShader).Sites[0]; site.File != "b.wgsl" || site.Line != 70 {
+	if site := wantFault(t, err, vm.InvalidShader)[0]; site.File != "b.wgsl" || site.Line != 70 {
 		t.Errorf("got %+v, want b.wgsl:70", site)
 	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // A Fault is a bug in a kernel or in the way it was dispatched.
-type Fault struct {
+type Fault struct { //nolint:errname // as in package simt
 	Kind   FaultKind
 	Kernel string
 	Detail string

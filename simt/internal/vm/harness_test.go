@@ -121,18 +121,18 @@ func (p probe) markedLines() []int {
 	return marked
 }
 
-func wantFault(t *testing.T, err error, kind vm.FaultKind) *vm.Fault {
+func wantFault(t *testing.T, err error, kind vm.FaultKind) []vm.Site {
 	t.Helper()
 	fault, ok := errors.AsType[*vm.Fault](err)
 	if !ok || fault.Kind != kind {
 		t.Fatalf("got %v, want a fault of kind %d", err, kind)
 	}
-	return fault
+	return fault.Sites
 }
 
-func faultLines(fault *vm.Fault) []int {
+func linesOf(sites []vm.Site) []int {
 	var lines []int
-	for _, site := range fault.Sites {
+	for _, site := range sites {
 		lines = append(lines, site.Line)
 	}
 	slices.Sort(lines)

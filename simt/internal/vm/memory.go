@@ -23,15 +23,16 @@ type view struct {
 func (s *subgroup) view(at *wgsl.Address, kind accessKind) view {
 	g := s.group
 	if at.Space == wgsl.Workgroup {
-		return view{words: g.memory, cells: g.cells, clock: &g.clock, access: newAccess(s.stamp, at.Line, kind)}
+		return view{words: g.memory, cells: g.shadow.read(&g.clock), clock: &g.clock, access: newAccess(s.stamp, at.Line, kind)}
 	}
 	b := &g.bindings[at.Binding]
 	v := view{words: b.words, written: b.written, clock: &g.device.storageClock, access: newAccess(g.stamp, at.Line, kind)}
 	if b.writable && !at.Atomic {
-		if b.buffer.cells == nil || b.buffer.era != v.clock.era {
-			b.buffer.cells, b.buffer.era = make([]cell, b.buffer.size), v.clock.era
+		shadow := &b.buffer.shadow
+		if shadow.cells == nil {
+			shadow.cells = make([]cell, b.buffer.size)
 		}
-		v.cells = b.buffer.cells[b.offset:]
+		v.cells = shadow.read(v.clock)[b.offset:]
 	}
 	return v
 }

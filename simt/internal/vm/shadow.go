@@ -16,10 +16,13 @@ type clock struct {
 	era   int     // how often stamps have started over
 }
 
+// eraStamps leaves the last epoch of an era as many stamps again.
+const eraStamps = 1 << 31
+
 func (c *clock) advance() {
 	c.past += uint32(len(c.teams))
 	c.teams = c.teams[:0]
-	if c.past >= 1<<31 {
+	if c.past >= eraStamps {
 		c.past, c.era = 0, c.era+1
 	}
 }
@@ -80,6 +83,23 @@ func (a access) invocation() int  { return int(a % MaxWorkgroupSize) }
 type cell struct {
 	exclusive   access // the last that every later access must be ordered after
 	last, other access
+}
+
+// A shadow holds the cells of one memory.
+type shadow struct {
+	cells []cell
+	era   int // of their stamps
+}
+
+// read returns the cells, first dropping any stamps from an earlier era.
+func (s *shadow) read(clock *clock) []cell {
+	if s.era != clock.era {
+		for i, c := range s.cells {
+			s.cells[i] = cell{exclusive: min(c.exclusive, 1)} // still tells of a write
+		}
+		s.era = clock.era
+	}
+	return s.cells
 }
 
 // noteAlone is a short cut to note, for a cell with nothing from this epoch.

@@ -18,7 +18,7 @@ func TestCellAgreesWithFullHistory(t *testing.T) {
 	races := 0
 	for range 50_000 {
 		var (
-			shadow   cell
+			word     cell
 			time     clock
 			stamps   [teams]uint32
 			barriers [teams]int
@@ -54,7 +54,7 @@ func TestCellAgreesWithFullHistory(t *testing.T) {
 				return !ordered && (e.kind != now.kind || e.kind == write)
 			})
 			a := newAccess(stamps[team], 1, now.kind) | access(now.invocation)
-			if got := !shadow.noteAlone(a, time.past) && shadow.note(a, &time) != 0; got != want {
+			if got := !word.noteAlone(a, time.past) && word.note(a, &time) != 0; got != want {
 				t.Fatalf("%+v after %+v: a race is %v, want %v", now, history, got, want)
 			}
 			if want {
@@ -66,6 +66,19 @@ func TestCellAgreesWithFullHistory(t *testing.T) {
 	}
 	if races == 0 {
 		t.Error("no history had a race")
+	}
+}
+
+func TestStampsStartOver(t *testing.T) {
+	time, memory := clock{past: eraStamps - 1}, shadow{cells: make([]cell, 2)}
+	memory.read(&time)[0].note(newAccess(time.tick(0), 1, write), &time)
+	time.advance()
+	stamp, cells := time.tick(0), memory.read(&time)
+	if stamp != 1 || cells[0].exclusive == 0 || cells[1].exclusive != 0 {
+		t.Fatalf("stamp %d and cells %v, want stamp 1 and only the first cell written", stamp, cells)
+	}
+	if rival := cells[0].note(newAccess(stamp, 1, write)|1, &time); rival != 0 {
+		t.Errorf("a write races with %#x from the era before", rival)
 	}
 }
 

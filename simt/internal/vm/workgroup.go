@@ -19,7 +19,7 @@ type workgroup struct {
 
 	registers []uint32
 	memory    []uint32
-	cells     []cell
+	shadow    shadow
 	clock     clock  // for memory; its teams are the subgroups
 	stamp     uint32 // from the device's storage clock
 }
@@ -36,7 +36,7 @@ func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 // join starts a goroutine for each subgroup of the dispatch's workgroups.
 func (g *workgroup) join(run *dispatch) {
 	g.dispatch = run
-	g.memory, g.cells = resize(g.memory, run.WorkgroupWords), resize(g.cells, run.WorkgroupWords)
+	g.memory, g.shadow.cells = resize(g.memory, run.WorkgroupWords), resize(g.shadow.cells, run.WorkgroupWords)
 	frame := run.Registers * run.lanes.width
 	g.registers = resize(g.registers, frame*run.lanes.subgroups)
 	g.subgroups = resize(g.subgroups, run.lanes.subgroups)
@@ -54,8 +54,7 @@ func (g *workgroup) leave() {
 
 func (g *workgroup) launch(id int) {
 	g.id, g.running = id, len(g.subgroups)
-	clear(g.cells)
-	g.clock = clock{teams: g.clock.teams[:0]}
+	clear(g.shadow.cells)
 	g.openEpoch(wgsl.WorkgroupBarrier)
 	g.openEpoch(wgsl.StorageBarrier)
 	g.release()

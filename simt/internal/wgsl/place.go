@@ -77,7 +77,7 @@ func (c *checker) member(e *expr) value {
 		return v.part(f.typ, f.word, f.scalar)
 	}
 	letters := "xyzw"
-	if strings.Contains("rgba", e.text[:1]) {
+	if strings.ContainsAny(e.text, "rgba") {
 		letters = "rgba"
 	}
 	if v.typ.kind != vectorKind || len(e.text) > 4 || strings.Trim(e.text, letters[:v.typ.length]) != "" {
