@@ -3,7 +3,6 @@ package gpu_test
 import (
 	"context"
 	"fmt"
-	"log"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/gpu"
@@ -15,7 +14,7 @@ func ExampleAuto() {
 
 	keys := []float64{2.5, -1, 0.5}
 	if err := lanesort.Keys(context.Background(), sorter, keys); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(keys, "on the", sorter.Info().Backend)
 	// Output: [-1 0.5 2.5] on the cpu
@@ -31,7 +30,7 @@ func ExampleNew() {
 
 	ages, names := []uint32{41, 7, 23}, []string{"oak", "birch", "elm"}
 	if err := lanesort.Pairs(context.Background(), sorter, ages, names); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(ages, names) // [7 23 41] [birch elm oak]
 }
@@ -41,7 +40,7 @@ func ExampleNew() {
 func ExamplePairsPlan() {
 	check := func(err error) {
 		if err != nil {
-			log.Fatal(err)
+			panic(err)
 		}
 	}
 	ctx := context.Background()

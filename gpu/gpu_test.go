@@ -141,8 +141,8 @@ func TestExamples(t *testing.T) {
 	must(t, err)
 	defer printed.Close()
 	func() {
-		defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout) //nolint:reassign // examples print there
-		os.Stdout = printed                                           //nolint:reassign // examples print there
+		defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout)
+		os.Stdout = printed
 		ExampleNew()
 		ExamplePairsPlan()
 	}()

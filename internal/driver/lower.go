@@ -34,7 +34,7 @@ func ShapeOf(job *lanesort.Job) plan.Shape {
 		LowMemory: job.LowMemory, Splitters: job.Splitters.Len(),
 	}
 	if writesIndices(job.Op) {
-		shape.ValueWords = 1
+		shape.ValueWords, shape.KeysExpendable = 1, true // the caller's keys are not read back
 	}
 	switch {
 	case len(job.Keys) > 1:

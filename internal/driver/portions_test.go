@@ -27,6 +27,8 @@ func TestPlansOfHugeJobs(t *testing.T) {
 				if portions := checkPortions(t, shape, info); portions < 2 {
 					t.Errorf("%+v is planned in one piece", shape)
 				}
+				shape.Op, shape.ValueWords, shape.KeysExpendable = lanesort.OpPerm, 1, true
+				checkPortions(t, shape, info)
 			}
 		}
 	}

@@ -27,6 +27,8 @@ type Shape struct {
 	// CountOnDevice makes N a capacity: the Count buffer says how many keys to
 	// sort. It needs OpSort and the zero Layout.
 	CountOnDevice bool
+	// KeysExpendable lets OpPerm overwrite the Keys buffer, which saves a copy.
+	KeysExpendable bool
 }
 
 // A Plan says how to run one Shape on one device.

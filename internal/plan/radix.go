@@ -55,7 +55,7 @@ func (b *builder) newSweep(lowBit, bits int, splitters BufferID) (*sweep, error)
 	return &sweep{builder: b, pass: pass, lowBit: lowBit, digits: ceilDiv(bits, kernels.DigitBits), splitters: splitters}, nil
 }
 
-// sort sorts data in place or, under OpPerm, a copy of its keys with their indices.
+// sort sorts data in place or, under OpPerm, its keys (or a copy) with their indices.
 func (s *sweep) sort(data arrays) {
 	perm := s.shape.Op == lanesort.OpPerm
 	if s.digits == 0 {
@@ -65,7 +65,7 @@ func (s *sweep) sort(data arrays) {
 		return
 	}
 	s.home = data
-	if perm {
+	if perm && !s.shape.KeysExpendable {
 		s.home.keys = s.buffer(Scratch, s.words(data.keys))
 	}
 	s.spare = s.scratchLike(s.home)

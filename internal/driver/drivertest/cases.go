@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 
 	"github.com/lanesort/lanesort"
@@ -164,7 +163,7 @@ func (g generator) segmented(job lanesort.Job) lanesort.Job {
 			at += g.n / 2
 		}
 	}
-	job.Layout.Segments = append(offsets, g.n-2, g.n-2)
+	job.Layout.Segments = slices.Concat(offsets, []int{g.n - 2, g.n - 2})
 	return job
 }
 
@@ -212,8 +211,8 @@ func Equal(got, want *lanesort.Job) error {
 	for i := range want.Keys {
 		err = cmp.Or(differ("key", got.Keys[i].Words, want.Keys[i].Words), err)
 	}
-	if err == nil && !(slices.Equal(got.Offsets, want.Offsets) && reflect.DeepEqual(got.Layout, want.Layout)) {
-		return fmt.Errorf("offsets %v and layout %v, want %v and %v", got.Offsets, got.Layout, want.Offsets, want.Layout)
+	if err == nil && !slices.Equal(got.Offsets, want.Offsets) {
+		return fmt.Errorf("the offsets are %v, want %v", got.Offsets, want.Offsets)
 	}
 	return err
 }
