@@ -3,6 +3,8 @@ package lanesort
 import (
 	"cmp"
 	"context"
+	"slices"
+	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/hostsort"
 	"github.com/lanesort/lanesort/internal/hostsort/numeric"
@@ -10,52 +12,56 @@ import (
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
+// Sorts in this file drop their errors, which only a context can cause.
+
 // insertionLimit is the most elements for which choosing a method could take
 // longer than an insertion sort.
 const insertionLimit = 12
 
-// Sort sorts x in the order of [cmp.Compare]. It is stable: NaNs come first, and
-// they and the two zeros keep their input order and their bits.
+// Sort sorts x in the order of [cmp.Compare]. NaNs come first, and they and the
+// two zeros keep their input order and their bits.
 //
 // A long slice is sorted on up to GOMAXPROCS goroutines, which concurrent calls
 // share. Up to 256 numbers need no scratch memory, and more need at most one
 // copy of x. Strings need 24 bytes each. Scratch is reused between calls, and
 // the garbage collector frees it once it lies idle.
 func Sort[S ~[]E, E cmp.Ordered](x S) {
-	if len(x) > insertionLimit {
-		sortLong(x)
-		return
-	}
-	for i := 1; i < len(x); i++ {
-		if e := x[i]; cmp.Less(e, x[i-1]) {
-			x[i] = x[i-1]
-			j := i - 1
-			for ; j > 0 && cmp.Less(e, x[j-1]); j-- {
-				x[j] = x[j-1]
-			}
-			x[j] = e
-		}
-	}
-}
-
-// Sorts in this file drop their errors, which only a context can cause.
-
-func sortLong[E cmp.Ordered](x []E) {
 	switch {
-	case isString[E]():
-		_ = hostsort.Strings(context.Background(), workers.Default(), viewAs[string](x), false)
-	case bitsOf[E]() == 64:
-		sortWords(viewAs[uint64](x), ascending[E]())
-	case bitsOf[E]() == 32:
-		sortWords(viewAs[uint32](x), ascending[E]())
-	case bitsOf[E]() == 16:
-		sortWords(viewAs[uint16](x), ascending[E]())
+	case len(x) <= insertionLimit:
+		for i := 1; i < len(x); i++ {
+			if e := x[i]; cmp.Less(e, x[i-1]) {
+				x[i] = x[i-1]
+				j := i - 1
+				for ; j > 0 && cmp.Less(e, x[j-1]); j-- {
+					x[j] = x[j-1]
+				}
+				x[j] = e
+			}
+		}
+	case !isString[E]():
+		sortNumbers(unsafe.Pointer(&x[0]), len(x), bitsOf[E](), kindOf[E]())
+	case len(x) <= hostsort.TinyStrings:
+		slices.Sort(x)
 	default:
-		sortWords(viewAs[uint8](x), ascending[E]())
+		_ = hostsort.Strings(context.Background(), workers.Default(), viewAs[string](x), false)
 	}
 }
 
-func ascending[K cmp.Ordered]() keybits.Order { return keybits.Order{Kind: keybits.Kind(kindOf[K]())} }
+// sortNumbers is not generic, or every package that calls Sort would compile the
+// whole sort again.
+func sortNumbers(first unsafe.Pointer, n, bits int, kind KeyKind) {
+	o := keybits.Order{Kind: keybits.Kind(kind)}
+	switch bits {
+	case 64:
+		sortWords(unsafe.Slice((*uint64)(first), n), o)
+	case 32:
+		sortWords(unsafe.Slice((*uint32)(first), n), o)
+	case 16:
+		sortWords(unsafe.Slice((*uint16)(first), n), o)
+	default:
+		sortWords(unsafe.Slice((*uint8)(first), n), o)
+	}
+}
 
 func sortWords[W keybits.Word](x []W, o keybits.Order) {
 	if len(x) <= numeric.SmallLimit {
@@ -72,34 +78,29 @@ func sortWords[W keybits.Word](x []W, o keybits.Order) {
 // SortBy calls key once for each element, in order, on the caller's goroutine,
 // before anything moves. If key panics, x is unchanged.
 func SortBy[S ~[]E, E any, K cmp.Ordered](x S, key func(*E) K) {
-	switch {
-	case len(x) <= insertionLimit:
+	if len(x) <= insertionLimit {
 		insertBy(x, key)
-	case isString[K]():
+		return
+	}
+	ctx, pool := context.Background(), workers.Default()
+	var by hostsort.Ordering
+	if isString[K]() {
 		keys := make([]K, len(x))
 		extractKeys(keys, x, key)
-		_ = hostsort.ByStrings(context.Background(), workers.Default(), x, viewAs[string](keys), false)
-	case bitsOf[K]() == 64:
-		sortByWords[uint64](x, key)
-	case bitsOf[K]() == 32:
-		sortByWords[uint32](x, key)
-	case bitsOf[K]() == 16:
-		sortByWords[uint16](x, key)
-	default:
-		sortByWords[uint8](x, key)
+		by = hostsort.OrderingOfStrings(ctx, pool, viewAs[string](keys), false)
+	} else {
+		o := keybits.Order{Kind: keybits.Kind(kindOf[K]())}
+		by = hostsort.OrderingOfWords(pool, len(x), bitsOf[K](), o, func(keys unsafe.Pointer) {
+			extractKeys(unsafe.Slice((*K)(keys), len(x)), x, key)
+		})
 	}
+	_ = hostsort.Apply(ctx, x, by)
 }
 
 func extractKeys[E any, K cmp.Ordered](keys []K, x []E, key func(*E) K) {
 	for i := range x {
 		keys[i] = key(&x[i])
 	}
-}
-
-func sortByWords[W keybits.Word, E any, K cmp.Ordered](x []E, key func(*E) K) {
-	hostsort.ByWords(workers.Default(), x, ascending[K](), func(keys []W) {
-		extractKeys(viewAs[K](keys), x, key)
-	})
 }
 
 func insertBy[E any, K cmp.Ordered](x []E, key func(*E) K) {

@@ -2,48 +2,82 @@ package hostsort
 
 import (
 	"context"
+	"unsafe"
 
-	"github.com/lanesort/lanesort/internal/hostsort/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
-// ByWords sorts x by keys that extract writes, one for each element, before x
-// is touched.
-func ByWords[W keybits.Word, E any](pool *workers.Pool, x []E, o keybits.Order, extract func(keys []W)) {
-	if narrowIndex(len(x)) {
-		byWords[W, uint32](pool, x, o, extract)
-	} else {
-		byWords[W, uint64](pool, x, o, extract)
-	}
+// An Ordering is the permutation that sorts some keys, in borrowed indices of
+// the narrowest type that fits. The functions that make one are not generic, or
+// every package that sorts its own type would compile the whole sort again.
+type Ordering struct {
+	narrow workers.Buffer[uint32]
+	wide   workers.Buffer[uint64]
 }
 
-func byWords[W keybits.Word, V numeric.Value, E any](pool *workers.Pool, x []E, o keybits.Order, extract func(keys []W)) {
-	keys, perm := workers.Borrow[W](pool, len(x)), workers.Borrow[V](pool, len(x))
+func borrowOrdering(pool *workers.Pool, n int) Ordering {
+	if uint64(n) <= 1<<32 {
+		return Ordering{narrow: workers.Borrow[uint32](pool, n)}
+	}
+	return Ordering{wide: workers.Borrow[uint64](pool, n)}
+}
+
+func (by Ordering) release() {
+	by.narrow.Release()
+	by.wide.Release()
+}
+
+// OrderingOfWords returns the ordering of n keys of that many bits, which
+// extract writes at the address that it is given.
+func OrderingOfWords(pool *workers.Pool, n, bits int, o keybits.Order, extract func(keys unsafe.Pointer)) Ordering {
+	switch bits {
+	case 8:
+		return orderingOf[uint8](pool, n, o, extract)
+	case 16:
+		return orderingOf[uint16](pool, n, o, extract)
+	case 32:
+		return orderingOf[uint32](pool, n, o, extract)
+	}
+	return orderingOf[uint64](pool, n, o, extract)
+}
+
+func orderingOf[W keybits.Word](pool *workers.Pool, n int, o keybits.Order, extract func(keys unsafe.Pointer)) Ordering {
+	keys := workers.Borrow[W](pool, n)
 	defer keys.Release()
-	defer perm.Release()
-	extract(keys.Words)
-	countFrom(perm.Words, 0)
-	_ = Pairs(context.Background(), pool, keys.Words, perm.Words, o)
-	_ = Permute(context.Background(), x, perm.Words)
-}
-
-// ByStrings sorts x by keys, which it leaves alone unless they are x itself.
-func ByStrings[E any](ctx context.Context, pool *workers.Pool, x []E, keys []string, descending bool) error {
-	if narrowIndex(len(x)) {
-		return byStrings[uint32](ctx, pool, x, keys, descending)
+	extract(unsafe.Pointer(unsafe.SliceData(keys.Words)))
+	by := borrowOrdering(pool, n)
+	countFrom(by.narrow.Words, 0)
+	countFrom(by.wide.Words, 0)
+	// Only a context makes Pairs fail.
+	if len(by.wide.Words) > 0 {
+		_ = Pairs(context.Background(), pool, keys.Words, by.wide.Words, o)
+	} else {
+		_ = Pairs(context.Background(), pool, keys.Words, by.narrow.Words, o)
 	}
-	return byStrings[uint64](ctx, pool, x, keys, descending)
+	return by
 }
 
-func byStrings[V numeric.Value, E any](ctx context.Context, pool *workers.Pool, x []E, keys []string, descending bool) error {
-	perm := workers.Borrow[V](pool, len(x))
-	defer perm.Release()
-	if err := StringPerm(ctx, pool, keys, perm.Words, descending); err != nil {
+// OrderingOfStrings returns the ordering of keys, or some other permutation
+// once ctx is done, which [Apply] then reports.
+func OrderingOfStrings(ctx context.Context, pool *workers.Pool, keys []string, descending bool) Ordering {
+	by := borrowOrdering(pool, len(keys))
+	if len(by.wide.Words) > 0 {
+		_ = StringPerm(ctx, pool, keys, by.wide.Words, descending)
+	} else {
+		_ = StringPerm(ctx, pool, keys, by.narrow.Words, descending)
+	}
+	return by
+}
+
+// Apply puts x in that order, as [Permute] does, and uses the Ordering up.
+func Apply[E any](ctx context.Context, x []E, by Ordering) error {
+	defer by.release()
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return Permute(ctx, x, perm.Words)
+	if len(by.wide.Words) > 0 {
+		return Permute(ctx, x, by.wide.Words)
+	}
+	return Permute(ctx, x, by.narrow.Words)
 }
-
-// narrowIndex reports whether a uint32 can index n elements.
-func narrowIndex(n int) bool { return uint64(n) <= 1<<32 }

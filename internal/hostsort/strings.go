@@ -10,13 +10,13 @@ import (
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
-// tinyStrings is the most strings for which prefixes cannot repay their loading.
-const tinyStrings = 48
+// TinyStrings is the most strings for which prefixes cannot repay their loading.
+const TinyStrings = 48
 
 // Strings sorts x. Equal strings may trade places, which only their addresses
 // could show.
 func Strings(ctx context.Context, pool *workers.Pool, x []string, descending bool) error {
-	if len(x) <= tinyStrings {
+	if len(x) <= TinyStrings {
 		if slices.Sort(x); descending {
 			slices.Reverse(x)
 		}
@@ -44,7 +44,7 @@ func Strings(ctx context.Context, pool *workers.Pool, x []string, descending boo
 		fewRooms.Put(room)
 		return nil
 	}
-	return ByStrings(ctx, pool, x, x, descending)
+	return Apply(ctx, x, OrderingOfStrings(ctx, pool, x, descending))
 }
 
 // StringPerm fills perm with the indices that sort keys, which it leaves alone.

@@ -24,8 +24,8 @@ func before(a, b string, descending bool) bool {
 // settleStrings sorts x, and reports that it did, if x is in order or in reverse
 // order but for a few strings. Otherwise it gives up early.
 func settleStrings(ctx context.Context, x []string, descending bool) bool {
-	const mostMoves = 8
 	n := len(x)
+	mostMoves := min(n/32+2, 8)
 	if before(x[n/2], x[n/4], descending) && before(x[n-n/4], x[n/2], descending) {
 		if !settleStrings(ctx, x, !descending) {
 			return false
@@ -37,11 +37,11 @@ func settleStrings(ctx context.Context, x []string, descending bool) bool {
 		if i += runOfStrings(ctx, x[i:], descending); i == n {
 			return true
 		}
-		// Either x[i] belongs further left, or x[i-1] further right, or both. If
-		// its neighbours are out of order too, more than a few strings are.
-		if moves == mostMoves || ctx.Err() != nil || runOfStrings(ctx, x[i+1:min(i+5, n)], descending) < min(4, n-i-1) {
+		// Disorder that starts this soon and goes on is likely to be everywhere.
+		if moves == mostMoves || ctx.Err() != nil || i < n/2 && runOfStrings(ctx, x[i+1:i+5], descending) < 4 {
 			return false
 		}
+		// Either x[i] belongs further left, or x[i-1] further right, or both.
 		small, large := x[i], x[i-1]
 		left := i - 1 - gallop(i-1, func(j int) bool { return !before(small, x[i-2-j], descending) })
 		copy(x[left+1:i], x[left:])
