@@ -61,7 +61,7 @@ func New(device *wgpu.Device, config Config) (*Sorter, error) {
 // are already recorded still run. Closing again does nothing.
 func (s *Sorter) Close() error {
 	if s.lock() != nil {
-		return nil //nolint:nilerr // there is nothing to close
+		return nil
 	}
 	defer s.mu.Unlock()
 	d := s.driver

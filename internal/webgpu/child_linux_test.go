@@ -77,6 +77,11 @@ func lavapipeManifest(t *testing.T) string {
 	return ""
 }
 
+func lavapipeOnly(t *testing.T) []string {
+	t.Helper()
+	return onlyDriver(lavapipeManifest(t))
+}
+
 func buildLibrary(t *testing.T, source string) string {
 	t.Helper()
 	if _, err := exec.LookPath("cc"); err != nil {

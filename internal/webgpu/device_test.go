@@ -175,7 +175,7 @@ func TestBindGroupCacheIsBounded(t *testing.T) {
 		src, want := randomWords(webgpu.MaxCachedGroups+3*perRun), randomWords(1)
 		srcBuffer, dstBuffer := upload(t, d, src), upload(t, d, want)
 		var steps []device.Step
-		for words := range len(src) {
+		for words := range src {
 			steps = append(steps, mixStep(k, dstBuffer, srcBuffer, 1))
 			steps[len(steps)-1].Bindings[0].Words = words + 1
 			if len(steps) == perRun {

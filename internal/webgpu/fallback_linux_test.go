@@ -75,8 +75,7 @@ func TestNoDriver(t *testing.T) {
 }
 
 func TestSoftwareOnly(t *testing.T) {
-	lavapipe := func(t *testing.T) []string { return onlyDriver(lavapipeManifest(t)) }
-	eachRuntimeInChild(t, lavapipe, func(t *testing.T, runtime webgpu.Runtime) {
+	eachRuntimeInChild(t, lavapipeOnly, func(t *testing.T, runtime webgpu.Runtime) {
 		before := os.Environ()
 		if _, err := gpu.New(gpu.Config{Runtime: gpu.Runtime(runtime)}); !errors.Is(err, gpu.ErrNoAdapter) {
 			t.Errorf("got %v", err)

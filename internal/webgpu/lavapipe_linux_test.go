@@ -109,7 +109,7 @@ func onLavapipe(t *testing.T, vectorBits int, body func()) {
 	}
 	needs(t, webgpu.Native)
 	inChild(t, func(t *testing.T) []string {
-		return append(onlyDriver(lavapipeManifest(t)), fmt.Sprint("LP_NATIVE_VECTOR_WIDTH=", vectorBits))
+		return append(lavapipeOnly(t), fmt.Sprint("LP_NATIVE_VECTOR_WIDTH=", vectorBits))
 	}, body)
 }
 
@@ -150,7 +150,7 @@ func TestMisreportedWidth(t *testing.T) {
 
 				s, err = openSpied(t, claim, 0)
 				must(t, err)
-				if info := s.spy.Device.Info(); info.SubgroupMax != 0 {
+				if info := s.Device.Info(); info.SubgroupMax != 0 {
 					t.Errorf("the probe passed: %+v", info)
 				}
 				must(t, lanesort.Keys(t.Context(), s, randomWords(40_000))) // lets the kernel's check run

@@ -92,7 +92,7 @@ type adapter struct {
 func (a adapter) info(limits capi.Limits) device.Info {
 	return device.Info{
 		Name:     a.Name,
-		Vendor:   device.Vendor(a.Vendor),
+		Vendor:   a.vendor(),
 		Software: a.Kind == capi.Software,
 		Limits: device.Limits{
 			WorkgroupBytes: int(limits.WorkgroupBytes),
@@ -104,6 +104,15 @@ func (a adapter) info(limits capi.Limits) device.Info {
 			BindingAlign: int(limits.StorageAlign),
 		},
 	}
+}
+
+// vendor falls back on the name, because Metal reports no PCI ID.
+func (a adapter) vendor() device.Vendor {
+	if a.Vendor != 0 {
+		return device.Vendor(a.Vendor)
+	}
+	maker, _, _ := strings.Cut(strings.Replace(a.Name, "(", " ", 1), " ")
+	return map[string]device.Vendor{"Apple": device.Apple, "AMD": device.AMD, "Intel": device.Intel}[maker]
 }
 
 // choose returns the adapters that the options allow, or says why there is none.

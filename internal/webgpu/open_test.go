@@ -35,6 +35,16 @@ func TestChoose(t *testing.T) {
 	}
 }
 
+func TestVendorWithoutAnID(t *testing.T) {
+	for name, want := range map[string]device.Vendor{
+		"Apple M2 Pro": device.Apple, "Intel(R) UHD Graphics 630": device.Intel, "AMD Radeon Pro 5500M": device.AMD, "Other": 0,
+	} {
+		if got := (adapter{AdapterInfo: capi.AdapterInfo{Name: name}}).vendor(); got != want {
+			t.Errorf("%s: got %#x, want %#x", name, got, want)
+		}
+	}
+}
+
 func TestUnknownRuntime(t *testing.T) {
 	if _, err := Open(Options{Runtime: 7}); !errors.Is(err, errInvalid) {
 		t.Errorf("got %v", err)

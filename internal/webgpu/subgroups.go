@@ -29,7 +29,7 @@ func (d *Device) probeSubgroups() (int, error) {
 	if errors.Is(err, device.ErrLost) || errors.Is(err, device.ErrOutOfMemory) {
 		return 0, err
 	} else if err != nil {
-		return 0, nil //nolint:nilerr // a driver that cannot compile subgroup operations still runs the rest
+		return 0, nil // a driver that cannot compile subgroup operations still runs the rest
 	}
 	defer kernel.Release()
 	seen := make([]uint32, probeThreads*probeWords)

@@ -61,7 +61,7 @@ func (*library) Describe(adapter capi.Handle) capi.AdapterInfo {
 }
 
 func (*library) RequestDevice(adapter capi.Handle, limits unsafe.Pointer, _ bool, sink capi.SinkID) capi.Handle {
-	return capi.Handle(C.lanesort_request_device(C.uintptr_t(adapter), limits, C.uintptr_t(sink)))
+	return capi.Handle(C.lanesort_request_device(C.uintptr_t(adapter), limits, C.uintptr_t(sink))) //nolint:gocritic // flags code that cgo generates
 }
 
 func (*library) MapAsync(buffer capi.Handle, mode capi.Usage, bytes int, ticket capi.Ticket) {
