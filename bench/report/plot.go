@@ -50,7 +50,7 @@ func collect(results []measure.Result) []series {
 
 // The picture and its plotting area, in pixels.
 const (
-	width, height       = 860, 480
+	width, height       = 880, 480
 	areaLeft, areaRight = 64, 620
 	areaTop, areaBottom = 64, 428
 	labelHeight         = 17

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
@@ -105,6 +106,7 @@ func (b *Bench) run(ctx context.Context, row Row, tunings []lanesort.Tuning, rep
 	if row.Work == Copy || row.Place != OnDevice && row.Place != GPU {
 		tunings = []lanesort.Tuning{{}}
 	}
+	runtime.GC() // reuse the last row's memory, and collect nothing while timing
 	subject, err := byType[row.Type].newSubject(b, row)
 	if err != nil {
 		return err

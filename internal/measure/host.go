@@ -14,6 +14,9 @@ const (
 	batchInputs, batchKeys = 256, 1 << 17
 	// A sort from a Go slice gets fewer samples once it has taken this long.
 	hostPatience = 500 * time.Millisecond
+	// Auto opens the GPU in the background and learns from the jobs that it is
+	// given, so it is timed once it has had this long at a size.
+	autoSettling, autoSettlesAbove = 1500 * time.Millisecond, 10_000
 )
 
 func newBatch[K key](row Row) []*problem[K] {
@@ -27,10 +30,13 @@ func newBatch[K key](row Row) []*problem[K] {
 // timeHost returns the median time of a sort through the public API, or by the
 // standard library if s is nil. A first run, which compiles and allocates, is left out.
 func timeHost[K key](ctx context.Context, s lanesort.Sorter, batch []*problem[K]) (float64, error) {
+	var settling, spent time.Duration
+	if batch[0].Place == Auto && batch[0].N() > autoSettlesAbove {
+		settling = autoSettling
+	}
 	var times []float64
-	var spent time.Duration
-	options := batch[0].options()
-	for warm := s == nil; len(times) < samples && spent < hostPatience; warm = true {
+	options, begun := batch[0].options(), time.Now()
+	for warm := s == nil; len(times) < samples && spent < hostPatience; warm = time.Since(begun) >= settling {
 		for _, p := range batch {
 			p.reset()
 		}
