@@ -41,20 +41,32 @@ type Finish struct {
 // Tile returns the most keys that a workgroup sorts.
 func (f Finish) Tile() int { return f.WorkgroupSize * f.KeysPerThread }
 
-// WorkgroupBytes covers staging, the scan and the flag for giving up.
+// binsPerThread is a power of two, so that a bin is the leading bits of a number.
+func (f Finish) binsPerThread() int { return max(1<<(bits.Len(uint(f.KeysPerThread))-1), 2) }
+
+func (f Finish) stagingWords() int {
+	return f.WorkgroupSize * max(f.KeysPerThread, f.binsPerThread()+1)
+}
+
+// WorkgroupBytes covers staging, the threads' starts, the flag for giving up and the scan.
 func (f Finish) WorkgroupBytes() int {
-	return workgroupBytes(f.Tile(), 1) + scanBytes(f.WorkgroupSize)
+	return workgroupBytes(f.stagingWords(), f.WorkgroupSize, 1) + scanBytes(f.WorkgroupSize)
 }
 
 // Shader generates the source.
 func (f Finish) Shader() *device.Shader {
-	binBits := bits.Len(uint(f.Tile())) - 1
+	bins := f.binsPerThread()
 	d := Digits{Key: f.Key}.defines(f.WorkgroupSize)
 	defineValues(d, f.ValueWords)
 	defineScan(d, f.WorkgroupSize)
 	d.constant("KEYS_PER_THREAD", f.KeysPerThread)
 	d.constant("TILE_KEYS", f.Tile())
-	d.constant("BIN_BITS", binBits)
-	d.constant("BINS_PER_THREAD", 1<<binBits/f.WorkgroupSize)
+	d.constant("STAGING_WORDS", f.stagingWords())
+	d.constant("BIN_BITS", bits.Len(uint(bins*f.WorkgroupSize))-1)
+	d.constant("BINS_PER_THREAD", bins)
+	d.constant("COUNTERS_PER_THREAD", bins+1)
+	d.constant("BATCH_BINS", min(bins, 4))
+	d.constant("BIN_BATCHES", bins/min(bins, 4))
+	d.constant("SMALL_BIN", 4)
 	return generate("finish.wgsl", d)
 }

@@ -44,10 +44,10 @@ func (p OneSweep) stagingWords() int {
 	return max(p.groups()*Radix, p.Tile()*max(p.Digits.Key.Words, p.ValueWords))
 }
 
-// WorkgroupBytes covers staging, the digits' offsets, the ticket, the stalled
-// tile and the scan.
+// WorkgroupBytes covers staging, the digits' starts and offsets, the ticket, the
+// stalled tile and the scan.
 func (p OneSweep) WorkgroupBytes() int {
-	return workgroupBytes(p.stagingWords(), Radix, 1, 1) + scanBytes(Radix)
+	return workgroupBytes(p.stagingWords(), Radix, Radix, 1, 1) + scanBytes(Radix)
 }
 
 // Shader generates the source.
@@ -58,8 +58,9 @@ func (p OneSweep) Shader() *device.Shader {
 	d.constant("KEYS_PER_THREAD", p.KeysPerThread)
 	d.constant("TILE_KEYS", p.Tile())
 	d.constant("STAGING_WORDS", p.stagingWords())
-	d.constant("GROUPS", p.groups())
-	d.constant("LATER_GROUPS", p.groups()-1)
+	batch := min(p.groups()&-p.groups(), 8)
+	d.constant("BATCH_GROUPS", batch)
+	d.constant("GROUP_BATCHES", p.groups()/batch)
 	d.constant("COUNTERS_PER_THREAD", p.groups()*Radix/p.WorkgroupSize)
 	d.constant("DIGITS_PER_THREAD", ceilDiv(Radix, p.WorkgroupSize))
 	d.constant("MAX_POLLS", maxPolls)
@@ -90,7 +91,6 @@ func (h Histogram) Shader() *device.Shader {
 	d := h.Digits.defines(h.WorkgroupSize)
 	d.constant("KEYS_PER_THREAD", HistogramKeysPerThread)
 	d.constant("MAX_DIGITS", h.maxDigits())
-	d.constant("COUNTERS", h.maxDigits()*Radix)
 	return generate("histogram.wgsl", d)
 }
 

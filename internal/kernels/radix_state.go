@@ -44,6 +44,7 @@ func (f Digits) defines(workgroupSize int) *defines {
 	d := threadDefines(workgroupSize)
 	f.Key.define(d)
 	d.flag("SPLITTERS", f.Splitters)
+	d.flag("PLAIN_INTEGERS", !f.Splitters && !f.Key.Float)
 	d.constant("SLOTS", Slots)
 	return d
 }
@@ -60,7 +61,7 @@ const scanRows = 16
 
 func defineScan(d *defines, items int) {
 	d.constant("SCAN_ROW_ITEMS", items/scanRows)
-	d.constant("SCAN_WORDS", items+scanRows)
+	d.constant("SCAN_ROW_WORDS", items/scanRows+1)
 }
 
 func scanBytes(items int) int { return workgroupBytes(items+scanRows, scanRows) }

@@ -157,7 +157,7 @@ func (s *sweep) passes(stage kernels.Stage, first, end int) {
 	for slot := first; slot < end; slot++ {
 		from, to := alternation(s.home, s.spare, slot), alternation(s.home, s.spare, slot+1)
 		bindings := []BufferID{from.keys, to.keys, from.values, to.values, s.tallies, s.schedule, s.splitters, s.verdict}
-		step := s.radixStep(s.pass, bindings, slot, s.tableWords())
+		step := s.radixStep(s.pass, bindings, slot, oneIf(stage == kernels.Leading)*kernels.Slots+slot, s.tableWords())
 		step.Gate = s.gate(slot)
 		s.dispatch(step, s.tiles())
 	}

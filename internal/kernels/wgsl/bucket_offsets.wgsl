@@ -13,11 +13,10 @@ struct Params {
 @group(0) @binding(2) var<storage, read_write> offsets: array<u32>;
 
 fn bucket_of(key: Key) -> u32 {
-    let number = radix_number(key);
     var bucket = 0u;
     for (var digit = 0u; digit < 2u; digit++) { // unroll
         if digit < params.digits {
-            bucket |= digit_at(number, digit_shift(digit)) << (8u * digit);
+            bucket |= digit_of(key, nth_digit(digit)) << (8u * digit);
         }
     }
     return bucket;

@@ -26,10 +26,6 @@ fn radix_number(key: Key) -> Key {
 }
 #endif
 
-fn digit_shift(digit: u32) -> u32 {
-    return params.low_bit + 8u * digit;
-}
-
 #if WIDE_KEYS
 fn key_of(words: vec2<u32>) -> Key {
     return words;
@@ -39,10 +35,10 @@ fn words_of(key: Key) -> vec2<u32> {
     return key;
 }
 
-fn digit_at(number: Key, shift: u32) -> u32 {
+fn shifted_right(number: Key, shift: u32) -> u32 {
     // A digit can straddle the words. The factor is the same for every key.
     let carry_factor = select(0u, 2u << (31u - (shift & 31u)), shift < 32u);
-    return ((select(number.x, number.y, shift >= 32u) >> (shift & 31u)) + number.y * carry_factor) & 255u;
+    return (select(number.x, number.y, shift >= 32u) >> (shift & 31u)) + number.y * carry_factor;
 }
 #else
 fn key_of(words: vec2<u32>) -> Key {
@@ -53,7 +49,37 @@ fn words_of(key: Key) -> vec2<u32> {
     return vec2<u32>(key, 0u);
 }
 
-fn digit_at(number: Key, shift: u32) -> u32 {
-    return (number >> shift) & 255u;
+fn shifted_right(number: Key, shift: u32) -> u32 {
+    return number >> shift;
 }
 #endif
+
+// How to take one digit from a key. Kernels work this out once, not for each key.
+struct Digit {
+    shift: u32,
+    mask: u32,
+    flip: u32,
+}
+
+fn nth_digit(n: u32) -> Digit {
+    let shift = params.low_bit + 8u * n;
+#if PLAIN_INTEGERS
+    let mask = byte_at(key_of(vec2<u32>(params.mask_low, params.mask_high)), shift);
+    return Digit(shift, mask, byte_at(key_of(vec2<u32>(params.flip_low, params.flip_high)), shift));
+#else
+    return Digit(shift, 255u, 0u);
+#endif
+}
+
+fn digit_of(key: Key, digit: Digit) -> u32 {
+#if PLAIN_INTEGERS
+    // key_rank masks and flips, which is cheaper to do after the shift.
+    return (shifted_right(key, digit.shift) & digit.mask) ^ digit.flip;
+#else
+    return byte_at(radix_number(key), digit.shift);
+#endif
+}
+
+fn byte_at(number: Key, shift: u32) -> u32 {
+    return shifted_right(number, shift) & 255u;
+}

@@ -27,22 +27,33 @@ struct Params {
 @group(0) @binding(8) var<storage, read> tile_ends: array<u32>;
 
 // First the bins' counters, then the keys' tags, then each word of the result.
-var<workgroup> staging: array<atomic<u32>, TILE_KEYS>;
+var<workgroup> staging: array<atomic<u32>, STAGING_WORDS>;
 var<workgroup> giving_up: atomic<u32>;
 
 var<private> thread: u32;
 var<private> tile_start: u32;
 var<private> tile_count: u32;
-// A thread owns the keys at thread, thread + WORKGROUP_SIZE, ... of the tile.
 var<private> keys: array<Key, KEYS_PER_THREAD>;
+var<private> tags: array<u32, KEYS_PER_THREAD>;
 var<private> places: array<u32, KEYS_PER_THREAD>;
 
+// Each 32 neighbouring threads own neighbouring keys, so in a tile that is not
+// full whole subgroups sit idle, and the others run with no branch for each key.
 fn position_of(k: u32) -> u32 {
-    return thread + k * WORKGROUP_SIZE;
+    return (thread & ~31u) * KEYS_PER_THREAD + (thread & 31u) + k * 32u;
 }
 
-fn owns(k: u32) -> bool {
-    return position_of(k) < tile_count;
+fn has_keys() -> bool {
+    return position_of(0u) < tile_count;
+}
+
+fn is_padding(k: u32) -> bool {
+    return k * 32u >= tile_count - position_of(0u);
+}
+
+// Padding reads the thread's first element again, which no other thread writes.
+fn index_of(k: u32) -> u32 {
+    return tile_start + position_of(0u) + select(k * 32u, 0u, is_padding(k));
 }
 
 fn key_at(position: u32) -> Key {
@@ -52,21 +63,18 @@ fn key_at(position: u32) -> Key {
     return home_keys[tile_start + position];
 }
 
+#include finish_fraction.wgsl
 #include finish_bins.wgsl
 #include finish_store.wgsl
 
 fn load_keys() {
     if schedule.in_spare != 0u {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            if owns(k) {
-                keys[k] = spare_keys[tile_start + position_of(k)];
-            }
+            keys[k] = spare_keys[index_of(k)];
         }
     } else {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            if owns(k) {
-                keys[k] = home_keys[tile_start + position_of(k)];
-            }
+            keys[k] = home_keys[index_of(k)];
         }
     }
 }
@@ -86,16 +94,34 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         }
         return;
     }
-    load_keys();
+    if has_keys() {
+        load_keys();
+    }
     measure_range();
     clear_bins();
-    count_bins();
-    start_bins();
+    workgroupBarrier();
+    if has_keys() {
+        take_fractions();
+        count_bins();
+    }
+    workgroupBarrier();
+    scan_bins();
     if atomicLoad(&giving_up) != 0u {
         return;
     }
-    stage_tags();
-    order_bins();
+    if has_keys() {
+        look_up_bins();
+    }
+    workgroupBarrier();
+    if has_keys() {
+        stage_tags();
+    }
+    workgroupBarrier();
+    if has_keys() {
+        order_bins();
+        // Reading the keys again, from cache, is cheaper than holding them in registers.
+        load_keys();
+    }
     store_keys();
 #if HAS_VALUES
     store_values();

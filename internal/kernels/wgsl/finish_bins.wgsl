@@ -1,8 +1,7 @@
 // Gives each key of a finishing tile its place.
 //
-// A key's fraction is how far through the tile's range it lies, in 32 bits. The
-// leading BIN_BITS are its bin. Its tag is the bits after those and then its
-// position, so within a bin tags compare as a stable sort would.
+// The leading BIN_BITS of a key's fraction are its bin. Its tag is the bits after
+// those and then its position, so within a bin tags compare as a stable sort would.
 
 const POSITION_BITS: u32 = 14u;
 const POSITION_MASK: u32 = 0x3fffu;
@@ -11,78 +10,33 @@ const MAX_BIN_KEYS: u32 = 1023u;
 // A thread's bins cost nothing against the budget up to 8 keys in each.
 const FREE_COMPARISONS: u32 = 64u * BINS_PER_THREAD;
 
-var<private> lowest_rank: Key;
-var<private> range_zeros: u32; // leading zeros of the tile's range
+// Where each thread's bins start in the tile.
+var<workgroup> thread_starts: array<u32, WORKGROUP_SIZE>;
 
-#if WIDE_KEYS
-fn above_lowest(rank: Key) -> Key {
-    return Key(rank.x - lowest_rank.x, rank.y - lowest_rank.y - u32(rank.x < lowest_rank.x));
-}
-
-fn leading_zeros(number: Key) -> u32 {
-    return countLeadingZeros(number.y) + select(0u, countLeadingZeros(number.x), number.y == 0u);
-}
-
-fn fraction_of(key: Key) -> u32 {
-    let distance = above_lowest(key_rank(key));
-    let top = select(distance, Key(0u, distance.x), range_zeros >= 32u);
-    return (top.y << (range_zeros & 31u)) | ((top.x >> 1u) >> (31u - (range_zeros & 31u)));
-}
-#else
-fn above_lowest(rank: Key) -> Key {
-    return rank - lowest_rank;
-}
-
-fn leading_zeros(number: Key) -> u32 {
-    return countLeadingZeros(number);
-}
-
-fn fraction_of(key: Key) -> u32 {
-    return above_lowest(key_rank(key)) << range_zeros;
-}
-#endif
-
-fn measure_range() {
-    let open = key_of(vec2<u32>(schedule.open_low, schedule.open_high));
-    lowest_rank = key_rank(key_at(0u)) & ~open;
-    range_zeros = leading_zeros(above_lowest(key_rank(key_at(tile_count - 1u)) | open));
-}
-
-// Whether tags hold every bit in which the keys of a bin differ.
 fn tags_are_exact() -> bool {
-    return 32u * KEY_WORDS - range_zeros <= min(BIN_BITS + 32u - POSITION_BITS, 32u);
+    return fractions_are_exact(BIN_BITS + 32u - POSITION_BITS);
 }
 
-// A thread scans neighbouring bins, which lie a workgroup apart so that
-// neighbouring threads use neighbouring banks.
-fn counter_of(key: Key) -> u32 {
-    let bin = fraction_of(key) >> (32u - BIN_BITS);
-    return (bin % BINS_PER_THREAD) * WORKGROUP_SIZE + bin / BINS_PER_THREAD;
-}
-
-fn tag_of(key: Key, position: u32) -> u32 {
-    return ((fraction_of(key) << BIN_BITS) & ~POSITION_MASK) | position;
+// A thread scans neighbouring bins. A word between its counters and the next
+// thread's puts them in different banks.
+fn counter_of(bin: u32) -> u32 {
+    return bin + bin / BINS_PER_THREAD;
 }
 
 fn clear_bins() {
-    for (var i = 0u; i < BINS_PER_THREAD; i++) { // unroll
-        atomicStore(&staging[position_of(i)], 0u);
+    for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
+        atomicStore(&staging[thread + i * WORKGROUP_SIZE], 0u);
     }
     if thread == 0u {
         atomicStore(&giving_up, atomicLoad(&tallies.findings) & FOUND_UNFINISHED);
     }
-    workgroupBarrier();
 }
 
-// Leaves in places each key's counter and, above it, its order of arrival there.
+// Leaves each key's order of arrival at its bin in places.
 fn count_bins() {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        if owns(k) {
-            let counter = counter_of(keys[k]);
-            places[k] = counter | (atomicAdd(&staging[counter], 1u) << 16u);
-        }
+        places[k] = atomicAdd(&staging[counter_of(tags[k] >> (32u - BIN_BITS))], u32(!is_padding(k)));
     }
-    workgroupBarrier();
 }
 
 fn charge_for_crowding(comparisons: u32) {
@@ -93,76 +47,91 @@ fn charge_for_crowding(comparisons: u32) {
     }
 }
 
-// Turns each counter into the bin's start and, above it, its size.
-fn start_bins() {
+// Gives each counter, above its size, the size of its thread's earlier bins.
+fn scan_bins() {
+    let first = thread * COUNTERS_PER_THREAD;
     var total = 0u;
     var comparisons = 0u;
-    for (var i = 0u; i < BINS_PER_THREAD; i++) { // unroll
-        let size = atomicLoad(&staging[position_of(i)]);
-        atomicStore(&staging[position_of(i)], total | (size << 16u));
-        total += size;
-        comparisons += size * size;
+    for (var batch = 0u; batch < BIN_BATCHES; batch++) { // unroll
+        var sizes = array<u32, BATCH_BINS>();
+        for (var i = 0u; i < BATCH_BINS; i++) { // unroll
+            sizes[i] = atomicLoad(&staging[first + batch * BATCH_BINS + i]);
+        }
+        for (var i = 0u; i < BATCH_BINS; i++) { // unroll
+            atomicStore(&staging[first + batch * BATCH_BINS + i], (total << 16u) + sizes[i]);
+            total += sizes[i];
+            comparisons += sizes[i] * sizes[i];
+        }
     }
     if comparisons > FREE_COMPARISONS {
         charge_for_crowding(comparisons);
     }
     scan_put(thread, total);
-    scan_items(thread);
-    let start = scan_prefix(thread);
-    for (var i = 0u; i < BINS_PER_THREAD; i++) { // unroll
-        atomicAdd(&staging[position_of(i)], start);
-    }
+    workgroupBarrier();
+    scan_rows(thread);
+    workgroupBarrier();
+    thread_starts[thread] = scan_prefix(thread) << 16u;
     workgroupBarrier();
 }
 
-// Leaves in places each key's bin, as start_bins packs it.
+// Leaves in places the start of each key's bin, above its size. The tag holds the
+// key's arrival until stage_tags. Padding is alone in a bin at its own position.
+fn look_up_bins() {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        let bin = tags[k] >> (32u - BIN_BITS);
+        let found = atomicLoad(&staging[counter_of(bin)]) + thread_starts[bin / BINS_PER_THREAD];
+        tags[k] = ((tags[k] << BIN_BITS) & ~POSITION_MASK) | select(places[k], 0u, is_padding(k));
+        places[k] = select(found, (position_of(k) << 16u) + 1u, is_padding(k));
+    }
+}
+
 fn stage_tags() {
-    var arrivals: array<u32, KEYS_PER_THREAD>;
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        if owns(k) {
-            arrivals[k] = places[k] >> 16u;
-            places[k] = atomicLoad(&staging[places[k] & 0xffffu]);
-        }
+        let arrival = tags[k] & POSITION_MASK;
+        tags[k] = (tags[k] & ~POSITION_MASK) | position_of(k);
+        atomicStore(&staging[(places[k] >> 16u) + arrival], tags[k]);
     }
-    workgroupBarrier();
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        // A key alone in its bin, or past the end, has nobody to tell.
-        if places[k] >= 0x20000u {
-            atomicStore(&staging[(places[k] & 0xffffu) + arrivals[k]], tag_of(keys[k], position_of(k)));
-        }
-    }
-    workgroupBarrier();
 }
 
-// Whether another key of the bin precedes this one, whose tag differs from its
-// own only in the position.
-fn precedes_in_full(other_tag: u32, key: Key, tag: u32) -> bool {
-    let other = key_rank(key_at(other_tag & POSITION_MASK));
-    return rank_less(other, key_rank(key)) || (rank_equal(other, key_rank(key)) && other_tag < tag);
-}
-
-fn place_in_bin(key: Key, position: u32, bin: u32) -> u32 {
-    let start = bin & 0xffffu;
-    let size = bin >> 16u;
-    var place = start;
-    if size > 1u {
-        let tag = tag_of(key, position);
-        // Tags differ by less than this only where the keys themselves must decide.
-        let doubt = select(POSITION_MASK, 0u, tags_are_exact());
-        for (var i = start; i < start + size; i++) {
-            let other = atomicLoad(&staging[i]);
-            var precedes = other < tag;
-            if (other ^ tag) - 1u < doubt {
-                precedes = precedes_in_full(other, key, tag);
-            }
-            place += u32(precedes);
+// How many keys of a bin precede the one with this tag, whatever they are.
+fn count_earlier(tag: u32, start: u32, size: u32) -> u32 {
+    // Tags differ by less than this only where the keys themselves must decide.
+    let doubt = select(POSITION_MASK, 0u, tags_are_exact());
+    var earlier = 0u;
+    for (var i = start; i < start + size; i++) {
+        let other = atomicLoad(&staging[i]);
+        var precedes = other < tag;
+        if (other ^ tag) - 1u < doubt {
+            let rank = key_rank(key_at(other & POSITION_MASK));
+            let own_rank = key_rank(key_at(tag & POSITION_MASK));
+            precedes = rank_less(rank, own_rank) | (rank_equal(rank, own_rank) & precedes);
         }
+        earlier += u32(precedes);
     }
-    return place;
+    return earlier;
 }
 
+// Nearly every bin is small and its tags decide, which takes no loop.
 fn order_bins() {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        places[k] = place_in_bin(keys[k], position_of(k), places[k]);
+        let start = places[k] >> 16u;
+        let size = places[k] & 0xffffu;
+        let tag = tags[k];
+        var earlier = 0u;
+        var alike = 0u;
+        for (var i = 0u; i < SMALL_BIN; i++) { // unroll
+            let other = atomicLoad(&staging[min(start + i, start + size - 1u)]);
+            earlier += u32((other < tag) & (i < size));
+#if WIDE_KEYS
+            alike |= u32((other ^ tag) - 1u < POSITION_MASK);
+#endif
+        }
+#if !WIDE_KEYS
+        alike = 1u;
+#endif
+        if (size > SMALL_BIN) | ((alike != 0u) & !tags_are_exact()) {
+            earlier = count_earlier(tag, start, size);
+        }
+        places[k] = start + earlier;
     }
 }

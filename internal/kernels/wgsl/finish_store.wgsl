@@ -6,14 +6,14 @@ var<private> moving: array<u32, KEYS_PER_THREAD>;
 // on this thread's positions.
 fn move_words() {
     workgroupBarrier();
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        if owns(k) {
+    if has_keys() {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             atomicStore(&staging[places[k]], moving[k]);
         }
     }
     workgroupBarrier();
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        if owns(k) {
+    if has_keys() {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             moving[k] = atomicLoad(&staging[position_of(k)]);
         }
     }
@@ -36,7 +36,7 @@ fn store_keys() {
         }
     }
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        if owns(k) {
+        if position_of(k) < tile_count {
             home_keys[tile_start + position_of(k)] = keys[k];
         }
     }
@@ -46,11 +46,13 @@ fn store_keys() {
 // Each thread writes only the positions that it read, so this is safe in place.
 fn store_values() {
     var values: array<Value, KEYS_PER_THREAD>;
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        if owns(k) && schedule.in_spare != 0u {
-            values[k] = spare_values[tile_start + position_of(k)];
-        } else if owns(k) {
-            values[k] = home_values[tile_start + position_of(k)];
+    if has_keys() & (schedule.in_spare != 0u) {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            values[k] = spare_values[index_of(k)];
+        }
+    } else if has_keys() {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            values[k] = home_values[index_of(k)];
         }
     }
     for (var word = 0u; word < VALUE_WORDS; word++) { // unroll
@@ -71,7 +73,7 @@ fn store_values() {
         }
     }
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        if owns(k) {
+        if position_of(k) < tile_count {
             home_values[tile_start + position_of(k)] = values[k];
         }
     }

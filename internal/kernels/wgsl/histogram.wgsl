@@ -18,50 +18,62 @@ struct Params {
 @group(0) @binding(2) var<storage, read_write> keys_out: array<Key>;
 @group(0) @binding(5) var<storage, read_write> tallies: Tallies;
 
-var<workgroup> counts: array<atomic<u32>, COUNTERS>;
+var<workgroup> counts: array<array<atomic<u32>, RADIX>, MAX_DIGITS>;
 var<workgroup> findings: atomic<u32>;
 
 var<private> count: u32;
 var<private> found: u32;
-var<private> numbers: array<Key, KEYS_PER_THREAD>;
 
-fn load_batch(first: u32) {
-    var keys: array<Key, KEYS_PER_THREAD>;
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        keys[k] = keys_in[min(first + k * WORKGROUP_SIZE, count - 1u)];
-    }
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        numbers[k] = radix_number(keys[k]);
+fn note_lookalike(key: Key) {
 #if FLOAT_KEYS
-        found |= select(0u, FOUND_LOOKALIKE, is_nan(keys[k]) | rank_equal(keys[k], NEGATIVE_ZERO));
+    found |= select(0u, FOUND_LOOKALIKE, is_nan(key) | rank_equal(key, NEGATIVE_ZERO));
 #endif
+}
+
+fn note_descent(key: Key, i: u32) {
+    let next = keys_in[min(i + 1u, count - 1u)];
+    found |= select(0u, FOUND_DESCENT, rank_less(radix_number(next), radix_number(key)));
+}
+
+fn count_key(key: Key, digit: u32) {
+    atomicAdd(&counts[digit][digit_of(key, nth_digit(digit))], 1u);
+}
+
+// Takes KEYS_PER_THREAD keys that all exist, with no branch between one and the next.
+fn take_batch(first: u32) {
+    var keys = array<Key, KEYS_PER_THREAD>();
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        keys[k] = keys_in[first + k * WORKGROUP_SIZE];
+        note_lookalike(keys[k]);
     }
     if params.copy_keys != 0u {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            if first + k * WORKGROUP_SIZE < count {
-                keys_out[first + k * WORKGROUP_SIZE] = keys[k];
-            }
+            keys_out[first + k * WORKGROUP_SIZE] = keys[k];
         }
     }
-}
-
-fn look_for_descent(first: u32) {
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let next = keys_in[min(first + k * WORKGROUP_SIZE + 1u, count - 1u)];
-        found |= select(0u, FOUND_DESCENT, rank_less(radix_number(next), numbers[k]));
+    if (found & FOUND_DESCENT) == 0u {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            note_descent(keys[k], first + k * WORKGROUP_SIZE);
+        }
     }
-}
-
-fn count_batch(first: u32) {
-    let remaining = count - first;
     for (var digit = 0u; digit < MAX_DIGITS; digit++) { // unroll
         if digit < params.digits {
             for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-                if k * WORKGROUP_SIZE < remaining {
-                    atomicAdd(&counts[digit * RADIX + digit_at(numbers[k], digit_shift(digit))], 1u);
-                }
+                count_key(keys[k], digit);
             }
         }
+    }
+}
+
+fn take_one(i: u32) {
+    let key = keys_in[i];
+    note_lookalike(key);
+    note_descent(key, i);
+    if params.copy_keys != 0u {
+        keys_out[i] = key;
+    }
+    for (var digit = 0u; digit < params.digits; digit++) {
+        count_key(key, digit);
     }
 }
 
@@ -74,7 +86,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         return;
     }
     for (var i = thread; i < params.digits * RADIX; i += WORKGROUP_SIZE) {
-        atomicStore(&counts[i], 0u);
+        atomicStore(&counts[i / RADIX][i % RADIX], 0u);
     }
     if thread == 0u {
         atomicStore(&findings, 0u);
@@ -82,18 +94,18 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     workgroupBarrier();
 
     let end = min(start + params.rounds * batch, count);
-    for (var first = start + thread; first < end; first += batch) {
-        load_batch(first);
-        if (found & FOUND_DESCENT) == 0u {
-            look_for_descent(first);
-        }
-        count_batch(first);
+    var first = start;
+    for (; first + batch <= end; first += batch) {
+        take_batch(first + thread);
+    }
+    for (var i = first + thread; i < end; i += WORKGROUP_SIZE) {
+        take_one(i);
     }
     atomicOr(&findings, found);
     workgroupBarrier();
 
     for (var i = thread; i < params.digits * RADIX; i += WORKGROUP_SIZE) {
-        let keys = atomicLoad(&counts[i]);
+        let keys = atomicLoad(&counts[i / RADIX][i % RADIX]);
         if keys != 0u {
             atomicAdd(&tallies.histogram[i], keys);
         }

@@ -4,6 +4,7 @@
 struct Params {
 #include radix_params.wgsl
     slot: u32,
+    ticket: u32,      // which of Tallies.tickets this step draws from
     table_words: u32, // of one status table
     check_only: u32,  // whether to test the subgroups and do nothing else
 }
@@ -24,6 +25,8 @@ struct Params {
 
 // First RADIX counters for each group of lanes, and then the tile in digit order.
 var<workgroup> staging: array<atomic<u32>, STAGING_WORDS>;
+// Where each digit starts in the tile.
+var<workgroup> digit_starts: array<u32, RADIX>;
 // What to add to a staged key's place to get its place in the output.
 var<workgroup> digit_offsets: array<atomic<u32>, RADIX>;
 var<workgroup> ticket: u32;
@@ -32,7 +35,8 @@ const COUNT_BITS: u32 = 0xffffu; // of a counter; ranking may use the rest
 
 var<private> thread: u32;
 var<private> slot: Slot;
-var<private> shift: u32;
+var<private> pass_digit: Digit;
+var<private> count: u32;
 var<private> tile: u32;
 var<private> tile_count: u32;
 // A group of lanes owns neighbouring keys, and each lane every group_lanes()th
@@ -40,11 +44,10 @@ var<private> tile_count: u32;
 var<private> first_owned: u32;
 var<private> own_counters: u32;
 var<private> keys: array<Key, KEYS_PER_THREAD>;
-// Each key's digit; then its rank in the group, above that; then its place in the tile.
+// Each key's digit and, above it, its rank so far; in the end, its place in the tile.
 var<private> places: array<u32, KEYS_PER_THREAD>;
 // For the digits thread, thread + WORKGROUP_SIZE, ...
 var<private> digit_counts: array<u32, DIGITS_PER_THREAD>;
-var<private> digit_starts: array<u32, DIGITS_PER_THREAD>;
 
 #if BALLOT
 #include rank_ballot.wgsl
@@ -54,43 +57,42 @@ var<private> digit_starts: array<u32, DIGITS_PER_THREAD>;
 #include onesweep_look_back.wgsl
 #include onesweep_scatter.wgsl
 
-fn digit_of(key: Key) -> u32 {
-    return digit_at(radix_number(key), shift);
-}
-
 // Tiles are handed out in the order that workgroups start, whatever their IDs.
 fn take_ticket() {
     if thread == 0u {
-        ticket = atomicAdd(&tallies.tickets[slot.ordinal], 1u);
+        ticket = atomicAdd(&tallies.tickets[params.ticket], 1u);
         atomicStore(&stalled_tile, 0u);
     }
-    for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
-        atomicStore(&staging[thread + i * WORKGROUP_SIZE], 0u);
+#if !HAS_VALUES
+    // For rank_in_any_order, which then needs no barrier of its own to start.
+    for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
+        if thread + d * WORKGROUP_SIZE < RADIX {
+            atomicStore(&staging[thread + d * WORKGROUP_SIZE], 0u);
+        }
     }
+#endif
     workgroupBarrier();
     tile = ticket;
-    tile_count = min(schedule.count - tile * TILE_KEYS, TILE_KEYS);
+    tile_count = min(count - tile * TILE_KEYS, TILE_KEYS);
+}
+
+// Padding reads the last key again; take_digits tells it by its position.
+fn owned_index(k: u32) -> u32 {
+    return min(tile * TILE_KEYS + first_owned + k * group_lanes(), count - 1u);
 }
 
 fn load_keys() {
     let group = thread / group_lanes();
     own_counters = group * RADIX;
     first_owned = group * group_lanes() * KEYS_PER_THREAD + thread % group_lanes();
-    let first = tile * TILE_KEYS + first_owned;
-    if tile_count == TILE_KEYS {
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            keys[k] = keys_in[first + k * group_lanes()];
-        }
-    } else {
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            keys[k] = keys_in[min(first + k * group_lanes(), schedule.count - 1u)];
-        }
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        keys[k] = keys_in[owned_index(k)];
     }
 }
 
 fn take_digits() {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        places[k] = digit_of(keys[k]);
+        places[k] = digit_of(keys[k], pass_digit);
     }
     if tile_count < TILE_KEYS {
         // Padding is last in the tile, so with the last digit it stays there.
@@ -113,60 +115,74 @@ fn order_matters() -> bool {
 #endif
 }
 
+// The whole workgroup shares the first group's counters.
 fn rank_in_any_order() {
-    own_counters = 0u;
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         places[k] |= atomicAdd(&staging[places[k]], 1u) << 8u;
     }
     workgroupBarrier();
 }
 
-fn count_digit(digit: u32, in_order: bool) -> u32 {
-    var sum = atomicLoad(&staging[digit]);
-    if in_order {
-        for (var group = 0u; group < LATER_GROUPS; group++) { // unroll
-            sum += atomicLoad(&staging[(group + 1u) * RADIX + digit]);
-        }
+fn clear_counters() {
+    // Backwards, so that a compiler keeps none of these addresses for later phases.
+    for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
+        atomicStore(&staging[(i + 1u) * WORKGROUP_SIZE - 1u - thread], 0u);
     }
-    return (sum & COUNT_BITS) - select(0u, TILE_KEYS - tile_count, digit == RADIX - 1u);
+    workgroupBarrier();
 }
 
-// Replaces each group's count of a digit with where those keys start in the tile.
-fn start_groups(digit: u32, start: u32, in_order: bool) {
-    var next = start;
-    if in_order {
-        for (var group = 0u; group < GROUPS; group++) { // unroll
-            let counted = atomicLoad(&staging[group * RADIX + digit]);
-            atomicStore(&staging[group * RADIX + digit], next);
-            next += counted & COUNT_BITS;
+// Replaces each group's count of a digit with that of the groups before it, and
+// returns the tile's. Loads go in batches, since each store waits for them.
+fn sum_groups(digit: u32) -> u32 {
+    var sum = 0u;
+    for (var batch = 0u; batch < GROUP_BATCHES; batch++) { // unroll
+        let first = batch * BATCH_GROUPS * RADIX + digit;
+        var counted = array<u32, BATCH_GROUPS>();
+        for (var group = 0u; group < BATCH_GROUPS; group++) { // unroll
+            counted[group] = atomicLoad(&staging[first + group * RADIX]);
         }
-    } else {
-        atomicStore(&staging[digit], start);
+        for (var group = 0u; group < BATCH_GROUPS; group++) { // unroll
+            atomicStore(&staging[first + group * RADIX], sum << 8u);
+            sum += counted[group] & COUNT_BITS;
+        }
     }
+    return sum - select(0u, TILE_KEYS - tile_count, digit == RADIX - 1u);
 }
 
-fn place_keys(in_order: bool) {
+fn count_digits(in_order: bool) {
     for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
         let digit = thread + d * WORKGROUP_SIZE;
         if digit < RADIX {
-            digit_counts[d] = count_digit(digit, in_order);
+            if in_order {
+                digit_counts[d] = sum_groups(digit);
+            } else {
+                digit_counts[d] = atomicLoad(&staging[digit]);
+            }
             publish_count(digit, digit_counts[d]);
             scan_put(digit, digit_counts[d]);
         }
     }
-    scan_items(thread);
+    workgroupBarrier();
+}
+
+fn place_keys(in_order: bool) {
+    scan_rows(thread);
+    if in_order {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            places[k] += atomicLoad(&staging[own_counters + (places[k] & 255u)]);
+        }
+    }
+    workgroupBarrier();
     for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
         let digit = thread + d * WORKGROUP_SIZE;
         if digit < RADIX {
-            digit_starts[d] = scan_prefix(digit);
-            start_groups(digit, digit_starts[d], in_order);
+            digit_starts[digit] = scan_prefix(digit);
         }
     }
     workgroupBarrier();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        places[k] = (places[k] >> 8u) + atomicLoad(&staging[own_counters + (places[k] & 255u)]);
+        places[k] = (places[k] >> 8u) + digit_starts[places[k] & 255u];
     }
-    workgroupBarrier();
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -186,7 +202,8 @@ fn main(
     }
 #endif
     slot = schedule.slots[params.slot];
-    shift = digit_shift(slot.digit);
+    count = schedule.count;
+    pass_digit = nth_digit(slot.digit & 7u);
     take_ticket();
     if slot.digit == COPY_ONLY {
         copy_tile();
@@ -196,12 +213,18 @@ fn main(
     let in_order = order_matters();
     take_digits();
     if in_order {
+        clear_counters();
         rank_in_order();
     } else {
         rank_in_any_order();
     }
+    count_digits(in_order);
     place_keys(in_order);
     stage_keys();
     look_back();
-    scatter();
+    if tile_count == TILE_KEYS {
+        scatter();
+    } else {
+        scatter_last_tile();
+    }
 }

@@ -55,7 +55,7 @@ fn recount(stalled: u32) {
         atomicStore(&stalled_tile, 0u);
     }
     for (var i = thread; i < TILE_KEYS; i += WORKGROUP_SIZE) {
-        atomicAdd(&digit_offsets[digit_of(keys_in[stalled * TILE_KEYS + i])], 1u);
+        atomicAdd(&digit_offsets[digit_of(keys_in[stalled * TILE_KEYS + i], pass_digit)], 1u);
     }
     workgroupBarrier();
 }
@@ -89,7 +89,7 @@ fn look_back() {
                 if walk.tiles_left == 0u {
                     let inclusive = STATUS_INCLUSIVE | (walk.keys + digit_counts[d]);
                     atomicStore(&tallies.status[status_index(slot.ordinal, tile, digit)], inclusive);
-                    atomicStore(&digit_offsets[digit], bucket_start + walk.keys - digit_starts[d]);
+                    atomicStore(&digit_offsets[digit], bucket_start + walk.keys - digit_starts[digit]);
                 } else {
                     atomicMax(&stalled_tile, walk.tiles_left);
                 }

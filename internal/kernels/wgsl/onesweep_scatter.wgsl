@@ -3,7 +3,6 @@
 
 #if HAS_VALUES
 var<private> values: array<Value, KEYS_PER_THREAD>;
-var<private> destinations: array<u32, KEYS_PER_THREAD>;
 #endif
 
 // The high words of 64-bit keys and values lie a tile after the low ones.
@@ -17,28 +16,33 @@ fn stage_keys() {
 #if HAS_VALUES
     // The keys' registers are free now, and the look-back hides these loads.
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        values[k] = values_in[min(tile * TILE_KEYS + first_owned + k * group_lanes(), schedule.count - 1u)];
+        values[k] = values_in[owned_index(k)];
     }
 #endif
 }
 
+// Writes the key that is staged at place, and returns where.
 fn scatter_key(place: u32) -> u32 {
 #if WIDE_KEYS
     let key = Key(atomicLoad(&staging[place]), atomicLoad(&staging[TILE_KEYS + place]));
 #else
     let key = atomicLoad(&staging[place]);
 #endif
-    let destination = atomicLoad(&digit_offsets[digit_of(key)]) + place;
-    if place < tile_count {
-        keys_out[destination] = key;
-    }
+    let destination = atomicLoad(&digit_offsets[digit_of(key, pass_digit)]) + place;
+    keys_out[destination] = key;
     return destination;
+}
+
+// A thread writes every 32nd of its 32 neighbours' places.
+fn scattered_place(k: u32) -> u32 {
+    return (thread & ~31u) * KEYS_PER_THREAD + (thread & 31u) + k * 32u;
 }
 
 #if HAS_VALUES
 fn scatter() {
+    var destinations: array<u32, KEYS_PER_THREAD>;
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        destinations[k] = scatter_key(thread + k * WORKGROUP_SIZE);
+        destinations[k] = scatter_key(scattered_place(k));
     }
     workgroupBarrier();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
@@ -51,20 +55,34 @@ fn scatter() {
     }
     workgroupBarrier();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let place = thread + k * WORKGROUP_SIZE;
-        if place < tile_count {
+        let place = scattered_place(k);
 #if WIDE_VALUES
-            values_out[destinations[k]] = Value(atomicLoad(&staging[place]), atomicLoad(&staging[TILE_KEYS + place]));
+        values_out[destinations[k]] = Value(atomicLoad(&staging[place]), atomicLoad(&staging[TILE_KEYS + place]));
 #else
-            values_out[destinations[k]] = atomicLoad(&staging[place]);
+        values_out[destinations[k]] = atomicLoad(&staging[place]);
 #endif
+    }
+}
+
+// Only this tile has padding, so only it pays for a test of each key.
+fn scatter_last_tile() {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        if places[k] < tile_count {
+            values_out[scatter_key(places[k])] = values[k];
         }
     }
 }
 #else
 fn scatter() {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        scatter_key(thread + k * WORKGROUP_SIZE);
+        scatter_key(scattered_place(k));
+    }
+}
+
+// Only this tile has padding, so only it pays for a test of each key.
+fn scatter_last_tile() {
+    for (var place = thread; place < tile_count; place += WORKGROUP_SIZE) {
+        scatter_key(place);
     }
 }
 #endif

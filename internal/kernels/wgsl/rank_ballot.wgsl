@@ -29,6 +29,13 @@ fn check_subgroups(lane: u32) {
     }
 }
 
+// A digit has one leader at a time, so this need not be one atomic step.
+fn add_to_counter(digit: u32, keys: u32) -> u32 {
+    let before = atomicLoad(&staging[own_counters + digit]);
+    atomicStore(&staging[own_counters + digit], before + keys);
+    return before;
+}
+
 // Adds to each place the number of earlier keys of the group with its digit.
 fn rank_in_order() {
     let lane = thread & (subgroup_lanes() - 1u);
@@ -38,14 +45,13 @@ fn rank_in_order() {
 #if NARROW_SUBGROUPS
         for (var turn = 0u; turn < group_lanes(); turn += subgroup_lanes()) {
             if matched.rank == 0u && turn + lane == thread % group_lanes() {
-                before = atomicLoad(&staging[own_counters + places[k]]);
-                atomicStore(&staging[own_counters + places[k]], before + matched.peers);
+                before = add_to_counter(places[k], matched.peers);
             }
             workgroupBarrier();
         }
 #else
         if matched.rank == 0u {
-            before = atomicAdd(&staging[own_counters + places[k]], matched.peers);
+            before = add_to_counter(places[k], matched.peers);
         }
         subgroupBarrier();
 #endif

@@ -19,4 +19,5 @@ fn rank_in_order() {
         let peers = atomicLoad(&staging[counter]) - before;
         places[k] |= ((before & COUNT_BITS) + countOneBits(peers & lanes_below)) << 8u;
     }
+    workgroupBarrier();
 }

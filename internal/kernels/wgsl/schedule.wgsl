@@ -41,7 +41,9 @@ fn scan_digit(digit: u32, thread: u32) {
     for (var value = thread; value < RADIX; value += WORKGROUP_SIZE) {
         scan_put(value, atomicLoad(&tallies.histogram[digit * RADIX + value]));
     }
-    scan_items(thread);
+    workgroupBarrier();
+    scan_rows(thread);
+    workgroupBarrier();
     for (var value = thread; value < RADIX; value += WORKGROUP_SIZE) {
         schedule.bucket_starts[digit * RADIX + value] = scan_prefix(value);
     }
