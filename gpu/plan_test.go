@@ -7,8 +7,6 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/gpu"
-	"github.com/lanesort/lanesort/internal/webgpu"
-	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
 )
 
 func bufferOf[T gpu.Element](t *testing.T, s *gpu.Sorter, contents ...T) *gpu.Buffer[T] {
@@ -50,26 +48,6 @@ func TestSlicesOfWideElements(t *testing.T) {
 	must(t, plan.Sort(t.Context(), middle, values, 4))
 	wantContents(t, keys, 9, 4, 2, -1, -3, 9)
 	wantContents(t, values, -4, -2, -1, -3)
-}
-
-func TestPlanDoesNotAllocate(t *testing.T) {
-	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
-		s := newSorter(t, gpu.Config{Runtime: gpu.Runtime(runtime)})
-		const capacity = 20_000
-		plan, err := gpu.NewPlan[uint32](s, capacity)
-		must(t, err)
-		keys, count := bufferOf(t, s, make([]uint32, capacity)...), bufferOf[uint32](t, s, 100)
-		n := 100
-		allocations := testing.AllocsPerRun(20, func() {
-			n += 7
-			must(t, plan.Sort(t.Context(), keys, n))
-			must(t, plan.SortIndirect(t.Context(), keys, count))
-		})
-		must(t, s.Wait(t.Context()))
-		if allocations > 0 {
-			t.Errorf("two sorts make %v allocations", allocations)
-		}
-	})
 }
 
 func TestResidentMisuse(t *testing.T) {

@@ -6,6 +6,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -27,11 +28,11 @@ type Config struct {
 	FreshBuffers bool
 	// WholeOnly refuses a job that does not fit, in place of running it in portions.
 	WholeOnly bool
+	// SweepPeriod is how often unused memory is looked for. It goes back to the
+	// device after one to two periods. Zero is a second: soon, but not between the
+	// sorts of a loop.
+	SweepPeriod time.Duration
 }
-
-// sweepPeriod is how often unused memory is looked for. It goes back to the
-// device after one to two periods: soon, but not between the sorts of a loop.
-const sweepPeriod = time.Second
 
 // A Driver runs jobs on one device, one at a time. It is safe for concurrent use.
 type Driver struct {
@@ -53,6 +54,7 @@ func New(dev device.Device, config Config) (*Driver, error) {
 	if err := config.check(info); err != nil {
 		return nil, errors.Join(err, dev.Close())
 	}
+	config.SweepPeriod = cmp.Or(config.SweepPeriod, time.Second)
 	d := &Driver{
 		config:   config,
 		info:     info,
@@ -158,7 +160,7 @@ func (d *Driver) release() { <-d.lock }
 func (d *Driver) scheduleSweep() {
 	d.active = true
 	if d.sweeper == nil {
-		d.sweeper = time.AfterFunc(sweepPeriod, d.sweep)
+		d.sweeper = time.AfterFunc(d.config.SweepPeriod, d.sweep)
 	}
 }
 
@@ -171,7 +173,7 @@ func (d *Driver) sweep() {
 		d.dev.Trim()
 	}
 	if d.active {
-		d.sweeper.Reset(sweepPeriod)
+		d.sweeper.Reset(d.config.SweepPeriod)
 	} else {
 		d.sweeper = nil
 	}

@@ -3,7 +3,9 @@
 package drivertest
 
 import (
+	"cmp"
 	"testing"
+	"time"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
@@ -37,6 +39,8 @@ func Run(t *testing.T, dev device.Device) {
 // open returns a driver on s, until the test ends.
 func open(t *testing.T, s *spy, config driver.Config) *driver.Driver {
 	t.Helper()
+	// Drivers share the device and tests read the spy, so none sweeps unasked.
+	config.SweepPeriod = cmp.Or(config.SweepPeriod, 24*time.Hour)
 	d, err := driver.New(s, config)
 	must(t, err)
 	t.Cleanup(func() { must(t, d.Close()) })

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-	"testing/synctest"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/driver"
@@ -111,25 +110,23 @@ func sortResident[K driver.Element](t *testing.T, d *driver.Driver, capacity, va
 }
 
 func (b *bench) testResidentAllocations(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s := b.spy()
-		d := open(t, s, driver.Config{})
-		r := newResident[uint32](t, d, 700, 1, lanesort.Bits(0, 24))
-		keys, values := newMemory(t, d, make([]uint32, 700)), newMemory(t, d, make([]uint32, 700))
-		count := newMemory(t, d, []uint32{50})
-		clear(s.events)
-		must(t, r.Sort(t.Context(), driver.Arguments{Keys: keys, Values: values, Count: 2}))
-		must(t, r.Sort(t.Context(), driver.Arguments{Keys: keys, Values: values, CountIn: count, Indirect: true}))
-		if len(s.events) != 1 || s.events["dispatch"] == 0 {
-			t.Errorf("sorting had these events: %v", s.events)
-		}
-		for _, m := range []driver.Memory{keys, values, count} {
-			m.Release()
-		}
-		if r.Release(); s.live != 0 {
-			t.Errorf("%d bytes are held after everything was released", s.live)
-		}
-	})
+	s := b.spy()
+	d := open(t, s, driver.Config{})
+	r := newResident[uint32](t, d, 700, 1, lanesort.Bits(0, 24))
+	keys, values := newMemory(t, d, make([]uint32, 700)), newMemory(t, d, make([]uint32, 700))
+	count := newMemory(t, d, []uint32{50})
+	clear(s.events)
+	must(t, r.Sort(t.Context(), driver.Arguments{Keys: keys, Values: values, Count: 2}))
+	must(t, r.Sort(t.Context(), driver.Arguments{Keys: keys, Values: values, CountIn: count, Indirect: true}))
+	if len(s.events) != 1 || s.events["dispatch"] == 0 {
+		t.Errorf("sorting had these events: %v", s.events)
+	}
+	for _, m := range []driver.Memory{keys, values, count} {
+		m.Release()
+	}
+	if r.Release(); s.live != 0 {
+		t.Errorf("%d bytes are held after everything was released", s.live)
+	}
 }
 
 func (b *bench) testResidentMisuse(t *testing.T) {

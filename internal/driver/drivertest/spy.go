@@ -28,7 +28,7 @@ type spy struct {
 	events     map[string]int
 	buffers    map[*spyBuffer]struct{}
 	live, peak int64 // bytes
-	trims      int
+	trims      atomic.Int64
 	closed     bool
 	busy       atomic.Bool
 	steps      []device.Step
@@ -176,7 +176,7 @@ func (s *spy) Wait() error {
 func (s *spy) Trim() {
 	s.enter()
 	defer s.leave()
-	s.trims++
+	s.trims.Add(1)
 	s.dev.Trim()
 }
 
