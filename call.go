@@ -1,9 +1,11 @@
 package lanesort
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"sync"
+	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -16,6 +18,7 @@ type call struct {
 	job      Job
 	key      [1]Key
 	segments []int // holds offsets that were not as wide as int
+	borrowed []workers.Buffer[uint64]
 }
 
 var calls = sync.Pool{New: func() any { return new(call) }}
@@ -105,7 +108,21 @@ func (c *call) run(ctx context.Context) error {
 // pool returns the workers for what the call does on the host.
 func (c *call) pool() *workers.Pool { return workers.Of(c.sorter) }
 
+// borrow returns n elements of no particular value, which last until c ends.
+func borrow[T cmp.Ordered](c *call, n int) []T {
+	if isString[T]() {
+		return make([]T, n) // scratch would hide their pointers
+	}
+	buffer := workers.Borrow[uint64](c.pool(), workers.Pieces(n, 64/bitsOf[T]()))
+	c.borrowed = append(c.borrowed, buffer)
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(buffer.Words))), n)
+}
+
 func (c *call) end() {
-	*c = call{segments: c.segments[:0]}
+	for _, buffer := range c.borrowed {
+		buffer.Release()
+	}
+	clear(c.borrowed)
+	*c = call{segments: c.segments[:0], borrowed: c.borrowed[:0]}
 	calls.Put(c)
 }

@@ -96,7 +96,7 @@ func (c *call) runColumns(ctx context.Context, given []Column) error {
 	if err := c.job.Layout.validate(cols[0].rows()); err != nil {
 		return err
 	}
-	keys, err := packColumns(ctx, c.pool(), cols, c.job.LowMemory)
+	keys, err := c.packColumns(ctx, cols)
 	if err != nil {
 		return err
 	}

@@ -45,28 +45,16 @@ func finish(pool *workers.Pool, n int, body func(lo, hi int)) {
 	_ = pool.ForRange(context.Background(), n, layout.BatchKeys, body) // fails only when its context ends
 }
 
-// A permutation is borrowed indices, in the narrowest words that hold them.
-type permutation struct {
-	narrow workers.Buffer[uint32]
-	wide   workers.Buffer[uint64]
-}
-
-func borrowPermutation(pool *workers.Pool, n int) permutation {
+// borrowIndices returns room for n indices, in the narrowest words that hold them.
+func (c *call) borrowIndices(n int) Words {
 	if uint64(n) <= math.MaxUint32 {
-		return permutation{narrow: workers.Borrow[uint32](pool, n)}
+		return Words{U32: borrow[uint32](c, n)}
 	}
-	return permutation{wide: workers.Borrow[uint64](pool, n)}
-}
-
-func (p permutation) words() Words { return Words{U32: p.narrow.Words, U64: p.wide.Words} }
-
-func (p permutation) release() {
-	p.narrow.Release()
-	p.wide.Release()
+	return Words{U64: borrow[uint64](c, n)}
 }
 
 // permute reorders x as perm says, and may use perm up.
-func permute[V any](c *call, x []V, perm permutation) {
+func permute[V any](c *call, x []V, perm Words) {
 	// Moving in place takes one thread. A copy lets them all work, but it takes
 	// several to earn back the fresh memory.
 	const fewestWorkers, shortestCopy = 4, 4 * layout.BatchKeys
@@ -74,17 +62,17 @@ func permute[V any](c *call, x []V, perm permutation) {
 	switch {
 	case len(x) >= shortestCopy && pool.Workers() >= fewestWorkers && !c.job.LowMemory:
 		gatherFromCopy(pool, x, perm)
-	case len(perm.wide.Words) > 0:
-		_ = hostsort.Permute(context.Background(), x, perm.wide.Words) // fails only when its context ends
+	case len(perm.U64) > 0:
+		_ = hostsort.Permute(context.Background(), x, perm.U64) // fails only when its context ends
 	default:
-		_ = hostsort.Permute(context.Background(), x, perm.narrow.Words)
+		_ = hostsort.Permute(context.Background(), x, perm.U32)
 	}
 }
 
 // gatherFromCopy reorders x as perm says, and keeps perm.
-func gatherFromCopy[V any](pool *workers.Pool, x []V, perm permutation) {
+func gatherFromCopy[V any](pool *workers.Pool, x []V, perm Words) {
 	old := make([]V, len(x))
 	finish(pool, len(x), func(lo, hi int) { copy(old[lo:hi], x[lo:hi]) })
-	gather(pool, x, old, perm.narrow.Words)
-	gather(pool, x, old, perm.wide.Words)
+	gather(pool, x, old, perm.U32)
+	gather(pool, x, old, perm.U64)
 }

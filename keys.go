@@ -113,17 +113,16 @@ func carry[V any](c *call, values []V, run func() error) error {
 		c.job.Values = wordsOf(values)
 		return run()
 	}
-	return c.carryIndices(len(values), run, func(perm permutation) { permute(c, values, perm) })
+	return c.carryIndices(len(values), run, func(perm Words) { permute(c, values, perm) })
 }
 
 // carryIndices calls run with the indices of n keys as the job's payload, and
 // then follow with where they went.
-func (c *call) carryIndices(n int, run func() error, follow func(permutation)) error {
-	perm := borrowPermutation(c.pool(), n)
-	defer perm.release()
-	layout.Iota(perm.narrow.Words, 0)
-	layout.Iota(perm.wide.Words, 0)
-	c.job.Values = perm.words()
+func (c *call) carryIndices(n int, run func() error, follow func(perm Words)) error {
+	perm := c.borrowIndices(n)
+	layout.Iota(perm.U32, 0)
+	layout.Iota(perm.U64, 0)
+	c.job.Values = perm
 	err := run()
 	if !errors.Is(err, ErrInvalid) {
 		follow(perm) // keys may have moved even after an error

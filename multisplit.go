@@ -116,7 +116,7 @@ func splitByKey[K Number, V any](ctx context.Context, c *call, keys []K, values 
 
 // splitByFunc splits the numbers of the buckets, with the keys as a payload.
 func splitByFunc[K Number, V any](ctx context.Context, c *call, keys []K, values []V, b Buckets[K]) error {
-	numbers := make([]uint16, len(keys))
+	numbers := borrow[uint16](c, len(keys))
 	err := inTurn(ctx, len(keys), func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
 			bucket := b.f(keys[i])
@@ -137,7 +137,7 @@ func splitByFunc[K Number, V any](ctx context.Context, c *call, keys []K, values
 	if bitsOf[V]() == 0 {
 		return carry(c, keys, run)
 	}
-	return c.carryIndices(len(keys), run, func(perm permutation) {
+	return c.carryIndices(len(keys), run, func(perm Words) {
 		gatherFromCopy(c.pool(), keys, perm)
 		permute(c, values, perm)
 	})

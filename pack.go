@@ -14,10 +14,10 @@ import (
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
-// packColumns returns keys that order rows as cols do. With inPlace, a column
+// packColumns returns keys that order rows as cols do. Under LowMemory, a column
 // that can serve as a key is not copied.
-func packColumns(ctx context.Context, pool *workers.Pool, cols []Column, inPlace bool) ([]Key, error) {
-	p := packer{ctx: ctx, pool: pool, rows: cols[0].rows()}
+func (c *call) packColumns(ctx context.Context, cols []Column) ([]Key, error) {
+	p := packer{ctx: ctx, call: c, pool: c.pool(), rows: cols[0].rows()}
 	for i := range cols {
 		col := &cols[i]
 		if col.text {
@@ -25,7 +25,7 @@ func packColumns(ctx context.Context, pool *workers.Pool, cols []Column, inPlace
 				return nil, err
 			}
 		}
-		if !inPlace || col.nulls != noNulls {
+		if !c.job.LowMemory || col.nulls != noNulls {
 			if err := p.add(col); err != nil {
 				return nil, err
 			}
@@ -49,6 +49,7 @@ func packColumns(ctx context.Context, pool *workers.Pool, cols []Column, inPlace
 // that into words.
 type packer struct {
 	ctx    context.Context
+	call   *call
 	pool   *workers.Pool
 	rows   int
 	fields []field // not yet in keys
@@ -72,7 +73,7 @@ func (p *packer) rankStrings(col *Column) error {
 	if uint64(p.rows) > math.MaxUint32 {
 		return fmt.Errorf("%w: a column of %d strings", ErrTooLarge, p.rows)
 	}
-	keys, perm := col.strings, make([]uint32, p.rows)
+	keys, perm := col.strings, borrow[uint32](p.call, p.rows)
 	if err := hostsort.StringPerm(p.ctx, p.pool, keys, perm, false); err != nil {
 		return err
 	}
@@ -85,7 +86,7 @@ func (p *packer) rankStrings(col *Column) error {
 	if err != nil {
 		return err
 	}
-	ranks, rank := make([]uint32, p.rows), uint32(0)
+	ranks, rank := borrow[uint32](p.call, p.rows), uint32(0)
 	for i, row := range perm {
 		if rises[i] {
 			rank++
@@ -153,13 +154,13 @@ func (c *Column) rank(ranks []uint64, start int) {
 	o := keybits.OrderOf(c.key)
 	switch words := &c.key.Words; words.Bits() {
 	case 8:
-		keybits.RankAll(o, ranks, words.U8[start:])
+		hostsort.WideRanks(ranks, words.U8[start:], o)
 	case 16:
-		keybits.RankAll(o, ranks, words.U16[start:])
+		hostsort.WideRanks(ranks, words.U16[start:], o)
 	case 32:
-		keybits.RankAll(o, ranks, words.U32[start:])
+		hostsort.WideRanks(ranks, words.U32[start:], o)
 	default:
-		keybits.RankAll(o, ranks, words.U64[start:])
+		hostsort.WideRanks(ranks, words.U64[start:], o)
 	}
 }
 
@@ -215,12 +216,14 @@ func (p *packer) flush() error {
 // packWord returns the key that holds width bits of the joined fields, from bit
 // first on, counting from the most significant.
 func packWord[W uint32 | uint64](p *packer, fields []field, first, width int) (Key, error) {
-	words := make([]W, p.rows)
+	words := borrow[W](p.call, p.rows)
 	mask := ^W(0) >> (bitsOf[W]() - width)
 	err := p.pool.ForRange(p.ctx, p.rows, layout.BatchKeys, func(lo, hi int) {
 		var buffer [packRows]uint64
 		for ; lo < hi; lo += packRows {
 			values := buffer[:min(packRows, hi-lo)]
+			packed := words[lo:][:len(values)]
+			clear(packed)
 			below := first + width // bits of the word below the field's lowest
 			for i := range fields {
 				f := &fields[i]
@@ -228,9 +231,9 @@ func packWord[W uint32 | uint64](p *packer, fields []field, first, width int) (K
 					continue
 				}
 				f.read(values, lo)
-				left, right := max(below, 0)&63, max(-below, 0)&63
+				left, right := uint(max(below, 0))&63, uint(max(-below, 0))&63
 				for row, value := range values {
-					words[lo+row] |= W(value<<left>>right) & mask
+					packed[row] |= W(value<<left>>right) & mask
 				}
 			}
 		}

@@ -14,7 +14,7 @@ import (
 type Order[T any] struct{ fields []recordField[T] }
 
 type recordField[T any] struct {
-	columns    func(ctx context.Context, x []T) ([]Column, error)
+	columns    func(ctx context.Context, c *call, x []T) ([]Column, error)
 	descending bool
 }
 
@@ -24,8 +24,8 @@ func By[T any, K cmp.Ordered](f func(*T) K) Order[T] {
 	if f == nil {
 		return Order[T]{}
 	}
-	return orderOf(func(ctx context.Context, x []T) ([]Column, error) {
-		keys := make([]K, len(x))
+	return orderOf(func(ctx context.Context, c *call, x []T) ([]Column, error) {
+		keys := borrow[K](c, len(x))
 		err := inTurn(ctx, len(x), func(lo, hi int) error {
 			for i := lo; i < hi; i++ {
 				keys[i] = f(&x[i])
@@ -42,8 +42,8 @@ func ByTime[T any](f func(*T) time.Time) Order[T] {
 	if f == nil {
 		return Order[T]{}
 	}
-	return orderOf(func(ctx context.Context, x []T) ([]Column, error) {
-		seconds, nanoseconds := make([]int64, len(x)), make([]int32, len(x))
+	return orderOf(func(ctx context.Context, c *call, x []T) ([]Column, error) {
+		seconds, nanoseconds := borrow[int64](c, len(x)), borrow[int32](c, len(x))
 		err := inTurn(ctx, len(x), func(lo, hi int) error {
 			for i := lo; i < hi; i++ {
 				t := f(&x[i])
@@ -55,7 +55,7 @@ func ByTime[T any](f func(*T) time.Time) Order[T] {
 	})
 }
 
-func orderOf[T any](columns func(context.Context, []T) ([]Column, error)) Order[T] {
+func orderOf[T any](columns func(context.Context, *call, []T) ([]Column, error)) Order[T] {
 	return Order[T]{[]recordField[T]{{columns: columns}}}
 }
 
@@ -91,28 +91,27 @@ func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...O
 	if err := c.writes(extentOf(x), extent{}); err != nil {
 		return err
 	}
-	cols, err := by.columns(ctx, x)
+	cols, err := by.columns(ctx, c, x)
 	if err != nil {
 		return err
 	}
-	perm := borrowPermutation(c.pool(), len(x))
-	defer perm.release()
-	c.job.Values = perm.words()
+	perm := c.borrowIndices(len(x))
+	c.job.Values = perm
 	if err := c.runColumns(ctx, cols); err != nil {
 		return err
 	}
 	if l := layout.Layout(c.job.Layout); l.Length > 0 {
-		flatten(l, perm.narrow.Words)
-		flatten(l, perm.wide.Words)
+		flatten(l, perm.U32)
+		flatten(l, perm.U64)
 	}
 	permute(c, x, perm)
 	return nil
 }
 
-func (o Order[T]) columns(ctx context.Context, x []T) ([]Column, error) {
+func (o Order[T]) columns(ctx context.Context, c *call, x []T) ([]Column, error) {
 	var all []Column
 	for _, field := range o.fields {
-		cols, err := field.columns(ctx, x)
+		cols, err := field.columns(ctx, c, x)
 		if err != nil {
 			return nil, err
 		}

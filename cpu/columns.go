@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/hostsort"
 	"github.com/lanesort/lanesort/internal/hostsort/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
@@ -151,23 +152,13 @@ func (t table[V]) rank(ranks []uint64, indices []V) {
 	o := keybits.OrderOf(t.columns[0])
 	switch words := &t.columns[0].Words; words.Bits() {
 	case 8:
-		rankRows(ranks, words.U8[t.base:], t.stride, indices, o)
+		hostsort.WideRanksAt(ranks, words.U8[t.base:], indices, t.stride, o)
 	case 16:
-		rankRows(ranks, words.U16[t.base:], t.stride, indices, o)
+		hostsort.WideRanksAt(ranks, words.U16[t.base:], indices, t.stride, o)
 	case 32:
-		rankRows(ranks, words.U32[t.base:], t.stride, indices, o)
+		hostsort.WideRanksAt(ranks, words.U32[t.base:], indices, t.stride, o)
 	default:
-		rankRows(ranks, words.U64[t.base:], t.stride, indices, o)
-	}
-}
-
-func rankRows[W keybits.Word, V numeric.Value](ranks []uint64, keys []W, stride int, indices []V, o keybits.Order) {
-	// A loop of bare loads keeps more cache misses in flight.
-	for i, index := range indices {
-		ranks[i] = uint64(keys[int(index)*stride])
-	}
-	for i, key := range ranks[:len(indices)] {
-		ranks[i] = uint64(keybits.Rank(o, W(key)))
+		hostsort.WideRanksAt(ranks, words.U64[t.base:], indices, t.stride, o)
 	}
 }
 

@@ -1,9 +1,6 @@
 package cpu
 
 import (
-	"math"
-	"math/bits"
-
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -92,35 +89,4 @@ func (d *distribution) bucketsAt(b *block, start, end int) []uint16 {
 		return d.memo[start:][:length]
 	}
 	return b.buckets[:length]
-}
-
-// A searchTable counts how many of some ascending bounds do not exceed a rank.
-type searchTable struct {
-	padded []uint64 // to one less than a power of two
-	bounds int
-}
-
-func newSearchTable(bounds []uint64) searchTable {
-	padded := make([]uint64, 1<<bits.Len(uint(len(bounds)))-1)
-	for i := copy(padded, bounds); i < len(padded); i++ {
-		padded[i] = math.MaxUint64
-	}
-	return searchTable{padded, len(bounds)}
-}
-
-// search takes each step of the binary search for all ranks at once, and
-// without a branch, so that their loads overlap.
-func (t searchTable) search(counts []uint16, ranks []uint64) {
-	counts = counts[:len(ranks)]
-	clear(counts)
-	for step := (len(t.padded) + 1) / 2; step > 0; step /= 2 {
-		probes := t.padded[step-1:]
-		for i, rank := range ranks {
-			_, below := bits.Sub64(rank, probes[counts[i]], 0)
-			counts[i] += uint16(step) & uint16(below-1)
-		}
-	}
-	for i := range counts {
-		counts[i] = min(counts[i], uint16(t.bounds))
-	}
 }

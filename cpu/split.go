@@ -3,6 +3,7 @@ package cpu
 import (
 	"sort"
 
+	"github.com/lanesort/lanesort/internal/hostsort"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -30,7 +31,7 @@ func (t *task[W, V]) splitByBits(c crew) error {
 func (t *task[W, V]) splitByBounds(c crew, splitters []W) error {
 	keys, values, order := t.keys, t.values, t.order
 	bounds := make([]uint64, len(splitters))
-	keybits.RankAll(order, bounds, splitters)
+	hostsort.WideRanks(bounds, splitters, order)
 	table := newSearchTable(bounds)
 
 	memo := workers.Borrow[uint16](c.pool, len(keys))
@@ -45,7 +46,7 @@ func (t *task[W, V]) splitByBounds(c crew, splitters []W) error {
 		offsets: t.job.Offsets,
 		memo:    memo.Words,
 		classify: func(start int, buckets []uint16, ranks []uint64) {
-			keybits.RankAll(order, ranks, keys[start:])
+			hostsort.WideRanks(ranks, keys[start:], order)
 			table.search(buckets, ranks)
 		},
 		move: func(start int, places []int) {

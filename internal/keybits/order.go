@@ -26,10 +26,3 @@ func OrderOf[Key key[Words, K], Words any, K ~uint8](of Key) Order {
 		SkipHigh:   uint8(k.SkipHigh),
 	}
 }
-
-// RankAll fills ranks with the ranks of the first keys.
-func RankAll[W Word](o Order, ranks []uint64, keys []W) {
-	for i, key := range keys[:len(ranks)] {
-		ranks[i] = uint64(Rank(o, key))
-	}
-}

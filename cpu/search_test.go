@@ -1,0 +1,29 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestSearchTableCountsBounds(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		distinct := rapid.SliceOfN(rapid.Uint64(), 1, 100).Draw(t, "bounds")
+		copies := rapid.SampledFrom([]int{1, 2, math.MaxUint16 / len(distinct)}).Draw(t, "copies")
+		bounds := slices.Sorted(slices.Values(slices.Repeat(distinct, copies)))
+		ranks := []uint64{0, math.MaxUint64}
+		for _, bound := range distinct {
+			ranks = append(ranks, bound-1, bound, bound+1)
+		}
+		counts := make([]uint16, len(ranks))
+		newSearchTable(bounds).search(counts, ranks)
+		for i, rank := range ranks {
+			if want := sort.Search(len(bounds), func(j int) bool { return bounds[j] > rank }); int(counts[i]) != want {
+				t.Fatalf("rank %d: got %d, want %d", rank, counts[i], want)
+			}
+		}
+	})
+}
