@@ -5,12 +5,14 @@ type Elements struct {
 	Key KeyFormat
 	// LongKeys have more than Key's two words, and need Indirect.
 	LongKeys bool
-	// PartialKeys have bits that are not compared.
+	// PartialKeys have bits that are not compared, but must be kept.
 	PartialKeys bool
 	ValueWords  int
-	// Indirect values are indices. Keys are read through them and never move.
+	// Indices are values that number the keys, and so can break their ties.
+	Indices bool
+	// Indirect keys are read through Indices, and never move.
 	Indirect bool
-	// Numbered values are not read: each is the index of its key.
+	// Numbered Indices are not read: each is the address of its key.
 	Numbered bool
 }
 
@@ -38,12 +40,14 @@ func (e Elements) define(d *defines, rewrites bool) {
 	}
 	d.flag("LONG_KEYS", e.LongKeys)
 	d.flag("TAGGED", e.tagged())
-	d.flag("FLOAT_ITEMS", e.Key.Float && !e.tagged())
+	d.flag("PARTIAL_KEYS", e.PartialKeys)
+	d.flag("FLOAT_CODES", e.Key.Float && !e.Indirect)
 	d.flag("ONE_WORD_ITEMS", e.ItemWords() == 1)
 	d.flag("THREE_WORD_ITEMS", e.ItemWords() == 3)
 	d.flag("VALUES", e.ValueWords > 0)
 	d.flag("READS_VALUES", e.ValueWords > 0 && !e.Numbered)
-	d.flag("TAGS_ARE_VALUES", e.Indirect || e.Numbered)
+	d.flag("TAGS_ARE_VALUES", e.Indices)
+	d.flag("CARRIES_INDICES", e.Indices && !e.Numbered)
 	d.flag("INDIRECT", e.Indirect && !e.Numbered)
 	d.flag("MOVES_KEYS", !e.Indirect)
 	d.flag("REWRITES", rewrites)

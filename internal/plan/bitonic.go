@@ -10,8 +10,8 @@ func (b *builder) bitonicSort(s sorting, block kernels.Block) {
 		return
 	}
 	byIndex := s
-	byIndex.elements = kernels.Elements{Key: s.elements.Key, LongKeys: s.elements.LongKeys, ValueWords: 1, Indirect: true}
-	movesData := !s.elements.Numbered && !s.elements.Indirect
+	byIndex.elements = kernels.Elements{Key: s.elements.Key, LongKeys: s.elements.LongKeys, ValueWords: 1, Indices: true, Indirect: true}
+	movesData := !s.elements.Indices
 	if movesData {
 		byIndex.data.values = b.buffer(Scratch, b.shape.N)
 	}

@@ -35,8 +35,9 @@ func (b *builder) elements() kernels.Elements {
 	e := kernels.Elements{Key: b.keyFormat(), ValueWords: b.shape.ValueWords}
 	e.Key.Words = min(e.Key.Words, 2)
 	e.LongKeys = b.shape.KeyWords > 2
-	e.Indirect = e.LongKeys || b.shape.LowMemory && b.shape.Op == lanesort.OpPerm
-	e.PartialKeys = e.ValueWords == 0 && b.shape.Order.SkipLow+b.shape.Order.SkipHigh > 0
+	e.Indices = b.shape.Op != lanesort.OpSort
+	e.Indirect = e.Indices && (e.LongKeys || b.shape.LowMemory)
+	e.PartialKeys = !e.Indices && b.shape.Order.SkipLow+b.shape.Order.SkipHigh > 0
 	return e
 }
 

@@ -30,8 +30,6 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) {
 	for parity := range 2 {
 		grid := b.tiling(s.slices, block, func(passes int) bool { return passes%2 == parity })
 		at := stage{from: s.data, to: alternation(home, spare, parity), dropKeys: copiesKeys && passes == 1 && parity == 0}
-		// Values that travel beside keys take their final form at once.
-		at.last = copiesKeys
 		b.sortTiles(kernels.MergeTile{Sort: s.kernel(block)}, s, at, spare, grid)
 	}
 

@@ -2,8 +2,8 @@
 // three words, least significant first, that stands for a key. Two items tie
 // only if their keys have the same bits, so any way of sorting items is stable.
 //
-// A tagged item is the key's rank above the key's address. Keys that travel
-// alone need no tag, and are recovered from their items.
+// A tagged item is the key's rank above the key's address or index. Keys that
+// travel alone need no tag, unless some of their bits are not compared.
 //
 // The including kernel declares keys_in, and params.key_words for long keys.
 
@@ -65,4 +65,12 @@ fn later(a: Item, b: Item, swapped: bool) -> Item { return select(b, a, swapped)
 fn tagged_item(address: u32) -> Item {
     return Item(address, key_rank(key_at(address)));
 }
+
+#if WIDE_KEYS
+fn item_rank(item: Item) -> Key { return item.yz; }
+#else
+fn item_rank(item: Item) -> Key { return item.y; }
+#endif
+#else
+fn item_rank(item: Item) -> Key { return item; }
 #endif

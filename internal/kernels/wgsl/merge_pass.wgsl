@@ -12,26 +12,26 @@
 @group(0) @binding(6) var<storage, read> splits_in: array<vec2<u32>>;
 #endif
 
-// The tile's inputs, by offsets into the pair.
+// The tile's inputs are those from the left run, and then those from the right.
 struct Share {
-    left_first: u32,
     left_count: u32,
-    right_first: u32,
+    left_base: u32, // plus an input's number, its offset in the pair
+    right_base: u32,
 }
 
 var<private> share: Share;
 
-fn input_address(i: u32) -> u32 {
-    let from_left = i < share.left_count;
-    return pair_address(i + select(share.right_first - share.left_count, share.left_first, from_left));
+// The right run is staged falling.
+fn slot_input(i: u32) -> u32 {
+    return select(pair.count - 1u + share.left_count - i, i, i < share.left_count);
 }
 
-fn input_position(i: u32) -> u32 {
-    return select(pair.count - 1u - (i - share.left_count), i, i < share.left_count);
+fn input_address(input: u32) -> u32 {
+    return pair_address(input + select(share.right_base, share.left_base, input < share.left_count));
 }
 
+fn slot_position(i: u32) -> u32 { return i; }
 fn output_address(i: u32) -> u32 { return pair_address(pair.before + i); }
-fn output_position(i: u32) -> u32 { return i; }
 
 @compute @workgroup_size(BLOCK_SIZE)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
@@ -46,15 +46,16 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 #else
     let split = splits_in[params.first_group + group.x];
 #endif
-    share = Share(split.x, split.y - split.x, pair.left + pair.before - split.x);
+    share = Share(split.y - split.x, split.x, pair.left + pair.before - split.y);
     load_tile(thread, pair.count);
     workgroupBarrier();
 
-    merge_runs(0u, share.left_count, pair.count, min(thread * KEYS_PER_THREAD, pair.count));
+    let own = slot(thread, 0u) * KEYS_PER_THREAD;
+    merge_runs(0u, share.left_count, pair.count, min(own, pair.count), TILE / 2u);
     workgroupBarrier();
 
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        stage(thread * KEYS_PER_THREAD + k, held[k]);
+        stage(own + k, held[k]);
     }
     workgroupBarrier();
     store_tile(thread, pair.count);

@@ -7,22 +7,22 @@
 
 var<private> held: array<Item, KEYS_PER_THREAD>;
 
-// A thread at the end of the output reads on, and drops what it gets.
+// A search that has ended, and a thread at the end of the output, read on and
+// drop what they get.
 fn staged_near(position: u32) -> Item {
     return staged(min(position, TILE - 1u));
 }
 
 // Holds the items that follow the first skip of total, where the left run has
-// left items from position first.
-fn merge_runs(first: u32, left: u32, total: u32, skip: u32) {
+// left items from position first. One of the runs has at most shorter items.
+fn merge_runs(first: u32, left: u32, total: u32, skip: u32, shorter: u32) {
     let window = total - skip;
     var low = first + left - min(left, window);
-    var high = first + min(left, skip);
-    while low < high {
-        let middle = (low + high) / 2u;
-        let past = item_less(staged(middle + window), staged(middle));
-        low = select(middle + 1u, low, past);
-        high = select(high, middle, past);
+    let high = first + min(left, skip);
+    // Every thread takes the same number of steps, which makes the loop cheap.
+    for (var answers = shorter + 1u; answers > 1u; answers -= answers / 2u) {
+        let probe = min(low + answers / 2u, high);
+        low = select(probe, low, item_less(staged_near(probe - 1u + window), staged_near(probe - 1u)));
     }
 
     var a = staged_near(low);

@@ -51,7 +51,7 @@ fn merge_sibling(piece: Piece, count: u32, lanes: u32) {
     let begin = (piece.lane & ~(2u * lanes - 1u)) * KEYS_PER_THREAD;
     if (count > 0u) & (begin + run < piece.length) {
         let total = min(2u * run, piece.length - begin);
-        merge_runs(piece.first + begin, run, total, piece.lane * KEYS_PER_THREAD - begin);
+        merge_runs(piece.first + begin, run, total, piece.lane * KEYS_PER_THREAD - begin, run);
     }
 }
 

@@ -1,9 +1,10 @@
 // Moves a tile of items between storage and workgroup memory, with neighbouring
 // threads on neighbouring addresses. Values never enter workgroup memory: each
-// is fetched through its key's tag on the way out.
+// is its item's tag, or is fetched through the tag on the way out.
 //
-// The including kernel says where the tile's i-th input comes from and goes to
-// (input_address, input_position), and likewise its i-th output.
+// Threads take the tile's slots in turn. The including kernel says which input
+// a slot takes (slot_input), where that input is (input_address), where the slot
+// is in workgroup memory (slot_position) and where its output goes (output_address).
 
 #include inputs.wgsl
 
@@ -39,19 +40,41 @@ fn stage(position: u32, item: Item) {
 }
 #endif
 
-#if FLOAT_ITEMS
-#include float_item.wgsl
+#if FLOAT_CODES
+#include float_code.wgsl
+#else
+fn key_code(key: Key, input: u32) -> Key { return key_rank(key); }
 
-fn input_item(i: u32) -> Item { return float_item(key_at(input_address(i)), i); }
-fn key_of(item: Item) -> Key { return float_key(item); }
-#else
-fn input_item(i: u32) -> Item { return ranked_item(input_address(i)); }
-#if TAGGED
-fn key_of(item: Item) -> Key { return key_at(item.x); }
-#else
-// With all its bits compared, an integer is the rank of its rank.
-fn key_of(item: Item) -> Key { return key_rank(item); }
+// The compared bits of an integer are the rank of its rank.
+fn coded_key(code: Key) -> Key { return key_rank(code); }
 #endif
+
+fn input_item(input: u32) -> Item {
+    let address = input_address(input);
+#if !MOVES_KEYS
+    return ranked_item(address);
+#else
+    let code = key_code(key_at(address), input);
+#if CARRIES_INDICES
+    return Item(values_in[address], code);
+#else
+#if TAGGED
+    return Item(address, code);
+#else
+    return code;
+#endif
+#endif
+#endif
+}
+
+#if MOVES_KEYS
+fn key_of(item: Item) -> Key {
+#if PARTIAL_KEYS
+    return key_at(item.x);
+#else
+    return coded_key(item_rank(item));
+#endif
+}
 #endif
 
 #if VALUES
@@ -67,16 +90,21 @@ fn value_of(item: Item) -> Value {
 }
 #endif
 
-// Past count it stages the last input again, so every position holds an item.
+// The remainder changes nothing, but it shows compilers that positions are in
+// range, and they drop the runtime's check on each.
+fn slot(thread: u32, k: u32) -> u32 {
+    return thread % BLOCK_SIZE + k * BLOCK_SIZE;
+}
+
+// Slots past count take the last one's input, so every position holds an item.
 fn load_tile(thread: u32, count: u32) {
     // All loads come before any store, so that they are in flight together.
     var items: array<Item, KEYS_PER_THREAD>;
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        items[k] = input_item(min(thread + k * BLOCK_SIZE, count - 1u));
+        items[k] = input_item(slot_input(min(slot(thread, k), count - 1u)));
     }
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let i = thread + k * BLOCK_SIZE;
-        stage(select(i, input_position(i), i < count), items[k]);
+        stage(slot_position(slot(thread, k)), items[k]);
     }
 }
 
@@ -88,7 +116,7 @@ fn store_tile(thread: u32, count: u32) {
     var values: array<Value, KEYS_PER_THREAD>;
 #endif
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let item = staged(output_position(min(thread + k * BLOCK_SIZE, count - 1u)));
+        let item = staged(slot_position(slot(thread, k)));
 #if MOVES_KEYS
         keys[k] = key_of(item);
 #endif
@@ -101,8 +129,8 @@ fn store_tile(thread: u32, count: u32) {
     storageBarrier();
     if params.in_place != 0u {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            if thread + k * BLOCK_SIZE < count {
-                let address = output_address(thread + k * BLOCK_SIZE);
+            if slot(thread, k) < count {
+                let address = output_address(slot(thread, k));
 #if MOVES_KEYS
                 keys_in[address] = keys[k];
 #endif
@@ -115,8 +143,8 @@ fn store_tile(thread: u32, count: u32) {
     }
 #endif
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        if thread + k * BLOCK_SIZE < count {
-            let address = output_address(thread + k * BLOCK_SIZE);
+        if slot(thread, k) < count {
+            let address = output_address(slot(thread, k));
 #if VALUES
             values_out[address] = values[k];
 #if MOVES_KEYS

@@ -74,13 +74,13 @@ fn input_address(i: u32) -> u32 {
     return tile.start + across + i / tile.pieces * params.stride;
 }
 
-fn input_position(i: u32) -> u32 {
-    return i % tile.pieces * tile.longest + i / tile.pieces;
+fn slot_position(i: u32) -> u32 {
+    return select(i, i % tile.pieces * tile.longest + i / tile.pieces, i < tile.count);
 }
 #else
 fn input_address(i: u32) -> u32 { return tile.start + i; }
-fn input_position(i: u32) -> u32 { return i; }
+fn slot_position(i: u32) -> u32 { return i; }
 #endif
 
+fn slot_input(i: u32) -> u32 { return i; }
 fn output_address(i: u32) -> u32 { return input_address(i); }
-fn output_position(i: u32) -> u32 { return input_position(i); }
