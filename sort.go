@@ -39,7 +39,9 @@ func Sort[S ~[]E, E cmp.Ordered](x S) {
 			}
 		}
 	case !isString[E]():
-		sortNumbers(unsafe.Pointer(&x[0]), len(x), bitsOf[E](), kindOf[E]())
+		if kind := keybits.Kind(kindOf[E]()); len(x) > numeric.MendLimit || !numeric.Mend(x, kind) {
+			sortNumbers(unsafe.Pointer(&x[0]), len(x), bitsOf[E](), kind)
+		}
 	case len(x) <= hostsort.TinyStrings:
 		slices.Sort(x)
 	default:
@@ -49,26 +51,25 @@ func Sort[S ~[]E, E cmp.Ordered](x S) {
 
 // sortNumbers is not generic, or every package that calls Sort would compile the
 // whole sort again.
-func sortNumbers(first unsafe.Pointer, n, bits int, kind KeyKind) {
-	o := keybits.Order{Kind: keybits.Kind(kind)}
+func sortNumbers(first unsafe.Pointer, n, bits int, kind keybits.Kind) {
 	switch bits {
 	case 64:
-		sortWords(unsafe.Slice((*uint64)(first), n), o)
+		sortWords(unsafe.Slice((*uint64)(first), n), kind)
 	case 32:
-		sortWords(unsafe.Slice((*uint32)(first), n), o)
+		sortWords(unsafe.Slice((*uint32)(first), n), kind)
 	case 16:
-		sortWords(unsafe.Slice((*uint16)(first), n), o)
+		sortWords(unsafe.Slice((*uint16)(first), n), kind)
 	default:
-		sortWords(unsafe.Slice((*uint8)(first), n), o)
+		sortWords(unsafe.Slice((*uint8)(first), n), kind)
 	}
 }
 
-func sortWords[W keybits.Word](x []W, o keybits.Order) {
+func sortWords[W keybits.Word](x []W, kind keybits.Kind) {
 	if len(x) <= numeric.SmallLimit {
-		numeric.Keys(x, o, nil)
+		numeric.Small(x, kind)
 		return
 	}
-	_ = hostsort.Keys(context.Background(), workers.Default(), x, o)
+	_ = hostsort.Keys(context.Background(), workers.Default(), x, keybits.Order{Kind: kind})
 }
 
 // SortBy sorts x stably by key, in the order of [cmp.Compare]. It is much faster

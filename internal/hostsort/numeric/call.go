@@ -47,22 +47,26 @@ func (c *call) run(keyBytes, valueBytes uintptr) {
 }
 
 func run[W keybits.Word, V Value](c *call) {
-	rows := lanes.RowsAt((*W)(c.dst.keys), (*V)(c.dst.values), c.n)
-	switch float := c.order.Kind == keybits.Float; {
+	rows, o := lanes.RowsAt((*W)(c.dst.keys), (*V)(c.dst.values), c.n), &c.order
+	switch {
 	case c.n == 0:
 	case c.src.keys != nil:
-		sortWith(rows, lanes.RowsAt((*W)(c.src.keys), (*V)(c.src.values), c.n), 0, c.order)
-	case float && (sortMonotoneFloats(rows, c.order.Descending) || sortFewFloats(rows, c.order.Descending)):
-	case !float && sortWithoutSpare(rows, viewOf[W](c.order)):
+		sortWith(rows, lanes.RowsAt((*W)(c.src.keys), (*V)(c.src.values), c.n), 0, make([]uint32, lanes.MaxNetwork), o)
+	case o.Kind != keybits.Float && sortWithoutSpare(rows, viewOf[W](o)):
+	case o.Kind == keybits.Float && (sortMonotoneFloats(rows, o) || sortFewFloats(rows, o)):
 	case c.n <= SmallLimit:
-		sortSmall(rows, c.order)
+		sortOnStack(rows, o)
 	default:
-		sortWith(rows, spareFor(c.scratch, rows), atHome, c.order)
+		need := wordsFor(rows)
+		if len(c.scratch.words) < need {
+			c.scratch.words = make([]uint64, need)
+		}
+		sortInRoom(rows, c.scratch.words, o)
 	}
 }
 
 // viewOf returns the view of integer keys.
-func viewOf[W keybits.Word](o keybits.Order) lanes.View[W] {
+func viewOf[W keybits.Word](o *keybits.Order) lanes.View[W] {
 	v := lanes.View[W]{Mask: ^W(0)}
 	if o.Kind == keybits.Signed {
 		v.Flip = signBit[W]()
@@ -77,56 +81,53 @@ func viewOf[W keybits.Word](o keybits.Order) lanes.View[W] {
 
 func signBit[W keybits.Word]() W { return ^(^W(0) >> 1) }
 
-// spareFor returns rows like the given ones, growing s if it must.
-func spareFor[W keybits.Word, V Value](s *Scratch, like lanes.Rows[W, V]) lanes.Rows[W, V] {
-	keyWords, valueWords := wordsIn(like.Keys()), wordsIn(like.Values())
-	if len(s.words) < keyWords+valueWords {
-		s.words = make([]uint64, keyWords+valueWords)
-	}
-	return lanes.RowsOf(as[W](s.words, like.Len()), as[V](s.words[keyWords:], len(like.Values())))
+// wordsFor returns how much room a sort of rows needs: spare rows, and proxies for a leaf.
+func wordsFor[W keybits.Word, V Value](rows lanes.Rows[W, V]) int {
+	return wordsIn(rows.Keys()) + wordsIn(rows.Values()) + (min(rows.Len(), lanes.MaxNetwork)+1)/2
 }
 
 func wordsIn[W keybits.Word](x []W) int { return (len(x)*int(unsafe.Sizeof(W(0))) + 7) / 8 }
 
-// as reads the memory of x as n elements of another type.
-func as[To, From keybits.Word | float32 | float64](x []From, n int) []To {
+// as reads the memory of x as n words of another width.
+func as[To, From keybits.Word](x []From, n int) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(x))), n)
 }
 
-// sortSmall keeps its spare rows on the stack, in a frame that other sorts do not pay for.
+// sortOnStack sorts up to SmallLimit rows, in a frame that other sorts do not pay for.
 //
 //go:noinline
-func sortSmall[W keybits.Word, V Value](rows lanes.Rows[W, V], o keybits.Order) {
-	// Clearing room for the most would take as long as sorting the fewest.
-	var keys []W
-	var values []V
-	switch n, pairs := rows.Len(), rows.HasValues(); {
-	case n <= SmallLimit/8 && !pairs:
-		keys = make([]W, SmallLimit/8)
-	case n <= SmallLimit/8:
-		keys, values = make([]W, SmallLimit/8), make([]V, SmallLimit/8)
-	case n <= SmallLimit/2 && !pairs:
-		keys = make([]W, SmallLimit/2)
-	case n <= SmallLimit/2:
-		keys, values = make([]W, SmallLimit/2), make([]V, SmallLimit/2)
-	case !pairs:
-		keys = make([]W, SmallLimit)
+func sortOnStack[W keybits.Word, V Value](rows lanes.Rows[W, V], o *keybits.Order) {
+	// Clearing the most room would take as long as sorting the fewest rows.
+	const small, medium, large = 48, 160, SmallLimit * (8 + 8 + 4) / 8
+	switch need := wordsFor(rows); {
+	case need <= small:
+		sortInRoom(rows, make([]uint64, small), o)
+	case need <= medium:
+		sortInRoom(rows, make([]uint64, medium), o)
 	default:
-		keys, values = make([]W, SmallLimit), make([]V, SmallLimit)
+		sortInRoom(rows, make([]uint64, large), o)
 	}
-	sortWith(rows, lanes.RowsOf(keys, values), atHome, o)
+}
+
+func sortInRoom[W keybits.Word, V Value](rows lanes.Rows[W, V], room []uint64, o *keybits.Order) {
+	n, afterKeys := rows.Len(), room[wordsIn(rows.Keys()):]
+	spare := lanes.RowsOf(as[W](room, n), as[V](afterKeys, len(rows.Values())))
+	sortWith(rows, spare, atHome, as[uint32](afterKeys[wordsIn(rows.Values()):], min(n, lanes.MaxNetwork)), o)
 }
 
 // sortWith sorts into home the rows that are at src: atHome, or 0 for spare.
-func sortWith[W keybits.Word, V Value](home, spare lanes.Rows[W, V], src int, o keybits.Order) {
+func sortWith[W keybits.Word, V Value](home, spare lanes.Rows[W, V], src int, proxies []uint32, o *keybits.Order) {
 	var s sorter[W, V]
-	s.home, s.spare, s.tuning = home, spare, tuningFor[W](home.HasValues())
-	whole := part[W]{n: home.Len(), src: src}
-	if o.Kind == keybits.Float {
+	var whole part[W]
+	s.home, s.spare, s.proxies, s.tuning = home, spare, proxies, tuningFor[W](home.HasValues())
+	whole.n, whole.src = home.Len(), src
+	switch {
+	case whole.n >= minTally && !home.HasValues() && fewValues(s.keys(&whole)) && sortByTally(home.Keys(), s.keys(&whole), o):
+	case o.Kind == keybits.Float:
 		s.sortFloats(&whole, o)
-		return
+	default:
+		s.view = viewOf[W](o)
+		whole.hi = s.view.Mask
+		s.sortInput(&whole)
 	}
-	s.view = viewOf[W](o)
-	whole.hi = s.view.Mask
-	s.sortInput(&whole)
 }

@@ -9,27 +9,61 @@ import (
 )
 
 // sort leaves the rows of p at home and in order.
-//
-// A radix pass is worth several partitions, but only on keys that spread over
-// its buckets. Skewed keys are partitioned until the parts do, and a key that
-// repeats ends in a part of its own.
 func (s *sorter[W, V]) sort(p *part[W]) {
 	var right part[W]
 	for p.n > s.leaf && p.lo != p.hi {
-		sample, first, last := s.sample(p)
-		if first == last || !p.measured && last-first < (p.hi-p.lo)/4 {
-			if s.measure(p); p.lo == p.hi {
-				break
-			}
-		}
-		if uint64(p.n) <= math.MaxUint32 && (s.dense(p) || p.n >= s.radix && spreads(sample, p.lo, p.hi)) {
+		switch how, pivot := s.choose(p); how {
+		case byDigit:
 			s.sortByDigit(p)
 			return
+		case byPivot:
+			s.partition(p, &right, s.view, pivot)
+			s.sort(&right)
+		case notAtAll:
 		}
-		s.partition(p, &right, s.view, choosePivot(p, sample))
-		s.sort(&right)
 	}
 	s.sortLeaf(p)
+}
+
+// split is a way to divide a part.
+type split int
+
+const (
+	byDigit split = iota
+	byPivot
+	notAtAll // its keys all tie
+)
+
+// choose samples p, and may tighten its bounds. A radix pass is worth several
+// partitions, but only on keys that spread over its buckets. Skewed keys are
+// partitioned until the parts do, and a key that repeats ends in a part of its own.
+func (s *sorter[W, V]) choose(p *part[W]) (how split, pivot W) {
+	var sample []W
+	switch {
+	case p.n >= TuneLarge:
+		sample = make([]W, largeSample)
+	case p.n >= min(s.radix, 1024):
+		sample = make([]W, mediumSample)
+	default:
+		sample = make([]W, smallSample)
+	}
+	keys, v, stride := s.keys(p), s.view, p.n/len(sample)
+	lo, hi := p.hi, p.lo
+	for i := range sample {
+		rank := v.Rank(keys[samplePosition(i, stride)])
+		sample[i], lo, hi = rank, min(lo, rank), max(hi, rank)
+	}
+	if lo == hi || !p.measured && hi-lo < (p.hi-p.lo)/4 {
+		s.measure(p)
+	}
+	switch {
+	case p.lo == p.hi:
+		return notAtAll, 0
+	case uint64(p.n) > math.MaxUint32: // too many for a radix pass's counters
+	case s.dense(p) || p.n >= s.radix && spreads(sample, p.lo, p.hi):
+		return byDigit, 0
+	}
+	return byPivot, choosePivot(p, sample)
 }
 
 // Sample sizes are powers of three, for pseudomedian.
@@ -39,24 +73,14 @@ const (
 	largeSample  = 81
 )
 
-// sample returns the ranks of keys from all over p, and the extremes among them.
-func (s *sorter[W, V]) sample(p *part[W]) (ranks []W, lo, hi W) {
-	buffer := as[W](s.buffer[:], largeSample)
-	ranks, stride := buffer[:smallSample], p.n/smallSample
-	if p.n >= TuneLarge {
-		ranks, stride = buffer[:largeSample], p.n/largeSample
-	} else if p.n >= min(s.radix, 1024) {
-		ranks, stride = buffer[:mediumSample], p.n/mediumSample
-	}
-	// Each is from a different place in its stride, so that periodic input does not fool it.
-	keys, v, jitter := s.keys(p), s.view, uint32(p.n)
-	lo = ^lo
-	for i := range ranks {
-		jitter += 0x9E3779B9
-		rank := v.Rank(keys[i*stride+int(uint64(jitter)*uint64(uint32(stride))>>32)])
-		ranks[i], lo, hi = rank, min(lo, rank), max(hi, rank)
-	}
-	return ranks, lo, hi
+// golden is 2^64 over the golden ratio, whose multiples spread evenly.
+const golden = 0x9E37_79B9_7F4A_7C15
+
+// samplePosition picks a different place in each stride, so that periodic input
+// does not fool a sample.
+func samplePosition(i, stride int) int {
+	offset, _ := bits.Mul64(uint64(i+stride)*golden, uint64(stride))
+	return i*stride + int(offset)
 }
 
 // spreads reports whether sample reaches enough of 64 to 128 equal cells between

@@ -7,19 +7,33 @@ import (
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
+// signViews returns the views of the sign that sorts first, from infinity down to
+// zero, and of the other, from zero up. Each ranks its own sign below the other.
+func signViews[W keybits.Word](o *keybits.Order) (early, late lanes.View[W]) {
+	late = lanes.View[W]{Mask: ^W(0)}
+	if o.Descending {
+		late.Flip = signBit[W]()
+	}
+	return late.Reversed(), late
+}
+
+// leading returns how many keys have the top bit of their rank clear, given that
+// those come first. It is a binary search without branches.
+func leading[W keybits.Word](keys []W, v lanes.View[W]) (n int) {
+	for step := 1 << bitLen(uint64(len(keys))) >> 1; step > 0; step >>= 1 {
+		next := min(n+step, len(keys))
+		n += (next - n) & -lanes.Bit(v.Rank(keys[next-1]) < signBit[W]())
+	}
+	return n
+}
+
 // sortFloats sorts p, which is the whole input. Floats of one sign compare as
 // their bits do, or the other way round, so each sign is sorted as integers.
 // NaNs and zeros tie without being identical: those that could lose their order
 // are set apart by partitions, which keep it.
-func (s *sorter[W, V]) sortFloats(p *part[W], o keybits.Order) {
+func (s *sorter[W, V]) sortFloats(p *part[W], o *keybits.Order) {
 	sign, infinity := signBit[W](), keybits.Infinity[W]()
-	// Flipping by toward puts the sign that sorts last in the lower half of the words.
-	var toward W
-	if o.Descending {
-		toward = sign
-	}
-	early := lanes.View[W]{Mask: ^W(0), Flip: ^toward} // from infinity down to zero, then the late sign
-	late := lanes.View[W]{Mask: ^W(0), Flip: toward}   // from zero up to infinity, then the early sign
+	early, late := signViews[W](o)
 
 	// Each view's smallest rank belongs to its own sign and its largest to the other.
 	keys := s.keys(p)
@@ -27,7 +41,7 @@ func (s *sorter[W, V]) sortFloats(p *part[W], o keybits.Order) {
 	earlyLo, earlyHi, lateHi := ^lateTop, ^lateLo, lateTop
 	hasEarly, hasLate := lateTop >= sign, lateLo < sign
 	if hasEarly && hasLate {
-		a, b := lanes.Bounds(keys, lanes.View[W]{Mask: ^W(0), Flip: toward ^ sign})
+		a, b := lanes.Bounds(keys, lanes.View[W]{Mask: ^W(0), Flip: late.Flip ^ sign})
 		earlyHi, lateHi = ^(a ^ sign), b^sign
 	}
 	hasNaN := hasEarly && earlyLo < ^sign-infinity || hasLate && lateHi > infinity
@@ -60,7 +74,7 @@ func (s *sorter[W, V]) sortSign(p *part[W], v lanes.View[W]) {
 	}
 }
 
-func (s *sorter[W, V]) sortFloatsWithTies(p *part[W], o keybits.Order, early, late lanes.View[W]) {
+func (s *sorter[W, V]) sortFloatsWithTies(p *part[W], o *keybits.Order, early, late lanes.View[W]) {
 	sign, infinity := signBit[W](), keybits.Infinity[W]()
 	magnitude := lanes.View[W]{Mask: ^sign}
 	split := func(p *part[W], v lanes.View[W], pivot W) (right part[W]) {
@@ -81,30 +95,31 @@ func (s *sorter[W, V]) sortFloatsWithTies(p *part[W], o keybits.Order, early, la
 }
 
 // sortFewFloats sorts up to SmallLimit keys without values, unless they hold a
-// NaN or a zero, and reports whether it did. Read as signed integers they come
-// out right but for the negative ones being backwards, and one sort of all costs
-// less than a partition and a sort of each sign.
-func sortFewFloats[W keybits.Word, V Value](rows lanes.Rows[W, V], descending bool) bool {
-	keys := rows.Keys()
+// NaN or a negative zero, and reports whether it did. Read as signed integers they
+// come out right but for the negative ones being backwards, and one sort of all
+// costs less than a partition and a sort of each sign.
+func sortFewFloats[W keybits.Word, V Value](rows lanes.Rows[W, V], o *keybits.Order) bool {
+	keys, sign := rows.Keys(), signBit[W]()
 	if len(keys) > SmallLimit || rows.HasValues() {
 		return false
 	}
-	if lo, hi := lanes.Bounds(keys, lanes.View[W]{Mask: ^signBit[W]()}); lo == 0 || hi > keybits.Infinity[W]() {
+	smallest, largest := lanes.Bounds(keys, lanes.View[W]{Mask: ^sign})
+	if largest > keybits.Infinity[W]() {
 		return false
 	}
-	o := keybits.Order{Kind: keybits.Signed, Descending: descending}
-	v := viewOf[W](o)
+	if smallest == 0 {
+		if lo, _ := lanes.Bounds(keys, lanes.View[W]{Mask: ^W(0), Flip: sign}); lo == 0 {
+			return false
+		}
+	}
+	asIntegers := &keybits.Order{Kind: keybits.Signed, Descending: o.Descending}
+	v := viewOf[W](asIntegers)
 	if fitsNetwork(rows, v) {
 		sortByNetwork(rows, rows, v)
 	} else {
-		sortSmall(rows, o)
+		sortOnStack(rows, asIntegers)
 	}
-	early := 0 // how many have the sign that sorts first, by a binary search without branches
-	for step := 1 << (bitLen(uint64(len(keys))) - 1); step > 0; step /= 2 {
-		next := min(early+step, len(keys))
-		early += (next - early) & -lanes.Bit(v.Rank(keys[next-1]) < signBit[W]())
-	}
-	if descending {
+	if early := leading(keys, v); o.Descending {
 		slices.Reverse(keys[early:])
 	} else {
 		slices.Reverse(keys[:early])
@@ -112,40 +127,36 @@ func sortFewFloats[W keybits.Word, V Value](rows lanes.Rows[W, V], descending bo
 	return true
 }
 
-// sortMonotoneFloats sorts rows that are in order or strictly in reverse order,
-// and have no NaN. It reports whether they were.
-func sortMonotoneFloats[W keybits.Word, V Value](rows lanes.Rows[W, V], descending bool) bool {
-	var inOrder, reversed bool
-	if n := rows.Len(); keybits.Width[W]() == 32 {
-		inOrder, reversed = direction(as[float32](rows.Keys(), n), descending)
-	} else {
-		inOrder, reversed = direction(as[float64](rows.Keys(), n), descending)
+// sortMonotoneFloats is sortMonotone for floats. It declines NaNs, and input
+// that must be reversed and has both zeros.
+func sortMonotoneFloats[W keybits.Word, V Value](rows lanes.Rows[W, V], o *keybits.Order) bool {
+	keys, n, sign := rows.Keys(), rows.Len(), signBit[W]()
+	// place is a rank but for NaNs and zeros. Five, compared without a branch, dismiss most input.
+	first, second := signViews[W](o)
+	place := func(i int) W {
+		rank := second.Rank(keys[i])
+		return rank ^ sign ^ -(rank>>(keybits.Width[W]()-1))>>1
+	}
+	a, b, c, d, e := place(0), place(n/4), place(n/2), place(3*n/4), place(n-1)
+	if (lanes.Bit(a < b)|lanes.Bit(b < c)|lanes.Bit(c < d)|lanes.Bit(d < e))&(lanes.Bit(a > b)|lanes.Bit(b > c)|lanes.Bit(c > d)|lanes.Bit(d > e)) != 0 {
+		return false
+	}
+	reversed := a > e
+	if reversed {
+		first.Flip, second.Flip = first.Flip^sign, second.Flip^sign
+	}
+	// The search leaves keys[split-1] with the first sign, so all before it have that sign too if they are in order.
+	split := leading(keys, first)
+	if max(keys[0]&^sign, keys[n-1]&^sign) > keybits.Infinity[W]() ||
+		lanes.Run(keys[:split], first) < split ||
+		split < n && (second.Rank(keys[n-1]) >= sign || lanes.Run(keys[split:], second) < n-split) {
+		return false
 	}
 	if reversed {
-		reverse(rows)
-	}
-	return inOrder || reversed
-}
-
-func direction[F float32 | float64](keys []F, descending bool) (inOrder, reversed bool) {
-	// Four keys, compared without a branch, dismiss most input.
-	n := len(keys)
-	a, b, c, d := keys[0], keys[n/3], keys[n-1-n/3], keys[n-1]
-	if (lanes.Bit(a < b)|lanes.Bit(b < c)|lanes.Bit(c < d))&(lanes.Bit(a > b)|lanes.Bit(b > c)|lanes.Bit(c > d)) != 0 {
-		return false, false
-	}
-	toward := F(1)
-	if descending {
-		toward = -1
-	}
-	previous := a * toward
-	reversed = previous > d*toward
-	for _, key := range keys[1:] {
-		key *= toward
-		if reversed && !(previous > key) || !reversed && !(previous <= key) {
-			return false, false
+		if split > 0 && split < n && (keys[split-1]|keys[split])&^sign == 0 {
+			return false
 		}
-		previous = key
+		reverseStably(rows, first)
 	}
-	return !reversed, reversed
+	return true
 }

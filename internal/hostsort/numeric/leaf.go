@@ -47,7 +47,7 @@ func (s *sorter[W, V]) sortByProxy(p *part[W]) {
 		copyRows(src, home)
 	}
 	shift := max(bitLen(p.hi-p.lo)-lanes.ProxyBits, 0)
-	order := as[uint32](s.buffer[:], lanes.MaxNetwork)[:p.n]
+	order := s.proxies[:p.n]
 	lanes.Proxies(order, src.Keys(), s.view, p.lo, shift)
 	lanes.Network(order, order, 0)
 	lanes.Gather(home.Keys(), src.Keys(), order)

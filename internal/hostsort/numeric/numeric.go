@@ -32,10 +32,18 @@ func Keys[W keybits.Word](keys []W, o keybits.Order, s *Scratch) {
 	Pairs[W, uint32](keys, nil, o, s)
 }
 
+// Small is Keys for up to SmallLimit keys in ascending order, at less cost per call.
+func Small[W keybits.Word](keys []W, kind keybits.Kind) {
+	var c call
+	c.dst.keys, c.n, c.order.Kind = unsafe.Pointer(unsafe.SliceData(keys)), len(keys), kind
+	c.run(unsafe.Sizeof(W(0)), 0)
+}
+
 // Pairs sorts keys and moves values, which is as long or empty, with them.
 // Up to SmallLimit keys, s may be nil and nothing is allocated.
 func Pairs[W keybits.Word, V Value](keys []W, values []V, o keybits.Order, s *Scratch) {
-	c := call{n: len(keys), order: o, scratch: s}
+	var c call
+	c.n, c.order, c.scratch = len(keys), o, s
 	c.dst.keys, c.dst.values = pointers(keys, values)
 	c.run(unsafe.Sizeof(W(0)), unsafe.Sizeof(V(0)))
 }

@@ -11,7 +11,7 @@ type sorter[W keybits.Word, V Value] struct {
 	home, spare lanes.Rows[W, V]
 	view        lanes.View[W]
 	tuning
-	buffer [lanes.MaxNetwork / 2]uint64 // a sample or a leaf's proxies, neither needed across a recursion
+	proxies []uint32 // room for those of one leaf
 }
 
 // part is n rows that belong together in the result.

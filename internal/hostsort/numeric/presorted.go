@@ -31,21 +31,27 @@ func sortMonotone[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W
 	if lanes.Run(keys, v) < n {
 		return false
 	}
-	if !reversed {
-		return true
-	}
-	reverse(rows)
-	if !tiesAreIdentical(rows, v) {
-		for start, end := 0, 1; start < n; start, end = end, end+1 {
-			for end < n && v.Rank(keys[end]) == v.Rank(keys[start]) {
-				end++
-			}
-			if end-start > 1 {
-				reverse(rows.Slice(start, end-start))
-			}
-		}
+	if reversed {
+		reverseStably(rows, v)
 	}
 	return true
+}
+
+// reverseStably reverses rows, but not the order within a run of ties.
+func reverseStably[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]) {
+	reverse(rows)
+	if tiesAreIdentical(rows, v) {
+		return
+	}
+	keys := rows.Keys()
+	for start, end := 0, 1; start < len(keys); start, end = end, end+1 {
+		for end < len(keys) && v.Rank(keys[end]) == v.Rank(keys[start]) {
+			end++
+		}
+		if end-start > 1 {
+			reverse(rows.Slice(start, end-start))
+		}
+	}
 }
 
 func reverse[W keybits.Word, V Value](rows lanes.Rows[W, V]) {

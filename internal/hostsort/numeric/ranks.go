@@ -9,7 +9,7 @@ import (
 // They are the keys themselves, except for floats, whose ranks go in room.
 func Viewed[W keybits.Word](room, keys []W, o keybits.Order) ([]W, lanes.View[W]) {
 	if o.Kind != keybits.Float {
-		return keys, viewOf[W](o)
+		return keys, viewOf[W](&o)
 	}
 	lanes.FloatRanks(room, keys, o)
 	return room[:len(keys)], lanes.View[W]{Mask: ^W(0)}

@@ -10,11 +10,11 @@ import (
 
 // gate is an operation on one wire or two. A wire carries a vector.
 type gate struct {
-	wires        []int
-	lower, upper func(...op) // the two results of a gate on two wires
-	inPlace      func(op)    // the work of a gate on one
-	output       bool        // the wire ends here
-	order        int
+	wires   []int
+	split   func(a, b, lower op) // the work of a gate on two wires, whose upper result replaces b
+	inPlace func(op)             // the work of a gate on one
+	output  bool                 // the wire ends here
+	order   int
 }
 
 // circuit orders gates and gives their wires registers. avo cannot spill, and
@@ -65,8 +65,7 @@ func (c *circuit) emit() {
 			g.inPlace(c.held[a])
 		} else {
 			b, lower := g.wires[1], c.allocate(g)
-			g.lower(c.held[b], c.held[a], lower)
-			g.upper(c.held[b], c.held[a], c.held[b])
+			g.split(c.held[a], c.held[b], lower)
 			c.release(a)
 			c.held[a] = lower
 		}

@@ -98,7 +98,10 @@ func (c *circuit) sort() []int {
 				c.add(gate{wires: []int{b}, inPlace: func(v op) { c.mirror(lanes, v) }})
 			}
 			if m.trade != nil {
-				c.add(gate{wires: []int{a, b}, lower: m.trade.lower, upper: m.trade.upper})
+				c.add(gate{wires: []int{a, b}, split: func(a, b, lower op) {
+					m.trade.lower(b, a, lower)
+					m.trade.upper(b, a, b)
+				}})
 			} else {
 				c.compare(a, b)
 			}
@@ -114,7 +117,15 @@ func (c *circuit) sort() []int {
 }
 
 func (c *circuit) compare(a, b int) {
-	c.add(gate{wires: []int{a, b}, lower: build.VPMINUD, upper: build.VPMAXUD})
+	c.add(gate{wires: []int{a, b}, split: func(a, b, lower op) {
+		build.VPMINUD(b, a, lower)
+		if c.isa == avx2 {
+			build.VPMAXUD(b, a, b)
+		} else {
+			// Intel has one port for a 512-bit maximum, and two for a^b^lower.
+			build.VPTERNLOGD(operand.U8(0x96), lower, a, b)
+		}
+	}})
 }
 
 // sortColumns is Batcher's odd-even merge sort, which takes fewer comparisons

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
@@ -96,9 +95,9 @@ func scatter(widths ...int) {
 			for c, width := range widths {
 				to := element(width, dst[c], place).Offset(-width / 8)
 				moveWord(width, src[c].Offset(j*width/8), to)
-				if os.Getenv("PF") != "" {
-					build.PREFETCHT0(to.Offset(64))
-				}
+				// Hardware follows few streams. Without this, 256 buckets beyond the
+				// second-level cache took four times as long on Sapphire Rapids.
+				build.PREFETCHT0(to.Offset(64))
 			}
 		}
 	})
