@@ -1,8 +1,6 @@
 package numeric
 
 import (
-	"slices"
-
 	"github.com/lanesort/lanesort/internal/hostsort/numeric/lanes"
 	"github.com/lanesort/lanesort/internal/keybits"
 )
@@ -94,37 +92,25 @@ func (s *sorter[W, V]) sortFloatsWithTies(p *part[W], o *keybits.Order, early, l
 	s.sortSign(p, early)
 }
 
-// sortFewFloats sorts up to SmallLimit keys without values, unless they hold a
-// NaN or a negative zero, and reports whether it did. Read as signed integers they
-// come out right but for the negative ones being backwards, and one sort of all
-// costs less than a partition and a sort of each sign.
+// sortFewFloats sorts up to SmallLimit rows as integers, unless they hold a NaN
+// or a negative zero, and reports whether it did. One sort of all costs less
+// than a partition and a sort of each sign.
 func sortFewFloats[W keybits.Word, V Value](rows lanes.Rows[W, V], o *keybits.Order) bool {
-	keys, sign := rows.Keys(), signBit[W]()
-	if len(keys) > SmallLimit || rows.HasValues() {
+	keys := rows.Keys()
+	if len(keys) > SmallLimit {
 		return false
 	}
-	smallest, largest := lanes.Bounds(keys, lanes.View[W]{Mask: ^sign})
-	if largest > keybits.Infinity[W]() {
-		return false
-	}
-	if smallest == 0 {
-		if lo, _ := lanes.Bounds(keys, lanes.View[W]{Mask: ^W(0), Flip: sign}); lo == 0 {
-			return false
+	tied := lanes.FoldSigns(keys)
+	if !tied {
+		asIntegers := &keybits.Order{Kind: keybits.Signed, Descending: o.Descending}
+		if v := viewOf[W](asIntegers); fitsNetwork(rows, v) {
+			lanes.Network(keys, keys, v.Flip)
+		} else {
+			sortOnStack(rows, asIntegers)
 		}
 	}
-	asIntegers := &keybits.Order{Kind: keybits.Signed, Descending: o.Descending}
-	v := viewOf[W](asIntegers)
-	if fitsNetwork(rows, v) {
-		sortByNetwork(rows, rows, v)
-	} else {
-		sortOnStack(rows, asIntegers)
-	}
-	if early := leading(keys, v); o.Descending {
-		slices.Reverse(keys[early:])
-	} else {
-		slices.Reverse(keys[:early])
-	}
-	return true
+	lanes.FoldSigns(keys)
+	return !tied
 }
 
 // sortMonotoneFloats is sortMonotone for floats. It declines NaNs, and input

@@ -16,30 +16,20 @@ func (s *sorter[W, V]) sortLeaf(p *part[W]) {
 	case p.n <= maxInsertion:
 		s.bringHome(p)
 		insertionSort(s.rows(p), s.view)
-	case networkTakes(s.home, s.view):
-		sortByNetwork(s.homeOf(p), s.rows(p), s.view)
+	case fitsNetwork(s.homeOf(p), s.view):
+		lanes.Network(s.homeOf(p).Keys(), s.keys(p), s.view.Flip)
 	default:
 		s.sortByProxy(p)
 	}
 }
 
-// networkTakes reports whether the keys can go through a network themselves.
-func networkTakes[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]) bool {
-	return keybits.Width[W]() == 32 && tiesAreIdentical(rows, v)
-}
-
-// fitsNetwork reports whether one network can sort rows where they are.
+// fitsNetwork reports whether the keys can go through a network themselves.
 func fitsNetwork[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]) bool {
-	return networkTakes(rows, v) && rows.Len() <= tuningFor[W](false).leaf
-}
-
-func sortByNetwork[W keybits.Word, V Value](dst, src lanes.Rows[W, V], v lanes.View[W]) {
-	lanes.Network(as[uint32](dst.Keys(), dst.Len()), as[uint32](src.Keys(), src.Len()), uint32(v.Flip))
+	return tiesAreIdentical(rows, v) && rows.Len() <= lanes.NetworkLimit[W]()
 }
 
 // sortByProxy sorts a 32-bit proxy for each row, and fetches the rows in that
-// order. This is stable, and for 64-bit keys has twice the lanes of a network of
-// their own, which AVX2 would have to build without a minimum or a maximum.
+// order. This is stable, and has twice the lanes of a network of 64-bit keys.
 func (s *sorter[W, V]) sortByProxy(p *part[W]) {
 	home, src := s.homeOf(p), s.rows(p)
 	if p.src == atHome {

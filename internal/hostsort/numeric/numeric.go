@@ -32,13 +32,6 @@ func Keys[W keybits.Word](keys []W, o keybits.Order, s *Scratch) {
 	Pairs[W, uint32](keys, nil, o, s)
 }
 
-// Small is Keys for up to SmallLimit keys in ascending order, at less cost per call.
-func Small[W keybits.Word](keys []W, kind keybits.Kind) {
-	var c call
-	c.dst.keys, c.n, c.order.Kind = unsafe.Pointer(unsafe.SliceData(keys)), len(keys), kind
-	c.run(unsafe.Sizeof(W(0)), 0)
-}
-
 // Pairs sorts keys and moves values, which is as long or empty, with them.
 // Up to SmallLimit keys, s may be nil and nothing is allocated.
 func Pairs[W keybits.Word, V Value](keys []W, values []V, o keybits.Order, s *Scratch) {

@@ -16,7 +16,7 @@ func sortWithoutSpare[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.Vi
 		insertionSort(rows, v)
 	case sortMonotone(rows, v):
 	case fitsNetwork(rows, v):
-		sortByNetwork(rows, rows, v)
+		lanes.Network(rows.Keys(), rows.Keys(), v.Flip)
 	default:
 		return false
 	}
@@ -62,26 +62,21 @@ func reverse[W keybits.Word, V Value](rows lanes.Rows[W, V]) {
 // sortInput is sort for rows that no split has stirred, which may be nearly in order.
 func (s *sorter[W, V]) sortInput(p *part[W]) {
 	if p.n <= s.leaf {
-		if !p.measured && p.n > 0 {
+		if !p.measured && !fitsNetwork(s.homeOf(p), s.view) {
 			s.measure(p)
 		}
 		s.sort(p)
 		return
 	}
-	rises, falls := s.trend(s.keys(p))
-	if min(rises, falls) <= 1 {
+	if rises, falls := s.trend(s.keys(p)); min(rises, falls) <= 1 {
 		s.bringHome(p)
 		rows := s.rows(p)
-		if sortMonotone(rows, s.view) {
-			return
+		mendable := tiesAreIdentical(rows, s.view)
+		if mendable && falls > rises {
+			reverse(rows)
 		}
-		if tiesAreIdentical(rows, s.view) {
-			if falls > rises {
-				reverse(rows)
-			}
-			if s.mend(p) {
-				return
-			}
+		if mendable && s.mend(p) || !mendable && sortMonotone(rows, s.view) {
+			return
 		}
 	}
 	s.sort(p)
@@ -126,9 +121,13 @@ func (s *sorter[W, V]) mend(p *part[W]) bool {
 	s.sort(p)
 	copy(strays, keys[kept:])
 	for j, stray := range slices.Backward(strays) {
-		for rank := v.Rank(stray); kept > 0 && v.Rank(keys[kept-1]) > rank; kept-- {
-			keys[kept+j] = keys[kept-1]
+		rank, end := v.Rank(stray), kept
+		for _, step := range [...]int{256, 16, 1} {
+			for kept >= step && v.Rank(keys[kept-step]) > rank {
+				kept -= step
+			}
 		}
+		copy(keys[kept+j+1:], keys[kept:end])
 		keys[kept+j] = stray
 	}
 	return true

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lanesort/lanesort/internal/hostsort/numeric/lanes"
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
 // MendLimit is the most elements to offer to Mend. Beyond it, Keys is as quick
 // with input that is nearly in order.
-const MendLimit = 2048
+const MendLimit = 512
 
 // Mend sorts more than 12 numbers stably if all but a few are in order or in
 // reverse order, and reports whether it did. If not, it has kept ties in order.
@@ -39,10 +40,7 @@ func Mend[E cmp.Ordered](x []E, kind keybits.Kind) bool {
 	}
 	// At each descent, the smaller goes back and the larger on, as far as they must.
 	for i, repairs := 1, 0; ; repairs++ {
-		for i < len(x) && x[i-1] <= x[i] {
-			i++
-		}
-		if i == len(x) {
+		if i += ascending(x[i-1:]) - 1; i == len(x) {
 			return true
 		}
 		small, large := x[i], x[i-1]
@@ -61,6 +59,18 @@ func Mend[E cmp.Ordered](x []E, kind keybits.Kind) bool {
 	}
 }
 
+// ascending returns how many of the first elements of x, which has some, are in order.
+func ascending[E cmp.Ordered](x []E) int {
+	rest := x
+	for len(rest) > 4 && rest[0] <= rest[1] && rest[1] <= rest[2] && rest[2] <= rest[3] && rest[3] <= rest[4] {
+		rest = rest[4:]
+	}
+	for len(rest) > 1 && rest[0] <= rest[1] {
+		rest = rest[1:]
+	}
+	return len(x) - len(rest) + 1
+}
+
 // tiesDiffer reports whether x could hold floats that tie without being identical.
 func tiesDiffer[E cmp.Ordered](x []E) bool {
 	var zero E
@@ -71,4 +81,35 @@ func tiesDiffer[E cmp.Ordered](x []E) bool {
 		}
 	}
 	return suspects > 1
+}
+
+// Small is Keys in ascending order for up to SmallLimit keys that Mend has
+// declined. It takes the shortest way to a network.
+func Small[W keybits.Word](keys []W, kind keybits.Kind) {
+	switch keybits.Width[W]() {
+	case 64:
+		small64(as[uint64](keys, len(keys)), kind)
+	case 32:
+		small32(as[uint32](keys, len(keys)), kind)
+	default:
+		Keys(keys, keybits.Order{Kind: kind}, nil)
+	}
+}
+
+// These two are plain functions for the reason that call gives.
+
+//go:noinline
+func small64(keys []uint64, kind keybits.Kind) { small(keys, kind) }
+
+//go:noinline
+func small32(keys []uint32, kind keybits.Kind) { small(keys, kind) }
+
+func small[W keybits.Word](keys []W, kind keybits.Kind) {
+	rows, o := lanes.RowsOf[W, uint32](keys, nil), &keybits.Order{Kind: kind}
+	switch {
+	case kind != keybits.Float && len(keys) <= lanes.NetworkLimit[W]():
+		lanes.Network(keys, keys, viewOf[W](o).Flip)
+	case kind != keybits.Float || !sortFewFloats(rows, o):
+		sortOnStack(rows, o)
+	}
 }

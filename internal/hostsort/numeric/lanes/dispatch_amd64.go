@@ -98,43 +98,82 @@ func proxies[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int)
 	}
 }
 
-func network(dst, src []uint32, flip uint32) {
+func network[W keybits.Word](dst, src []W, flip W) {
 	n := len(src)
-	switch {
-	case n < stepAVX2 || active == Go:
+	switch path := pathFor[W](n - 1); {
+	case pathFor[W](n) == Go:
 		networkGo(dst, src, flip)
+	case path != AVX512 && wide[W]():
+		network64AVX2(at(dst, 0), at(src, 0), n, uint64(flip))
+	case path != AVX512:
+		network32AVX2(at(dst, 0), at(src, 0), n, uint64(flip))
+	case wide[W]():
+		network64AVX512(at(dst, 0), at(src, 0), n, uint64(flip))
+	default:
+		network32AVX512(at(dst, 0), at(src, 0), n, uint64(flip))
+	}
+}
+
+func network32AVX2(dst, src *byte, n int, flip uint64) {
+	switch {
 	case n <= 16:
-		network16AVX2(&dst[0], &src[0], n, uint64(flip))
-	case active == AVX2:
-		networkAVX2(&dst[0], &src[0], n, uint64(flip))
+		network32x16AVX2(dst, src, n, flip)
+	case n <= 32:
+		network32x32AVX2(dst, src, n, flip)
+	case n <= 64:
+		network32x64AVX2(dst, src, n, flip)
+	case n <= 128:
+		network32x128AVX2(dst, src, n, flip)
 	default:
-		networkAVX512(&dst[0], &src[0], n, uint64(flip))
+		network32x256AVX2(dst, src, n, flip)
 	}
 }
 
-func networkAVX2(dst, src *uint32, n int, flip uint64) {
+func network64AVX2(dst, src *byte, n int, flip uint64) {
 	switch {
-	case n <= 32:
-		network32AVX2(dst, src, n, flip)
-	case n <= 64:
-		network64AVX2(dst, src, n, flip)
-	case n <= 128:
-		network128AVX2(dst, src, n, flip)
+	case n <= 8:
+		network64x8AVX2(dst, src, n, flip)
+	case n <= 16:
+		network64x16AVX2(dst, src, n, flip)
 	default:
-		network256AVX2(dst, src, n, flip)
+		network64x32AVX2(dst, src, n, flip)
 	}
 }
 
-func networkAVX512(dst, src *uint32, n int, flip uint64) {
+func network32AVX512(dst, src *byte, n int, flip uint64) {
 	switch {
 	case n <= 32:
-		network32AVX512(dst, src, n, flip)
+		network32x32AVX512(dst, src, n, flip)
 	case n <= 64:
-		network64AVX512(dst, src, n, flip)
+		network32x64AVX512(dst, src, n, flip)
 	case n <= 128:
-		network128AVX512(dst, src, n, flip)
+		network32x128AVX512(dst, src, n, flip)
 	default:
-		network256AVX512(dst, src, n, flip)
+		network32x256AVX512(dst, src, n, flip)
+	}
+}
+
+func network64AVX512(dst, src *byte, n int, flip uint64) {
+	switch {
+	case n <= 32:
+		network64x32AVX512(dst, src, n, flip)
+	case n <= 64:
+		network64x64AVX512(dst, src, n, flip)
+	case n <= 128:
+		network64x128AVX512(dst, src, n, flip)
+	default:
+		network64x256AVX512(dst, src, n, flip)
+	}
+}
+
+func foldSigns[W keybits.Word](keys []W) (tied bool) {
+	switch n := len(keys); {
+	case pathFor[W](n) == Go:
+		return foldSignsGo(keys)
+	case wide[W]():
+		return foldSigns64AVX2(at(keys, 0), n, 1<<63, keybits.Infinity[uint64]()) != 0
+	default:
+		return foldSigns32AVX2(at(keys, 0), n, 1<<31, uint64(keybits.Infinity[uint32]())) != 0
 	}
 }
 
@@ -254,4 +293,15 @@ func scatterUnrolled[W keybits.Word, V Value](dst, src Rows[W, V], next []uint32
 		}
 	}
 	return end
+}
+
+func tallyUnrolled[W keybits.Word](t *Table, keys []W) int {
+	n := unrolled[W](min(len(keys), stretch))
+	switch {
+	case n == 0:
+		return 0
+	case wide[W]():
+		return n - tally64(&t.Keys[0], at(keys, 0), n, t.Multiplier)
+	}
+	return n - tally32(&t.Keys[0], at(keys, 0), n, t.Multiplier)
 }

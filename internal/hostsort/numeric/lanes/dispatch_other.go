@@ -10,7 +10,11 @@ func bounds[W keybits.Word](keys []W, v View[W]) (lo, hi W) { return boundsGo(ke
 
 func run[W keybits.Word](keys []W, v View[W]) int { return runGo(keys, v) }
 
-func network(dst, src []uint32, flip uint32) { networkGo(dst, src, flip) }
+func foldSigns[W keybits.Word](keys []W) (tied bool) { return foldSignsGo(keys) }
+
+func tallyUnrolled[W keybits.Word](*Table, []W) int { return 0 }
+
+func network[W keybits.Word](dst, src []W, flip W) { networkGo(dst, src, flip) }
 
 func proxies[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int) {
 	proxiesGo(dst, keys, v, lo, shift)

@@ -43,7 +43,7 @@ func (v View[W]) Rank(key W) W { return key&v.Mask ^ v.Flip }
 func (v View[W]) Reversed() View[W] { return View[W]{v.Mask, v.Flip ^ v.Mask} }
 
 const (
-	// MaxNetwork is the most keys that Network and Proxies take.
+	// MaxNetwork is the most keys that Proxies takes, and Network on any path.
 	MaxNetwork = 1 << positionBits
 	// ProxyBits is how much of a rank a proxy holds.
 	ProxyBits = 32 - positionBits
@@ -53,3 +53,15 @@ const (
 
 // Digit is a field of a key's bits.
 type Digit struct{ Shift, Width int }
+
+// SlotBits is the width of a slot's number in a Table.
+const SlotBits = 10
+
+// Table counts keys that each have a slot to themselves.
+type Table struct {
+	Keys, Counts [1 << SlotBits]uint64 // the assembly finds Counts right after Keys
+	Multiplier   uint64
+}
+
+// Slot returns the only place where key can be.
+func (t *Table) Slot(key uint64) uint64 { return key * t.Multiplier >> (64 - SlotBits) }

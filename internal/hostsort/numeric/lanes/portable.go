@@ -64,7 +64,7 @@ func Bit(set bool) int {
 
 // networkGo is Batcher's merge exchange (Knuth's Algorithm 5.2.2M), a network
 // for any length.
-func networkGo(dst, src []uint32, flip uint32) {
+func networkGo[W keybits.Word](dst, src []W, flip W) {
 	dst = dst[:len(src)]
 	for i, key := range src {
 		dst[i] = key ^ flip
@@ -119,4 +119,24 @@ func scatterPairsGo[W keybits.Word, V Value](dst, src []W, dstValues, values []V
 		*c = place + 1
 		dst[place], dstValues[place] = key, values[i]
 	}
+}
+
+func foldSignsGo[W keybits.Word](keys []W) (tied bool) {
+	magnitude, ties := ^W(0)>>1, 0
+	for i, key := range keys {
+		ties |= Bit(key&magnitude > keybits.Infinity[W]()) | Bit(key == ^magnitude)
+		keys[i] = key ^ magnitude&-W(Bit(key > magnitude))
+	}
+	return ties != 0
+}
+
+func tallyGo[W keybits.Word](t *Table, keys []W) int {
+	for i, key := range keys {
+		slot := t.Slot(uint64(key))
+		if t.Keys[slot] != uint64(key) {
+			return i
+		}
+		t.Counts[slot]++
+	}
+	return len(keys)
 }

@@ -37,8 +37,36 @@ func Partition[W keybits.Word, V Value](left, right, src Rows[W, V], v View[W], 
 	return partitionGo(left, right, src, v, pivot, l, r)
 }
 
-// Network sorts up to MaxNetwork keys by key^flip, from src into dst, which may be src.
-func Network(dst, src []uint32, flip uint32) { network(dst[:len(src)], src, flip) }
+// NetworkLimit returns the most keys that Network takes. Longer networks of
+// 64-bit keys would lose to Proxies on AVX2, which has no 64-bit minimum.
+func NetworkLimit[W keybits.Word]() int {
+	switch {
+	case active == Go || keybits.Width[W]() < 32:
+		return 16
+	case active == AVX2 && keybits.Width[W]() == 64:
+		return 32
+	}
+	return MaxNetwork
+}
+
+// Network sorts up to NetworkLimit keys by key^flip, from src into dst, which may be src.
+func Network[W keybits.Word](dst, src []W, flip W) { network(dst[:len(src)], src, flip) }
+
+// FoldSigns inverts the magnitude of negative floats, so that all order as signed
+// integers, and a second call undoes that. It reports whether it met a NaN or a
+// negative zero, for which that order is not the whole truth.
+func FoldSigns[W keybits.Word](keys []W) (tied bool) { return foldSigns(keys) }
+
+// Tally counts keys up to the first that is not in t, and returns how many it counted.
+func Tally[W keybits.Word](t *Table, keys []W) int {
+	for start := 0; ; start += stretch {
+		block := keys[start:min(len(keys), start+stretch)]
+		n := tallyUnrolled(t, block)
+		if n += tallyGo(t, block[n:]); n < stretch {
+			return start + n
+		}
+	}
+}
 
 // Proxies gives each of up to MaxNetwork keys a word that Network can sort in
 // its place: (rank-lo)>>shift, which must fit ProxyBits, above a byte that holds

@@ -5,19 +5,19 @@
 package lanes
 
 //go:noescape
-func network16AVX2(dst *uint32, src *uint32, n int, flip uint64)
+func network32x16AVX2(dst *byte, src *byte, n int, flip uint64)
 
 //go:noescape
-func network32AVX2(dst *uint32, src *uint32, n int, flip uint64)
+func network32x32AVX2(dst *byte, src *byte, n int, flip uint64)
 
 //go:noescape
-func network64AVX2(dst *uint32, src *uint32, n int, flip uint64)
+func network32x64AVX2(dst *byte, src *byte, n int, flip uint64)
 
 //go:noescape
-func network128AVX2(dst *uint32, src *uint32, n int, flip uint64)
+func network32x128AVX2(dst *byte, src *byte, n int, flip uint64)
 
 //go:noescape
-func network256AVX2(dst *uint32, src *uint32, n int, flip uint64)
+func network32x256AVX2(dst *byte, src *byte, n int, flip uint64)
 
 //go:noescape
 func bounds32AVX2(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
@@ -38,6 +38,15 @@ func partition32x32AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byt
 func partition32x64AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 
 //go:noescape
+func network64x8AVX2(dst *byte, src *byte, n int, flip uint64)
+
+//go:noescape
+func network64x16AVX2(dst *byte, src *byte, n int, flip uint64)
+
+//go:noescape
+func network64x32AVX2(dst *byte, src *byte, n int, flip uint64)
+
+//go:noescape
 func bounds64AVX2(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
 
 //go:noescape
@@ -56,16 +65,16 @@ func partition64x32AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byt
 func partition64x64AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 
 //go:noescape
-func network32AVX512(dst *uint32, src *uint32, n int, flip uint64)
+func network32x32AVX512(dst *byte, src *byte, n int, flip uint64)
 
 //go:noescape
-func network64AVX512(dst *uint32, src *uint32, n int, flip uint64)
+func network32x64AVX512(dst *byte, src *byte, n int, flip uint64)
 
 //go:noescape
-func network128AVX512(dst *uint32, src *uint32, n int, flip uint64)
+func network32x128AVX512(dst *byte, src *byte, n int, flip uint64)
 
 //go:noescape
-func network256AVX512(dst *uint32, src *uint32, n int, flip uint64)
+func network32x256AVX512(dst *byte, src *byte, n int, flip uint64)
 
 //go:noescape
 func bounds32AVX512(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
@@ -84,6 +93,18 @@ func partition32x32AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *b
 
 //go:noescape
 func partition32x64AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+
+//go:noescape
+func network64x32AVX512(dst *byte, src *byte, n int, flip uint64)
+
+//go:noescape
+func network64x64AVX512(dst *byte, src *byte, n int, flip uint64)
+
+//go:noescape
+func network64x128AVX512(dst *byte, src *byte, n int, flip uint64)
+
+//go:noescape
+func network64x256AVX512(dst *byte, src *byte, n int, flip uint64)
 
 //go:noescape
 func bounds64AVX512(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
@@ -116,6 +137,12 @@ func count32(counters *uint32, keys *byte, n int, field uint64)
 func gather32(dst *byte, src *byte, proxies *uint32, n int)
 
 //go:noescape
+func tally32(slots *uint64, keys *byte, n int, multiplier uint64) (left int)
+
+//go:noescape
+func foldSigns32AVX2(keys *byte, n int, sign uint64, infinity uint64) (tied uint32)
+
+//go:noescape
 func scatter32(next *uint32, keys *byte, keysOut *byte, n int, field uint64)
 
 //go:noescape
@@ -135,6 +162,12 @@ func count64(counters *uint32, keys *byte, n int, field uint64)
 
 //go:noescape
 func gather64(dst *byte, src *byte, proxies *uint32, n int)
+
+//go:noescape
+func tally64(slots *uint64, keys *byte, n int, multiplier uint64) (left int)
+
+//go:noescape
+func foldSigns64AVX2(keys *byte, n int, sign uint64, infinity uint64) (tied uint32)
 
 //go:noescape
 func scatter64(next *uint32, keys *byte, keysOut *byte, n int, field uint64)

@@ -78,15 +78,79 @@ DATA padding<>+480(SB)/8, $0xffffffffffffffff
 DATA padding<>+488(SB)/8, $0xffffffffffffffff
 DATA padding<>+496(SB)/8, $0xffffffffffffffff
 DATA padding<>+504(SB)/8, $0xffffffffffffffff
-DATA padding<>+512(SB)/8, $0x0000000000000000
-DATA padding<>+520(SB)/8, $0x0000000000000000
-DATA padding<>+528(SB)/8, $0x0000000000000000
-DATA padding<>+536(SB)/8, $0x0000000000000000
-DATA padding<>+544(SB)/8, $0x0000000000000000
-DATA padding<>+552(SB)/8, $0x0000000000000000
-DATA padding<>+560(SB)/8, $0x0000000000000000
-DATA padding<>+568(SB)/8, $0x0000000000000000
-GLOBL padding<>(SB), RODATA|NOPTR, $576
+DATA padding<>+512(SB)/8, $0xffffffffffffffff
+DATA padding<>+520(SB)/8, $0xffffffffffffffff
+DATA padding<>+528(SB)/8, $0xffffffffffffffff
+DATA padding<>+536(SB)/8, $0xffffffffffffffff
+DATA padding<>+544(SB)/8, $0xffffffffffffffff
+DATA padding<>+552(SB)/8, $0xffffffffffffffff
+DATA padding<>+560(SB)/8, $0xffffffffffffffff
+DATA padding<>+568(SB)/8, $0xffffffffffffffff
+DATA padding<>+576(SB)/8, $0xffffffffffffffff
+DATA padding<>+584(SB)/8, $0xffffffffffffffff
+DATA padding<>+592(SB)/8, $0xffffffffffffffff
+DATA padding<>+600(SB)/8, $0xffffffffffffffff
+DATA padding<>+608(SB)/8, $0xffffffffffffffff
+DATA padding<>+616(SB)/8, $0xffffffffffffffff
+DATA padding<>+624(SB)/8, $0xffffffffffffffff
+DATA padding<>+632(SB)/8, $0xffffffffffffffff
+DATA padding<>+640(SB)/8, $0xffffffffffffffff
+DATA padding<>+648(SB)/8, $0xffffffffffffffff
+DATA padding<>+656(SB)/8, $0xffffffffffffffff
+DATA padding<>+664(SB)/8, $0xffffffffffffffff
+DATA padding<>+672(SB)/8, $0xffffffffffffffff
+DATA padding<>+680(SB)/8, $0xffffffffffffffff
+DATA padding<>+688(SB)/8, $0xffffffffffffffff
+DATA padding<>+696(SB)/8, $0xffffffffffffffff
+DATA padding<>+704(SB)/8, $0xffffffffffffffff
+DATA padding<>+712(SB)/8, $0xffffffffffffffff
+DATA padding<>+720(SB)/8, $0xffffffffffffffff
+DATA padding<>+728(SB)/8, $0xffffffffffffffff
+DATA padding<>+736(SB)/8, $0xffffffffffffffff
+DATA padding<>+744(SB)/8, $0xffffffffffffffff
+DATA padding<>+752(SB)/8, $0xffffffffffffffff
+DATA padding<>+760(SB)/8, $0xffffffffffffffff
+DATA padding<>+768(SB)/8, $0xffffffffffffffff
+DATA padding<>+776(SB)/8, $0xffffffffffffffff
+DATA padding<>+784(SB)/8, $0xffffffffffffffff
+DATA padding<>+792(SB)/8, $0xffffffffffffffff
+DATA padding<>+800(SB)/8, $0xffffffffffffffff
+DATA padding<>+808(SB)/8, $0xffffffffffffffff
+DATA padding<>+816(SB)/8, $0xffffffffffffffff
+DATA padding<>+824(SB)/8, $0xffffffffffffffff
+DATA padding<>+832(SB)/8, $0xffffffffffffffff
+DATA padding<>+840(SB)/8, $0xffffffffffffffff
+DATA padding<>+848(SB)/8, $0xffffffffffffffff
+DATA padding<>+856(SB)/8, $0xffffffffffffffff
+DATA padding<>+864(SB)/8, $0xffffffffffffffff
+DATA padding<>+872(SB)/8, $0xffffffffffffffff
+DATA padding<>+880(SB)/8, $0xffffffffffffffff
+DATA padding<>+888(SB)/8, $0xffffffffffffffff
+DATA padding<>+896(SB)/8, $0xffffffffffffffff
+DATA padding<>+904(SB)/8, $0xffffffffffffffff
+DATA padding<>+912(SB)/8, $0xffffffffffffffff
+DATA padding<>+920(SB)/8, $0xffffffffffffffff
+DATA padding<>+928(SB)/8, $0xffffffffffffffff
+DATA padding<>+936(SB)/8, $0xffffffffffffffff
+DATA padding<>+944(SB)/8, $0xffffffffffffffff
+DATA padding<>+952(SB)/8, $0xffffffffffffffff
+DATA padding<>+960(SB)/8, $0xffffffffffffffff
+DATA padding<>+968(SB)/8, $0xffffffffffffffff
+DATA padding<>+976(SB)/8, $0xffffffffffffffff
+DATA padding<>+984(SB)/8, $0xffffffffffffffff
+DATA padding<>+992(SB)/8, $0xffffffffffffffff
+DATA padding<>+1000(SB)/8, $0xffffffffffffffff
+DATA padding<>+1008(SB)/8, $0xffffffffffffffff
+DATA padding<>+1016(SB)/8, $0xffffffffffffffff
+DATA padding<>+1024(SB)/8, $0x0000000000000000
+DATA padding<>+1032(SB)/8, $0x0000000000000000
+DATA padding<>+1040(SB)/8, $0x0000000000000000
+DATA padding<>+1048(SB)/8, $0x0000000000000000
+DATA padding<>+1056(SB)/8, $0x0000000000000000
+DATA padding<>+1064(SB)/8, $0x0000000000000000
+DATA padding<>+1072(SB)/8, $0x0000000000000000
+DATA padding<>+1080(SB)/8, $0x0000000000000000
+GLOBL padding<>(SB), RODATA|NOPTR, $1088
 
 DATA pack32<>+0(SB)/8, $0x0000000000000000
 DATA pack32<>+8(SB)/8, $0x0000001000000001
@@ -290,17 +354,19 @@ DATA pack64<>+496(SB)/8, $0x0000000500000004
 DATA pack64<>+504(SB)/8, $0x0000000700000006
 GLOBL pack64<>(SB), RODATA|NOPTR, $512
 
-// func network16AVX2(dst *uint32, src *uint32, n int, flip uint64)
+// func network32x16AVX2(dst *byte, src *byte, n int, flip uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·network16AVX2(SB), $192-32
+TEXT ·network32x16AVX2(SB), $192-32
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         src+8(FP), CX
 	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+512(SB), BX
+	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x08, SI
-	VPBROADCASTD flip+24(FP), Y0
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 128(AX)
 	VMOVDQU      (CX), Y0
 	VPXOR        128(AX), Y0, Y0
@@ -369,17 +435,19 @@ TEXT ·network16AVX2(SB), $192-32
 	VZEROUPPER
 	RET
 
-// func network32AVX2(dst *uint32, src *uint32, n int, flip uint64)
+// func network32x32AVX2(dst *byte, src *byte, n int, flip uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·network32AVX2(SB), $320-32
+TEXT ·network32x32AVX2(SB), $320-32
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         src+8(FP), CX
 	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+512(SB), BX
+	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x08, SI
-	VPBROADCASTD flip+24(FP), Y0
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 256(AX)
 	VMOVDQU      (CX), Y0
 	VPXOR        256(AX), Y0, Y0
@@ -529,17 +597,19 @@ TEXT ·network32AVX2(SB), $320-32
 	VZEROUPPER
 	RET
 
-// func network64AVX2(dst *uint32, src *uint32, n int, flip uint64)
+// func network32x64AVX2(dst *byte, src *byte, n int, flip uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·network64AVX2(SB), $576-32
+TEXT ·network32x64AVX2(SB), $576-32
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         src+8(FP), CX
 	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+512(SB), BX
+	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x08, SI
-	VPBROADCASTD flip+24(FP), Y0
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 512(AX)
 	VMOVDQU      (CX), Y0
 	VPXOR        512(AX), Y0, Y0
@@ -875,17 +945,19 @@ TEXT ·network64AVX2(SB), $576-32
 	VZEROUPPER
 	RET
 
-// func network128AVX2(dst *uint32, src *uint32, n int, flip uint64)
+// func network32x128AVX2(dst *byte, src *byte, n int, flip uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·network128AVX2(SB), $1088-32
+TEXT ·network32x128AVX2(SB), $1088-32
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         src+8(FP), CX
 	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+512(SB), BX
+	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x08, SI
-	VPBROADCASTD flip+24(FP), Y0
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 1024(AX)
 	VMOVDQU      (CX), Y0
 	VPXOR        1024(AX), Y0, Y0
@@ -1659,17 +1731,19 @@ TEXT ·network128AVX2(SB), $1088-32
 	VZEROUPPER
 	RET
 
-// func network256AVX2(dst *uint32, src *uint32, n int, flip uint64)
+// func network32x256AVX2(dst *byte, src *byte, n int, flip uint64)
 // Requires: AVX, AVX2, CMOV
-TEXT ·network256AVX2(SB), $2112-32
+TEXT ·network32x256AVX2(SB), $2112-32
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         src+8(FP), CX
 	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+512(SB), BX
+	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x08, SI
-	VPBROADCASTD flip+24(FP), Y0
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 2048(AX)
 	VMOVDQU      (CX), Y0
 	VPXOR        2048(AX), Y0, Y0
@@ -4108,6 +4182,548 @@ loop:
 	VZEROUPPER
 	RET
 
+// func network64x8AVX2(dst *byte, src *byte, n int, flip uint64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·network64x8AVX2(SB), $192-32
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         src+8(FP), CX
+	MOVQ         dst+0(FP), DX
+	LEAQ         padding<>+1024(SB), BX
+	MOVQ         n+16(FP), SI
+	SUBQ         $0x04, SI
+	MOVQ         flip+24(FP), DI
+	BTCQ         $0x3f, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VMOVDQU      Y1, 128(AX)
+	VMOVDQU      (CX), Y1
+	VPXOR        128(AX), Y1, Y1
+	MOVQ         $0x00000004, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y2
+	VPXOR        128(AX), Y2, Y2
+	VPOR         -32(BX)(DI*8), Y2, Y2
+	VMOVDQU      -32(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y0
+	VBLENDVPD    Y0, Y2, Y1, Y3
+	VBLENDVPD    Y0, Y1, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y3, Y4
+	VPUNPCKHQDQ  Y2, Y3, Y2
+	VPSHUFD      $0x4e, Y2, Y2
+	VPCMPGTQ     Y2, Y4, Y0
+	VBLENDVPD    Y0, Y2, Y4, Y5
+	VBLENDVPD    Y0, Y4, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y5, Y6
+	VPUNPCKHQDQ  Y2, Y5, Y2
+	VPCMPGTQ     Y2, Y6, Y0
+	VBLENDVPD    Y0, Y2, Y6, Y7
+	VBLENDVPD    Y0, Y6, Y2, Y2
+	VPERM2I128   $0x20, Y2, Y7, Y8
+	VPERM2I128   $0x31, Y2, Y7, Y2
+	VPSHUFD      $0x4e, Y2, Y2
+	VPERM2I128   $0x01, Y2, Y2, Y2
+	VPCMPGTQ     Y2, Y8, Y0
+	VBLENDVPD    Y0, Y2, Y8, Y9
+	VBLENDVPD    Y0, Y8, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y9, Y10
+	VPUNPCKHQDQ  Y2, Y9, Y2
+	VPCMPGTQ     Y2, Y10, Y0
+	VBLENDVPD    Y0, Y2, Y10, Y11
+	VBLENDVPD    Y0, Y10, Y2, Y2
+	VPERM2I128   $0x20, Y2, Y11, Y12
+	VPERM2I128   $0x31, Y2, Y11, Y2
+	VPCMPGTQ     Y2, Y12, Y0
+	VBLENDVPD    Y0, Y2, Y12, Y13
+	VBLENDVPD    Y0, Y12, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y13, Y14
+	VPUNPCKHQDQ  Y2, Y13, Y2
+	VPXOR        128(AX), Y14, Y14
+	VMOVDQU      Y14, (DX)
+	VMOVDQU      Y14, 64(AX)
+	VPXOR        128(AX), Y2, Y2
+	VMOVDQU      Y2, 96(AX)
+	MOVQ         $0x00000004, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      64(AX)(CX*8), Y15
+	VMOVDQU      Y15, (DX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func network64x16AVX2(dst *byte, src *byte, n int, flip uint64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·network64x16AVX2(SB), $320-32
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         src+8(FP), CX
+	MOVQ         dst+0(FP), DX
+	LEAQ         padding<>+1024(SB), BX
+	MOVQ         n+16(FP), SI
+	SUBQ         $0x04, SI
+	MOVQ         flip+24(FP), DI
+	BTCQ         $0x3f, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VMOVDQU      Y1, 256(AX)
+	VMOVDQU      (CX), Y1
+	VPXOR        256(AX), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        256(AX), Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y0
+	VBLENDVPD    Y0, Y2, Y1, Y3
+	VBLENDVPD    Y0, Y1, Y2, Y2
+	MOVQ         $0x00000008, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y4
+	VPXOR        256(AX), Y4, Y4
+	VPOR         -64(BX)(DI*8), Y4, Y4
+	VMOVDQU      -64(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y4, Y4
+	MOVQ         $0x0000000c, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y5
+	VPXOR        256(AX), Y5, Y5
+	VPOR         -96(BX)(DI*8), Y5, Y5
+	VMOVDQU      -96(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y5, Y5
+	VPCMPGTQ     Y5, Y4, Y0
+	VBLENDVPD    Y0, Y5, Y4, Y6
+	VBLENDVPD    Y0, Y4, Y5, Y5
+	VPCMPGTQ     Y6, Y3, Y0
+	VBLENDVPD    Y0, Y6, Y3, Y7
+	VBLENDVPD    Y0, Y3, Y6, Y6
+	VPCMPGTQ     Y5, Y2, Y0
+	VBLENDVPD    Y0, Y5, Y2, Y8
+	VBLENDVPD    Y0, Y2, Y5, Y5
+	VPCMPGTQ     Y6, Y8, Y0
+	VBLENDVPD    Y0, Y6, Y8, Y9
+	VBLENDVPD    Y0, Y8, Y6, Y6
+	VPUNPCKLQDQ  Y9, Y7, Y10
+	VPUNPCKHQDQ  Y9, Y7, Y9
+	VPUNPCKLQDQ  Y5, Y6, Y11
+	VPUNPCKHQDQ  Y5, Y6, Y5
+	VPSHUFD      $0x4e, Y5, Y5
+	VPCMPGTQ     Y5, Y10, Y0
+	VBLENDVPD    Y0, Y5, Y10, Y12
+	VBLENDVPD    Y0, Y10, Y5, Y5
+	VPSHUFD      $0x4e, Y9, Y9
+	VPCMPGTQ     Y9, Y11, Y0
+	VBLENDVPD    Y0, Y9, Y11, Y13
+	VBLENDVPD    Y0, Y11, Y9, Y9
+	VPCMPGTQ     Y13, Y12, Y0
+	VBLENDVPD    Y0, Y13, Y12, Y14
+	VBLENDVPD    Y0, Y12, Y13, Y13
+	VPCMPGTQ     Y9, Y5, Y0
+	VBLENDVPD    Y0, Y9, Y5, Y15
+	VBLENDVPD    Y0, Y5, Y9, Y9
+	VPUNPCKLQDQ  Y13, Y14, Y1
+	VPUNPCKHQDQ  Y13, Y14, Y13
+	VPUNPCKLQDQ  Y9, Y15, Y4
+	VPUNPCKHQDQ  Y9, Y15, Y9
+	VPCMPGTQ     Y13, Y1, Y0
+	VBLENDVPD    Y0, Y13, Y1, Y3
+	VBLENDVPD    Y0, Y1, Y13, Y13
+	VPCMPGTQ     Y9, Y4, Y0
+	VBLENDVPD    Y0, Y9, Y4, Y2
+	VBLENDVPD    Y0, Y4, Y9, Y9
+	VPERM2I128   $0x20, Y13, Y3, Y8
+	VPERM2I128   $0x31, Y13, Y3, Y13
+	VPERM2I128   $0x20, Y9, Y2, Y7
+	VPERM2I128   $0x31, Y9, Y2, Y9
+	VPSHUFD      $0x4e, Y9, Y9
+	VPERM2I128   $0x01, Y9, Y9, Y9
+	VPCMPGTQ     Y9, Y8, Y0
+	VBLENDVPD    Y0, Y9, Y8, Y6
+	VBLENDVPD    Y0, Y8, Y9, Y9
+	VPSHUFD      $0x4e, Y13, Y13
+	VPERM2I128   $0x01, Y13, Y13, Y13
+	VPCMPGTQ     Y13, Y7, Y0
+	VBLENDVPD    Y0, Y13, Y7, Y10
+	VBLENDVPD    Y0, Y7, Y13, Y13
+	VPCMPGTQ     Y10, Y6, Y0
+	VBLENDVPD    Y0, Y10, Y6, Y11
+	VBLENDVPD    Y0, Y6, Y10, Y10
+	VPCMPGTQ     Y13, Y9, Y0
+	VBLENDVPD    Y0, Y13, Y9, Y12
+	VBLENDVPD    Y0, Y9, Y13, Y13
+	VPUNPCKLQDQ  Y10, Y11, Y5
+	VPUNPCKHQDQ  Y10, Y11, Y10
+	VPUNPCKLQDQ  Y13, Y12, Y14
+	VPUNPCKHQDQ  Y13, Y12, Y13
+	VPCMPGTQ     Y10, Y5, Y0
+	VBLENDVPD    Y0, Y10, Y5, Y15
+	VBLENDVPD    Y0, Y5, Y10, Y10
+	VPCMPGTQ     Y13, Y14, Y0
+	VBLENDVPD    Y0, Y13, Y14, Y1
+	VBLENDVPD    Y0, Y14, Y13, Y13
+	VPERM2I128   $0x20, Y10, Y15, Y4
+	VPERM2I128   $0x31, Y10, Y15, Y10
+	VPERM2I128   $0x20, Y13, Y1, Y3
+	VPERM2I128   $0x31, Y13, Y1, Y13
+	VPCMPGTQ     Y10, Y4, Y0
+	VBLENDVPD    Y0, Y10, Y4, Y2
+	VBLENDVPD    Y0, Y4, Y10, Y10
+	VPCMPGTQ     Y13, Y3, Y0
+	VBLENDVPD    Y0, Y13, Y3, Y8
+	VBLENDVPD    Y0, Y3, Y13, Y13
+	VPUNPCKLQDQ  Y10, Y2, Y7
+	VPUNPCKHQDQ  Y10, Y2, Y10
+	VPUNPCKLQDQ  Y13, Y8, Y6
+	VPUNPCKHQDQ  Y13, Y8, Y13
+	VPXOR        256(AX), Y7, Y7
+	VMOVDQU      Y7, (DX)
+	VPXOR        256(AX), Y10, Y10
+	VMOVDQU      Y10, 32(DX)
+	VMOVDQU      Y10, 160(AX)
+	VPXOR        256(AX), Y6, Y6
+	VMOVDQU      Y6, 192(AX)
+	VPXOR        256(AX), Y13, Y13
+	VMOVDQU      Y13, 224(AX)
+	MOVQ         $0x00000008, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      128(AX)(CX*8), Y9
+	VMOVDQU      Y9, (DX)(CX*8)
+	MOVQ         $0x0000000c, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      128(AX)(CX*8), Y9
+	VMOVDQU      Y9, (DX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func network64x32AVX2(dst *byte, src *byte, n int, flip uint64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·network64x32AVX2(SB), $576-32
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         src+8(FP), CX
+	MOVQ         dst+0(FP), DX
+	LEAQ         padding<>+1024(SB), BX
+	MOVQ         n+16(FP), SI
+	SUBQ         $0x04, SI
+	MOVQ         flip+24(FP), DI
+	BTCQ         $0x3f, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VMOVDQU      Y1, 512(AX)
+	VMOVDQU      (CX), Y1
+	VPXOR        512(AX), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        512(AX), Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y0
+	VBLENDVPD    Y0, Y2, Y1, Y3
+	VBLENDVPD    Y0, Y1, Y2, Y2
+	VMOVDQU      64(CX), Y4
+	VPXOR        512(AX), Y4, Y4
+	VMOVDQU      96(CX), Y5
+	VPXOR        512(AX), Y5, Y5
+	VPCMPGTQ     Y5, Y4, Y0
+	VBLENDVPD    Y0, Y5, Y4, Y6
+	VBLENDVPD    Y0, Y4, Y5, Y5
+	VPCMPGTQ     Y6, Y3, Y0
+	VBLENDVPD    Y0, Y6, Y3, Y7
+	VBLENDVPD    Y0, Y3, Y6, Y6
+	VPCMPGTQ     Y5, Y2, Y0
+	VBLENDVPD    Y0, Y5, Y2, Y8
+	VBLENDVPD    Y0, Y2, Y5, Y5
+	VPCMPGTQ     Y6, Y8, Y0
+	VBLENDVPD    Y0, Y6, Y8, Y9
+	VBLENDVPD    Y0, Y8, Y6, Y6
+	MOVQ         $0x00000010, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y10
+	VPXOR        512(AX), Y10, Y10
+	VPOR         -128(BX)(DI*8), Y10, Y10
+	VMOVDQU      -128(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y10, Y10
+	MOVQ         $0x00000014, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y11
+	VPXOR        512(AX), Y11, Y11
+	VPOR         -160(BX)(DI*8), Y11, Y11
+	VMOVDQU      -160(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y11, Y11
+	VPCMPGTQ     Y11, Y10, Y0
+	VBLENDVPD    Y0, Y11, Y10, Y12
+	VBLENDVPD    Y0, Y10, Y11, Y11
+	MOVQ         $0x00000018, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y13
+	VPXOR        512(AX), Y13, Y13
+	VPOR         -192(BX)(DI*8), Y13, Y13
+	VMOVDQU      -192(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y13, Y13
+	MOVQ         $0x0000001c, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y14
+	VPXOR        512(AX), Y14, Y14
+	VPOR         -224(BX)(DI*8), Y14, Y14
+	VMOVDQU      -224(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y14, Y14
+	VPCMPGTQ     Y14, Y13, Y0
+	VBLENDVPD    Y0, Y14, Y13, Y15
+	VBLENDVPD    Y0, Y13, Y14, Y14
+	VPCMPGTQ     Y15, Y12, Y0
+	VBLENDVPD    Y0, Y15, Y12, Y1
+	VBLENDVPD    Y0, Y12, Y15, Y15
+	VPCMPGTQ     Y14, Y11, Y0
+	VBLENDVPD    Y0, Y14, Y11, Y4
+	VBLENDVPD    Y0, Y11, Y14, Y14
+	VPCMPGTQ     Y15, Y4, Y0
+	VBLENDVPD    Y0, Y15, Y4, Y3
+	VBLENDVPD    Y0, Y4, Y15, Y15
+	VPCMPGTQ     Y1, Y7, Y0
+	VBLENDVPD    Y0, Y1, Y7, Y2
+	VBLENDVPD    Y0, Y7, Y1, Y1
+	VPCMPGTQ     Y15, Y6, Y0
+	VBLENDVPD    Y0, Y15, Y6, Y8
+	VBLENDVPD    Y0, Y6, Y15, Y15
+	VPCMPGTQ     Y1, Y8, Y0
+	VBLENDVPD    Y0, Y1, Y8, Y10
+	VBLENDVPD    Y0, Y8, Y1, Y1
+	VPCMPGTQ     Y3, Y9, Y0
+	VBLENDVPD    Y0, Y3, Y9, Y13
+	VBLENDVPD    Y0, Y9, Y3, Y3
+	VPCMPGTQ     Y14, Y5, Y0
+	VBLENDVPD    Y0, Y14, Y5, Y12
+	VBLENDVPD    Y0, Y5, Y14, Y14
+	VPCMPGTQ     Y3, Y12, Y0
+	VBLENDVPD    Y0, Y3, Y12, Y11
+	VBLENDVPD    Y0, Y12, Y3, Y3
+	VPCMPGTQ     Y10, Y13, Y0
+	VBLENDVPD    Y0, Y10, Y13, Y4
+	VBLENDVPD    Y0, Y13, Y10, Y10
+	VPCMPGTQ     Y1, Y11, Y0
+	VBLENDVPD    Y0, Y1, Y11, Y7
+	VBLENDVPD    Y0, Y11, Y1, Y1
+	VPCMPGTQ     Y15, Y3, Y0
+	VBLENDVPD    Y0, Y15, Y3, Y6
+	VBLENDVPD    Y0, Y3, Y15, Y15
+	VPUNPCKLQDQ  Y4, Y2, Y8
+	VPUNPCKHQDQ  Y4, Y2, Y4
+	VPUNPCKLQDQ  Y7, Y10, Y9
+	VPUNPCKHQDQ  Y7, Y10, Y7
+	VPUNPCKLQDQ  Y6, Y1, Y5
+	VPUNPCKHQDQ  Y6, Y1, Y6
+	VPUNPCKLQDQ  Y14, Y15, Y12
+	VPUNPCKHQDQ  Y14, Y15, Y14
+	VPSHUFD      $0x4e, Y14, Y14
+	VPCMPGTQ     Y14, Y8, Y0
+	VBLENDVPD    Y0, Y14, Y8, Y13
+	VBLENDVPD    Y0, Y8, Y14, Y14
+	VPSHUFD      $0x4e, Y6, Y6
+	VPCMPGTQ     Y6, Y9, Y0
+	VBLENDVPD    Y0, Y6, Y9, Y11
+	VBLENDVPD    Y0, Y9, Y6, Y6
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y5, Y0
+	VBLENDVPD    Y0, Y7, Y5, Y3
+	VBLENDVPD    Y0, Y5, Y7, Y7
+	VPSHUFD      $0x4e, Y4, Y4
+	VPCMPGTQ     Y4, Y12, Y0
+	VBLENDVPD    Y0, Y4, Y12, Y2
+	VBLENDVPD    Y0, Y12, Y4, Y4
+	VPCMPGTQ     Y3, Y13, Y0
+	VBLENDVPD    Y0, Y3, Y13, Y10
+	VBLENDVPD    Y0, Y13, Y3, Y3
+	VPCMPGTQ     Y2, Y11, Y0
+	VBLENDVPD    Y0, Y2, Y11, Y1
+	VBLENDVPD    Y0, Y11, Y2, Y2
+	VPCMPGTQ     Y7, Y14, Y0
+	VBLENDVPD    Y0, Y7, Y14, Y15
+	VBLENDVPD    Y0, Y14, Y7, Y7
+	VPCMPGTQ     Y4, Y6, Y0
+	VBLENDVPD    Y0, Y4, Y6, Y8
+	VBLENDVPD    Y0, Y6, Y4, Y4
+	VPCMPGTQ     Y1, Y10, Y0
+	VBLENDVPD    Y0, Y1, Y10, Y9
+	VBLENDVPD    Y0, Y10, Y1, Y1
+	VPCMPGTQ     Y2, Y3, Y0
+	VBLENDVPD    Y0, Y2, Y3, Y5
+	VBLENDVPD    Y0, Y3, Y2, Y2
+	VPCMPGTQ     Y8, Y15, Y0
+	VBLENDVPD    Y0, Y8, Y15, Y12
+	VBLENDVPD    Y0, Y15, Y8, Y8
+	VPCMPGTQ     Y4, Y7, Y0
+	VBLENDVPD    Y0, Y4, Y7, Y13
+	VBLENDVPD    Y0, Y7, Y4, Y4
+	VPUNPCKLQDQ  Y1, Y9, Y11
+	VPUNPCKHQDQ  Y1, Y9, Y1
+	VPUNPCKLQDQ  Y2, Y5, Y14
+	VPUNPCKHQDQ  Y2, Y5, Y2
+	VPUNPCKLQDQ  Y8, Y12, Y6
+	VPUNPCKHQDQ  Y8, Y12, Y8
+	VPUNPCKLQDQ  Y4, Y13, Y10
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VPCMPGTQ     Y1, Y11, Y0
+	VBLENDVPD    Y0, Y1, Y11, Y3
+	VBLENDVPD    Y0, Y11, Y1, Y1
+	VPCMPGTQ     Y2, Y14, Y0
+	VBLENDVPD    Y0, Y2, Y14, Y15
+	VBLENDVPD    Y0, Y14, Y2, Y2
+	VPCMPGTQ     Y8, Y6, Y0
+	VBLENDVPD    Y0, Y8, Y6, Y7
+	VBLENDVPD    Y0, Y6, Y8, Y8
+	VPCMPGTQ     Y4, Y10, Y0
+	VBLENDVPD    Y0, Y4, Y10, Y9
+	VBLENDVPD    Y0, Y10, Y4, Y4
+	VPERM2I128   $0x20, Y1, Y3, Y5
+	VPERM2I128   $0x31, Y1, Y3, Y1
+	VPERM2I128   $0x20, Y2, Y15, Y12
+	VPERM2I128   $0x31, Y2, Y15, Y2
+	VPERM2I128   $0x20, Y8, Y7, Y13
+	VPERM2I128   $0x31, Y8, Y7, Y8
+	VPERM2I128   $0x20, Y4, Y9, Y11
+	VPERM2I128   $0x31, Y4, Y9, Y4
+	VPSHUFD      $0x4e, Y4, Y4
+	VPERM2I128   $0x01, Y4, Y4, Y4
+	VPCMPGTQ     Y4, Y5, Y0
+	VBLENDVPD    Y0, Y4, Y5, Y14
+	VBLENDVPD    Y0, Y5, Y4, Y4
+	VPSHUFD      $0x4e, Y8, Y8
+	VPERM2I128   $0x01, Y8, Y8, Y8
+	VPCMPGTQ     Y8, Y12, Y0
+	VBLENDVPD    Y0, Y8, Y12, Y6
+	VBLENDVPD    Y0, Y12, Y8, Y8
+	VPSHUFD      $0x4e, Y2, Y2
+	VPERM2I128   $0x01, Y2, Y2, Y2
+	VPCMPGTQ     Y2, Y13, Y0
+	VBLENDVPD    Y0, Y2, Y13, Y10
+	VBLENDVPD    Y0, Y13, Y2, Y2
+	VPSHUFD      $0x4e, Y1, Y1
+	VPERM2I128   $0x01, Y1, Y1, Y1
+	VPCMPGTQ     Y1, Y11, Y0
+	VBLENDVPD    Y0, Y1, Y11, Y3
+	VBLENDVPD    Y0, Y11, Y1, Y1
+	VPCMPGTQ     Y10, Y14, Y0
+	VBLENDVPD    Y0, Y10, Y14, Y15
+	VBLENDVPD    Y0, Y14, Y10, Y10
+	VPCMPGTQ     Y3, Y6, Y0
+	VBLENDVPD    Y0, Y3, Y6, Y7
+	VBLENDVPD    Y0, Y6, Y3, Y3
+	VPCMPGTQ     Y2, Y4, Y0
+	VBLENDVPD    Y0, Y2, Y4, Y9
+	VBLENDVPD    Y0, Y4, Y2, Y2
+	VPCMPGTQ     Y1, Y8, Y0
+	VBLENDVPD    Y0, Y1, Y8, Y5
+	VBLENDVPD    Y0, Y8, Y1, Y1
+	VPCMPGTQ     Y7, Y15, Y0
+	VBLENDVPD    Y0, Y7, Y15, Y12
+	VBLENDVPD    Y0, Y15, Y7, Y7
+	VPCMPGTQ     Y3, Y10, Y0
+	VBLENDVPD    Y0, Y3, Y10, Y13
+	VBLENDVPD    Y0, Y10, Y3, Y3
+	VPCMPGTQ     Y5, Y9, Y0
+	VBLENDVPD    Y0, Y5, Y9, Y11
+	VBLENDVPD    Y0, Y9, Y5, Y5
+	VPCMPGTQ     Y1, Y2, Y0
+	VBLENDVPD    Y0, Y1, Y2, Y14
+	VBLENDVPD    Y0, Y2, Y1, Y1
+	VPUNPCKLQDQ  Y7, Y12, Y6
+	VPUNPCKHQDQ  Y7, Y12, Y7
+	VPUNPCKLQDQ  Y3, Y13, Y4
+	VPUNPCKHQDQ  Y3, Y13, Y3
+	VPUNPCKLQDQ  Y5, Y11, Y8
+	VPUNPCKHQDQ  Y5, Y11, Y5
+	VPUNPCKLQDQ  Y1, Y14, Y15
+	VPUNPCKHQDQ  Y1, Y14, Y1
+	VPCMPGTQ     Y7, Y6, Y0
+	VBLENDVPD    Y0, Y7, Y6, Y10
+	VBLENDVPD    Y0, Y6, Y7, Y7
+	VPCMPGTQ     Y3, Y4, Y0
+	VBLENDVPD    Y0, Y3, Y4, Y9
+	VBLENDVPD    Y0, Y4, Y3, Y3
+	VPCMPGTQ     Y5, Y8, Y0
+	VBLENDVPD    Y0, Y5, Y8, Y2
+	VBLENDVPD    Y0, Y8, Y5, Y5
+	VPCMPGTQ     Y1, Y15, Y0
+	VBLENDVPD    Y0, Y1, Y15, Y12
+	VBLENDVPD    Y0, Y15, Y1, Y1
+	VPERM2I128   $0x20, Y7, Y10, Y13
+	VPERM2I128   $0x31, Y7, Y10, Y7
+	VPERM2I128   $0x20, Y3, Y9, Y11
+	VPERM2I128   $0x31, Y3, Y9, Y3
+	VPERM2I128   $0x20, Y5, Y2, Y14
+	VPERM2I128   $0x31, Y5, Y2, Y5
+	VPERM2I128   $0x20, Y1, Y12, Y6
+	VPERM2I128   $0x31, Y1, Y12, Y1
+	VPCMPGTQ     Y7, Y13, Y0
+	VBLENDVPD    Y0, Y7, Y13, Y4
+	VBLENDVPD    Y0, Y13, Y7, Y7
+	VPCMPGTQ     Y3, Y11, Y0
+	VBLENDVPD    Y0, Y3, Y11, Y8
+	VBLENDVPD    Y0, Y11, Y3, Y3
+	VPCMPGTQ     Y5, Y14, Y0
+	VBLENDVPD    Y0, Y5, Y14, Y15
+	VBLENDVPD    Y0, Y14, Y5, Y5
+	VPCMPGTQ     Y1, Y6, Y0
+	VBLENDVPD    Y0, Y1, Y6, Y10
+	VBLENDVPD    Y0, Y6, Y1, Y1
+	VPUNPCKLQDQ  Y7, Y4, Y9
+	VPUNPCKHQDQ  Y7, Y4, Y7
+	VPUNPCKLQDQ  Y3, Y8, Y2
+	VPUNPCKHQDQ  Y3, Y8, Y3
+	VPUNPCKLQDQ  Y5, Y15, Y12
+	VPUNPCKHQDQ  Y5, Y15, Y5
+	VPUNPCKLQDQ  Y1, Y10, Y13
+	VPUNPCKHQDQ  Y1, Y10, Y1
+	VPXOR        512(AX), Y9, Y9
+	VMOVDQU      Y9, (DX)
+	VPXOR        512(AX), Y7, Y7
+	VMOVDQU      Y7, 32(DX)
+	VPXOR        512(AX), Y2, Y2
+	VMOVDQU      Y2, 64(DX)
+	VPXOR        512(AX), Y3, Y3
+	VMOVDQU      Y3, 96(DX)
+	VMOVDQU      Y3, 352(AX)
+	VPXOR        512(AX), Y12, Y12
+	VMOVDQU      Y12, 384(AX)
+	VPXOR        512(AX), Y5, Y5
+	VMOVDQU      Y5, 416(AX)
+	VPXOR        512(AX), Y13, Y13
+	VMOVDQU      Y13, 448(AX)
+	VPXOR        512(AX), Y1, Y1
+	VMOVDQU      Y1, 480(AX)
+	MOVQ         $0x00000010, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      256(AX)(CX*8), Y11
+	VMOVDQU      Y11, (DX)(CX*8)
+	MOVQ         $0x00000014, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      256(AX)(CX*8), Y11
+	VMOVDQU      Y11, (DX)(CX*8)
+	MOVQ         $0x00000018, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      256(AX)(CX*8), Y11
+	VMOVDQU      Y11, (DX)(CX*8)
+	MOVQ         $0x0000001c, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      256(AX)(CX*8), Y11
+	VMOVDQU      Y11, (DX)(CX*8)
+	VZEROUPPER
+	RET
+
 // func bounds64AVX2(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
 // Requires: AVX, AVX2
 TEXT ·bounds64AVX2(SB), $0-48
@@ -4570,17 +5186,19 @@ loop:
 	VZEROUPPER
 	RET
 
-// func network32AVX512(dst *uint32, src *uint32, n int, flip uint64)
+// func network32x32AVX512(dst *byte, src *byte, n int, flip uint64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·network32AVX512(SB), $384-32
+TEXT ·network32x32AVX512(SB), $384-32
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	MOVQ         src+8(FP), CX
 	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+512(SB), BX
+	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x10, SI
-	VPBROADCASTD flip+24(FP), Z0
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Z0
 	VMOVDQU64    Z0, 256(AX)
 	VMOVDQU64    (CX), Z0
 	VPXORD       256(AX), Z0, Z0
@@ -4671,17 +5289,19 @@ TEXT ·network32AVX512(SB), $384-32
 	VZEROUPPER
 	RET
 
-// func network64AVX512(dst *uint32, src *uint32, n int, flip uint64)
+// func network32x64AVX512(dst *byte, src *byte, n int, flip uint64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·network64AVX512(SB), $640-32
+TEXT ·network32x64AVX512(SB), $640-32
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	MOVQ         src+8(FP), CX
 	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+512(SB), BX
+	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x10, SI
-	VPBROADCASTD flip+24(FP), Z0
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Z0
 	VMOVDQU64    Z0, 512(AX)
 	VMOVDQU64    (CX), Z0
 	VPXORD       512(AX), Z0, Z0
@@ -4879,17 +5499,19 @@ TEXT ·network64AVX512(SB), $640-32
 	VZEROUPPER
 	RET
 
-// func network128AVX512(dst *uint32, src *uint32, n int, flip uint64)
+// func network32x128AVX512(dst *byte, src *byte, n int, flip uint64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·network128AVX512(SB), $1152-32
+TEXT ·network32x128AVX512(SB), $1152-32
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	MOVQ         src+8(FP), CX
 	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+512(SB), BX
+	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x10, SI
-	VPBROADCASTD flip+24(FP), Z0
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Z0
 	VMOVDQU64    Z0, 1024(AX)
 	VMOVDQU64    (CX), Z0
 	VPXORD       1024(AX), Z0, Z0
@@ -5329,17 +5951,19 @@ TEXT ·network128AVX512(SB), $1152-32
 	VZEROUPPER
 	RET
 
-// func network256AVX512(dst *uint32, src *uint32, n int, flip uint64)
+// func network32x256AVX512(dst *byte, src *byte, n int, flip uint64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·network256AVX512(SB), $2176-32
+TEXT ·network32x256AVX512(SB), $2176-32
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	MOVQ         src+8(FP), CX
 	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+512(SB), BX
+	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x10, SI
-	VPBROADCASTD flip+24(FP), Z0
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Z0
 	VMOVDQU64    Z0, 2048(AX)
 	VMOVDQU64    (CX), Z0
 	VPXORD       2048(AX), Z0, Z0
@@ -6667,6 +7291,3092 @@ loop:
 	VZEROUPPER
 	RET
 
+// func network64x32AVX512(dst *byte, src *byte, n int, flip uint64)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·network64x32AVX512(SB), $640-32
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	MOVQ         src+8(FP), CX
+	MOVQ         dst+0(FP), DX
+	LEAQ         padding<>+1024(SB), BX
+	MOVQ         n+16(FP), SI
+	SUBQ         $0x08, SI
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTQ X0, Z0
+	VMOVDQU64    Z0, 512(AX)
+	VMOVDQU64    (CX), Z0
+	VPXORD       512(AX), Z0, Z0
+	VMOVDQU64    64(CX), Z1
+	VPXORD       512(AX), Z1, Z1
+	VPMINUQ      Z1, Z0, Z2
+	VPTERNLOGQ   $0x96, Z2, Z0, Z1
+	MOVQ         $0x00000010, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z3
+	VPXORD       512(AX), Z3, Z3
+	VPORD        -128(BX)(DI*8), Z3, Z3
+	MOVQ         $0x00000018, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z4
+	VPXORD       512(AX), Z4, Z4
+	VPORD        -192(BX)(DI*8), Z4, Z4
+	VPMINUQ      Z4, Z3, Z5
+	VPTERNLOGQ   $0x96, Z5, Z3, Z4
+	VPMINUQ      Z5, Z2, Z6
+	VPTERNLOGQ   $0x96, Z6, Z2, Z5
+	VPMINUQ      Z4, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z4
+	VPMINUQ      Z5, Z7, Z8
+	VPTERNLOGQ   $0x96, Z8, Z7, Z5
+	VPUNPCKLQDQ  Z8, Z6, Z9
+	VPUNPCKHQDQ  Z8, Z6, Z8
+	VPUNPCKLQDQ  Z4, Z5, Z10
+	VPUNPCKHQDQ  Z4, Z5, Z4
+	VPSHUFD      $0x4e, Z4, Z4
+	VPMINUQ      Z4, Z9, Z11
+	VPTERNLOGQ   $0x96, Z11, Z9, Z4
+	VPSHUFD      $0x4e, Z8, Z8
+	VPMINUQ      Z8, Z10, Z12
+	VPTERNLOGQ   $0x96, Z12, Z10, Z8
+	VPMINUQ      Z12, Z11, Z13
+	VPTERNLOGQ   $0x96, Z13, Z11, Z12
+	VPMINUQ      Z8, Z4, Z14
+	VPTERNLOGQ   $0x96, Z14, Z4, Z8
+	VPUNPCKLQDQ  Z12, Z13, Z15
+	VPUNPCKHQDQ  Z12, Z13, Z12
+	VPUNPCKLQDQ  Z8, Z14, Z16
+	VPUNPCKHQDQ  Z8, Z14, Z8
+	VPMINUQ      Z12, Z15, Z17
+	VPTERNLOGQ   $0x96, Z17, Z15, Z12
+	VPMINUQ      Z8, Z16, Z18
+	VPTERNLOGQ   $0x96, Z18, Z16, Z8
+	VSHUFI32X4   $0x88, Z12, Z17, Z19
+	VSHUFI32X4   $0xdd, Z12, Z17, Z12
+	VSHUFI32X4   $0x88, Z8, Z18, Z20
+	VSHUFI32X4   $0xdd, Z8, Z18, Z8
+	VPSHUFD      $0x4e, Z8, Z8
+	VSHUFI32X4   $0x4e, Z8, Z8, Z8
+	VPMINUQ      Z8, Z19, Z21
+	VPTERNLOGQ   $0x96, Z21, Z19, Z8
+	VPSHUFD      $0x4e, Z12, Z12
+	VSHUFI32X4   $0x4e, Z12, Z12, Z12
+	VPMINUQ      Z12, Z20, Z22
+	VPTERNLOGQ   $0x96, Z22, Z20, Z12
+	VPMINUQ      Z22, Z21, Z23
+	VPTERNLOGQ   $0x96, Z23, Z21, Z22
+	VPMINUQ      Z12, Z8, Z24
+	VPTERNLOGQ   $0x96, Z24, Z8, Z12
+	VPUNPCKLQDQ  Z22, Z23, Z25
+	VPUNPCKHQDQ  Z22, Z23, Z22
+	VPUNPCKLQDQ  Z12, Z24, Z26
+	VPUNPCKHQDQ  Z12, Z24, Z12
+	VPMINUQ      Z22, Z25, Z27
+	VPTERNLOGQ   $0x96, Z27, Z25, Z22
+	VPMINUQ      Z12, Z26, Z28
+	VPTERNLOGQ   $0x96, Z28, Z26, Z12
+	VSHUFI32X4   $0x44, Z22, Z27, Z29
+	VSHUFI32X4   $0xee, Z22, Z27, Z22
+	VSHUFI32X4   $0x44, Z12, Z28, Z30
+	VSHUFI32X4   $0xee, Z12, Z28, Z12
+	VPMINUQ      Z22, Z29, Z31
+	VPTERNLOGQ   $0x96, Z31, Z29, Z22
+	VPMINUQ      Z12, Z30, Z0
+	VPTERNLOGQ   $0x96, Z0, Z30, Z12
+	VSHUFI32X4   $0x88, Z22, Z31, Z3
+	VSHUFI32X4   $0xdd, Z22, Z31, Z22
+	VSHUFI32X4   $0x88, Z12, Z0, Z2
+	VSHUFI32X4   $0xdd, Z12, Z0, Z12
+	VPSHUFD      $0x4e, Z12, Z12
+	VSHUFI32X4   $0x1b, Z12, Z12, Z12
+	VPMINUQ      Z12, Z3, Z1
+	VPTERNLOGQ   $0x96, Z1, Z3, Z12
+	VPSHUFD      $0x4e, Z22, Z22
+	VSHUFI32X4   $0x1b, Z22, Z22, Z22
+	VPMINUQ      Z22, Z2, Z7
+	VPTERNLOGQ   $0x96, Z7, Z2, Z22
+	VPMINUQ      Z7, Z1, Z6
+	VPTERNLOGQ   $0x96, Z6, Z1, Z7
+	VPMINUQ      Z22, Z12, Z5
+	VPTERNLOGQ   $0x96, Z5, Z12, Z22
+	VPUNPCKLQDQ  Z7, Z6, Z9
+	VPUNPCKHQDQ  Z7, Z6, Z7
+	VPUNPCKLQDQ  Z22, Z5, Z10
+	VPUNPCKHQDQ  Z22, Z5, Z22
+	VPMINUQ      Z7, Z9, Z11
+	VPTERNLOGQ   $0x96, Z11, Z9, Z7
+	VPMINUQ      Z22, Z10, Z4
+	VPTERNLOGQ   $0x96, Z4, Z10, Z22
+	VSHUFI32X4   $0x88, Z4, Z11, Z13
+	VSHUFI32X4   $0xdd, Z4, Z11, Z4
+	VSHUFI32X4   $0x88, Z22, Z7, Z14
+	VSHUFI32X4   $0xdd, Z22, Z7, Z22
+	VPMINUQ      Z4, Z13, Z15
+	VPTERNLOGQ   $0x96, Z15, Z13, Z4
+	VPMINUQ      Z22, Z14, Z16
+	VPTERNLOGQ   $0x96, Z16, Z14, Z22
+	VSHUFI32X4   $0x88, Z4, Z15, Z17
+	VSHUFI32X4   $0xdd, Z4, Z15, Z4
+	VSHUFI32X4   $0x88, Z22, Z16, Z18
+	VSHUFI32X4   $0xdd, Z22, Z16, Z22
+	VPMINUQ      Z4, Z17, Z19
+	VPTERNLOGQ   $0x96, Z19, Z17, Z4
+	VPMINUQ      Z22, Z18, Z20
+	VPTERNLOGQ   $0x96, Z20, Z18, Z22
+	VPUNPCKLQDQ  Z4, Z19, Z21
+	VPUNPCKHQDQ  Z4, Z19, Z4
+	VPUNPCKLQDQ  Z22, Z20, Z8
+	VPUNPCKHQDQ  Z22, Z20, Z22
+	VSHUFI32X4   $0x88, Z8, Z21, Z23
+	VSHUFI32X4   $0xdd, Z8, Z21, Z8
+	VSHUFI32X4   $0x88, Z22, Z4, Z24
+	VSHUFI32X4   $0xdd, Z22, Z4, Z22
+	VPXORD       512(AX), Z23, Z23
+	VMOVDQU64    Z23, (DX)
+	VPXORD       512(AX), Z24, Z24
+	VMOVDQU64    Z24, 64(DX)
+	VMOVDQU64    Z24, 320(AX)
+	VPXORD       512(AX), Z8, Z8
+	VMOVDQU64    Z8, 384(AX)
+	VPXORD       512(AX), Z22, Z22
+	VMOVDQU64    Z22, 448(AX)
+	MOVQ         $0x00000010, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    256(AX)(CX*8), Z25
+	VMOVDQU64    Z25, (DX)(CX*8)
+	MOVQ         $0x00000018, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    256(AX)(CX*8), Z25
+	VMOVDQU64    Z25, (DX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func network64x64AVX512(dst *byte, src *byte, n int, flip uint64)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·network64x64AVX512(SB), $1152-32
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	MOVQ         src+8(FP), CX
+	MOVQ         dst+0(FP), DX
+	LEAQ         padding<>+1024(SB), BX
+	MOVQ         n+16(FP), SI
+	SUBQ         $0x08, SI
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTQ X0, Z0
+	VMOVDQU64    Z0, 1024(AX)
+	VMOVDQU64    (CX), Z0
+	VPXORD       1024(AX), Z0, Z0
+	VMOVDQU64    64(CX), Z1
+	VPXORD       1024(AX), Z1, Z1
+	VPMINUQ      Z1, Z0, Z2
+	VPTERNLOGQ   $0x96, Z2, Z0, Z1
+	VMOVDQU64    128(CX), Z3
+	VPXORD       1024(AX), Z3, Z3
+	VMOVDQU64    192(CX), Z4
+	VPXORD       1024(AX), Z4, Z4
+	VPMINUQ      Z4, Z3, Z5
+	VPTERNLOGQ   $0x96, Z5, Z3, Z4
+	VPMINUQ      Z5, Z2, Z6
+	VPTERNLOGQ   $0x96, Z6, Z2, Z5
+	VPMINUQ      Z4, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z4
+	VPMINUQ      Z5, Z7, Z8
+	VPTERNLOGQ   $0x96, Z8, Z7, Z5
+	MOVQ         $0x00000020, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z9
+	VPXORD       1024(AX), Z9, Z9
+	VPORD        -256(BX)(DI*8), Z9, Z9
+	MOVQ         $0x00000028, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z10
+	VPXORD       1024(AX), Z10, Z10
+	VPORD        -320(BX)(DI*8), Z10, Z10
+	VPMINUQ      Z10, Z9, Z11
+	VPTERNLOGQ   $0x96, Z11, Z9, Z10
+	MOVQ         $0x00000030, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z12
+	VPXORD       1024(AX), Z12, Z12
+	VPORD        -384(BX)(DI*8), Z12, Z12
+	MOVQ         $0x00000038, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z13
+	VPXORD       1024(AX), Z13, Z13
+	VPORD        -448(BX)(DI*8), Z13, Z13
+	VPMINUQ      Z13, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z13
+	VPMINUQ      Z14, Z11, Z15
+	VPTERNLOGQ   $0x96, Z15, Z11, Z14
+	VPMINUQ      Z13, Z10, Z16
+	VPTERNLOGQ   $0x96, Z16, Z10, Z13
+	VPMINUQ      Z14, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z14
+	VPMINUQ      Z15, Z6, Z18
+	VPTERNLOGQ   $0x96, Z18, Z6, Z15
+	VPMINUQ      Z14, Z5, Z19
+	VPTERNLOGQ   $0x96, Z19, Z5, Z14
+	VPMINUQ      Z15, Z19, Z20
+	VPTERNLOGQ   $0x96, Z20, Z19, Z15
+	VPMINUQ      Z17, Z8, Z21
+	VPTERNLOGQ   $0x96, Z21, Z8, Z17
+	VPMINUQ      Z13, Z4, Z22
+	VPTERNLOGQ   $0x96, Z22, Z4, Z13
+	VPMINUQ      Z17, Z22, Z23
+	VPTERNLOGQ   $0x96, Z23, Z22, Z17
+	VPMINUQ      Z20, Z21, Z24
+	VPTERNLOGQ   $0x96, Z24, Z21, Z20
+	VPMINUQ      Z15, Z23, Z25
+	VPTERNLOGQ   $0x96, Z25, Z23, Z15
+	VPMINUQ      Z14, Z17, Z26
+	VPTERNLOGQ   $0x96, Z26, Z17, Z14
+	VPUNPCKLQDQ  Z24, Z18, Z27
+	VPUNPCKHQDQ  Z24, Z18, Z24
+	VPUNPCKLQDQ  Z25, Z20, Z28
+	VPUNPCKHQDQ  Z25, Z20, Z25
+	VPUNPCKLQDQ  Z26, Z15, Z29
+	VPUNPCKHQDQ  Z26, Z15, Z26
+	VPUNPCKLQDQ  Z13, Z14, Z30
+	VPUNPCKHQDQ  Z13, Z14, Z13
+	VPSHUFD      $0x4e, Z13, Z13
+	VPMINUQ      Z13, Z27, Z31
+	VPTERNLOGQ   $0x96, Z31, Z27, Z13
+	VPSHUFD      $0x4e, Z26, Z26
+	VPMINUQ      Z26, Z28, Z0
+	VPTERNLOGQ   $0x96, Z0, Z28, Z26
+	VPSHUFD      $0x4e, Z25, Z25
+	VPMINUQ      Z25, Z29, Z3
+	VPTERNLOGQ   $0x96, Z3, Z29, Z25
+	VPSHUFD      $0x4e, Z24, Z24
+	VPMINUQ      Z24, Z30, Z2
+	VPTERNLOGQ   $0x96, Z2, Z30, Z24
+	VPMINUQ      Z3, Z31, Z1
+	VPTERNLOGQ   $0x96, Z1, Z31, Z3
+	VPMINUQ      Z2, Z0, Z7
+	VPTERNLOGQ   $0x96, Z7, Z0, Z2
+	VPMINUQ      Z25, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z25
+	VPMINUQ      Z24, Z26, Z12
+	VPTERNLOGQ   $0x96, Z12, Z26, Z24
+	VPMINUQ      Z7, Z1, Z11
+	VPTERNLOGQ   $0x96, Z11, Z1, Z7
+	VPMINUQ      Z2, Z3, Z10
+	VPTERNLOGQ   $0x96, Z10, Z3, Z2
+	VPMINUQ      Z12, Z9, Z16
+	VPTERNLOGQ   $0x96, Z16, Z9, Z12
+	VPMINUQ      Z24, Z25, Z6
+	VPTERNLOGQ   $0x96, Z6, Z25, Z24
+	VPUNPCKLQDQ  Z7, Z11, Z5
+	VPUNPCKHQDQ  Z7, Z11, Z7
+	VPUNPCKLQDQ  Z2, Z10, Z19
+	VPUNPCKHQDQ  Z2, Z10, Z2
+	VPUNPCKLQDQ  Z12, Z16, Z8
+	VPUNPCKHQDQ  Z12, Z16, Z12
+	VPUNPCKLQDQ  Z24, Z6, Z4
+	VPUNPCKHQDQ  Z24, Z6, Z24
+	VPMINUQ      Z7, Z5, Z22
+	VPTERNLOGQ   $0x96, Z22, Z5, Z7
+	VPMINUQ      Z2, Z19, Z21
+	VPTERNLOGQ   $0x96, Z21, Z19, Z2
+	VPMINUQ      Z12, Z8, Z23
+	VPTERNLOGQ   $0x96, Z23, Z8, Z12
+	VPMINUQ      Z24, Z4, Z17
+	VPTERNLOGQ   $0x96, Z17, Z4, Z24
+	VSHUFI32X4   $0x88, Z7, Z22, Z18
+	VSHUFI32X4   $0xdd, Z7, Z22, Z7
+	VSHUFI32X4   $0x88, Z2, Z21, Z20
+	VSHUFI32X4   $0xdd, Z2, Z21, Z2
+	VSHUFI32X4   $0x88, Z12, Z23, Z15
+	VSHUFI32X4   $0xdd, Z12, Z23, Z12
+	VSHUFI32X4   $0x88, Z24, Z17, Z14
+	VSHUFI32X4   $0xdd, Z24, Z17, Z24
+	VPSHUFD      $0x4e, Z24, Z24
+	VSHUFI32X4   $0x4e, Z24, Z24, Z24
+	VPMINUQ      Z24, Z18, Z27
+	VPTERNLOGQ   $0x96, Z27, Z18, Z24
+	VPSHUFD      $0x4e, Z12, Z12
+	VSHUFI32X4   $0x4e, Z12, Z12, Z12
+	VPMINUQ      Z12, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z12
+	VPSHUFD      $0x4e, Z2, Z2
+	VSHUFI32X4   $0x4e, Z2, Z2, Z2
+	VPMINUQ      Z2, Z15, Z29
+	VPTERNLOGQ   $0x96, Z29, Z15, Z2
+	VPSHUFD      $0x4e, Z7, Z7
+	VSHUFI32X4   $0x4e, Z7, Z7, Z7
+	VPMINUQ      Z7, Z14, Z30
+	VPTERNLOGQ   $0x96, Z30, Z14, Z7
+	VPMINUQ      Z29, Z27, Z31
+	VPTERNLOGQ   $0x96, Z31, Z27, Z29
+	VPMINUQ      Z30, Z28, Z0
+	VPTERNLOGQ   $0x96, Z0, Z28, Z30
+	VPMINUQ      Z2, Z24, Z13
+	VPTERNLOGQ   $0x96, Z13, Z24, Z2
+	VPMINUQ      Z7, Z12, Z26
+	VPTERNLOGQ   $0x96, Z26, Z12, Z7
+	VPMINUQ      Z0, Z31, Z1
+	VPTERNLOGQ   $0x96, Z1, Z31, Z0
+	VPMINUQ      Z30, Z29, Z3
+	VPTERNLOGQ   $0x96, Z3, Z29, Z30
+	VPMINUQ      Z26, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z26
+	VPMINUQ      Z7, Z2, Z25
+	VPTERNLOGQ   $0x96, Z25, Z2, Z7
+	VPUNPCKLQDQ  Z0, Z1, Z11
+	VPUNPCKHQDQ  Z0, Z1, Z0
+	VPUNPCKLQDQ  Z30, Z3, Z10
+	VPUNPCKHQDQ  Z30, Z3, Z30
+	VPUNPCKLQDQ  Z26, Z9, Z16
+	VPUNPCKHQDQ  Z26, Z9, Z26
+	VPUNPCKLQDQ  Z7, Z25, Z6
+	VPUNPCKHQDQ  Z7, Z25, Z7
+	VPMINUQ      Z0, Z11, Z5
+	VPTERNLOGQ   $0x96, Z5, Z11, Z0
+	VPMINUQ      Z30, Z10, Z19
+	VPTERNLOGQ   $0x96, Z19, Z10, Z30
+	VPMINUQ      Z26, Z16, Z8
+	VPTERNLOGQ   $0x96, Z8, Z16, Z26
+	VPMINUQ      Z7, Z6, Z4
+	VPTERNLOGQ   $0x96, Z4, Z6, Z7
+	VSHUFI32X4   $0x44, Z0, Z5, Z22
+	VSHUFI32X4   $0xee, Z0, Z5, Z0
+	VSHUFI32X4   $0x44, Z30, Z19, Z21
+	VSHUFI32X4   $0xee, Z30, Z19, Z30
+	VSHUFI32X4   $0x44, Z26, Z8, Z23
+	VSHUFI32X4   $0xee, Z26, Z8, Z26
+	VSHUFI32X4   $0x44, Z7, Z4, Z17
+	VSHUFI32X4   $0xee, Z7, Z4, Z7
+	VPMINUQ      Z0, Z22, Z18
+	VPTERNLOGQ   $0x96, Z18, Z22, Z0
+	VPMINUQ      Z30, Z21, Z20
+	VPTERNLOGQ   $0x96, Z20, Z21, Z30
+	VPMINUQ      Z26, Z23, Z15
+	VPTERNLOGQ   $0x96, Z15, Z23, Z26
+	VPMINUQ      Z7, Z17, Z14
+	VPTERNLOGQ   $0x96, Z14, Z17, Z7
+	VSHUFI32X4   $0x88, Z0, Z18, Z27
+	VSHUFI32X4   $0xdd, Z0, Z18, Z0
+	VSHUFI32X4   $0x88, Z30, Z20, Z28
+	VSHUFI32X4   $0xdd, Z30, Z20, Z30
+	VSHUFI32X4   $0x88, Z26, Z15, Z24
+	VSHUFI32X4   $0xdd, Z26, Z15, Z26
+	VSHUFI32X4   $0x88, Z7, Z14, Z12
+	VSHUFI32X4   $0xdd, Z7, Z14, Z7
+	VPSHUFD      $0x4e, Z7, Z7
+	VSHUFI32X4   $0x1b, Z7, Z7, Z7
+	VPMINUQ      Z7, Z27, Z31
+	VPTERNLOGQ   $0x96, Z31, Z27, Z7
+	VPSHUFD      $0x4e, Z26, Z26
+	VSHUFI32X4   $0x1b, Z26, Z26, Z26
+	VPMINUQ      Z26, Z28, Z29
+	VPTERNLOGQ   $0x96, Z29, Z28, Z26
+	VPSHUFD      $0x4e, Z30, Z30
+	VSHUFI32X4   $0x1b, Z30, Z30, Z30
+	VPMINUQ      Z30, Z24, Z13
+	VPTERNLOGQ   $0x96, Z13, Z24, Z30
+	VPSHUFD      $0x4e, Z0, Z0
+	VSHUFI32X4   $0x1b, Z0, Z0, Z0
+	VPMINUQ      Z0, Z12, Z2
+	VPTERNLOGQ   $0x96, Z2, Z12, Z0
+	VPMINUQ      Z13, Z31, Z1
+	VPTERNLOGQ   $0x96, Z1, Z31, Z13
+	VPMINUQ      Z2, Z29, Z3
+	VPTERNLOGQ   $0x96, Z3, Z29, Z2
+	VPMINUQ      Z30, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z30
+	VPMINUQ      Z0, Z26, Z25
+	VPTERNLOGQ   $0x96, Z25, Z26, Z0
+	VPMINUQ      Z3, Z1, Z11
+	VPTERNLOGQ   $0x96, Z11, Z1, Z3
+	VPMINUQ      Z2, Z13, Z10
+	VPTERNLOGQ   $0x96, Z10, Z13, Z2
+	VPMINUQ      Z25, Z9, Z16
+	VPTERNLOGQ   $0x96, Z16, Z9, Z25
+	VPMINUQ      Z0, Z30, Z6
+	VPTERNLOGQ   $0x96, Z6, Z30, Z0
+	VPUNPCKLQDQ  Z3, Z11, Z5
+	VPUNPCKHQDQ  Z3, Z11, Z3
+	VPUNPCKLQDQ  Z2, Z10, Z19
+	VPUNPCKHQDQ  Z2, Z10, Z2
+	VPUNPCKLQDQ  Z25, Z16, Z8
+	VPUNPCKHQDQ  Z25, Z16, Z25
+	VPUNPCKLQDQ  Z0, Z6, Z4
+	VPUNPCKHQDQ  Z0, Z6, Z0
+	VPMINUQ      Z3, Z5, Z22
+	VPTERNLOGQ   $0x96, Z22, Z5, Z3
+	VPMINUQ      Z2, Z19, Z21
+	VPTERNLOGQ   $0x96, Z21, Z19, Z2
+	VPMINUQ      Z25, Z8, Z23
+	VPTERNLOGQ   $0x96, Z23, Z8, Z25
+	VPMINUQ      Z0, Z4, Z17
+	VPTERNLOGQ   $0x96, Z17, Z4, Z0
+	VSHUFI32X4   $0x88, Z21, Z22, Z18
+	VSHUFI32X4   $0xdd, Z21, Z22, Z21
+	VSHUFI32X4   $0x88, Z2, Z3, Z20
+	VSHUFI32X4   $0xdd, Z2, Z3, Z2
+	VSHUFI32X4   $0x88, Z17, Z23, Z15
+	VSHUFI32X4   $0xdd, Z17, Z23, Z17
+	VSHUFI32X4   $0x88, Z0, Z25, Z14
+	VSHUFI32X4   $0xdd, Z0, Z25, Z0
+	VPMINUQ      Z21, Z18, Z27
+	VPTERNLOGQ   $0x96, Z27, Z18, Z21
+	VPMINUQ      Z2, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z2
+	VPMINUQ      Z17, Z15, Z24
+	VPTERNLOGQ   $0x96, Z24, Z15, Z17
+	VPMINUQ      Z0, Z14, Z12
+	VPTERNLOGQ   $0x96, Z12, Z14, Z0
+	VSHUFI32X4   $0x88, Z21, Z27, Z31
+	VSHUFI32X4   $0xdd, Z21, Z27, Z21
+	VSHUFI32X4   $0x88, Z2, Z28, Z29
+	VSHUFI32X4   $0xdd, Z2, Z28, Z2
+	VSHUFI32X4   $0x88, Z17, Z24, Z7
+	VSHUFI32X4   $0xdd, Z17, Z24, Z17
+	VSHUFI32X4   $0x88, Z0, Z12, Z26
+	VSHUFI32X4   $0xdd, Z0, Z12, Z0
+	VPMINUQ      Z21, Z31, Z1
+	VPTERNLOGQ   $0x96, Z1, Z31, Z21
+	VPMINUQ      Z2, Z29, Z13
+	VPTERNLOGQ   $0x96, Z13, Z29, Z2
+	VPMINUQ      Z17, Z7, Z9
+	VPTERNLOGQ   $0x96, Z9, Z7, Z17
+	VPMINUQ      Z0, Z26, Z30
+	VPTERNLOGQ   $0x96, Z30, Z26, Z0
+	VPUNPCKLQDQ  Z21, Z1, Z11
+	VPUNPCKHQDQ  Z21, Z1, Z21
+	VPUNPCKLQDQ  Z2, Z13, Z10
+	VPUNPCKHQDQ  Z2, Z13, Z2
+	VPUNPCKLQDQ  Z17, Z9, Z16
+	VPUNPCKHQDQ  Z17, Z9, Z17
+	VPUNPCKLQDQ  Z0, Z30, Z6
+	VPUNPCKHQDQ  Z0, Z30, Z0
+	VSHUFI32X4   $0x88, Z10, Z11, Z5
+	VSHUFI32X4   $0xdd, Z10, Z11, Z10
+	VSHUFI32X4   $0x88, Z2, Z21, Z19
+	VSHUFI32X4   $0xdd, Z2, Z21, Z2
+	VSHUFI32X4   $0x88, Z6, Z16, Z8
+	VSHUFI32X4   $0xdd, Z6, Z16, Z6
+	VSHUFI32X4   $0x88, Z0, Z17, Z4
+	VSHUFI32X4   $0xdd, Z0, Z17, Z0
+	VPXORD       1024(AX), Z5, Z5
+	VMOVDQU64    Z5, (DX)
+	VPXORD       1024(AX), Z19, Z19
+	VMOVDQU64    Z19, 64(DX)
+	VPXORD       1024(AX), Z10, Z10
+	VMOVDQU64    Z10, 128(DX)
+	VPXORD       1024(AX), Z2, Z2
+	VMOVDQU64    Z2, 192(DX)
+	VMOVDQU64    Z2, 704(AX)
+	VPXORD       1024(AX), Z8, Z8
+	VMOVDQU64    Z8, 768(AX)
+	VPXORD       1024(AX), Z4, Z4
+	VMOVDQU64    Z4, 832(AX)
+	VPXORD       1024(AX), Z6, Z6
+	VMOVDQU64    Z6, 896(AX)
+	VPXORD       1024(AX), Z0, Z0
+	VMOVDQU64    Z0, 960(AX)
+	MOVQ         $0x00000020, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    512(AX)(CX*8), Z22
+	VMOVDQU64    Z22, (DX)(CX*8)
+	MOVQ         $0x00000028, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    512(AX)(CX*8), Z22
+	VMOVDQU64    Z22, (DX)(CX*8)
+	MOVQ         $0x00000030, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    512(AX)(CX*8), Z22
+	VMOVDQU64    Z22, (DX)(CX*8)
+	MOVQ         $0x00000038, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    512(AX)(CX*8), Z22
+	VMOVDQU64    Z22, (DX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func network64x128AVX512(dst *byte, src *byte, n int, flip uint64)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·network64x128AVX512(SB), $2176-32
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	MOVQ         src+8(FP), CX
+	MOVQ         dst+0(FP), DX
+	LEAQ         padding<>+1024(SB), BX
+	MOVQ         n+16(FP), SI
+	SUBQ         $0x08, SI
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTQ X0, Z0
+	VMOVDQU64    Z0, 2048(AX)
+	VMOVDQU64    (CX), Z0
+	VPXORD       2048(AX), Z0, Z0
+	VMOVDQU64    64(CX), Z1
+	VPXORD       2048(AX), Z1, Z1
+	VPMINUQ      Z1, Z0, Z2
+	VPTERNLOGQ   $0x96, Z2, Z0, Z1
+	VMOVDQU64    128(CX), Z3
+	VPXORD       2048(AX), Z3, Z3
+	VMOVDQU64    192(CX), Z4
+	VPXORD       2048(AX), Z4, Z4
+	VPMINUQ      Z4, Z3, Z5
+	VPTERNLOGQ   $0x96, Z5, Z3, Z4
+	VPMINUQ      Z5, Z2, Z6
+	VPTERNLOGQ   $0x96, Z6, Z2, Z5
+	VPMINUQ      Z4, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z4
+	VPMINUQ      Z5, Z7, Z8
+	VPTERNLOGQ   $0x96, Z8, Z7, Z5
+	VMOVDQU64    256(CX), Z9
+	VPXORD       2048(AX), Z9, Z9
+	VMOVDQU64    320(CX), Z10
+	VPXORD       2048(AX), Z10, Z10
+	VPMINUQ      Z10, Z9, Z11
+	VPTERNLOGQ   $0x96, Z11, Z9, Z10
+	VMOVDQU64    384(CX), Z12
+	VPXORD       2048(AX), Z12, Z12
+	VMOVDQU64    448(CX), Z13
+	VPXORD       2048(AX), Z13, Z13
+	VPMINUQ      Z13, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z13
+	VPMINUQ      Z14, Z11, Z15
+	VPTERNLOGQ   $0x96, Z15, Z11, Z14
+	VPMINUQ      Z13, Z10, Z16
+	VPTERNLOGQ   $0x96, Z16, Z10, Z13
+	VPMINUQ      Z14, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z14
+	VPMINUQ      Z15, Z6, Z18
+	VPTERNLOGQ   $0x96, Z18, Z6, Z15
+	VPMINUQ      Z14, Z5, Z19
+	VPTERNLOGQ   $0x96, Z19, Z5, Z14
+	VPMINUQ      Z15, Z19, Z20
+	VPTERNLOGQ   $0x96, Z20, Z19, Z15
+	VPMINUQ      Z17, Z8, Z21
+	VPTERNLOGQ   $0x96, Z21, Z8, Z17
+	VPMINUQ      Z13, Z4, Z22
+	VPTERNLOGQ   $0x96, Z22, Z4, Z13
+	VPMINUQ      Z17, Z22, Z23
+	VPTERNLOGQ   $0x96, Z23, Z22, Z17
+	VPMINUQ      Z20, Z21, Z24
+	VPTERNLOGQ   $0x96, Z24, Z21, Z20
+	VPMINUQ      Z15, Z23, Z25
+	VPTERNLOGQ   $0x96, Z25, Z23, Z15
+	VPMINUQ      Z14, Z17, Z26
+	VPTERNLOGQ   $0x96, Z26, Z17, Z14
+	MOVQ         $0x00000040, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z27
+	VPXORD       2048(AX), Z27, Z27
+	VPORD        -512(BX)(DI*8), Z27, Z27
+	MOVQ         $0x00000048, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z28
+	VPXORD       2048(AX), Z28, Z28
+	VPORD        -576(BX)(DI*8), Z28, Z28
+	VPMINUQ      Z28, Z27, Z29
+	VPTERNLOGQ   $0x96, Z29, Z27, Z28
+	MOVQ         $0x00000050, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z30
+	VPXORD       2048(AX), Z30, Z30
+	VPORD        -640(BX)(DI*8), Z30, Z30
+	MOVQ         $0x00000058, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z31
+	VPXORD       2048(AX), Z31, Z31
+	VPORD        -704(BX)(DI*8), Z31, Z31
+	VPMINUQ      Z31, Z30, Z0
+	VPTERNLOGQ   $0x96, Z0, Z30, Z31
+	VPMINUQ      Z0, Z29, Z3
+	VPTERNLOGQ   $0x96, Z3, Z29, Z0
+	VPMINUQ      Z31, Z28, Z2
+	VPTERNLOGQ   $0x96, Z2, Z28, Z31
+	VPMINUQ      Z0, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z0
+	MOVQ         $0x00000060, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z7
+	VPXORD       2048(AX), Z7, Z7
+	VPORD        -768(BX)(DI*8), Z7, Z7
+	MOVQ         $0x00000068, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z9
+	VPXORD       2048(AX), Z9, Z9
+	VPORD        -832(BX)(DI*8), Z9, Z9
+	VPMINUQ      Z9, Z7, Z12
+	VPTERNLOGQ   $0x96, Z12, Z7, Z9
+	MOVQ         $0x00000070, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z11
+	VPXORD       2048(AX), Z11, Z11
+	VPORD        -896(BX)(DI*8), Z11, Z11
+	MOVQ         $0x00000078, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z10
+	VPXORD       2048(AX), Z10, Z10
+	VPORD        -960(BX)(DI*8), Z10, Z10
+	VPMINUQ      Z10, Z11, Z16
+	VPTERNLOGQ   $0x96, Z16, Z11, Z10
+	VPMINUQ      Z16, Z12, Z6
+	VPTERNLOGQ   $0x96, Z6, Z12, Z16
+	VPMINUQ      Z10, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z10
+	VPMINUQ      Z16, Z5, Z19
+	VPTERNLOGQ   $0x96, Z19, Z5, Z16
+	VPMINUQ      Z6, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z6
+	VPMINUQ      Z16, Z0, Z4
+	VPTERNLOGQ   $0x96, Z4, Z0, Z16
+	VPMINUQ      Z6, Z4, Z22
+	VPTERNLOGQ   $0x96, Z22, Z4, Z6
+	VPMINUQ      Z19, Z1, Z21
+	VPTERNLOGQ   $0x96, Z21, Z1, Z19
+	VPMINUQ      Z10, Z31, Z23
+	VPTERNLOGQ   $0x96, Z23, Z31, Z10
+	VPMINUQ      Z19, Z23, Z17
+	VPTERNLOGQ   $0x96, Z17, Z23, Z19
+	VPMINUQ      Z22, Z21, Z27
+	VPTERNLOGQ   $0x96, Z27, Z21, Z22
+	VPMINUQ      Z6, Z17, Z30
+	VPTERNLOGQ   $0x96, Z30, Z17, Z6
+	VPMINUQ      Z16, Z19, Z29
+	VPTERNLOGQ   $0x96, Z29, Z19, Z16
+	VPMINUQ      Z8, Z18, Z28
+	VPTERNLOGQ   $0x96, Z28, Z18, Z8
+	VPMINUQ      Z6, Z15, Z2
+	VPTERNLOGQ   $0x96, Z2, Z15, Z6
+	VPMINUQ      Z8, Z2, Z7
+	VPTERNLOGQ   $0x96, Z7, Z2, Z8
+	VPMINUQ      Z22, Z20, Z11
+	VPTERNLOGQ   $0x96, Z11, Z20, Z22
+	VPMINUQ      Z16, Z14, Z12
+	VPTERNLOGQ   $0x96, Z12, Z14, Z16
+	VPMINUQ      Z22, Z12, Z9
+	VPTERNLOGQ   $0x96, Z9, Z12, Z22
+	VPMINUQ      Z7, Z11, Z5
+	VPTERNLOGQ   $0x96, Z5, Z11, Z7
+	VPMINUQ      Z8, Z9, Z3
+	VPTERNLOGQ   $0x96, Z3, Z9, Z8
+	VPMINUQ      Z6, Z22, Z0
+	VPTERNLOGQ   $0x96, Z0, Z22, Z6
+	VPMINUQ      Z27, Z24, Z4
+	VPTERNLOGQ   $0x96, Z4, Z24, Z27
+	VPMINUQ      Z29, Z26, Z1
+	VPTERNLOGQ   $0x96, Z1, Z26, Z29
+	VPMINUQ      Z27, Z1, Z31
+	VPTERNLOGQ   $0x96, Z31, Z1, Z27
+	VPMINUQ      Z30, Z25, Z23
+	VPTERNLOGQ   $0x96, Z23, Z25, Z30
+	VPMINUQ      Z10, Z13, Z21
+	VPTERNLOGQ   $0x96, Z21, Z13, Z10
+	VPMINUQ      Z30, Z21, Z17
+	VPTERNLOGQ   $0x96, Z17, Z21, Z30
+	VPMINUQ      Z31, Z23, Z19
+	VPTERNLOGQ   $0x96, Z19, Z23, Z31
+	VPMINUQ      Z27, Z17, Z18
+	VPTERNLOGQ   $0x96, Z18, Z17, Z27
+	VPMINUQ      Z29, Z30, Z15
+	VPTERNLOGQ   $0x96, Z15, Z30, Z29
+	VPMINUQ      Z5, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z5
+	VPMINUQ      Z7, Z19, Z20
+	VPTERNLOGQ   $0x96, Z20, Z19, Z7
+	VPMINUQ      Z3, Z31, Z14
+	VPTERNLOGQ   $0x96, Z14, Z31, Z3
+	VPMINUQ      Z8, Z18, Z12
+	VPTERNLOGQ   $0x96, Z12, Z18, Z8
+	VPMINUQ      Z0, Z27, Z11
+	VPTERNLOGQ   $0x96, Z11, Z27, Z0
+	VPMINUQ      Z6, Z15, Z9
+	VPTERNLOGQ   $0x96, Z9, Z15, Z6
+	VPMINUQ      Z16, Z29, Z22
+	VPTERNLOGQ   $0x96, Z22, Z29, Z16
+	VPUNPCKLQDQ  Z2, Z28, Z24
+	VPUNPCKHQDQ  Z2, Z28, Z2
+	VPUNPCKLQDQ  Z20, Z5, Z26
+	VPUNPCKHQDQ  Z20, Z5, Z20
+	VPUNPCKLQDQ  Z14, Z7, Z1
+	VPUNPCKHQDQ  Z14, Z7, Z14
+	VPUNPCKLQDQ  Z12, Z3, Z25
+	VPUNPCKHQDQ  Z12, Z3, Z12
+	VPUNPCKLQDQ  Z11, Z8, Z13
+	VPUNPCKHQDQ  Z11, Z8, Z11
+	VPUNPCKLQDQ  Z9, Z0, Z21
+	VPUNPCKHQDQ  Z9, Z0, Z9
+	VPUNPCKLQDQ  Z22, Z6, Z23
+	VPUNPCKHQDQ  Z22, Z6, Z22
+	VPUNPCKLQDQ  Z10, Z16, Z17
+	VPUNPCKHQDQ  Z10, Z16, Z10
+	VPSHUFD      $0x4e, Z10, Z10
+	VPMINUQ      Z10, Z24, Z30
+	VPTERNLOGQ   $0x96, Z30, Z24, Z10
+	VPSHUFD      $0x4e, Z22, Z22
+	VPMINUQ      Z22, Z26, Z4
+	VPTERNLOGQ   $0x96, Z4, Z26, Z22
+	VPSHUFD      $0x4e, Z9, Z9
+	VPMINUQ      Z9, Z1, Z19
+	VPTERNLOGQ   $0x96, Z19, Z1, Z9
+	VPSHUFD      $0x4e, Z11, Z11
+	VPMINUQ      Z11, Z25, Z31
+	VPTERNLOGQ   $0x96, Z31, Z25, Z11
+	VPSHUFD      $0x4e, Z12, Z12
+	VPMINUQ      Z12, Z13, Z18
+	VPTERNLOGQ   $0x96, Z18, Z13, Z12
+	VPSHUFD      $0x4e, Z14, Z14
+	VPMINUQ      Z14, Z21, Z27
+	VPTERNLOGQ   $0x96, Z27, Z21, Z14
+	VPSHUFD      $0x4e, Z20, Z20
+	VPMINUQ      Z20, Z23, Z15
+	VPTERNLOGQ   $0x96, Z15, Z23, Z20
+	VPSHUFD      $0x4e, Z2, Z2
+	VPMINUQ      Z2, Z17, Z29
+	VPTERNLOGQ   $0x96, Z29, Z17, Z2
+	VPMINUQ      Z18, Z30, Z28
+	VPTERNLOGQ   $0x96, Z28, Z30, Z18
+	VPMINUQ      Z27, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z27
+	VPMINUQ      Z15, Z19, Z7
+	VPTERNLOGQ   $0x96, Z7, Z19, Z15
+	VPMINUQ      Z29, Z31, Z3
+	VPTERNLOGQ   $0x96, Z3, Z31, Z29
+	VPMINUQ      Z12, Z10, Z8
+	VPTERNLOGQ   $0x96, Z8, Z10, Z12
+	VPMINUQ      Z14, Z22, Z0
+	VPTERNLOGQ   $0x96, Z0, Z22, Z14
+	VPMINUQ      Z20, Z9, Z6
+	VPTERNLOGQ   $0x96, Z6, Z9, Z20
+	VPMINUQ      Z2, Z11, Z16
+	VPTERNLOGQ   $0x96, Z16, Z11, Z2
+	VPMINUQ      Z7, Z28, Z24
+	VPTERNLOGQ   $0x96, Z24, Z28, Z7
+	VPMINUQ      Z3, Z5, Z26
+	VPTERNLOGQ   $0x96, Z26, Z5, Z3
+	VPMINUQ      Z15, Z18, Z1
+	VPTERNLOGQ   $0x96, Z1, Z18, Z15
+	VPMINUQ      Z29, Z27, Z25
+	VPTERNLOGQ   $0x96, Z25, Z27, Z29
+	VPMINUQ      Z6, Z8, Z13
+	VPTERNLOGQ   $0x96, Z13, Z8, Z6
+	VPMINUQ      Z16, Z0, Z21
+	VPTERNLOGQ   $0x96, Z21, Z0, Z16
+	VPMINUQ      Z20, Z12, Z23
+	VPTERNLOGQ   $0x96, Z23, Z12, Z20
+	VPMINUQ      Z2, Z14, Z17
+	VPTERNLOGQ   $0x96, Z17, Z14, Z2
+	VPMINUQ      Z26, Z24, Z30
+	VPTERNLOGQ   $0x96, Z30, Z24, Z26
+	VPMINUQ      Z3, Z7, Z4
+	VPTERNLOGQ   $0x96, Z4, Z7, Z3
+	VPMINUQ      Z25, Z1, Z19
+	VPTERNLOGQ   $0x96, Z19, Z1, Z25
+	VPMINUQ      Z29, Z15, Z31
+	VPTERNLOGQ   $0x96, Z31, Z15, Z29
+	VPMINUQ      Z21, Z13, Z10
+	VPTERNLOGQ   $0x96, Z10, Z13, Z21
+	VPMINUQ      Z16, Z6, Z22
+	VPTERNLOGQ   $0x96, Z22, Z6, Z16
+	VPMINUQ      Z17, Z23, Z9
+	VPTERNLOGQ   $0x96, Z9, Z23, Z17
+	VPMINUQ      Z2, Z20, Z11
+	VPTERNLOGQ   $0x96, Z11, Z20, Z2
+	VPUNPCKLQDQ  Z26, Z30, Z28
+	VPUNPCKHQDQ  Z26, Z30, Z26
+	VPUNPCKLQDQ  Z3, Z4, Z5
+	VPUNPCKHQDQ  Z3, Z4, Z3
+	VPUNPCKLQDQ  Z25, Z19, Z18
+	VPUNPCKHQDQ  Z25, Z19, Z25
+	VPUNPCKLQDQ  Z29, Z31, Z27
+	VPUNPCKHQDQ  Z29, Z31, Z29
+	VPUNPCKLQDQ  Z21, Z10, Z8
+	VPUNPCKHQDQ  Z21, Z10, Z21
+	VPUNPCKLQDQ  Z16, Z22, Z0
+	VPUNPCKHQDQ  Z16, Z22, Z16
+	VPUNPCKLQDQ  Z17, Z9, Z12
+	VPUNPCKHQDQ  Z17, Z9, Z17
+	VPUNPCKLQDQ  Z2, Z11, Z14
+	VPUNPCKHQDQ  Z2, Z11, Z2
+	VPMINUQ      Z26, Z28, Z24
+	VPTERNLOGQ   $0x96, Z24, Z28, Z26
+	VPMINUQ      Z3, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z3
+	VPMINUQ      Z25, Z18, Z1
+	VPTERNLOGQ   $0x96, Z1, Z18, Z25
+	VPMINUQ      Z29, Z27, Z15
+	VPTERNLOGQ   $0x96, Z15, Z27, Z29
+	VPMINUQ      Z21, Z8, Z13
+	VPTERNLOGQ   $0x96, Z13, Z8, Z21
+	VPMINUQ      Z16, Z0, Z6
+	VPTERNLOGQ   $0x96, Z6, Z0, Z16
+	VPMINUQ      Z17, Z12, Z23
+	VPTERNLOGQ   $0x96, Z23, Z12, Z17
+	VPMINUQ      Z2, Z14, Z20
+	VPTERNLOGQ   $0x96, Z20, Z14, Z2
+	VSHUFI32X4   $0x88, Z26, Z24, Z30
+	VSHUFI32X4   $0xdd, Z26, Z24, Z26
+	VSHUFI32X4   $0x88, Z3, Z7, Z4
+	VSHUFI32X4   $0xdd, Z3, Z7, Z3
+	VSHUFI32X4   $0x88, Z25, Z1, Z19
+	VSHUFI32X4   $0xdd, Z25, Z1, Z25
+	VSHUFI32X4   $0x88, Z29, Z15, Z31
+	VSHUFI32X4   $0xdd, Z29, Z15, Z29
+	VSHUFI32X4   $0x88, Z21, Z13, Z10
+	VSHUFI32X4   $0xdd, Z21, Z13, Z21
+	VSHUFI32X4   $0x88, Z16, Z6, Z22
+	VSHUFI32X4   $0xdd, Z16, Z6, Z16
+	VSHUFI32X4   $0x88, Z17, Z23, Z9
+	VSHUFI32X4   $0xdd, Z17, Z23, Z17
+	VSHUFI32X4   $0x88, Z2, Z20, Z11
+	VSHUFI32X4   $0xdd, Z2, Z20, Z2
+	VPSHUFD      $0x4e, Z2, Z2
+	VSHUFI32X4   $0x4e, Z2, Z2, Z2
+	VPMINUQ      Z2, Z30, Z28
+	VPTERNLOGQ   $0x96, Z28, Z30, Z2
+	VPSHUFD      $0x4e, Z17, Z17
+	VSHUFI32X4   $0x4e, Z17, Z17, Z17
+	VPMINUQ      Z17, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z17
+	VPSHUFD      $0x4e, Z16, Z16
+	VSHUFI32X4   $0x4e, Z16, Z16, Z16
+	VPMINUQ      Z16, Z19, Z18
+	VPTERNLOGQ   $0x96, Z18, Z19, Z16
+	VPSHUFD      $0x4e, Z21, Z21
+	VSHUFI32X4   $0x4e, Z21, Z21, Z21
+	VPMINUQ      Z21, Z31, Z27
+	VPTERNLOGQ   $0x96, Z27, Z31, Z21
+	VPSHUFD      $0x4e, Z29, Z29
+	VSHUFI32X4   $0x4e, Z29, Z29, Z29
+	VPMINUQ      Z29, Z10, Z8
+	VPTERNLOGQ   $0x96, Z8, Z10, Z29
+	VPSHUFD      $0x4e, Z25, Z25
+	VSHUFI32X4   $0x4e, Z25, Z25, Z25
+	VPMINUQ      Z25, Z22, Z0
+	VPTERNLOGQ   $0x96, Z0, Z22, Z25
+	VPSHUFD      $0x4e, Z3, Z3
+	VSHUFI32X4   $0x4e, Z3, Z3, Z3
+	VPMINUQ      Z3, Z9, Z12
+	VPTERNLOGQ   $0x96, Z12, Z9, Z3
+	VPSHUFD      $0x4e, Z26, Z26
+	VSHUFI32X4   $0x4e, Z26, Z26, Z26
+	VPMINUQ      Z26, Z11, Z14
+	VPTERNLOGQ   $0x96, Z14, Z11, Z26
+	VPMINUQ      Z8, Z28, Z24
+	VPTERNLOGQ   $0x96, Z24, Z28, Z8
+	VPMINUQ      Z0, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z0
+	VPMINUQ      Z12, Z18, Z1
+	VPTERNLOGQ   $0x96, Z1, Z18, Z12
+	VPMINUQ      Z14, Z27, Z15
+	VPTERNLOGQ   $0x96, Z15, Z27, Z14
+	VPMINUQ      Z29, Z2, Z13
+	VPTERNLOGQ   $0x96, Z13, Z2, Z29
+	VPMINUQ      Z25, Z17, Z6
+	VPTERNLOGQ   $0x96, Z6, Z17, Z25
+	VPMINUQ      Z3, Z16, Z23
+	VPTERNLOGQ   $0x96, Z23, Z16, Z3
+	VPMINUQ      Z26, Z21, Z20
+	VPTERNLOGQ   $0x96, Z20, Z21, Z26
+	VPMINUQ      Z1, Z24, Z30
+	VPTERNLOGQ   $0x96, Z30, Z24, Z1
+	VPMINUQ      Z15, Z7, Z4
+	VPTERNLOGQ   $0x96, Z4, Z7, Z15
+	VPMINUQ      Z12, Z8, Z19
+	VPTERNLOGQ   $0x96, Z19, Z8, Z12
+	VPMINUQ      Z14, Z0, Z31
+	VPTERNLOGQ   $0x96, Z31, Z0, Z14
+	VPMINUQ      Z23, Z13, Z10
+	VPTERNLOGQ   $0x96, Z10, Z13, Z23
+	VPMINUQ      Z20, Z6, Z22
+	VPTERNLOGQ   $0x96, Z22, Z6, Z20
+	VPMINUQ      Z3, Z29, Z9
+	VPTERNLOGQ   $0x96, Z9, Z29, Z3
+	VPMINUQ      Z26, Z25, Z11
+	VPTERNLOGQ   $0x96, Z11, Z25, Z26
+	VPMINUQ      Z4, Z30, Z28
+	VPTERNLOGQ   $0x96, Z28, Z30, Z4
+	VPMINUQ      Z15, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z15
+	VPMINUQ      Z31, Z19, Z18
+	VPTERNLOGQ   $0x96, Z18, Z19, Z31
+	VPMINUQ      Z14, Z12, Z27
+	VPTERNLOGQ   $0x96, Z27, Z12, Z14
+	VPMINUQ      Z22, Z10, Z2
+	VPTERNLOGQ   $0x96, Z2, Z10, Z22
+	VPMINUQ      Z20, Z23, Z17
+	VPTERNLOGQ   $0x96, Z17, Z23, Z20
+	VPMINUQ      Z11, Z9, Z16
+	VPTERNLOGQ   $0x96, Z16, Z9, Z11
+	VPMINUQ      Z26, Z3, Z21
+	VPTERNLOGQ   $0x96, Z21, Z3, Z26
+	VPUNPCKLQDQ  Z4, Z28, Z24
+	VPUNPCKHQDQ  Z4, Z28, Z4
+	VPUNPCKLQDQ  Z15, Z5, Z7
+	VPUNPCKHQDQ  Z15, Z5, Z15
+	VPUNPCKLQDQ  Z31, Z18, Z8
+	VPUNPCKHQDQ  Z31, Z18, Z31
+	VPUNPCKLQDQ  Z14, Z27, Z0
+	VPUNPCKHQDQ  Z14, Z27, Z14
+	VPUNPCKLQDQ  Z22, Z2, Z13
+	VPUNPCKHQDQ  Z22, Z2, Z22
+	VPUNPCKLQDQ  Z20, Z17, Z6
+	VPUNPCKHQDQ  Z20, Z17, Z20
+	VPUNPCKLQDQ  Z11, Z16, Z29
+	VPUNPCKHQDQ  Z11, Z16, Z11
+	VPUNPCKLQDQ  Z26, Z21, Z25
+	VPUNPCKHQDQ  Z26, Z21, Z26
+	VPMINUQ      Z4, Z24, Z30
+	VPTERNLOGQ   $0x96, Z30, Z24, Z4
+	VPMINUQ      Z15, Z7, Z1
+	VPTERNLOGQ   $0x96, Z1, Z7, Z15
+	VPMINUQ      Z31, Z8, Z19
+	VPTERNLOGQ   $0x96, Z19, Z8, Z31
+	VPMINUQ      Z14, Z0, Z12
+	VPTERNLOGQ   $0x96, Z12, Z0, Z14
+	VPMINUQ      Z22, Z13, Z10
+	VPTERNLOGQ   $0x96, Z10, Z13, Z22
+	VPMINUQ      Z20, Z6, Z23
+	VPTERNLOGQ   $0x96, Z23, Z6, Z20
+	VPMINUQ      Z11, Z29, Z9
+	VPTERNLOGQ   $0x96, Z9, Z29, Z11
+	VPMINUQ      Z26, Z25, Z3
+	VPTERNLOGQ   $0x96, Z3, Z25, Z26
+	VSHUFI32X4   $0x44, Z4, Z30, Z28
+	VSHUFI32X4   $0xee, Z4, Z30, Z4
+	VSHUFI32X4   $0x44, Z15, Z1, Z5
+	VSHUFI32X4   $0xee, Z15, Z1, Z15
+	VSHUFI32X4   $0x44, Z31, Z19, Z18
+	VSHUFI32X4   $0xee, Z31, Z19, Z31
+	VSHUFI32X4   $0x44, Z14, Z12, Z27
+	VSHUFI32X4   $0xee, Z14, Z12, Z14
+	VSHUFI32X4   $0x44, Z22, Z10, Z2
+	VSHUFI32X4   $0xee, Z22, Z10, Z22
+	VSHUFI32X4   $0x44, Z20, Z23, Z17
+	VSHUFI32X4   $0xee, Z20, Z23, Z20
+	VSHUFI32X4   $0x44, Z11, Z9, Z16
+	VSHUFI32X4   $0xee, Z11, Z9, Z11
+	VSHUFI32X4   $0x44, Z26, Z3, Z21
+	VSHUFI32X4   $0xee, Z26, Z3, Z26
+	VPMINUQ      Z4, Z28, Z24
+	VPTERNLOGQ   $0x96, Z24, Z28, Z4
+	VPMINUQ      Z15, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z15
+	VPMINUQ      Z31, Z18, Z8
+	VPTERNLOGQ   $0x96, Z8, Z18, Z31
+	VPMINUQ      Z14, Z27, Z0
+	VPTERNLOGQ   $0x96, Z0, Z27, Z14
+	VPMINUQ      Z22, Z2, Z13
+	VPTERNLOGQ   $0x96, Z13, Z2, Z22
+	VPMINUQ      Z20, Z17, Z6
+	VPTERNLOGQ   $0x96, Z6, Z17, Z20
+	VPMINUQ      Z11, Z16, Z29
+	VPTERNLOGQ   $0x96, Z29, Z16, Z11
+	VPMINUQ      Z26, Z21, Z25
+	VPTERNLOGQ   $0x96, Z25, Z21, Z26
+	VSHUFI32X4   $0x88, Z4, Z24, Z30
+	VSHUFI32X4   $0xdd, Z4, Z24, Z4
+	VSHUFI32X4   $0x88, Z15, Z7, Z1
+	VSHUFI32X4   $0xdd, Z15, Z7, Z15
+	VSHUFI32X4   $0x88, Z31, Z8, Z19
+	VSHUFI32X4   $0xdd, Z31, Z8, Z31
+	VSHUFI32X4   $0x88, Z14, Z0, Z12
+	VSHUFI32X4   $0xdd, Z14, Z0, Z14
+	VSHUFI32X4   $0x88, Z22, Z13, Z10
+	VSHUFI32X4   $0xdd, Z22, Z13, Z22
+	VSHUFI32X4   $0x88, Z20, Z6, Z23
+	VSHUFI32X4   $0xdd, Z20, Z6, Z20
+	VSHUFI32X4   $0x88, Z11, Z29, Z9
+	VSHUFI32X4   $0xdd, Z11, Z29, Z11
+	VSHUFI32X4   $0x88, Z26, Z25, Z3
+	VSHUFI32X4   $0xdd, Z26, Z25, Z26
+	VPSHUFD      $0x4e, Z26, Z26
+	VSHUFI32X4   $0x1b, Z26, Z26, Z26
+	VPMINUQ      Z26, Z30, Z28
+	VPTERNLOGQ   $0x96, Z28, Z30, Z26
+	VPSHUFD      $0x4e, Z11, Z11
+	VSHUFI32X4   $0x1b, Z11, Z11, Z11
+	VPMINUQ      Z11, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z11
+	VPSHUFD      $0x4e, Z20, Z20
+	VSHUFI32X4   $0x1b, Z20, Z20, Z20
+	VPMINUQ      Z20, Z19, Z18
+	VPTERNLOGQ   $0x96, Z18, Z19, Z20
+	VPSHUFD      $0x4e, Z22, Z22
+	VSHUFI32X4   $0x1b, Z22, Z22, Z22
+	VPMINUQ      Z22, Z12, Z27
+	VPTERNLOGQ   $0x96, Z27, Z12, Z22
+	VPSHUFD      $0x4e, Z14, Z14
+	VSHUFI32X4   $0x1b, Z14, Z14, Z14
+	VPMINUQ      Z14, Z10, Z2
+	VPTERNLOGQ   $0x96, Z2, Z10, Z14
+	VPSHUFD      $0x4e, Z31, Z31
+	VSHUFI32X4   $0x1b, Z31, Z31, Z31
+	VPMINUQ      Z31, Z23, Z17
+	VPTERNLOGQ   $0x96, Z17, Z23, Z31
+	VPSHUFD      $0x4e, Z15, Z15
+	VSHUFI32X4   $0x1b, Z15, Z15, Z15
+	VPMINUQ      Z15, Z9, Z16
+	VPTERNLOGQ   $0x96, Z16, Z9, Z15
+	VPSHUFD      $0x4e, Z4, Z4
+	VSHUFI32X4   $0x1b, Z4, Z4, Z4
+	VPMINUQ      Z4, Z3, Z21
+	VPTERNLOGQ   $0x96, Z21, Z3, Z4
+	VPMINUQ      Z2, Z28, Z24
+	VPTERNLOGQ   $0x96, Z24, Z28, Z2
+	VPMINUQ      Z17, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z17
+	VPMINUQ      Z16, Z18, Z8
+	VPTERNLOGQ   $0x96, Z8, Z18, Z16
+	VPMINUQ      Z21, Z27, Z0
+	VPTERNLOGQ   $0x96, Z0, Z27, Z21
+	VPMINUQ      Z14, Z26, Z13
+	VPTERNLOGQ   $0x96, Z13, Z26, Z14
+	VPMINUQ      Z31, Z11, Z6
+	VPTERNLOGQ   $0x96, Z6, Z11, Z31
+	VPMINUQ      Z15, Z20, Z29
+	VPTERNLOGQ   $0x96, Z29, Z20, Z15
+	VPMINUQ      Z4, Z22, Z25
+	VPTERNLOGQ   $0x96, Z25, Z22, Z4
+	VPMINUQ      Z8, Z24, Z30
+	VPTERNLOGQ   $0x96, Z30, Z24, Z8
+	VPMINUQ      Z0, Z7, Z1
+	VPTERNLOGQ   $0x96, Z1, Z7, Z0
+	VPMINUQ      Z16, Z2, Z19
+	VPTERNLOGQ   $0x96, Z19, Z2, Z16
+	VPMINUQ      Z21, Z17, Z12
+	VPTERNLOGQ   $0x96, Z12, Z17, Z21
+	VPMINUQ      Z29, Z13, Z10
+	VPTERNLOGQ   $0x96, Z10, Z13, Z29
+	VPMINUQ      Z25, Z6, Z23
+	VPTERNLOGQ   $0x96, Z23, Z6, Z25
+	VPMINUQ      Z15, Z14, Z9
+	VPTERNLOGQ   $0x96, Z9, Z14, Z15
+	VPMINUQ      Z4, Z31, Z3
+	VPTERNLOGQ   $0x96, Z3, Z31, Z4
+	VPMINUQ      Z1, Z30, Z28
+	VPTERNLOGQ   $0x96, Z28, Z30, Z1
+	VPMINUQ      Z0, Z8, Z5
+	VPTERNLOGQ   $0x96, Z5, Z8, Z0
+	VPMINUQ      Z12, Z19, Z18
+	VPTERNLOGQ   $0x96, Z18, Z19, Z12
+	VPMINUQ      Z21, Z16, Z27
+	VPTERNLOGQ   $0x96, Z27, Z16, Z21
+	VPMINUQ      Z23, Z10, Z26
+	VPTERNLOGQ   $0x96, Z26, Z10, Z23
+	VPMINUQ      Z25, Z29, Z11
+	VPTERNLOGQ   $0x96, Z11, Z29, Z25
+	VPMINUQ      Z3, Z9, Z20
+	VPTERNLOGQ   $0x96, Z20, Z9, Z3
+	VPMINUQ      Z4, Z15, Z22
+	VPTERNLOGQ   $0x96, Z22, Z15, Z4
+	VPUNPCKLQDQ  Z1, Z28, Z24
+	VPUNPCKHQDQ  Z1, Z28, Z1
+	VPUNPCKLQDQ  Z0, Z5, Z7
+	VPUNPCKHQDQ  Z0, Z5, Z0
+	VPUNPCKLQDQ  Z12, Z18, Z2
+	VPUNPCKHQDQ  Z12, Z18, Z12
+	VPUNPCKLQDQ  Z21, Z27, Z17
+	VPUNPCKHQDQ  Z21, Z27, Z21
+	VPUNPCKLQDQ  Z23, Z26, Z13
+	VPUNPCKHQDQ  Z23, Z26, Z23
+	VPUNPCKLQDQ  Z25, Z11, Z6
+	VPUNPCKHQDQ  Z25, Z11, Z25
+	VPUNPCKLQDQ  Z3, Z20, Z14
+	VPUNPCKHQDQ  Z3, Z20, Z3
+	VPUNPCKLQDQ  Z4, Z22, Z31
+	VPUNPCKHQDQ  Z4, Z22, Z4
+	VPMINUQ      Z1, Z24, Z30
+	VPTERNLOGQ   $0x96, Z30, Z24, Z1
+	VPMINUQ      Z0, Z7, Z8
+	VPTERNLOGQ   $0x96, Z8, Z7, Z0
+	VPMINUQ      Z12, Z2, Z19
+	VPTERNLOGQ   $0x96, Z19, Z2, Z12
+	VPMINUQ      Z21, Z17, Z16
+	VPTERNLOGQ   $0x96, Z16, Z17, Z21
+	VPMINUQ      Z23, Z13, Z10
+	VPTERNLOGQ   $0x96, Z10, Z13, Z23
+	VPMINUQ      Z25, Z6, Z29
+	VPTERNLOGQ   $0x96, Z29, Z6, Z25
+	VPMINUQ      Z3, Z14, Z9
+	VPTERNLOGQ   $0x96, Z9, Z14, Z3
+	VPMINUQ      Z4, Z31, Z15
+	VPTERNLOGQ   $0x96, Z15, Z31, Z4
+	VSHUFI32X4   $0x88, Z8, Z30, Z28
+	VSHUFI32X4   $0xdd, Z8, Z30, Z8
+	VSHUFI32X4   $0x88, Z0, Z1, Z5
+	VSHUFI32X4   $0xdd, Z0, Z1, Z0
+	VSHUFI32X4   $0x88, Z16, Z19, Z18
+	VSHUFI32X4   $0xdd, Z16, Z19, Z16
+	VSHUFI32X4   $0x88, Z21, Z12, Z27
+	VSHUFI32X4   $0xdd, Z21, Z12, Z21
+	VSHUFI32X4   $0x88, Z29, Z10, Z26
+	VSHUFI32X4   $0xdd, Z29, Z10, Z29
+	VSHUFI32X4   $0x88, Z25, Z23, Z11
+	VSHUFI32X4   $0xdd, Z25, Z23, Z25
+	VSHUFI32X4   $0x88, Z15, Z9, Z20
+	VSHUFI32X4   $0xdd, Z15, Z9, Z15
+	VSHUFI32X4   $0x88, Z4, Z3, Z22
+	VSHUFI32X4   $0xdd, Z4, Z3, Z4
+	VPMINUQ      Z8, Z28, Z24
+	VPTERNLOGQ   $0x96, Z24, Z28, Z8
+	VPMINUQ      Z0, Z5, Z7
+	VPTERNLOGQ   $0x96, Z7, Z5, Z0
+	VPMINUQ      Z16, Z18, Z2
+	VPTERNLOGQ   $0x96, Z2, Z18, Z16
+	VPMINUQ      Z21, Z27, Z17
+	VPTERNLOGQ   $0x96, Z17, Z27, Z21
+	VPMINUQ      Z29, Z26, Z13
+	VPTERNLOGQ   $0x96, Z13, Z26, Z29
+	VPMINUQ      Z25, Z11, Z6
+	VPTERNLOGQ   $0x96, Z6, Z11, Z25
+	VPMINUQ      Z15, Z20, Z14
+	VPTERNLOGQ   $0x96, Z14, Z20, Z15
+	VPMINUQ      Z4, Z22, Z31
+	VPTERNLOGQ   $0x96, Z31, Z22, Z4
+	VSHUFI32X4   $0x88, Z8, Z24, Z30
+	VSHUFI32X4   $0xdd, Z8, Z24, Z8
+	VSHUFI32X4   $0x88, Z0, Z7, Z1
+	VSHUFI32X4   $0xdd, Z0, Z7, Z0
+	VSHUFI32X4   $0x88, Z16, Z2, Z19
+	VSHUFI32X4   $0xdd, Z16, Z2, Z16
+	VSHUFI32X4   $0x88, Z21, Z17, Z12
+	VSHUFI32X4   $0xdd, Z21, Z17, Z21
+	VSHUFI32X4   $0x88, Z29, Z13, Z10
+	VSHUFI32X4   $0xdd, Z29, Z13, Z29
+	VSHUFI32X4   $0x88, Z25, Z6, Z23
+	VSHUFI32X4   $0xdd, Z25, Z6, Z25
+	VSHUFI32X4   $0x88, Z15, Z14, Z9
+	VSHUFI32X4   $0xdd, Z15, Z14, Z15
+	VSHUFI32X4   $0x88, Z4, Z31, Z3
+	VSHUFI32X4   $0xdd, Z4, Z31, Z4
+	VPMINUQ      Z8, Z30, Z28
+	VPTERNLOGQ   $0x96, Z28, Z30, Z8
+	VPMINUQ      Z0, Z1, Z5
+	VPTERNLOGQ   $0x96, Z5, Z1, Z0
+	VPMINUQ      Z16, Z19, Z18
+	VPTERNLOGQ   $0x96, Z18, Z19, Z16
+	VPMINUQ      Z21, Z12, Z27
+	VPTERNLOGQ   $0x96, Z27, Z12, Z21
+	VPMINUQ      Z29, Z10, Z26
+	VPTERNLOGQ   $0x96, Z26, Z10, Z29
+	VPMINUQ      Z25, Z23, Z11
+	VPTERNLOGQ   $0x96, Z11, Z23, Z25
+	VPMINUQ      Z15, Z9, Z20
+	VPTERNLOGQ   $0x96, Z20, Z9, Z15
+	VPMINUQ      Z4, Z3, Z22
+	VPTERNLOGQ   $0x96, Z22, Z3, Z4
+	VPUNPCKLQDQ  Z8, Z28, Z24
+	VPUNPCKHQDQ  Z8, Z28, Z8
+	VPUNPCKLQDQ  Z0, Z5, Z7
+	VPUNPCKHQDQ  Z0, Z5, Z0
+	VPUNPCKLQDQ  Z16, Z18, Z2
+	VPUNPCKHQDQ  Z16, Z18, Z16
+	VPUNPCKLQDQ  Z21, Z27, Z17
+	VPUNPCKHQDQ  Z21, Z27, Z21
+	VPUNPCKLQDQ  Z29, Z26, Z13
+	VPUNPCKHQDQ  Z29, Z26, Z29
+	VPUNPCKLQDQ  Z25, Z11, Z6
+	VPUNPCKHQDQ  Z25, Z11, Z25
+	VPUNPCKLQDQ  Z15, Z20, Z14
+	VPUNPCKHQDQ  Z15, Z20, Z15
+	VPUNPCKLQDQ  Z4, Z22, Z31
+	VPUNPCKHQDQ  Z4, Z22, Z4
+	VSHUFI32X4   $0x88, Z7, Z24, Z30
+	VSHUFI32X4   $0xdd, Z7, Z24, Z7
+	VSHUFI32X4   $0x88, Z0, Z8, Z1
+	VSHUFI32X4   $0xdd, Z0, Z8, Z0
+	VSHUFI32X4   $0x88, Z17, Z2, Z19
+	VSHUFI32X4   $0xdd, Z17, Z2, Z17
+	VSHUFI32X4   $0x88, Z21, Z16, Z12
+	VSHUFI32X4   $0xdd, Z21, Z16, Z21
+	VSHUFI32X4   $0x88, Z6, Z13, Z10
+	VSHUFI32X4   $0xdd, Z6, Z13, Z6
+	VSHUFI32X4   $0x88, Z25, Z29, Z23
+	VSHUFI32X4   $0xdd, Z25, Z29, Z25
+	VSHUFI32X4   $0x88, Z31, Z14, Z9
+	VSHUFI32X4   $0xdd, Z31, Z14, Z31
+	VSHUFI32X4   $0x88, Z4, Z15, Z3
+	VSHUFI32X4   $0xdd, Z4, Z15, Z4
+	VPXORD       2048(AX), Z30, Z30
+	VMOVDQU64    Z30, (DX)
+	VPXORD       2048(AX), Z1, Z1
+	VMOVDQU64    Z1, 64(DX)
+	VPXORD       2048(AX), Z7, Z7
+	VMOVDQU64    Z7, 128(DX)
+	VPXORD       2048(AX), Z0, Z0
+	VMOVDQU64    Z0, 192(DX)
+	VPXORD       2048(AX), Z19, Z19
+	VMOVDQU64    Z19, 256(DX)
+	VPXORD       2048(AX), Z12, Z12
+	VMOVDQU64    Z12, 320(DX)
+	VPXORD       2048(AX), Z17, Z17
+	VMOVDQU64    Z17, 384(DX)
+	VPXORD       2048(AX), Z21, Z21
+	VMOVDQU64    Z21, 448(DX)
+	VMOVDQU64    Z21, 1472(AX)
+	VPXORD       2048(AX), Z10, Z10
+	VMOVDQU64    Z10, 1536(AX)
+	VPXORD       2048(AX), Z23, Z23
+	VMOVDQU64    Z23, 1600(AX)
+	VPXORD       2048(AX), Z6, Z6
+	VMOVDQU64    Z6, 1664(AX)
+	VPXORD       2048(AX), Z25, Z25
+	VMOVDQU64    Z25, 1728(AX)
+	VPXORD       2048(AX), Z9, Z9
+	VMOVDQU64    Z9, 1792(AX)
+	VPXORD       2048(AX), Z3, Z3
+	VMOVDQU64    Z3, 1856(AX)
+	VPXORD       2048(AX), Z31, Z31
+	VMOVDQU64    Z31, 1920(AX)
+	VPXORD       2048(AX), Z4, Z4
+	VMOVDQU64    Z4, 1984(AX)
+	MOVQ         $0x00000040, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    1024(AX)(CX*8), Z28
+	VMOVDQU64    Z28, (DX)(CX*8)
+	MOVQ         $0x00000048, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    1024(AX)(CX*8), Z28
+	VMOVDQU64    Z28, (DX)(CX*8)
+	MOVQ         $0x00000050, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    1024(AX)(CX*8), Z28
+	VMOVDQU64    Z28, (DX)(CX*8)
+	MOVQ         $0x00000058, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    1024(AX)(CX*8), Z28
+	VMOVDQU64    Z28, (DX)(CX*8)
+	MOVQ         $0x00000060, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    1024(AX)(CX*8), Z28
+	VMOVDQU64    Z28, (DX)(CX*8)
+	MOVQ         $0x00000068, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    1024(AX)(CX*8), Z28
+	VMOVDQU64    Z28, (DX)(CX*8)
+	MOVQ         $0x00000070, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    1024(AX)(CX*8), Z28
+	VMOVDQU64    Z28, (DX)(CX*8)
+	MOVQ         $0x00000078, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    1024(AX)(CX*8), Z28
+	VMOVDQU64    Z28, (DX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func network64x256AVX512(dst *byte, src *byte, n int, flip uint64)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·network64x256AVX512(SB), $4224-32
+	LEAQ         63(SP), AX
+	ANDQ         $-64, AX
+	MOVQ         src+8(FP), CX
+	MOVQ         dst+0(FP), DX
+	LEAQ         padding<>+1024(SB), BX
+	MOVQ         n+16(FP), SI
+	SUBQ         $0x08, SI
+	MOVQ         flip+24(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTQ X0, Z0
+	VMOVDQU64    Z0, 4096(AX)
+	VMOVDQU64    (CX), Z0
+	VPXORD       4096(AX), Z0, Z0
+	VMOVDQU64    64(CX), Z1
+	VPXORD       4096(AX), Z1, Z1
+	VPMINUQ      Z1, Z0, Z2
+	VPTERNLOGQ   $0x96, Z2, Z0, Z1
+	VMOVDQU64    128(CX), Z3
+	VPXORD       4096(AX), Z3, Z3
+	VMOVDQU64    192(CX), Z4
+	VPXORD       4096(AX), Z4, Z4
+	VPMINUQ      Z4, Z3, Z5
+	VPTERNLOGQ   $0x96, Z5, Z3, Z4
+	VPMINUQ      Z5, Z2, Z6
+	VPTERNLOGQ   $0x96, Z6, Z2, Z5
+	VPMINUQ      Z4, Z1, Z7
+	VPTERNLOGQ   $0x96, Z7, Z1, Z4
+	VPMINUQ      Z5, Z7, Z8
+	VPTERNLOGQ   $0x96, Z8, Z7, Z5
+	VMOVDQU64    256(CX), Z9
+	VPXORD       4096(AX), Z9, Z9
+	VMOVDQU64    320(CX), Z10
+	VPXORD       4096(AX), Z10, Z10
+	VPMINUQ      Z10, Z9, Z11
+	VPTERNLOGQ   $0x96, Z11, Z9, Z10
+	VMOVDQU64    384(CX), Z12
+	VPXORD       4096(AX), Z12, Z12
+	VMOVDQU64    448(CX), Z13
+	VPXORD       4096(AX), Z13, Z13
+	VPMINUQ      Z13, Z12, Z14
+	VPTERNLOGQ   $0x96, Z14, Z12, Z13
+	VPMINUQ      Z14, Z11, Z15
+	VPTERNLOGQ   $0x96, Z15, Z11, Z14
+	VPMINUQ      Z13, Z10, Z16
+	VPTERNLOGQ   $0x96, Z16, Z10, Z13
+	VPMINUQ      Z14, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z14
+	VPMINUQ      Z15, Z6, Z18
+	VPTERNLOGQ   $0x96, Z18, Z6, Z15
+	VPMINUQ      Z14, Z5, Z19
+	VPTERNLOGQ   $0x96, Z19, Z5, Z14
+	VPMINUQ      Z15, Z19, Z20
+	VPTERNLOGQ   $0x96, Z20, Z19, Z15
+	VPMINUQ      Z17, Z8, Z21
+	VPTERNLOGQ   $0x96, Z21, Z8, Z17
+	VPMINUQ      Z13, Z4, Z22
+	VPTERNLOGQ   $0x96, Z22, Z4, Z13
+	VPMINUQ      Z17, Z22, Z23
+	VPTERNLOGQ   $0x96, Z23, Z22, Z17
+	VPMINUQ      Z20, Z21, Z24
+	VPTERNLOGQ   $0x96, Z24, Z21, Z20
+	VPMINUQ      Z15, Z23, Z25
+	VPTERNLOGQ   $0x96, Z25, Z23, Z15
+	VPMINUQ      Z14, Z17, Z26
+	VPTERNLOGQ   $0x96, Z26, Z17, Z14
+	VMOVDQU64    512(CX), Z27
+	VPXORD       4096(AX), Z27, Z27
+	VMOVDQU64    576(CX), Z28
+	VPXORD       4096(AX), Z28, Z28
+	VPMINUQ      Z28, Z27, Z29
+	VPTERNLOGQ   $0x96, Z29, Z27, Z28
+	VMOVDQU64    640(CX), Z30
+	VPXORD       4096(AX), Z30, Z30
+	VMOVDQU64    704(CX), Z31
+	VPXORD       4096(AX), Z31, Z31
+	VPMINUQ      Z31, Z30, Z0
+	VPTERNLOGQ   $0x96, Z0, Z30, Z31
+	VPMINUQ      Z0, Z29, Z3
+	VPTERNLOGQ   $0x96, Z3, Z29, Z0
+	VPMINUQ      Z31, Z28, Z2
+	VPTERNLOGQ   $0x96, Z2, Z28, Z31
+	VPMINUQ      Z0, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z0
+	VMOVDQU64    768(CX), Z7
+	VPXORD       4096(AX), Z7, Z7
+	VMOVDQU64    832(CX), Z9
+	VPXORD       4096(AX), Z9, Z9
+	VPMINUQ      Z9, Z7, Z12
+	VPTERNLOGQ   $0x96, Z12, Z7, Z9
+	VMOVDQU64    896(CX), Z11
+	VPXORD       4096(AX), Z11, Z11
+	VMOVDQU64    960(CX), Z10
+	VPXORD       4096(AX), Z10, Z10
+	VPMINUQ      Z10, Z11, Z16
+	VPTERNLOGQ   $0x96, Z16, Z11, Z10
+	VPMINUQ      Z16, Z12, Z6
+	VPTERNLOGQ   $0x96, Z6, Z12, Z16
+	VPMINUQ      Z10, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z10
+	VPMINUQ      Z16, Z5, Z19
+	VPTERNLOGQ   $0x96, Z19, Z5, Z16
+	VPMINUQ      Z6, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z6
+	VPMINUQ      Z16, Z0, Z4
+	VPTERNLOGQ   $0x96, Z4, Z0, Z16
+	VPMINUQ      Z6, Z4, Z22
+	VPTERNLOGQ   $0x96, Z22, Z4, Z6
+	VPMINUQ      Z19, Z1, Z21
+	VPTERNLOGQ   $0x96, Z21, Z1, Z19
+	VPMINUQ      Z10, Z31, Z23
+	VPTERNLOGQ   $0x96, Z23, Z31, Z10
+	VPMINUQ      Z19, Z23, Z17
+	VPTERNLOGQ   $0x96, Z17, Z23, Z19
+	VPMINUQ      Z22, Z21, Z27
+	VPTERNLOGQ   $0x96, Z27, Z21, Z22
+	VPMINUQ      Z6, Z17, Z30
+	VPTERNLOGQ   $0x96, Z30, Z17, Z6
+	VPMINUQ      Z16, Z19, Z29
+	VPTERNLOGQ   $0x96, Z29, Z19, Z16
+	VPMINUQ      Z8, Z18, Z28
+	VPTERNLOGQ   $0x96, Z28, Z18, Z8
+	VPMINUQ      Z6, Z15, Z2
+	VPTERNLOGQ   $0x96, Z2, Z15, Z6
+	VPMINUQ      Z8, Z2, Z7
+	VPTERNLOGQ   $0x96, Z7, Z2, Z8
+	VPMINUQ      Z22, Z20, Z11
+	VPTERNLOGQ   $0x96, Z11, Z20, Z22
+	VPMINUQ      Z16, Z14, Z12
+	VPTERNLOGQ   $0x96, Z12, Z14, Z16
+	VPMINUQ      Z22, Z12, Z9
+	VPTERNLOGQ   $0x96, Z9, Z12, Z22
+	VPMINUQ      Z7, Z11, Z5
+	VPTERNLOGQ   $0x96, Z5, Z11, Z7
+	VPMINUQ      Z8, Z9, Z3
+	VPTERNLOGQ   $0x96, Z3, Z9, Z8
+	VPMINUQ      Z6, Z22, Z0
+	VPTERNLOGQ   $0x96, Z0, Z22, Z6
+	VPMINUQ      Z27, Z24, Z4
+	VPTERNLOGQ   $0x96, Z4, Z24, Z27
+	VPMINUQ      Z29, Z26, Z1
+	VPTERNLOGQ   $0x96, Z1, Z26, Z29
+	VPMINUQ      Z27, Z1, Z31
+	VPTERNLOGQ   $0x96, Z31, Z1, Z27
+	VPMINUQ      Z30, Z25, Z23
+	VPTERNLOGQ   $0x96, Z23, Z25, Z30
+	VPMINUQ      Z10, Z13, Z21
+	VPTERNLOGQ   $0x96, Z21, Z13, Z10
+	VPMINUQ      Z30, Z21, Z17
+	VPTERNLOGQ   $0x96, Z17, Z21, Z30
+	VPMINUQ      Z31, Z23, Z19
+	VPTERNLOGQ   $0x96, Z19, Z23, Z31
+	VPMINUQ      Z27, Z17, Z18
+	VPTERNLOGQ   $0x96, Z18, Z17, Z27
+	VPMINUQ      Z29, Z30, Z15
+	VPTERNLOGQ   $0x96, Z15, Z30, Z29
+	VPMINUQ      Z5, Z4, Z2
+	VPTERNLOGQ   $0x96, Z2, Z4, Z5
+	VPMINUQ      Z7, Z19, Z20
+	VPTERNLOGQ   $0x96, Z20, Z19, Z7
+	VPMINUQ      Z3, Z31, Z14
+	VPTERNLOGQ   $0x96, Z14, Z31, Z3
+	VPMINUQ      Z8, Z18, Z12
+	VPTERNLOGQ   $0x96, Z12, Z18, Z8
+	VPMINUQ      Z0, Z27, Z11
+	VPTERNLOGQ   $0x96, Z11, Z27, Z0
+	VPMINUQ      Z6, Z15, Z9
+	VPTERNLOGQ   $0x96, Z9, Z15, Z6
+	VPMINUQ      Z16, Z29, Z22
+	VPTERNLOGQ   $0x96, Z22, Z29, Z16
+	MOVQ         $0x00000080, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z24
+	VPXORD       4096(AX), Z24, Z24
+	VPORD        -1024(BX)(DI*8), Z24, Z24
+	MOVQ         $0x00000088, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z26
+	VPXORD       4096(AX), Z26, Z26
+	VPORD        -1088(BX)(DI*8), Z26, Z26
+	VPMINUQ      Z26, Z24, Z1
+	VPTERNLOGQ   $0x96, Z1, Z24, Z26
+	MOVQ         $0x00000090, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z25
+	VPXORD       4096(AX), Z25, Z25
+	VPORD        -1152(BX)(DI*8), Z25, Z25
+	MOVQ         $0x00000098, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z13
+	VPXORD       4096(AX), Z13, Z13
+	VPORD        -1216(BX)(DI*8), Z13, Z13
+	VPMINUQ      Z13, Z25, Z21
+	VPTERNLOGQ   $0x96, Z21, Z25, Z13
+	VPMINUQ      Z21, Z1, Z23
+	VPTERNLOGQ   $0x96, Z23, Z1, Z21
+	VPMINUQ      Z13, Z26, Z17
+	VPTERNLOGQ   $0x96, Z17, Z26, Z13
+	VPMINUQ      Z21, Z17, Z30
+	VPTERNLOGQ   $0x96, Z30, Z17, Z21
+	MOVQ         $0x000000a0, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z4
+	VPXORD       4096(AX), Z4, Z4
+	VPORD        -1280(BX)(DI*8), Z4, Z4
+	MOVQ         $0x000000a8, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z19
+	VPXORD       4096(AX), Z19, Z19
+	VPORD        -1344(BX)(DI*8), Z19, Z19
+	VPMINUQ      Z19, Z4, Z31
+	VPTERNLOGQ   $0x96, Z31, Z4, Z19
+	MOVQ         $0x000000b0, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z18
+	VPXORD       4096(AX), Z18, Z18
+	VPORD        -1408(BX)(DI*8), Z18, Z18
+	MOVQ         $0x000000b8, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z27
+	VPXORD       4096(AX), Z27, Z27
+	VPORD        -1472(BX)(DI*8), Z27, Z27
+	VPMINUQ      Z27, Z18, Z15
+	VPTERNLOGQ   $0x96, Z15, Z18, Z27
+	VPMINUQ      Z15, Z31, Z29
+	VPTERNLOGQ   $0x96, Z29, Z31, Z15
+	VPMINUQ      Z27, Z19, Z24
+	VPTERNLOGQ   $0x96, Z24, Z19, Z27
+	VPMINUQ      Z15, Z24, Z25
+	VPTERNLOGQ   $0x96, Z25, Z24, Z15
+	VPMINUQ      Z29, Z23, Z1
+	VPTERNLOGQ   $0x96, Z1, Z23, Z29
+	VPMINUQ      Z15, Z21, Z26
+	VPTERNLOGQ   $0x96, Z26, Z21, Z15
+	VPMINUQ      Z29, Z26, Z17
+	VPTERNLOGQ   $0x96, Z17, Z26, Z29
+	VPMINUQ      Z25, Z30, Z4
+	VPTERNLOGQ   $0x96, Z4, Z30, Z25
+	VPMINUQ      Z27, Z13, Z18
+	VPTERNLOGQ   $0x96, Z18, Z13, Z27
+	VPMINUQ      Z25, Z18, Z31
+	VPTERNLOGQ   $0x96, Z31, Z18, Z25
+	VPMINUQ      Z17, Z4, Z19
+	VPTERNLOGQ   $0x96, Z19, Z4, Z17
+	VPMINUQ      Z29, Z31, Z24
+	VPTERNLOGQ   $0x96, Z24, Z31, Z29
+	VPMINUQ      Z15, Z25, Z23
+	VPTERNLOGQ   $0x96, Z23, Z25, Z15
+	MOVQ         $0x000000c0, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z21
+	VPXORD       4096(AX), Z21, Z21
+	VPORD        -1536(BX)(DI*8), Z21, Z21
+	MOVQ         $0x000000c8, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z26
+	VPXORD       4096(AX), Z26, Z26
+	VPORD        -1600(BX)(DI*8), Z26, Z26
+	VPMINUQ      Z26, Z21, Z30
+	VPTERNLOGQ   $0x96, Z30, Z21, Z26
+	MOVQ         $0x000000d0, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z13
+	VPXORD       4096(AX), Z13, Z13
+	VPORD        -1664(BX)(DI*8), Z13, Z13
+	MOVQ         $0x000000d8, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z18
+	VPXORD       4096(AX), Z18, Z18
+	VPORD        -1728(BX)(DI*8), Z18, Z18
+	VPMINUQ      Z18, Z13, Z4
+	VPTERNLOGQ   $0x96, Z4, Z13, Z18
+	VPMINUQ      Z4, Z30, Z31
+	VPTERNLOGQ   $0x96, Z31, Z30, Z4
+	VPMINUQ      Z18, Z26, Z25
+	VPTERNLOGQ   $0x96, Z25, Z26, Z18
+	VPMINUQ      Z4, Z25, Z21
+	VPTERNLOGQ   $0x96, Z21, Z25, Z4
+	MOVQ         $0x000000e0, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z13
+	VPXORD       4096(AX), Z13, Z13
+	VPORD        -1792(BX)(DI*8), Z13, Z13
+	MOVQ         $0x000000e8, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z30
+	VPXORD       4096(AX), Z30, Z30
+	VPORD        -1856(BX)(DI*8), Z30, Z30
+	VPMINUQ      Z30, Z13, Z26
+	VPTERNLOGQ   $0x96, Z26, Z13, Z30
+	MOVQ         $0x000000f0, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z25
+	VPXORD       4096(AX), Z25, Z25
+	VPORD        -1920(BX)(DI*8), Z25, Z25
+	MOVQ         $0x000000f8, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU64    (CX)(DI*8), Z13
+	VPXORD       4096(AX), Z13, Z13
+	VPORD        -1984(BX)(DI*8), Z13, Z13
+	VMOVDQU64    Z10, 960(AX)
+	VPMINUQ      Z13, Z25, Z10
+	VPTERNLOGQ   $0x96, Z10, Z25, Z13
+	VPMINUQ      Z10, Z26, Z25
+	VPTERNLOGQ   $0x96, Z25, Z26, Z10
+	VPMINUQ      Z13, Z30, Z26
+	VPTERNLOGQ   $0x96, Z26, Z30, Z13
+	VPMINUQ      Z10, Z26, Z30
+	VPTERNLOGQ   $0x96, Z30, Z26, Z10
+	VPMINUQ      Z25, Z31, Z26
+	VPTERNLOGQ   $0x96, Z26, Z31, Z25
+	VPMINUQ      Z10, Z4, Z31
+	VPTERNLOGQ   $0x96, Z31, Z4, Z10
+	VPMINUQ      Z25, Z31, Z4
+	VPTERNLOGQ   $0x96, Z4, Z31, Z25
+	VPMINUQ      Z30, Z21, Z31
+	VPTERNLOGQ   $0x96, Z31, Z21, Z30
+	VPMINUQ      Z13, Z18, Z21
+	VPTERNLOGQ   $0x96, Z21, Z18, Z13
+	VPMINUQ      Z30, Z21, Z18
+	VPTERNLOGQ   $0x96, Z18, Z21, Z30
+	VPMINUQ      Z4, Z31, Z21
+	VPTERNLOGQ   $0x96, Z21, Z31, Z4
+	VPMINUQ      Z25, Z18, Z31
+	VPTERNLOGQ   $0x96, Z31, Z18, Z25
+	VPMINUQ      Z10, Z30, Z18
+	VPTERNLOGQ   $0x96, Z18, Z30, Z10
+	VPMINUQ      Z26, Z1, Z30
+	VPTERNLOGQ   $0x96, Z30, Z1, Z26
+	VPMINUQ      Z25, Z29, Z1
+	VPTERNLOGQ   $0x96, Z1, Z29, Z25
+	VPMINUQ      Z26, Z1, Z29
+	VPTERNLOGQ   $0x96, Z29, Z1, Z26
+	VPMINUQ      Z4, Z17, Z1
+	VPTERNLOGQ   $0x96, Z1, Z17, Z4
+	VPMINUQ      Z10, Z15, Z17
+	VPTERNLOGQ   $0x96, Z17, Z15, Z10
+	VPMINUQ      Z4, Z17, Z15
+	VPTERNLOGQ   $0x96, Z15, Z17, Z4
+	VPMINUQ      Z29, Z1, Z17
+	VPTERNLOGQ   $0x96, Z17, Z1, Z29
+	VPMINUQ      Z26, Z15, Z1
+	VPTERNLOGQ   $0x96, Z1, Z15, Z26
+	VPMINUQ      Z25, Z4, Z15
+	VPTERNLOGQ   $0x96, Z15, Z4, Z25
+	VPMINUQ      Z21, Z19, Z4
+	VPTERNLOGQ   $0x96, Z4, Z19, Z21
+	VPMINUQ      Z18, Z23, Z19
+	VPTERNLOGQ   $0x96, Z19, Z23, Z18
+	VPMINUQ      Z21, Z19, Z23
+	VPTERNLOGQ   $0x96, Z23, Z19, Z21
+	VPMINUQ      Z31, Z24, Z19
+	VPTERNLOGQ   $0x96, Z19, Z24, Z31
+	VPMINUQ      Z13, Z27, Z24
+	VPTERNLOGQ   $0x96, Z24, Z27, Z13
+	VPMINUQ      Z31, Z24, Z27
+	VPTERNLOGQ   $0x96, Z27, Z24, Z31
+	VPMINUQ      Z23, Z19, Z24
+	VPTERNLOGQ   $0x96, Z24, Z19, Z23
+	VPMINUQ      Z21, Z27, Z19
+	VPTERNLOGQ   $0x96, Z19, Z27, Z21
+	VPMINUQ      Z18, Z31, Z27
+	VPTERNLOGQ   $0x96, Z27, Z31, Z18
+	VPMINUQ      Z17, Z4, Z31
+	VPTERNLOGQ   $0x96, Z31, Z4, Z17
+	VPMINUQ      Z29, Z24, Z4
+	VPTERNLOGQ   $0x96, Z4, Z24, Z29
+	VPMINUQ      Z1, Z23, Z24
+	VPTERNLOGQ   $0x96, Z24, Z23, Z1
+	VPMINUQ      Z26, Z19, Z23
+	VPTERNLOGQ   $0x96, Z23, Z19, Z26
+	VPMINUQ      Z15, Z21, Z19
+	VPTERNLOGQ   $0x96, Z19, Z21, Z15
+	VPMINUQ      Z25, Z27, Z21
+	VPTERNLOGQ   $0x96, Z21, Z27, Z25
+	VPMINUQ      Z10, Z18, Z27
+	VPTERNLOGQ   $0x96, Z27, Z18, Z10
+	VPMINUQ      Z30, Z28, Z18
+	VPTERNLOGQ   $0x96, Z18, Z28, Z30
+	VPMINUQ      Z26, Z8, Z28
+	VPTERNLOGQ   $0x96, Z28, Z8, Z26
+	VPMINUQ      Z30, Z28, Z8
+	VPTERNLOGQ   $0x96, Z8, Z28, Z30
+	VPMINUQ      Z29, Z7, Z28
+	VPTERNLOGQ   $0x96, Z28, Z7, Z29
+	VPMINUQ      Z25, Z6, Z7
+	VPTERNLOGQ   $0x96, Z7, Z6, Z25
+	VPMINUQ      Z29, Z7, Z6
+	VPTERNLOGQ   $0x96, Z6, Z7, Z29
+	VPMINUQ      Z8, Z28, Z7
+	VPTERNLOGQ   $0x96, Z7, Z28, Z8
+	VPMINUQ      Z30, Z6, Z28
+	VPTERNLOGQ   $0x96, Z28, Z6, Z30
+	VPMINUQ      Z26, Z29, Z6
+	VPTERNLOGQ   $0x96, Z6, Z29, Z26
+	VPMINUQ      Z17, Z5, Z29
+	VPTERNLOGQ   $0x96, Z29, Z5, Z17
+	VPMINUQ      Z15, Z0, Z5
+	VPTERNLOGQ   $0x96, Z5, Z0, Z15
+	VPMINUQ      Z17, Z5, Z0
+	VPTERNLOGQ   $0x96, Z0, Z5, Z17
+	VPMINUQ      Z1, Z3, Z5
+	VPTERNLOGQ   $0x96, Z5, Z3, Z1
+	VPMINUQ      Z10, Z16, Z3
+	VPTERNLOGQ   $0x96, Z3, Z16, Z10
+	VPMINUQ      Z1, Z3, Z16
+	VPTERNLOGQ   $0x96, Z16, Z3, Z1
+	VPMINUQ      Z0, Z5, Z3
+	VPTERNLOGQ   $0x96, Z3, Z5, Z0
+	VPMINUQ      Z17, Z16, Z5
+	VPTERNLOGQ   $0x96, Z5, Z16, Z17
+	VPMINUQ      Z15, Z1, Z16
+	VPTERNLOGQ   $0x96, Z16, Z1, Z15
+	VPMINUQ      Z7, Z29, Z1
+	VPTERNLOGQ   $0x96, Z1, Z29, Z7
+	VPMINUQ      Z8, Z3, Z29
+	VPTERNLOGQ   $0x96, Z29, Z3, Z8
+	VPMINUQ      Z28, Z0, Z3
+	VPTERNLOGQ   $0x96, Z3, Z0, Z28
+	VPMINUQ      Z30, Z5, Z0
+	VPTERNLOGQ   $0x96, Z0, Z5, Z30
+	VPMINUQ      Z6, Z17, Z5
+	VPTERNLOGQ   $0x96, Z5, Z17, Z6
+	VPMINUQ      Z26, Z16, Z17
+	VPTERNLOGQ   $0x96, Z17, Z16, Z26
+	VPMINUQ      Z25, Z15, Z16
+	VPTERNLOGQ   $0x96, Z16, Z15, Z25
+	VPMINUQ      Z31, Z2, Z15
+	VPTERNLOGQ   $0x96, Z15, Z2, Z31
+	VPMINUQ      Z19, Z11, Z2
+	VPTERNLOGQ   $0x96, Z2, Z11, Z19
+	VPMINUQ      Z31, Z2, Z11
+	VPTERNLOGQ   $0x96, Z11, Z2, Z31
+	VPMINUQ      Z24, Z14, Z2
+	VPTERNLOGQ   $0x96, Z2, Z14, Z24
+	VPMINUQ      Z27, Z22, Z14
+	VPTERNLOGQ   $0x96, Z14, Z22, Z27
+	VPMINUQ      Z24, Z14, Z22
+	VPTERNLOGQ   $0x96, Z22, Z14, Z24
+	VPMINUQ      Z11, Z2, Z14
+	VPTERNLOGQ   $0x96, Z14, Z2, Z11
+	VPMINUQ      Z31, Z22, Z2
+	VPTERNLOGQ   $0x96, Z2, Z22, Z31
+	VPMINUQ      Z19, Z24, Z22
+	VPTERNLOGQ   $0x96, Z22, Z24, Z19
+	VPMINUQ      Z4, Z20, Z24
+	VPTERNLOGQ   $0x96, Z24, Z20, Z4
+	VPMINUQ      Z21, Z9, Z20
+	VPTERNLOGQ   $0x96, Z20, Z9, Z21
+	VPMINUQ      Z4, Z20, Z9
+	VPTERNLOGQ   $0x96, Z9, Z20, Z4
+	VPMINUQ      Z23, Z12, Z20
+	VPTERNLOGQ   $0x96, Z20, Z12, Z23
+	VPMINUQ      Z9, Z20, Z12
+	VPTERNLOGQ   $0x96, Z12, Z20, Z9
+	VPMINUQ      Z14, Z24, Z20
+	VPTERNLOGQ   $0x96, Z20, Z24, Z14
+	VPMINUQ      Z11, Z12, Z24
+	VPTERNLOGQ   $0x96, Z24, Z12, Z11
+	VPMINUQ      Z2, Z9, Z12
+	VPTERNLOGQ   $0x96, Z12, Z9, Z2
+	VPMINUQ      Z1, Z15, Z9
+	VPTERNLOGQ   $0x96, Z9, Z15, Z1
+	VPMINUQ      Z7, Z20, Z15
+	VPTERNLOGQ   $0x96, Z15, Z20, Z7
+	VPMINUQ      Z29, Z14, Z20
+	VPTERNLOGQ   $0x96, Z20, Z14, Z29
+	VPMINUQ      Z8, Z24, Z14
+	VPTERNLOGQ   $0x96, Z14, Z24, Z8
+	VPMINUQ      Z3, Z11, Z24
+	VPTERNLOGQ   $0x96, Z24, Z11, Z3
+	VPMINUQ      Z28, Z12, Z11
+	VPTERNLOGQ   $0x96, Z11, Z12, Z28
+	VPMINUQ      Z0, Z2, Z12
+	VPTERNLOGQ   $0x96, Z12, Z2, Z0
+	VPUNPCKLQDQ  Z9, Z18, Z2
+	VPUNPCKHQDQ  Z9, Z18, Z9
+	VPUNPCKLQDQ  Z15, Z1, Z18
+	VPUNPCKHQDQ  Z15, Z1, Z15
+	VPUNPCKLQDQ  Z20, Z7, Z1
+	VPUNPCKHQDQ  Z20, Z7, Z20
+	VPUNPCKLQDQ  Z14, Z29, Z7
+	VPUNPCKHQDQ  Z14, Z29, Z14
+	VPUNPCKLQDQ  Z24, Z8, Z29
+	VPUNPCKHQDQ  Z24, Z8, Z24
+	VPUNPCKLQDQ  Z11, Z3, Z8
+	VPUNPCKHQDQ  Z11, Z3, Z11
+	VPUNPCKLQDQ  Z12, Z28, Z3
+	VPUNPCKHQDQ  Z12, Z28, Z12
+	VPSHUFD      $0x4e, Z12, Z12
+	VPSHUFD      $0x4e, Z11, Z11
+	VPSHUFD      $0x4e, Z24, Z24
+	VPSHUFD      $0x4e, Z14, Z14
+	VPSHUFD      $0x4e, Z20, Z20
+	VPSHUFD      $0x4e, Z15, Z15
+	VPSHUFD      $0x4e, Z9, Z9
+	VMOVDQU64    960(AX), Z28
+	VMOVDQU64    Z9, 64(AX)
+	VPMINUQ      Z13, Z28, Z9
+	VPTERNLOGQ   $0x96, Z9, Z28, Z13
+	VPMINUQ      Z23, Z9, Z28
+	VPTERNLOGQ   $0x96, Z28, Z9, Z23
+	VPMINUQ      Z4, Z28, Z9
+	VPTERNLOGQ   $0x96, Z9, Z28, Z4
+	VPMINUQ      Z21, Z23, Z28
+	VPTERNLOGQ   $0x96, Z28, Z23, Z21
+	VPMINUQ      Z31, Z9, Z23
+	VPTERNLOGQ   $0x96, Z23, Z9, Z31
+	VPMINUQ      Z22, Z4, Z9
+	VPTERNLOGQ   $0x96, Z9, Z4, Z22
+	VPMINUQ      Z19, Z28, Z4
+	VPTERNLOGQ   $0x96, Z4, Z28, Z19
+	VPMINUQ      Z27, Z21, Z28
+	VPTERNLOGQ   $0x96, Z28, Z21, Z27
+	VPMINUQ      Z30, Z23, Z21
+	VPTERNLOGQ   $0x96, Z21, Z23, Z30
+	VPMINUQ      Z5, Z31, Z23
+	VPTERNLOGQ   $0x96, Z23, Z31, Z5
+	VPMINUQ      Z6, Z9, Z31
+	VPTERNLOGQ   $0x96, Z31, Z9, Z6
+	VPMINUQ      Z17, Z22, Z9
+	VPTERNLOGQ   $0x96, Z9, Z22, Z17
+	VPMINUQ      Z26, Z4, Z22
+	VPTERNLOGQ   $0x96, Z22, Z4, Z26
+	VPMINUQ      Z16, Z19, Z4
+	VPTERNLOGQ   $0x96, Z4, Z19, Z16
+	VPMINUQ      Z25, Z28, Z19
+	VPTERNLOGQ   $0x96, Z19, Z28, Z25
+	VPMINUQ      Z10, Z27, Z28
+	VPTERNLOGQ   $0x96, Z28, Z27, Z10
+	VPUNPCKLQDQ  Z21, Z0, Z27
+	VPUNPCKHQDQ  Z21, Z0, Z21
+	VPUNPCKLQDQ  Z23, Z30, Z0
+	VPUNPCKHQDQ  Z23, Z30, Z23
+	VPUNPCKLQDQ  Z31, Z5, Z30
+	VPUNPCKHQDQ  Z31, Z5, Z31
+	VPUNPCKLQDQ  Z9, Z6, Z5
+	VPUNPCKHQDQ  Z9, Z6, Z9
+	VPUNPCKLQDQ  Z22, Z17, Z6
+	VPUNPCKHQDQ  Z22, Z17, Z22
+	VPUNPCKLQDQ  Z4, Z26, Z17
+	VPUNPCKHQDQ  Z4, Z26, Z4
+	VPUNPCKLQDQ  Z19, Z16, Z26
+	VPUNPCKHQDQ  Z19, Z16, Z19
+	VPUNPCKLQDQ  Z28, Z25, Z16
+	VPUNPCKHQDQ  Z28, Z25, Z28
+	VPUNPCKLQDQ  Z13, Z10, Z25
+	VPUNPCKHQDQ  Z13, Z10, Z13
+	VPSHUFD      $0x4e, Z13, Z13
+	VPMINUQ      Z13, Z2, Z10
+	VPTERNLOGQ   $0x96, Z10, Z2, Z13
+	VPSHUFD      $0x4e, Z28, Z28
+	VPMINUQ      Z28, Z18, Z2
+	VPTERNLOGQ   $0x96, Z2, Z18, Z28
+	VPSHUFD      $0x4e, Z19, Z19
+	VPMINUQ      Z19, Z1, Z18
+	VPTERNLOGQ   $0x96, Z18, Z1, Z19
+	VPSHUFD      $0x4e, Z4, Z4
+	VPMINUQ      Z4, Z7, Z1
+	VPTERNLOGQ   $0x96, Z1, Z7, Z4
+	VPSHUFD      $0x4e, Z22, Z22
+	VPMINUQ      Z22, Z29, Z7
+	VPTERNLOGQ   $0x96, Z7, Z29, Z22
+	VPSHUFD      $0x4e, Z9, Z9
+	VPMINUQ      Z9, Z8, Z29
+	VPTERNLOGQ   $0x96, Z29, Z8, Z9
+	VPSHUFD      $0x4e, Z31, Z31
+	VPMINUQ      Z31, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z31
+	VPSHUFD      $0x4e, Z23, Z23
+	VPMINUQ      Z23, Z27, Z3
+	VPTERNLOGQ   $0x96, Z3, Z27, Z23
+	VPSHUFD      $0x4e, Z21, Z21
+	VPMINUQ      Z21, Z0, Z27
+	VPTERNLOGQ   $0x96, Z27, Z0, Z21
+	VPMINUQ      Z12, Z30, Z0
+	VPTERNLOGQ   $0x96, Z0, Z30, Z12
+	VPMINUQ      Z11, Z5, Z30
+	VPTERNLOGQ   $0x96, Z30, Z5, Z11
+	VPMINUQ      Z24, Z6, Z5
+	VPTERNLOGQ   $0x96, Z5, Z6, Z24
+	VPMINUQ      Z14, Z17, Z6
+	VPTERNLOGQ   $0x96, Z6, Z17, Z14
+	VPMINUQ      Z20, Z26, Z17
+	VPTERNLOGQ   $0x96, Z17, Z26, Z20
+	VPMINUQ      Z15, Z16, Z26
+	VPTERNLOGQ   $0x96, Z26, Z16, Z15
+	VPMINUQ      Z27, Z10, Z16
+	VPTERNLOGQ   $0x96, Z16, Z10, Z27
+	VPMINUQ      Z0, Z2, Z10
+	VPTERNLOGQ   $0x96, Z10, Z2, Z0
+	VPMINUQ      Z30, Z18, Z2
+	VPTERNLOGQ   $0x96, Z2, Z18, Z30
+	VPMINUQ      Z5, Z1, Z18
+	VPTERNLOGQ   $0x96, Z18, Z1, Z5
+	VPMINUQ      Z6, Z7, Z1
+	VPTERNLOGQ   $0x96, Z1, Z7, Z6
+	VPMINUQ      Z17, Z29, Z7
+	VPTERNLOGQ   $0x96, Z7, Z29, Z17
+	VPMINUQ      Z26, Z8, Z29
+	VPTERNLOGQ   $0x96, Z29, Z8, Z26
+	VPMINUQ      Z21, Z13, Z8
+	VPTERNLOGQ   $0x96, Z8, Z13, Z21
+	VPMINUQ      Z12, Z28, Z13
+	VPTERNLOGQ   $0x96, Z13, Z28, Z12
+	VPMINUQ      Z11, Z19, Z28
+	VPTERNLOGQ   $0x96, Z28, Z19, Z11
+	VPMINUQ      Z24, Z4, Z19
+	VPTERNLOGQ   $0x96, Z19, Z4, Z24
+	VPMINUQ      Z14, Z22, Z4
+	VPTERNLOGQ   $0x96, Z4, Z22, Z14
+	VPMINUQ      Z20, Z9, Z22
+	VPTERNLOGQ   $0x96, Z22, Z9, Z20
+	VPMINUQ      Z15, Z31, Z9
+	VPTERNLOGQ   $0x96, Z9, Z31, Z15
+	VPMINUQ      Z1, Z16, Z31
+	VPTERNLOGQ   $0x96, Z31, Z16, Z1
+	VPMINUQ      Z7, Z10, Z16
+	VPTERNLOGQ   $0x96, Z16, Z10, Z7
+	VPMINUQ      Z29, Z2, Z10
+	VPTERNLOGQ   $0x96, Z10, Z2, Z29
+	VPMINUQ      Z6, Z27, Z2
+	VPTERNLOGQ   $0x96, Z2, Z27, Z6
+	VPMINUQ      Z17, Z0, Z27
+	VPTERNLOGQ   $0x96, Z27, Z0, Z17
+	VPMINUQ      Z26, Z30, Z0
+	VPTERNLOGQ   $0x96, Z0, Z30, Z26
+	VPMINUQ      Z4, Z8, Z30
+	VPTERNLOGQ   $0x96, Z30, Z8, Z4
+	VPMINUQ      Z22, Z13, Z8
+	VPTERNLOGQ   $0x96, Z8, Z13, Z22
+	VPMINUQ      Z9, Z28, Z13
+	VPTERNLOGQ   $0x96, Z13, Z28, Z9
+	VPMINUQ      Z14, Z21, Z28
+	VPTERNLOGQ   $0x96, Z28, Z21, Z14
+	VPMINUQ      Z20, Z12, Z21
+	VPTERNLOGQ   $0x96, Z21, Z12, Z20
+	VPMINUQ      Z15, Z11, Z12
+	VPTERNLOGQ   $0x96, Z12, Z11, Z15
+	VPMINUQ      Z10, Z31, Z11
+	VPTERNLOGQ   $0x96, Z11, Z31, Z10
+	VPMINUQ      Z29, Z1, Z31
+	VPTERNLOGQ   $0x96, Z31, Z1, Z29
+	VPMINUQ      Z0, Z2, Z1
+	VPTERNLOGQ   $0x96, Z1, Z2, Z0
+	VPMINUQ      Z26, Z6, Z2
+	VPTERNLOGQ   $0x96, Z2, Z6, Z26
+	VPMINUQ      Z13, Z30, Z6
+	VPTERNLOGQ   $0x96, Z6, Z30, Z13
+	VPMINUQ      Z9, Z4, Z30
+	VPTERNLOGQ   $0x96, Z30, Z4, Z9
+	VPMINUQ      Z12, Z28, Z4
+	VPTERNLOGQ   $0x96, Z4, Z28, Z12
+	VPMINUQ      Z15, Z14, Z28
+	VPTERNLOGQ   $0x96, Z28, Z14, Z15
+	VMOVDQU64    64(AX), Z14
+	VMOVDQU64    Z15, 192(AX)
+	VPMINUQ      Z14, Z25, Z15
+	VPTERNLOGQ   $0x96, Z15, Z25, Z14
+	VPMINUQ      Z15, Z3, Z25
+	VPTERNLOGQ   $0x96, Z25, Z3, Z15
+	VPMINUQ      Z14, Z23, Z3
+	VPTERNLOGQ   $0x96, Z3, Z23, Z14
+	VPMINUQ      Z25, Z18, Z23
+	VPTERNLOGQ   $0x96, Z23, Z18, Z25
+	VPMINUQ      Z15, Z5, Z18
+	VPTERNLOGQ   $0x96, Z18, Z5, Z15
+	VPMINUQ      Z3, Z19, Z5
+	VPTERNLOGQ   $0x96, Z5, Z19, Z3
+	VPMINUQ      Z14, Z24, Z19
+	VPTERNLOGQ   $0x96, Z19, Z24, Z14
+	VPMINUQ      Z23, Z16, Z24
+	VPTERNLOGQ   $0x96, Z24, Z16, Z23
+	VPMINUQ      Z25, Z7, Z16
+	VPTERNLOGQ   $0x96, Z16, Z7, Z25
+	VPMINUQ      Z18, Z27, Z7
+	VPTERNLOGQ   $0x96, Z7, Z27, Z18
+	VPMINUQ      Z15, Z17, Z27
+	VPTERNLOGQ   $0x96, Z27, Z17, Z15
+	VPMINUQ      Z5, Z8, Z17
+	VPTERNLOGQ   $0x96, Z17, Z8, Z5
+	VPMINUQ      Z3, Z22, Z8
+	VPTERNLOGQ   $0x96, Z8, Z22, Z3
+	VPMINUQ      Z19, Z21, Z22
+	VPTERNLOGQ   $0x96, Z22, Z21, Z19
+	VPMINUQ      Z14, Z20, Z21
+	VPTERNLOGQ   $0x96, Z21, Z20, Z14
+	VPMINUQ      Z24, Z11, Z20
+	VPTERNLOGQ   $0x96, Z20, Z11, Z24
+	VPMINUQ      Z23, Z10, Z11
+	VPTERNLOGQ   $0x96, Z11, Z10, Z23
+	VPMINUQ      Z16, Z31, Z10
+	VPTERNLOGQ   $0x96, Z10, Z31, Z16
+	VPMINUQ      Z25, Z29, Z31
+	VPTERNLOGQ   $0x96, Z31, Z29, Z25
+	VPMINUQ      Z7, Z1, Z29
+	VPTERNLOGQ   $0x96, Z29, Z1, Z7
+	VPMINUQ      Z18, Z0, Z1
+	VPTERNLOGQ   $0x96, Z1, Z0, Z18
+	VPMINUQ      Z27, Z2, Z0
+	VPTERNLOGQ   $0x96, Z0, Z2, Z27
+	VPMINUQ      Z15, Z26, Z2
+	VPTERNLOGQ   $0x96, Z2, Z26, Z15
+	VPMINUQ      Z17, Z6, Z26
+	VPTERNLOGQ   $0x96, Z26, Z6, Z17
+	VPMINUQ      Z5, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z5
+	VPMINUQ      Z8, Z30, Z13
+	VPTERNLOGQ   $0x96, Z13, Z30, Z8
+	VPMINUQ      Z3, Z9, Z30
+	VPTERNLOGQ   $0x96, Z30, Z9, Z3
+	VPMINUQ      Z22, Z4, Z9
+	VPTERNLOGQ   $0x96, Z9, Z4, Z22
+	VPMINUQ      Z19, Z12, Z4
+	VPTERNLOGQ   $0x96, Z4, Z12, Z19
+	VPMINUQ      Z21, Z28, Z12
+	VPTERNLOGQ   $0x96, Z12, Z28, Z21
+	VPUNPCKLQDQ  Z24, Z20, Z28
+	VPUNPCKHQDQ  Z24, Z20, Z24
+	VPUNPCKLQDQ  Z23, Z11, Z20
+	VPUNPCKHQDQ  Z23, Z11, Z23
+	VPUNPCKLQDQ  Z16, Z10, Z11
+	VPUNPCKHQDQ  Z16, Z10, Z16
+	VPUNPCKLQDQ  Z25, Z31, Z10
+	VPUNPCKHQDQ  Z25, Z31, Z25
+	VPUNPCKLQDQ  Z7, Z29, Z31
+	VPUNPCKHQDQ  Z7, Z29, Z7
+	VPUNPCKLQDQ  Z18, Z1, Z29
+	VPUNPCKHQDQ  Z18, Z1, Z18
+	VPUNPCKLQDQ  Z27, Z0, Z1
+	VPUNPCKHQDQ  Z27, Z0, Z27
+	VPUNPCKLQDQ  Z15, Z2, Z0
+	VPUNPCKHQDQ  Z15, Z2, Z15
+	VPUNPCKLQDQ  Z17, Z26, Z2
+	VPUNPCKHQDQ  Z17, Z26, Z17
+	VPUNPCKLQDQ  Z5, Z6, Z26
+	VPUNPCKHQDQ  Z5, Z6, Z5
+	VPUNPCKLQDQ  Z8, Z13, Z6
+	VPUNPCKHQDQ  Z8, Z13, Z8
+	VPUNPCKLQDQ  Z3, Z30, Z13
+	VPUNPCKHQDQ  Z3, Z30, Z3
+	VPUNPCKLQDQ  Z22, Z9, Z30
+	VPUNPCKHQDQ  Z22, Z9, Z22
+	VPUNPCKLQDQ  Z19, Z4, Z9
+	VPUNPCKHQDQ  Z19, Z4, Z19
+	VPUNPCKLQDQ  Z21, Z12, Z4
+	VPUNPCKHQDQ  Z21, Z12, Z21
+	VPMINUQ      Z24, Z28, Z12
+	VPTERNLOGQ   $0x96, Z12, Z28, Z24
+	VPMINUQ      Z23, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z23
+	VPMINUQ      Z16, Z11, Z20
+	VPTERNLOGQ   $0x96, Z20, Z11, Z16
+	VPMINUQ      Z25, Z10, Z11
+	VPTERNLOGQ   $0x96, Z11, Z10, Z25
+	VPMINUQ      Z7, Z31, Z10
+	VPTERNLOGQ   $0x96, Z10, Z31, Z7
+	VPMINUQ      Z18, Z29, Z31
+	VPTERNLOGQ   $0x96, Z31, Z29, Z18
+	VPMINUQ      Z27, Z1, Z29
+	VPTERNLOGQ   $0x96, Z29, Z1, Z27
+	VPMINUQ      Z15, Z0, Z1
+	VPTERNLOGQ   $0x96, Z1, Z0, Z15
+	VPMINUQ      Z17, Z2, Z0
+	VPTERNLOGQ   $0x96, Z0, Z2, Z17
+	VPMINUQ      Z5, Z26, Z2
+	VPTERNLOGQ   $0x96, Z2, Z26, Z5
+	VPMINUQ      Z8, Z6, Z26
+	VPTERNLOGQ   $0x96, Z26, Z6, Z8
+	VPMINUQ      Z3, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z3
+	VPMINUQ      Z22, Z30, Z13
+	VPTERNLOGQ   $0x96, Z13, Z30, Z22
+	VPMINUQ      Z19, Z9, Z30
+	VPTERNLOGQ   $0x96, Z30, Z9, Z19
+	VPMINUQ      Z21, Z4, Z9
+	VPTERNLOGQ   $0x96, Z9, Z4, Z21
+	VSHUFI32X4   $0x88, Z24, Z12, Z4
+	VSHUFI32X4   $0xdd, Z24, Z12, Z24
+	VSHUFI32X4   $0x88, Z23, Z28, Z12
+	VSHUFI32X4   $0xdd, Z23, Z28, Z23
+	VSHUFI32X4   $0x88, Z16, Z20, Z28
+	VSHUFI32X4   $0xdd, Z16, Z20, Z16
+	VSHUFI32X4   $0x88, Z25, Z11, Z20
+	VSHUFI32X4   $0xdd, Z25, Z11, Z25
+	VSHUFI32X4   $0x88, Z7, Z10, Z11
+	VSHUFI32X4   $0xdd, Z7, Z10, Z7
+	VSHUFI32X4   $0x88, Z18, Z31, Z10
+	VSHUFI32X4   $0xdd, Z18, Z31, Z18
+	VSHUFI32X4   $0x88, Z27, Z29, Z31
+	VSHUFI32X4   $0xdd, Z27, Z29, Z27
+	VSHUFI32X4   $0x88, Z15, Z1, Z29
+	VSHUFI32X4   $0xdd, Z15, Z1, Z15
+	VSHUFI32X4   $0x88, Z17, Z0, Z1
+	VSHUFI32X4   $0xdd, Z17, Z0, Z17
+	VSHUFI32X4   $0x88, Z5, Z2, Z0
+	VSHUFI32X4   $0xdd, Z5, Z2, Z5
+	VSHUFI32X4   $0x88, Z8, Z26, Z2
+	VSHUFI32X4   $0xdd, Z8, Z26, Z8
+	VSHUFI32X4   $0x88, Z3, Z6, Z26
+	VSHUFI32X4   $0xdd, Z3, Z6, Z3
+	VSHUFI32X4   $0x88, Z22, Z13, Z6
+	VSHUFI32X4   $0xdd, Z22, Z13, Z22
+	VSHUFI32X4   $0x88, Z19, Z30, Z13
+	VSHUFI32X4   $0xdd, Z19, Z30, Z19
+	VSHUFI32X4   $0x88, Z21, Z9, Z30
+	VSHUFI32X4   $0xdd, Z21, Z9, Z21
+	VPSHUFD      $0x4e, Z21, Z21
+	VSHUFI32X4   $0x4e, Z21, Z21, Z21
+	VPMINUQ      Z21, Z12, Z9
+	VPTERNLOGQ   $0x96, Z9, Z12, Z21
+	VPSHUFD      $0x4e, Z19, Z19
+	VSHUFI32X4   $0x4e, Z19, Z19, Z19
+	VPMINUQ      Z19, Z28, Z12
+	VPTERNLOGQ   $0x96, Z12, Z28, Z19
+	VPSHUFD      $0x4e, Z22, Z22
+	VSHUFI32X4   $0x4e, Z22, Z22, Z22
+	VPMINUQ      Z22, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z22
+	VPSHUFD      $0x4e, Z3, Z3
+	VSHUFI32X4   $0x4e, Z3, Z3, Z3
+	VPMINUQ      Z3, Z11, Z20
+	VPTERNLOGQ   $0x96, Z20, Z11, Z3
+	VPSHUFD      $0x4e, Z8, Z8
+	VSHUFI32X4   $0x4e, Z8, Z8, Z8
+	VPMINUQ      Z8, Z10, Z11
+	VPTERNLOGQ   $0x96, Z11, Z10, Z8
+	VPSHUFD      $0x4e, Z5, Z5
+	VSHUFI32X4   $0x4e, Z5, Z5, Z5
+	VPMINUQ      Z5, Z31, Z10
+	VPTERNLOGQ   $0x96, Z10, Z31, Z5
+	VPSHUFD      $0x4e, Z17, Z17
+	VSHUFI32X4   $0x4e, Z17, Z17, Z17
+	VPMINUQ      Z17, Z29, Z31
+	VPTERNLOGQ   $0x96, Z31, Z29, Z17
+	VPSHUFD      $0x4e, Z15, Z15
+	VSHUFI32X4   $0x4e, Z15, Z15, Z15
+	VPMINUQ      Z15, Z1, Z29
+	VPTERNLOGQ   $0x96, Z29, Z1, Z15
+	VPSHUFD      $0x4e, Z27, Z27
+	VSHUFI32X4   $0x4e, Z27, Z27, Z27
+	VPMINUQ      Z27, Z0, Z1
+	VPTERNLOGQ   $0x96, Z1, Z0, Z27
+	VPSHUFD      $0x4e, Z18, Z18
+	VSHUFI32X4   $0x4e, Z18, Z18, Z18
+	VPMINUQ      Z18, Z2, Z0
+	VPTERNLOGQ   $0x96, Z0, Z2, Z18
+	VPSHUFD      $0x4e, Z7, Z7
+	VSHUFI32X4   $0x4e, Z7, Z7, Z7
+	VPMINUQ      Z7, Z26, Z2
+	VPTERNLOGQ   $0x96, Z2, Z26, Z7
+	VPSHUFD      $0x4e, Z25, Z25
+	VSHUFI32X4   $0x4e, Z25, Z25, Z25
+	VPMINUQ      Z25, Z6, Z26
+	VPTERNLOGQ   $0x96, Z26, Z6, Z25
+	VPSHUFD      $0x4e, Z16, Z16
+	VSHUFI32X4   $0x4e, Z16, Z16, Z16
+	VPMINUQ      Z16, Z13, Z6
+	VPTERNLOGQ   $0x96, Z6, Z13, Z16
+	VPSHUFD      $0x4e, Z23, Z23
+	VSHUFI32X4   $0x4e, Z23, Z23, Z23
+	VPMINUQ      Z23, Z30, Z13
+	VPTERNLOGQ   $0x96, Z13, Z30, Z23
+	VPSHUFD      $0x4e, Z24, Z24
+	VSHUFI32X4   $0x4e, Z24, Z24, Z24
+	VPMINUQ      Z1, Z9, Z30
+	VPTERNLOGQ   $0x96, Z30, Z9, Z1
+	VPMINUQ      Z0, Z12, Z9
+	VPTERNLOGQ   $0x96, Z9, Z12, Z0
+	VPMINUQ      Z2, Z28, Z12
+	VPTERNLOGQ   $0x96, Z12, Z28, Z2
+	VPMINUQ      Z26, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z26
+	VPMINUQ      Z6, Z11, Z20
+	VPTERNLOGQ   $0x96, Z20, Z11, Z6
+	VPMINUQ      Z13, Z10, Z11
+	VPTERNLOGQ   $0x96, Z11, Z10, Z13
+	VPMINUQ      Z27, Z21, Z10
+	VPTERNLOGQ   $0x96, Z10, Z21, Z27
+	VPMINUQ      Z18, Z19, Z21
+	VPTERNLOGQ   $0x96, Z21, Z19, Z18
+	VPMINUQ      Z7, Z22, Z19
+	VPTERNLOGQ   $0x96, Z19, Z22, Z7
+	VPMINUQ      Z25, Z3, Z22
+	VPTERNLOGQ   $0x96, Z22, Z3, Z25
+	VPMINUQ      Z16, Z8, Z3
+	VPTERNLOGQ   $0x96, Z3, Z8, Z16
+	VPMINUQ      Z23, Z5, Z8
+	VPTERNLOGQ   $0x96, Z8, Z5, Z23
+	VPMINUQ      Z20, Z30, Z5
+	VPTERNLOGQ   $0x96, Z5, Z30, Z20
+	VPMINUQ      Z11, Z9, Z30
+	VPTERNLOGQ   $0x96, Z30, Z9, Z11
+	VPMINUQ      Z6, Z1, Z9
+	VPTERNLOGQ   $0x96, Z9, Z1, Z6
+	VPMINUQ      Z13, Z0, Z1
+	VPTERNLOGQ   $0x96, Z1, Z0, Z13
+	VPMINUQ      Z3, Z10, Z0
+	VPTERNLOGQ   $0x96, Z0, Z10, Z3
+	VPMINUQ      Z8, Z21, Z10
+	VPTERNLOGQ   $0x96, Z10, Z21, Z8
+	VPMINUQ      Z16, Z27, Z21
+	VPTERNLOGQ   $0x96, Z21, Z27, Z16
+	VPMINUQ      Z23, Z18, Z27
+	VPTERNLOGQ   $0x96, Z27, Z18, Z23
+	VMOVDQU64    192(AX), Z18
+	VMOVDQU64    Z16, 640(AX)
+	VPMINUQ      Z14, Z18, Z16
+	VPTERNLOGQ   $0x96, Z16, Z18, Z14
+	VPUNPCKLQDQ  Z14, Z16, Z18
+	VPUNPCKHQDQ  Z14, Z16, Z14
+	VPMINUQ      Z14, Z18, Z16
+	VPTERNLOGQ   $0x96, Z16, Z18, Z14
+	VSHUFI32X4   $0x88, Z14, Z16, Z18
+	VSHUFI32X4   $0xdd, Z14, Z16, Z14
+	VPSHUFD      $0x4e, Z14, Z14
+	VSHUFI32X4   $0x4e, Z14, Z14, Z14
+	VPMINUQ      Z14, Z4, Z16
+	VPTERNLOGQ   $0x96, Z16, Z4, Z14
+	VPMINUQ      Z24, Z18, Z4
+	VPTERNLOGQ   $0x96, Z4, Z18, Z24
+	VPMINUQ      Z29, Z16, Z18
+	VPTERNLOGQ   $0x96, Z18, Z16, Z29
+	VPMINUQ      Z4, Z31, Z16
+	VPTERNLOGQ   $0x96, Z16, Z31, Z4
+	VPMINUQ      Z15, Z14, Z31
+	VPTERNLOGQ   $0x96, Z31, Z14, Z15
+	VPMINUQ      Z24, Z17, Z14
+	VPTERNLOGQ   $0x96, Z14, Z17, Z24
+	VPMINUQ      Z28, Z18, Z17
+	VPTERNLOGQ   $0x96, Z17, Z18, Z28
+	VPMINUQ      Z16, Z12, Z18
+	VPTERNLOGQ   $0x96, Z18, Z12, Z16
+	VPMINUQ      Z26, Z29, Z12
+	VPTERNLOGQ   $0x96, Z12, Z29, Z26
+	VPMINUQ      Z4, Z2, Z29
+	VPTERNLOGQ   $0x96, Z29, Z2, Z4
+	VPMINUQ      Z22, Z31, Z2
+	VPTERNLOGQ   $0x96, Z2, Z31, Z22
+	VPMINUQ      Z14, Z19, Z31
+	VPTERNLOGQ   $0x96, Z31, Z19, Z14
+	VPMINUQ      Z25, Z15, Z19
+	VPTERNLOGQ   $0x96, Z19, Z15, Z25
+	VPMINUQ      Z24, Z7, Z15
+	VPTERNLOGQ   $0x96, Z15, Z7, Z24
+	VPMINUQ      Z30, Z17, Z7
+	VPTERNLOGQ   $0x96, Z7, Z17, Z30
+	VPMINUQ      Z18, Z5, Z17
+	VPTERNLOGQ   $0x96, Z17, Z5, Z18
+	VPMINUQ      Z11, Z28, Z5
+	VPTERNLOGQ   $0x96, Z5, Z28, Z11
+	VPMINUQ      Z16, Z20, Z28
+	VPTERNLOGQ   $0x96, Z28, Z20, Z16
+	VPMINUQ      Z1, Z12, Z20
+	VPTERNLOGQ   $0x96, Z20, Z12, Z1
+	VPMINUQ      Z29, Z9, Z12
+	VPTERNLOGQ   $0x96, Z12, Z9, Z29
+	VPMINUQ      Z13, Z26, Z9
+	VPTERNLOGQ   $0x96, Z9, Z26, Z13
+	VPMINUQ      Z4, Z6, Z26
+	VPTERNLOGQ   $0x96, Z26, Z6, Z4
+	VPMINUQ      Z10, Z2, Z6
+	VPTERNLOGQ   $0x96, Z6, Z2, Z10
+	VPMINUQ      Z31, Z0, Z2
+	VPTERNLOGQ   $0x96, Z2, Z0, Z31
+	VPMINUQ      Z8, Z22, Z0
+	VPTERNLOGQ   $0x96, Z0, Z22, Z8
+	VPMINUQ      Z14, Z3, Z22
+	VPTERNLOGQ   $0x96, Z22, Z3, Z14
+	VPMINUQ      Z27, Z19, Z3
+	VPTERNLOGQ   $0x96, Z3, Z19, Z27
+	VPMINUQ      Z15, Z21, Z19
+	VPTERNLOGQ   $0x96, Z19, Z21, Z15
+	VPMINUQ      Z23, Z25, Z21
+	VPTERNLOGQ   $0x96, Z21, Z25, Z23
+	VPMINUQ      Z17, Z7, Z25
+	VPTERNLOGQ   $0x96, Z25, Z7, Z17
+	VPMINUQ      Z18, Z30, Z7
+	VPTERNLOGQ   $0x96, Z7, Z30, Z18
+	VPMINUQ      Z28, Z5, Z30
+	VPTERNLOGQ   $0x96, Z30, Z5, Z28
+	VPMINUQ      Z16, Z11, Z5
+	VPTERNLOGQ   $0x96, Z5, Z11, Z16
+	VPMINUQ      Z12, Z20, Z11
+	VPTERNLOGQ   $0x96, Z11, Z20, Z12
+	VPMINUQ      Z29, Z1, Z20
+	VPTERNLOGQ   $0x96, Z20, Z1, Z29
+	VPMINUQ      Z26, Z9, Z1
+	VPTERNLOGQ   $0x96, Z1, Z9, Z26
+	VPMINUQ      Z4, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z4
+	VPMINUQ      Z2, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z2
+	VPMINUQ      Z31, Z10, Z6
+	VPTERNLOGQ   $0x96, Z6, Z10, Z31
+	VPMINUQ      Z22, Z0, Z10
+	VPTERNLOGQ   $0x96, Z10, Z0, Z22
+	VPMINUQ      Z14, Z8, Z0
+	VPTERNLOGQ   $0x96, Z0, Z8, Z14
+	VPMINUQ      Z19, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z19
+	VPMINUQ      Z15, Z27, Z3
+	VPTERNLOGQ   $0x96, Z3, Z27, Z15
+	VPUNPCKLQDQ  Z17, Z25, Z27
+	VPUNPCKHQDQ  Z17, Z25, Z17
+	VPUNPCKLQDQ  Z18, Z7, Z25
+	VPUNPCKHQDQ  Z18, Z7, Z18
+	VPUNPCKLQDQ  Z28, Z30, Z7
+	VPUNPCKHQDQ  Z28, Z30, Z28
+	VPUNPCKLQDQ  Z16, Z5, Z30
+	VPUNPCKHQDQ  Z16, Z5, Z16
+	VPUNPCKLQDQ  Z12, Z11, Z5
+	VPUNPCKHQDQ  Z12, Z11, Z12
+	VPUNPCKLQDQ  Z29, Z20, Z11
+	VPUNPCKHQDQ  Z29, Z20, Z29
+	VPUNPCKLQDQ  Z26, Z1, Z20
+	VPUNPCKHQDQ  Z26, Z1, Z26
+	VPUNPCKLQDQ  Z4, Z9, Z1
+	VPUNPCKHQDQ  Z4, Z9, Z4
+	VPUNPCKLQDQ  Z2, Z13, Z9
+	VPUNPCKHQDQ  Z2, Z13, Z2
+	VPUNPCKLQDQ  Z31, Z6, Z13
+	VPUNPCKHQDQ  Z31, Z6, Z31
+	VPUNPCKLQDQ  Z22, Z10, Z6
+	VPUNPCKHQDQ  Z22, Z10, Z22
+	VPUNPCKLQDQ  Z14, Z0, Z10
+	VPUNPCKHQDQ  Z14, Z0, Z14
+	VPUNPCKLQDQ  Z19, Z8, Z0
+	VPUNPCKHQDQ  Z19, Z8, Z19
+	VPUNPCKLQDQ  Z15, Z3, Z8
+	VPUNPCKHQDQ  Z15, Z3, Z15
+	VPMINUQ      Z17, Z27, Z3
+	VPTERNLOGQ   $0x96, Z3, Z27, Z17
+	VPMINUQ      Z18, Z25, Z27
+	VPTERNLOGQ   $0x96, Z27, Z25, Z18
+	VPMINUQ      Z28, Z7, Z25
+	VPTERNLOGQ   $0x96, Z25, Z7, Z28
+	VPMINUQ      Z16, Z30, Z7
+	VPTERNLOGQ   $0x96, Z7, Z30, Z16
+	VPMINUQ      Z12, Z5, Z30
+	VPTERNLOGQ   $0x96, Z30, Z5, Z12
+	VPMINUQ      Z29, Z11, Z5
+	VPTERNLOGQ   $0x96, Z5, Z11, Z29
+	VPMINUQ      Z26, Z20, Z11
+	VPTERNLOGQ   $0x96, Z11, Z20, Z26
+	VPMINUQ      Z4, Z1, Z20
+	VPTERNLOGQ   $0x96, Z20, Z1, Z4
+	VPMINUQ      Z2, Z9, Z1
+	VPTERNLOGQ   $0x96, Z1, Z9, Z2
+	VPMINUQ      Z31, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z31
+	VPMINUQ      Z22, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z22
+	VPMINUQ      Z14, Z10, Z6
+	VPTERNLOGQ   $0x96, Z6, Z10, Z14
+	VPMINUQ      Z19, Z0, Z10
+	VPTERNLOGQ   $0x96, Z10, Z0, Z19
+	VPMINUQ      Z15, Z8, Z0
+	VPTERNLOGQ   $0x96, Z0, Z8, Z15
+	VSHUFI32X4   $0x44, Z17, Z3, Z8
+	VSHUFI32X4   $0xee, Z17, Z3, Z17
+	VSHUFI32X4   $0x44, Z18, Z27, Z3
+	VSHUFI32X4   $0xee, Z18, Z27, Z18
+	VSHUFI32X4   $0x44, Z28, Z25, Z27
+	VSHUFI32X4   $0xee, Z28, Z25, Z28
+	VSHUFI32X4   $0x44, Z16, Z7, Z25
+	VSHUFI32X4   $0xee, Z16, Z7, Z16
+	VSHUFI32X4   $0x44, Z12, Z30, Z7
+	VSHUFI32X4   $0xee, Z12, Z30, Z12
+	VSHUFI32X4   $0x44, Z29, Z5, Z30
+	VSHUFI32X4   $0xee, Z29, Z5, Z29
+	VSHUFI32X4   $0x44, Z26, Z11, Z5
+	VSHUFI32X4   $0xee, Z26, Z11, Z26
+	VSHUFI32X4   $0x44, Z4, Z20, Z11
+	VSHUFI32X4   $0xee, Z4, Z20, Z4
+	VSHUFI32X4   $0x44, Z2, Z1, Z20
+	VSHUFI32X4   $0xee, Z2, Z1, Z2
+	VSHUFI32X4   $0x44, Z31, Z9, Z1
+	VSHUFI32X4   $0xee, Z31, Z9, Z31
+	VSHUFI32X4   $0x44, Z22, Z13, Z9
+	VSHUFI32X4   $0xee, Z22, Z13, Z22
+	VSHUFI32X4   $0x44, Z14, Z6, Z13
+	VSHUFI32X4   $0xee, Z14, Z6, Z14
+	VSHUFI32X4   $0x44, Z19, Z10, Z6
+	VSHUFI32X4   $0xee, Z19, Z10, Z19
+	VSHUFI32X4   $0x44, Z15, Z0, Z10
+	VSHUFI32X4   $0xee, Z15, Z0, Z15
+	VPMINUQ      Z17, Z8, Z0
+	VPTERNLOGQ   $0x96, Z0, Z8, Z17
+	VPMINUQ      Z18, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z18
+	VPMINUQ      Z28, Z27, Z3
+	VPTERNLOGQ   $0x96, Z3, Z27, Z28
+	VPMINUQ      Z16, Z25, Z27
+	VPTERNLOGQ   $0x96, Z27, Z25, Z16
+	VPMINUQ      Z12, Z7, Z25
+	VPTERNLOGQ   $0x96, Z25, Z7, Z12
+	VPMINUQ      Z29, Z30, Z7
+	VPTERNLOGQ   $0x96, Z7, Z30, Z29
+	VPMINUQ      Z26, Z5, Z30
+	VPTERNLOGQ   $0x96, Z30, Z5, Z26
+	VPMINUQ      Z4, Z11, Z5
+	VPTERNLOGQ   $0x96, Z5, Z11, Z4
+	VPMINUQ      Z2, Z20, Z11
+	VPTERNLOGQ   $0x96, Z11, Z20, Z2
+	VPMINUQ      Z31, Z1, Z20
+	VPTERNLOGQ   $0x96, Z20, Z1, Z31
+	VPMINUQ      Z22, Z9, Z1
+	VPTERNLOGQ   $0x96, Z1, Z9, Z22
+	VPMINUQ      Z14, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z14
+	VPMINUQ      Z19, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z19
+	VPMINUQ      Z15, Z10, Z6
+	VPTERNLOGQ   $0x96, Z6, Z10, Z15
+	VSHUFI32X4   $0x88, Z17, Z0, Z10
+	VSHUFI32X4   $0xdd, Z17, Z0, Z17
+	VSHUFI32X4   $0x88, Z18, Z8, Z0
+	VSHUFI32X4   $0xdd, Z18, Z8, Z18
+	VSHUFI32X4   $0x88, Z28, Z3, Z8
+	VSHUFI32X4   $0xdd, Z28, Z3, Z28
+	VSHUFI32X4   $0x88, Z16, Z27, Z3
+	VSHUFI32X4   $0xdd, Z16, Z27, Z16
+	VSHUFI32X4   $0x88, Z12, Z25, Z27
+	VSHUFI32X4   $0xdd, Z12, Z25, Z12
+	VSHUFI32X4   $0x88, Z29, Z7, Z25
+	VSHUFI32X4   $0xdd, Z29, Z7, Z29
+	VSHUFI32X4   $0x88, Z26, Z30, Z7
+	VSHUFI32X4   $0xdd, Z26, Z30, Z26
+	VSHUFI32X4   $0x88, Z4, Z5, Z30
+	VSHUFI32X4   $0xdd, Z4, Z5, Z4
+	VSHUFI32X4   $0x88, Z2, Z11, Z5
+	VSHUFI32X4   $0xdd, Z2, Z11, Z2
+	VSHUFI32X4   $0x88, Z31, Z20, Z11
+	VSHUFI32X4   $0xdd, Z31, Z20, Z31
+	VSHUFI32X4   $0x88, Z22, Z1, Z20
+	VSHUFI32X4   $0xdd, Z22, Z1, Z22
+	VSHUFI32X4   $0x88, Z14, Z9, Z1
+	VSHUFI32X4   $0xdd, Z14, Z9, Z14
+	VSHUFI32X4   $0x88, Z19, Z13, Z9
+	VSHUFI32X4   $0xdd, Z19, Z13, Z19
+	VSHUFI32X4   $0x88, Z15, Z6, Z13
+	VSHUFI32X4   $0xdd, Z15, Z6, Z15
+	VPSHUFD      $0x4e, Z15, Z15
+	VSHUFI32X4   $0x1b, Z15, Z15, Z15
+	VPMINUQ      Z15, Z8, Z6
+	VPTERNLOGQ   $0x96, Z6, Z8, Z15
+	VPSHUFD      $0x4e, Z19, Z19
+	VSHUFI32X4   $0x1b, Z19, Z19, Z19
+	VPMINUQ      Z19, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z19
+	VPSHUFD      $0x4e, Z14, Z14
+	VSHUFI32X4   $0x1b, Z14, Z14, Z14
+	VPMINUQ      Z14, Z27, Z3
+	VPTERNLOGQ   $0x96, Z3, Z27, Z14
+	VPSHUFD      $0x4e, Z22, Z22
+	VSHUFI32X4   $0x1b, Z22, Z22, Z22
+	VPMINUQ      Z22, Z25, Z27
+	VPTERNLOGQ   $0x96, Z27, Z25, Z22
+	VPSHUFD      $0x4e, Z31, Z31
+	VSHUFI32X4   $0x1b, Z31, Z31, Z31
+	VPMINUQ      Z31, Z7, Z25
+	VPTERNLOGQ   $0x96, Z25, Z7, Z31
+	VPSHUFD      $0x4e, Z2, Z2
+	VSHUFI32X4   $0x1b, Z2, Z2, Z2
+	VPMINUQ      Z2, Z30, Z7
+	VPTERNLOGQ   $0x96, Z7, Z30, Z2
+	VPSHUFD      $0x4e, Z4, Z4
+	VSHUFI32X4   $0x1b, Z4, Z4, Z4
+	VPMINUQ      Z4, Z5, Z30
+	VPTERNLOGQ   $0x96, Z30, Z5, Z4
+	VPSHUFD      $0x4e, Z26, Z26
+	VSHUFI32X4   $0x1b, Z26, Z26, Z26
+	VPMINUQ      Z26, Z11, Z5
+	VPTERNLOGQ   $0x96, Z5, Z11, Z26
+	VPSHUFD      $0x4e, Z29, Z29
+	VSHUFI32X4   $0x1b, Z29, Z29, Z29
+	VPMINUQ      Z29, Z20, Z11
+	VPTERNLOGQ   $0x96, Z11, Z20, Z29
+	VPSHUFD      $0x4e, Z12, Z12
+	VSHUFI32X4   $0x1b, Z12, Z12, Z12
+	VPMINUQ      Z12, Z1, Z20
+	VPTERNLOGQ   $0x96, Z20, Z1, Z12
+	VPSHUFD      $0x4e, Z16, Z16
+	VSHUFI32X4   $0x1b, Z16, Z16, Z16
+	VPMINUQ      Z16, Z9, Z1
+	VPTERNLOGQ   $0x96, Z1, Z9, Z16
+	VPSHUFD      $0x4e, Z28, Z28
+	VSHUFI32X4   $0x1b, Z28, Z28, Z28
+	VPMINUQ      Z28, Z13, Z9
+	VPTERNLOGQ   $0x96, Z9, Z13, Z28
+	VPSHUFD      $0x4e, Z18, Z18
+	VSHUFI32X4   $0x1b, Z18, Z18, Z18
+	VPSHUFD      $0x4e, Z17, Z17
+	VSHUFI32X4   $0x1b, Z17, Z17, Z17
+	VPMINUQ      Z11, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z11
+	VPMINUQ      Z20, Z8, Z6
+	VPTERNLOGQ   $0x96, Z6, Z8, Z20
+	VPMINUQ      Z1, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z1
+	VPMINUQ      Z9, Z27, Z3
+	VPTERNLOGQ   $0x96, Z3, Z27, Z9
+	VPMINUQ      Z29, Z15, Z27
+	VPTERNLOGQ   $0x96, Z27, Z15, Z29
+	VPMINUQ      Z12, Z19, Z15
+	VPTERNLOGQ   $0x96, Z15, Z19, Z12
+	VPMINUQ      Z16, Z14, Z19
+	VPTERNLOGQ   $0x96, Z19, Z14, Z16
+	VPMINUQ      Z28, Z22, Z14
+	VPTERNLOGQ   $0x96, Z14, Z22, Z28
+	VMOVDQU64    640(AX), Z22
+	VMOVDQU64    Z12, 1728(AX)
+	VPMINUQ      Z24, Z22, Z12
+	VPTERNLOGQ   $0x96, Z12, Z22, Z24
+	VPMINUQ      Z12, Z21, Z22
+	VPTERNLOGQ   $0x96, Z22, Z21, Z12
+	VPMINUQ      Z24, Z23, Z21
+	VPTERNLOGQ   $0x96, Z21, Z23, Z24
+	VPUNPCKLQDQ  Z12, Z22, Z23
+	VPUNPCKHQDQ  Z12, Z22, Z12
+	VPUNPCKLQDQ  Z24, Z21, Z22
+	VPUNPCKHQDQ  Z24, Z21, Z24
+	VPMINUQ      Z12, Z23, Z21
+	VPTERNLOGQ   $0x96, Z21, Z23, Z12
+	VPMINUQ      Z24, Z22, Z23
+	VPTERNLOGQ   $0x96, Z23, Z22, Z24
+	VSHUFI32X4   $0x44, Z12, Z21, Z22
+	VSHUFI32X4   $0xee, Z12, Z21, Z12
+	VSHUFI32X4   $0x44, Z24, Z23, Z21
+	VSHUFI32X4   $0xee, Z24, Z23, Z24
+	VPMINUQ      Z12, Z22, Z23
+	VPTERNLOGQ   $0x96, Z23, Z22, Z12
+	VPMINUQ      Z24, Z21, Z22
+	VPTERNLOGQ   $0x96, Z22, Z21, Z24
+	VSHUFI32X4   $0x88, Z12, Z23, Z21
+	VSHUFI32X4   $0xdd, Z12, Z23, Z12
+	VSHUFI32X4   $0x88, Z24, Z22, Z23
+	VSHUFI32X4   $0xdd, Z24, Z22, Z24
+	VPSHUFD      $0x4e, Z24, Z24
+	VSHUFI32X4   $0x1b, Z24, Z24, Z24
+	VPMINUQ      Z24, Z10, Z22
+	VPTERNLOGQ   $0x96, Z22, Z10, Z24
+	VPSHUFD      $0x4e, Z12, Z12
+	VSHUFI32X4   $0x1b, Z12, Z12, Z12
+	VPMINUQ      Z12, Z0, Z10
+	VPTERNLOGQ   $0x96, Z10, Z0, Z12
+	VPMINUQ      Z18, Z21, Z0
+	VPTERNLOGQ   $0x96, Z0, Z21, Z18
+	VPMINUQ      Z17, Z23, Z21
+	VPTERNLOGQ   $0x96, Z21, Z23, Z17
+	VPMINUQ      Z30, Z22, Z23
+	VPTERNLOGQ   $0x96, Z23, Z22, Z30
+	VPMINUQ      Z5, Z10, Z22
+	VPTERNLOGQ   $0x96, Z22, Z10, Z5
+	VPMINUQ      Z0, Z25, Z10
+	VPTERNLOGQ   $0x96, Z10, Z25, Z0
+	VPMINUQ      Z21, Z7, Z25
+	VPTERNLOGQ   $0x96, Z25, Z7, Z21
+	VPMINUQ      Z4, Z24, Z7
+	VPTERNLOGQ   $0x96, Z7, Z24, Z4
+	VPMINUQ      Z26, Z12, Z24
+	VPTERNLOGQ   $0x96, Z24, Z12, Z26
+	VPMINUQ      Z18, Z31, Z12
+	VPTERNLOGQ   $0x96, Z12, Z31, Z18
+	VPMINUQ      Z17, Z2, Z31
+	VPTERNLOGQ   $0x96, Z31, Z2, Z17
+	VPMINUQ      Z8, Z23, Z2
+	VPTERNLOGQ   $0x96, Z2, Z23, Z8
+	VPMINUQ      Z3, Z22, Z23
+	VPTERNLOGQ   $0x96, Z23, Z22, Z3
+	VPMINUQ      Z10, Z13, Z22
+	VPTERNLOGQ   $0x96, Z22, Z13, Z10
+	VPMINUQ      Z25, Z6, Z13
+	VPTERNLOGQ   $0x96, Z13, Z6, Z25
+	VPMINUQ      Z1, Z30, Z6
+	VPTERNLOGQ   $0x96, Z6, Z30, Z1
+	VPMINUQ      Z9, Z5, Z30
+	VPTERNLOGQ   $0x96, Z30, Z5, Z9
+	VPMINUQ      Z0, Z11, Z5
+	VPTERNLOGQ   $0x96, Z5, Z11, Z0
+	VPMINUQ      Z21, Z20, Z11
+	VPTERNLOGQ   $0x96, Z11, Z20, Z21
+	VPMINUQ      Z19, Z7, Z20
+	VPTERNLOGQ   $0x96, Z20, Z7, Z19
+	VPMINUQ      Z14, Z24, Z7
+	VPTERNLOGQ   $0x96, Z7, Z24, Z14
+	VPMINUQ      Z12, Z27, Z24
+	VPTERNLOGQ   $0x96, Z24, Z27, Z12
+	VPMINUQ      Z31, Z15, Z27
+	VPTERNLOGQ   $0x96, Z27, Z15, Z31
+	VPMINUQ      Z16, Z4, Z15
+	VPTERNLOGQ   $0x96, Z15, Z4, Z16
+	VPMINUQ      Z28, Z26, Z4
+	VPTERNLOGQ   $0x96, Z4, Z26, Z28
+	VPMINUQ      Z18, Z29, Z26
+	VPTERNLOGQ   $0x96, Z26, Z29, Z18
+	VPMINUQ      Z22, Z2, Z29
+	VPTERNLOGQ   $0x96, Z29, Z2, Z22
+	VPMINUQ      Z13, Z23, Z2
+	VPTERNLOGQ   $0x96, Z2, Z23, Z13
+	VPMINUQ      Z10, Z8, Z23
+	VPTERNLOGQ   $0x96, Z23, Z8, Z10
+	VPMINUQ      Z25, Z3, Z8
+	VPTERNLOGQ   $0x96, Z8, Z3, Z25
+	VPMINUQ      Z5, Z6, Z3
+	VPTERNLOGQ   $0x96, Z3, Z6, Z5
+	VPMINUQ      Z11, Z30, Z6
+	VPTERNLOGQ   $0x96, Z6, Z30, Z11
+	VPMINUQ      Z0, Z1, Z30
+	VPTERNLOGQ   $0x96, Z30, Z1, Z0
+	VPMINUQ      Z21, Z9, Z1
+	VPTERNLOGQ   $0x96, Z1, Z9, Z21
+	VPMINUQ      Z24, Z20, Z9
+	VPTERNLOGQ   $0x96, Z9, Z20, Z24
+	VPMINUQ      Z27, Z7, Z20
+	VPTERNLOGQ   $0x96, Z20, Z7, Z27
+	VPMINUQ      Z12, Z19, Z7
+	VPTERNLOGQ   $0x96, Z7, Z19, Z12
+	VPMINUQ      Z31, Z14, Z19
+	VPTERNLOGQ   $0x96, Z19, Z14, Z31
+	VPMINUQ      Z26, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z26
+	VPMINUQ      Z18, Z16, Z15
+	VPTERNLOGQ   $0x96, Z15, Z16, Z18
+	VPMINUQ      Z2, Z29, Z16
+	VPTERNLOGQ   $0x96, Z16, Z29, Z2
+	VPMINUQ      Z13, Z22, Z29
+	VPTERNLOGQ   $0x96, Z29, Z22, Z13
+	VPMINUQ      Z8, Z23, Z22
+	VPTERNLOGQ   $0x96, Z22, Z23, Z8
+	VPMINUQ      Z25, Z10, Z23
+	VPTERNLOGQ   $0x96, Z23, Z10, Z25
+	VPMINUQ      Z6, Z3, Z10
+	VPTERNLOGQ   $0x96, Z10, Z3, Z6
+	VPMINUQ      Z11, Z5, Z3
+	VPTERNLOGQ   $0x96, Z3, Z5, Z11
+	VPMINUQ      Z1, Z30, Z5
+	VPTERNLOGQ   $0x96, Z5, Z30, Z1
+	VPMINUQ      Z21, Z0, Z30
+	VPTERNLOGQ   $0x96, Z30, Z0, Z21
+	VPMINUQ      Z20, Z9, Z0
+	VPTERNLOGQ   $0x96, Z0, Z9, Z20
+	VPMINUQ      Z27, Z24, Z9
+	VPTERNLOGQ   $0x96, Z9, Z24, Z27
+	VPMINUQ      Z19, Z7, Z24
+	VPTERNLOGQ   $0x96, Z24, Z7, Z19
+	VPMINUQ      Z31, Z12, Z7
+	VPTERNLOGQ   $0x96, Z7, Z12, Z31
+	VPUNPCKLQDQ  Z2, Z16, Z12
+	VPUNPCKHQDQ  Z2, Z16, Z2
+	VPUNPCKLQDQ  Z13, Z29, Z16
+	VPUNPCKHQDQ  Z13, Z29, Z13
+	VPUNPCKLQDQ  Z8, Z22, Z29
+	VPUNPCKHQDQ  Z8, Z22, Z8
+	VPUNPCKLQDQ  Z25, Z23, Z22
+	VPUNPCKHQDQ  Z25, Z23, Z25
+	VPUNPCKLQDQ  Z6, Z10, Z23
+	VPUNPCKHQDQ  Z6, Z10, Z6
+	VPUNPCKLQDQ  Z11, Z3, Z10
+	VPUNPCKHQDQ  Z11, Z3, Z11
+	VPUNPCKLQDQ  Z1, Z5, Z3
+	VPUNPCKHQDQ  Z1, Z5, Z1
+	VPUNPCKLQDQ  Z21, Z30, Z5
+	VPUNPCKHQDQ  Z21, Z30, Z21
+	VPUNPCKLQDQ  Z20, Z0, Z30
+	VPUNPCKHQDQ  Z20, Z0, Z20
+	VPUNPCKLQDQ  Z27, Z9, Z0
+	VPUNPCKHQDQ  Z27, Z9, Z27
+	VPUNPCKLQDQ  Z19, Z24, Z9
+	VPUNPCKHQDQ  Z19, Z24, Z19
+	VPUNPCKLQDQ  Z31, Z7, Z24
+	VPUNPCKHQDQ  Z31, Z7, Z31
+	VPMINUQ      Z2, Z12, Z7
+	VPTERNLOGQ   $0x96, Z7, Z12, Z2
+	VPMINUQ      Z13, Z16, Z12
+	VPTERNLOGQ   $0x96, Z12, Z16, Z13
+	VPMINUQ      Z8, Z29, Z16
+	VPTERNLOGQ   $0x96, Z16, Z29, Z8
+	VPMINUQ      Z25, Z22, Z29
+	VPTERNLOGQ   $0x96, Z29, Z22, Z25
+	VPMINUQ      Z6, Z23, Z22
+	VPTERNLOGQ   $0x96, Z22, Z23, Z6
+	VPMINUQ      Z11, Z10, Z23
+	VPTERNLOGQ   $0x96, Z23, Z10, Z11
+	VPMINUQ      Z1, Z3, Z10
+	VPTERNLOGQ   $0x96, Z10, Z3, Z1
+	VPMINUQ      Z21, Z5, Z3
+	VPTERNLOGQ   $0x96, Z3, Z5, Z21
+	VPMINUQ      Z20, Z30, Z5
+	VPTERNLOGQ   $0x96, Z5, Z30, Z20
+	VPMINUQ      Z27, Z0, Z30
+	VPTERNLOGQ   $0x96, Z30, Z0, Z27
+	VPMINUQ      Z19, Z9, Z0
+	VPTERNLOGQ   $0x96, Z0, Z9, Z19
+	VPMINUQ      Z31, Z24, Z9
+	VPTERNLOGQ   $0x96, Z9, Z24, Z31
+	VSHUFI32X4   $0x88, Z12, Z7, Z24
+	VSHUFI32X4   $0xdd, Z12, Z7, Z12
+	VSHUFI32X4   $0x88, Z13, Z2, Z7
+	VSHUFI32X4   $0xdd, Z13, Z2, Z13
+	VSHUFI32X4   $0x88, Z29, Z16, Z2
+	VSHUFI32X4   $0xdd, Z29, Z16, Z29
+	VSHUFI32X4   $0x88, Z25, Z8, Z16
+	VSHUFI32X4   $0xdd, Z25, Z8, Z25
+	VSHUFI32X4   $0x88, Z23, Z22, Z8
+	VSHUFI32X4   $0xdd, Z23, Z22, Z23
+	VSHUFI32X4   $0x88, Z11, Z6, Z22
+	VSHUFI32X4   $0xdd, Z11, Z6, Z11
+	VSHUFI32X4   $0x88, Z3, Z10, Z6
+	VSHUFI32X4   $0xdd, Z3, Z10, Z3
+	VSHUFI32X4   $0x88, Z21, Z1, Z10
+	VSHUFI32X4   $0xdd, Z21, Z1, Z21
+	VSHUFI32X4   $0x88, Z30, Z5, Z1
+	VSHUFI32X4   $0xdd, Z30, Z5, Z30
+	VSHUFI32X4   $0x88, Z27, Z20, Z5
+	VSHUFI32X4   $0xdd, Z27, Z20, Z27
+	VSHUFI32X4   $0x88, Z9, Z0, Z20
+	VSHUFI32X4   $0xdd, Z9, Z0, Z9
+	VSHUFI32X4   $0x88, Z31, Z19, Z0
+	VSHUFI32X4   $0xdd, Z31, Z19, Z31
+	VPMINUQ      Z12, Z24, Z19
+	VPTERNLOGQ   $0x96, Z19, Z24, Z12
+	VPMINUQ      Z13, Z7, Z24
+	VPTERNLOGQ   $0x96, Z24, Z7, Z13
+	VPMINUQ      Z29, Z2, Z7
+	VPTERNLOGQ   $0x96, Z7, Z2, Z29
+	VPMINUQ      Z25, Z16, Z2
+	VPTERNLOGQ   $0x96, Z2, Z16, Z25
+	VPMINUQ      Z23, Z8, Z16
+	VPTERNLOGQ   $0x96, Z16, Z8, Z23
+	VPMINUQ      Z11, Z22, Z8
+	VPTERNLOGQ   $0x96, Z8, Z22, Z11
+	VPMINUQ      Z3, Z6, Z22
+	VPTERNLOGQ   $0x96, Z22, Z6, Z3
+	VPMINUQ      Z21, Z10, Z6
+	VPTERNLOGQ   $0x96, Z6, Z10, Z21
+	VPMINUQ      Z30, Z1, Z10
+	VPTERNLOGQ   $0x96, Z10, Z1, Z30
+	VPMINUQ      Z27, Z5, Z1
+	VPTERNLOGQ   $0x96, Z1, Z5, Z27
+	VPMINUQ      Z9, Z20, Z5
+	VPTERNLOGQ   $0x96, Z5, Z20, Z9
+	VPMINUQ      Z31, Z0, Z20
+	VPTERNLOGQ   $0x96, Z20, Z0, Z31
+	VSHUFI32X4   $0x88, Z12, Z19, Z0
+	VSHUFI32X4   $0xdd, Z12, Z19, Z12
+	VSHUFI32X4   $0x88, Z13, Z24, Z19
+	VSHUFI32X4   $0xdd, Z13, Z24, Z13
+	VSHUFI32X4   $0x88, Z29, Z7, Z24
+	VSHUFI32X4   $0xdd, Z29, Z7, Z29
+	VSHUFI32X4   $0x88, Z25, Z2, Z7
+	VSHUFI32X4   $0xdd, Z25, Z2, Z25
+	VSHUFI32X4   $0x88, Z23, Z16, Z2
+	VSHUFI32X4   $0xdd, Z23, Z16, Z23
+	VSHUFI32X4   $0x88, Z11, Z8, Z16
+	VSHUFI32X4   $0xdd, Z11, Z8, Z11
+	VSHUFI32X4   $0x88, Z3, Z22, Z8
+	VSHUFI32X4   $0xdd, Z3, Z22, Z3
+	VSHUFI32X4   $0x88, Z21, Z6, Z22
+	VSHUFI32X4   $0xdd, Z21, Z6, Z21
+	VSHUFI32X4   $0x88, Z30, Z10, Z6
+	VSHUFI32X4   $0xdd, Z30, Z10, Z30
+	VSHUFI32X4   $0x88, Z27, Z1, Z10
+	VSHUFI32X4   $0xdd, Z27, Z1, Z27
+	VSHUFI32X4   $0x88, Z9, Z5, Z1
+	VSHUFI32X4   $0xdd, Z9, Z5, Z9
+	VSHUFI32X4   $0x88, Z31, Z20, Z5
+	VSHUFI32X4   $0xdd, Z31, Z20, Z31
+	VPMINUQ      Z12, Z0, Z20
+	VPTERNLOGQ   $0x96, Z20, Z0, Z12
+	VPMINUQ      Z13, Z19, Z0
+	VPTERNLOGQ   $0x96, Z0, Z19, Z13
+	VPMINUQ      Z29, Z24, Z19
+	VPTERNLOGQ   $0x96, Z19, Z24, Z29
+	VPMINUQ      Z25, Z7, Z24
+	VPTERNLOGQ   $0x96, Z24, Z7, Z25
+	VPMINUQ      Z23, Z2, Z7
+	VPTERNLOGQ   $0x96, Z7, Z2, Z23
+	VPMINUQ      Z11, Z16, Z2
+	VPTERNLOGQ   $0x96, Z2, Z16, Z11
+	VPMINUQ      Z3, Z8, Z16
+	VPTERNLOGQ   $0x96, Z16, Z8, Z3
+	VPMINUQ      Z21, Z22, Z8
+	VPTERNLOGQ   $0x96, Z8, Z22, Z21
+	VPMINUQ      Z30, Z6, Z22
+	VPTERNLOGQ   $0x96, Z22, Z6, Z30
+	VPMINUQ      Z27, Z10, Z6
+	VPTERNLOGQ   $0x96, Z6, Z10, Z27
+	VPMINUQ      Z9, Z1, Z10
+	VPTERNLOGQ   $0x96, Z10, Z1, Z9
+	VPMINUQ      Z31, Z5, Z1
+	VPTERNLOGQ   $0x96, Z1, Z5, Z31
+	VPUNPCKLQDQ  Z12, Z20, Z5
+	VPUNPCKHQDQ  Z12, Z20, Z12
+	VPUNPCKLQDQ  Z13, Z0, Z20
+	VPUNPCKHQDQ  Z13, Z0, Z13
+	VPUNPCKLQDQ  Z29, Z19, Z0
+	VPUNPCKHQDQ  Z29, Z19, Z29
+	VPUNPCKLQDQ  Z25, Z24, Z19
+	VPUNPCKHQDQ  Z25, Z24, Z25
+	VPUNPCKLQDQ  Z23, Z7, Z24
+	VPUNPCKHQDQ  Z23, Z7, Z23
+	VPUNPCKLQDQ  Z11, Z2, Z7
+	VPUNPCKHQDQ  Z11, Z2, Z11
+	VPUNPCKLQDQ  Z3, Z16, Z2
+	VPUNPCKHQDQ  Z3, Z16, Z3
+	VPUNPCKLQDQ  Z21, Z8, Z16
+	VPUNPCKHQDQ  Z21, Z8, Z21
+	VPUNPCKLQDQ  Z30, Z22, Z8
+	VPUNPCKHQDQ  Z30, Z22, Z30
+	VPUNPCKLQDQ  Z27, Z6, Z22
+	VPUNPCKHQDQ  Z27, Z6, Z27
+	VPUNPCKLQDQ  Z9, Z10, Z6
+	VPUNPCKHQDQ  Z9, Z10, Z9
+	VPUNPCKLQDQ  Z31, Z1, Z10
+	VPUNPCKHQDQ  Z31, Z1, Z31
+	VSHUFI32X4   $0x88, Z20, Z5, Z1
+	VSHUFI32X4   $0xdd, Z20, Z5, Z20
+	VSHUFI32X4   $0x88, Z13, Z12, Z5
+	VSHUFI32X4   $0xdd, Z13, Z12, Z13
+	VSHUFI32X4   $0x88, Z19, Z0, Z12
+	VSHUFI32X4   $0xdd, Z19, Z0, Z19
+	VSHUFI32X4   $0x88, Z25, Z29, Z0
+	VSHUFI32X4   $0xdd, Z25, Z29, Z25
+	VSHUFI32X4   $0x88, Z7, Z24, Z29
+	VSHUFI32X4   $0xdd, Z7, Z24, Z7
+	VSHUFI32X4   $0x88, Z11, Z23, Z24
+	VSHUFI32X4   $0xdd, Z11, Z23, Z11
+	VSHUFI32X4   $0x88, Z16, Z2, Z23
+	VSHUFI32X4   $0xdd, Z16, Z2, Z16
+	VSHUFI32X4   $0x88, Z21, Z3, Z2
+	VSHUFI32X4   $0xdd, Z21, Z3, Z21
+	VSHUFI32X4   $0x88, Z22, Z8, Z3
+	VSHUFI32X4   $0xdd, Z22, Z8, Z22
+	VSHUFI32X4   $0x88, Z27, Z30, Z8
+	VSHUFI32X4   $0xdd, Z27, Z30, Z27
+	VSHUFI32X4   $0x88, Z10, Z6, Z30
+	VSHUFI32X4   $0xdd, Z10, Z6, Z10
+	VSHUFI32X4   $0x88, Z31, Z9, Z6
+	VSHUFI32X4   $0xdd, Z31, Z9, Z31
+	VPXORD       4096(AX), Z1, Z1
+	VMOVDQU64    Z1, (DX)
+	VPXORD       4096(AX), Z5, Z5
+	VMOVDQU64    Z5, 64(DX)
+	VMOVDQU64    1728(AX), Z9
+	VPMINUQ      Z17, Z9, Z1
+	VPTERNLOGQ   $0x96, Z1, Z9, Z17
+	VPMINUQ      Z1, Z4, Z5
+	VPTERNLOGQ   $0x96, Z5, Z4, Z1
+	VPMINUQ      Z17, Z28, Z9
+	VPTERNLOGQ   $0x96, Z9, Z28, Z17
+	VPMINUQ      Z5, Z14, Z4
+	VPTERNLOGQ   $0x96, Z4, Z14, Z5
+	VPMINUQ      Z1, Z26, Z28
+	VPTERNLOGQ   $0x96, Z28, Z26, Z1
+	VPMINUQ      Z9, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z9
+	VPMINUQ      Z17, Z18, Z26
+	VPTERNLOGQ   $0x96, Z26, Z18, Z17
+	VPUNPCKLQDQ  Z5, Z4, Z15
+	VPUNPCKHQDQ  Z5, Z4, Z5
+	VPUNPCKLQDQ  Z1, Z28, Z18
+	VPUNPCKHQDQ  Z1, Z28, Z1
+	VPUNPCKLQDQ  Z9, Z14, Z4
+	VPUNPCKHQDQ  Z9, Z14, Z9
+	VPUNPCKLQDQ  Z17, Z26, Z28
+	VPUNPCKHQDQ  Z17, Z26, Z17
+	VPMINUQ      Z5, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z5
+	VPMINUQ      Z1, Z18, Z26
+	VPTERNLOGQ   $0x96, Z26, Z18, Z1
+	VPMINUQ      Z9, Z4, Z15
+	VPTERNLOGQ   $0x96, Z15, Z4, Z9
+	VPMINUQ      Z17, Z28, Z18
+	VPTERNLOGQ   $0x96, Z18, Z28, Z17
+	VSHUFI32X4   $0x88, Z26, Z14, Z4
+	VSHUFI32X4   $0xdd, Z26, Z14, Z26
+	VSHUFI32X4   $0x88, Z1, Z5, Z28
+	VSHUFI32X4   $0xdd, Z1, Z5, Z1
+	VSHUFI32X4   $0x88, Z18, Z15, Z14
+	VSHUFI32X4   $0xdd, Z18, Z15, Z18
+	VSHUFI32X4   $0x88, Z17, Z9, Z5
+	VSHUFI32X4   $0xdd, Z17, Z9, Z17
+	VPMINUQ      Z26, Z4, Z15
+	VPTERNLOGQ   $0x96, Z15, Z4, Z26
+	VPMINUQ      Z1, Z28, Z9
+	VPTERNLOGQ   $0x96, Z9, Z28, Z1
+	VPMINUQ      Z18, Z14, Z4
+	VPTERNLOGQ   $0x96, Z4, Z14, Z18
+	VPMINUQ      Z17, Z5, Z28
+	VPTERNLOGQ   $0x96, Z28, Z5, Z17
+	VSHUFI32X4   $0x88, Z26, Z15, Z14
+	VSHUFI32X4   $0xdd, Z26, Z15, Z26
+	VSHUFI32X4   $0x88, Z1, Z9, Z5
+	VSHUFI32X4   $0xdd, Z1, Z9, Z1
+	VSHUFI32X4   $0x88, Z18, Z4, Z15
+	VSHUFI32X4   $0xdd, Z18, Z4, Z18
+	VSHUFI32X4   $0x88, Z17, Z28, Z9
+	VSHUFI32X4   $0xdd, Z17, Z28, Z17
+	VPMINUQ      Z26, Z14, Z4
+	VPTERNLOGQ   $0x96, Z4, Z14, Z26
+	VPMINUQ      Z1, Z5, Z28
+	VPTERNLOGQ   $0x96, Z28, Z5, Z1
+	VPMINUQ      Z18, Z15, Z14
+	VPTERNLOGQ   $0x96, Z14, Z15, Z18
+	VPMINUQ      Z17, Z9, Z5
+	VPTERNLOGQ   $0x96, Z5, Z9, Z17
+	VPUNPCKLQDQ  Z26, Z4, Z15
+	VPUNPCKHQDQ  Z26, Z4, Z26
+	VPUNPCKLQDQ  Z1, Z28, Z9
+	VPUNPCKHQDQ  Z1, Z28, Z1
+	VPUNPCKLQDQ  Z18, Z14, Z4
+	VPUNPCKHQDQ  Z18, Z14, Z18
+	VPUNPCKLQDQ  Z17, Z5, Z28
+	VPUNPCKHQDQ  Z17, Z5, Z17
+	VSHUFI32X4   $0x88, Z9, Z15, Z14
+	VSHUFI32X4   $0xdd, Z9, Z15, Z9
+	VSHUFI32X4   $0x88, Z1, Z26, Z5
+	VSHUFI32X4   $0xdd, Z1, Z26, Z1
+	VSHUFI32X4   $0x88, Z28, Z4, Z15
+	VSHUFI32X4   $0xdd, Z28, Z4, Z28
+	VSHUFI32X4   $0x88, Z17, Z18, Z26
+	VSHUFI32X4   $0xdd, Z17, Z18, Z17
+	VPXORD       4096(AX), Z20, Z20
+	VMOVDQU64    Z20, 128(DX)
+	VPXORD       4096(AX), Z13, Z13
+	VMOVDQU64    Z13, 192(DX)
+	VPXORD       4096(AX), Z12, Z12
+	VMOVDQU64    Z12, 256(DX)
+	VPXORD       4096(AX), Z0, Z0
+	VMOVDQU64    Z0, 320(DX)
+	VPXORD       4096(AX), Z19, Z19
+	VMOVDQU64    Z19, 384(DX)
+	VPXORD       4096(AX), Z25, Z25
+	VMOVDQU64    Z25, 448(DX)
+	VPXORD       4096(AX), Z29, Z29
+	VMOVDQU64    Z29, 512(DX)
+	VPXORD       4096(AX), Z24, Z24
+	VMOVDQU64    Z24, 576(DX)
+	VPXORD       4096(AX), Z7, Z7
+	VMOVDQU64    Z7, 640(DX)
+	VPXORD       4096(AX), Z11, Z11
+	VMOVDQU64    Z11, 704(DX)
+	VPXORD       4096(AX), Z23, Z23
+	VMOVDQU64    Z23, 768(DX)
+	VPXORD       4096(AX), Z2, Z2
+	VMOVDQU64    Z2, 832(DX)
+	VPXORD       4096(AX), Z16, Z16
+	VMOVDQU64    Z16, 896(DX)
+	VPXORD       4096(AX), Z21, Z21
+	VMOVDQU64    Z21, 960(DX)
+	VMOVDQU64    Z21, 3008(AX)
+	VPXORD       4096(AX), Z3, Z3
+	VMOVDQU64    Z3, 3072(AX)
+	VPXORD       4096(AX), Z8, Z8
+	VMOVDQU64    Z8, 3136(AX)
+	VPXORD       4096(AX), Z22, Z22
+	VMOVDQU64    Z22, 3200(AX)
+	VPXORD       4096(AX), Z27, Z27
+	VMOVDQU64    Z27, 3264(AX)
+	VPXORD       4096(AX), Z30, Z30
+	VMOVDQU64    Z30, 3328(AX)
+	VPXORD       4096(AX), Z6, Z6
+	VMOVDQU64    Z6, 3392(AX)
+	VPXORD       4096(AX), Z10, Z10
+	VMOVDQU64    Z10, 3456(AX)
+	VPXORD       4096(AX), Z31, Z31
+	VMOVDQU64    Z31, 3520(AX)
+	VPXORD       4096(AX), Z14, Z14
+	VMOVDQU64    Z14, 3584(AX)
+	VPXORD       4096(AX), Z5, Z5
+	VMOVDQU64    Z5, 3648(AX)
+	VPXORD       4096(AX), Z9, Z9
+	VMOVDQU64    Z9, 3712(AX)
+	VPXORD       4096(AX), Z1, Z1
+	VMOVDQU64    Z1, 3776(AX)
+	VPXORD       4096(AX), Z15, Z15
+	VMOVDQU64    Z15, 3840(AX)
+	VPXORD       4096(AX), Z26, Z26
+	VMOVDQU64    Z26, 3904(AX)
+	VPXORD       4096(AX), Z28, Z28
+	VMOVDQU64    Z28, 3968(AX)
+	VPXORD       4096(AX), Z17, Z17
+	VMOVDQU64    Z17, 4032(AX)
+	MOVQ         $0x00000080, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x00000088, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x00000090, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x00000098, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000a0, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000a8, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000b0, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000b8, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000c0, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000c8, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000d0, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000d8, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000e0, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000e8, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000f0, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	MOVQ         $0x000000f8, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU64    2048(AX)(CX*8), Z4
+	VMOVDQU64    Z4, (DX)(CX*8)
+	VZEROUPPER
+	RET
+
 // func bounds64AVX512(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
 // Requires: AVX, AVX512F
 TEXT ·bounds64AVX512(SB), $0-48
@@ -7292,6 +11002,128 @@ loop:
 	MOVL    CX, 28(AX)(BX*4)
 	RET
 
+// func tally32(slots *uint64, keys *byte, n int, multiplier uint64) (left int)
+TEXT ·tally32(SB), $0-40
+	MOVQ    n+16(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    slots+0(FP), DX
+	MOVQ    multiplier+24(FP), BX
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVL  (CX)(AX*4), SI
+	MOVQ  SI, DI
+	IMULQ BX, DI
+	SHRQ  $0x36, DI
+	CMPQ  SI, (DX)(DI*8)
+	JNE   done
+	MOVL  4(CX)(AX*4), SI
+	MOVQ  SI, R8
+	IMULQ BX, R8
+	SHRQ  $0x36, R8
+	CMPQ  SI, (DX)(R8*8)
+	JNE   done
+	MOVL  8(CX)(AX*4), SI
+	MOVQ  SI, R9
+	IMULQ BX, R9
+	SHRQ  $0x36, R9
+	CMPQ  SI, (DX)(R9*8)
+	JNE   done
+	MOVL  12(CX)(AX*4), SI
+	MOVQ  SI, R10
+	IMULQ BX, R10
+	SHRQ  $0x36, R10
+	CMPQ  SI, (DX)(R10*8)
+	JNE   done
+	MOVL  16(CX)(AX*4), SI
+	MOVQ  SI, R11
+	IMULQ BX, R11
+	SHRQ  $0x36, R11
+	CMPQ  SI, (DX)(R11*8)
+	JNE   done
+	MOVL  20(CX)(AX*4), SI
+	MOVQ  SI, R12
+	IMULQ BX, R12
+	SHRQ  $0x36, R12
+	CMPQ  SI, (DX)(R12*8)
+	JNE   done
+	MOVL  24(CX)(AX*4), SI
+	MOVQ  SI, R13
+	IMULQ BX, R13
+	SHRQ  $0x36, R13
+	CMPQ  SI, (DX)(R13*8)
+	JNE   done
+	MOVL  28(CX)(AX*4), SI
+	MOVQ  SI, R14
+	IMULQ BX, R14
+	SHRQ  $0x36, R14
+	CMPQ  SI, (DX)(R14*8)
+	JNE   done
+	INCQ  8192(DX)(DI*8)
+	INCQ  8192(DX)(R8*8)
+	INCQ  8192(DX)(R9*8)
+	INCQ  8192(DX)(R10*8)
+	INCQ  8192(DX)(R11*8)
+	INCQ  8192(DX)(R12*8)
+	INCQ  8192(DX)(R13*8)
+	INCQ  8192(DX)(R14*8)
+	ADDQ  $0x08, AX
+	JNZ   loop
+
+done:
+	NEGQ AX
+	MOVQ AX, left+32(FP)
+	RET
+
+// func foldSigns32AVX2(keys *byte, n int, sign uint64, infinity uint64) (tied uint32)
+// Requires: AVX, AVX2
+TEXT ·foldSigns32AVX2(SB), $0-36
+	MOVQ         keys+0(FP), AX
+	MOVQ         n+8(FP), CX
+	XORL         DX, DX
+	MOVQ         sign+16(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         infinity+24(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        Y0, Y0, Y2
+	VPXOR        Y0, Y0, Y3
+	VMOVDQU      -32(AX)(CX*4), Y4
+	SUBQ         $0x08, CX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   (AX)(DX*4), Y6
+	VPANDN    Y6, Y0, Y5
+	VPCMPGTD  Y1, Y5, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPEQD  Y0, Y6, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPGTD  Y6, Y2, Y5
+	VPANDN    Y5, Y0, Y5
+	VPXOR     Y5, Y6, Y6
+	VMOVDQU   Y6, (AX)(DX*4)
+	ADDQ      $0x08, DX
+	CMPQ      DX, CX
+	JLT       loop
+	MOVQ      CX, DX
+	VPANDN    Y4, Y0, Y5
+	VPCMPGTD  Y1, Y5, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPEQD  Y0, Y4, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPGTD  Y4, Y2, Y5
+	VPANDN    Y5, Y0, Y5
+	VPXOR     Y5, Y4, Y4
+	VMOVDQU   Y4, (AX)(DX*4)
+	VPMOVMSKB Y3, AX
+	MOVL      AX, tied+32(FP)
+	VZEROUPPER
+	RET
+
 // func scatter32(next *uint32, keys *byte, keysOut *byte, n int, field uint64)
 // Requires: BMI, MMX+
 TEXT ·scatter32(SB), $0-40
@@ -7721,6 +11553,148 @@ loop:
 	MOVBLZX 28(DX)(BX*4), DX
 	MOVQ    (CX)(DX*8), CX
 	MOVQ    CX, 56(AX)(BX*8)
+	RET
+
+// func tally64(slots *uint64, keys *byte, n int, multiplier uint64) (left int)
+TEXT ·tally64(SB), $0-40
+	MOVQ    n+16(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*8), CX
+	MOVQ    slots+0(FP), DX
+	MOVQ    multiplier+24(FP), BX
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVQ  (CX)(AX*8), SI
+	MOVQ  SI, DI
+	IMULQ BX, DI
+	SHRQ  $0x36, DI
+	CMPQ  SI, (DX)(DI*8)
+	JNE   done
+	MOVQ  8(CX)(AX*8), SI
+	MOVQ  SI, R8
+	IMULQ BX, R8
+	SHRQ  $0x36, R8
+	CMPQ  SI, (DX)(R8*8)
+	JNE   done
+	MOVQ  16(CX)(AX*8), SI
+	MOVQ  SI, R9
+	IMULQ BX, R9
+	SHRQ  $0x36, R9
+	CMPQ  SI, (DX)(R9*8)
+	JNE   done
+	MOVQ  24(CX)(AX*8), SI
+	MOVQ  SI, R10
+	IMULQ BX, R10
+	SHRQ  $0x36, R10
+	CMPQ  SI, (DX)(R10*8)
+	JNE   done
+	MOVQ  32(CX)(AX*8), SI
+	MOVQ  SI, R11
+	IMULQ BX, R11
+	SHRQ  $0x36, R11
+	CMPQ  SI, (DX)(R11*8)
+	JNE   done
+	MOVQ  40(CX)(AX*8), SI
+	MOVQ  SI, R12
+	IMULQ BX, R12
+	SHRQ  $0x36, R12
+	CMPQ  SI, (DX)(R12*8)
+	JNE   done
+	MOVQ  48(CX)(AX*8), SI
+	MOVQ  SI, R13
+	IMULQ BX, R13
+	SHRQ  $0x36, R13
+	CMPQ  SI, (DX)(R13*8)
+	JNE   done
+	MOVQ  56(CX)(AX*8), SI
+	MOVQ  SI, R14
+	IMULQ BX, R14
+	SHRQ  $0x36, R14
+	CMPQ  SI, (DX)(R14*8)
+	JNE   done
+	INCQ  8192(DX)(DI*8)
+	INCQ  8192(DX)(R8*8)
+	INCQ  8192(DX)(R9*8)
+	INCQ  8192(DX)(R10*8)
+	INCQ  8192(DX)(R11*8)
+	INCQ  8192(DX)(R12*8)
+	INCQ  8192(DX)(R13*8)
+	INCQ  8192(DX)(R14*8)
+	ADDQ  $0x08, AX
+	JNZ   loop
+
+done:
+	NEGQ AX
+	MOVQ AX, left+32(FP)
+	RET
+
+// func foldSigns64AVX2(keys *byte, n int, sign uint64, infinity uint64) (tied uint32)
+// Requires: AVX, AVX2
+TEXT ·foldSigns64AVX2(SB), $0-36
+	MOVQ         keys+0(FP), AX
+	MOVQ         n+8(FP), CX
+	XORL         DX, DX
+	MOVQ         sign+16(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         infinity+24(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTQ X1, Y1
+	VPXOR        Y0, Y0, Y2
+	VPXOR        Y0, Y0, Y3
+	VMOVDQU      -64(AX)(CX*8), Y4
+	VMOVDQU      -32(AX)(CX*8), Y5
+	SUBQ         $0x08, CX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   (AX)(DX*8), Y7
+	VPANDN    Y7, Y0, Y6
+	VPCMPGTQ  Y1, Y6, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPEQQ  Y0, Y7, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPGTQ  Y7, Y2, Y6
+	VPANDN    Y6, Y0, Y6
+	VPXOR     Y6, Y7, Y7
+	VMOVDQU   Y7, (AX)(DX*8)
+	VMOVDQU   32(AX)(DX*8), Y7
+	VPANDN    Y7, Y0, Y6
+	VPCMPGTQ  Y1, Y6, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPEQQ  Y0, Y7, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPGTQ  Y7, Y2, Y6
+	VPANDN    Y6, Y0, Y6
+	VPXOR     Y6, Y7, Y7
+	VMOVDQU   Y7, 32(AX)(DX*8)
+	ADDQ      $0x08, DX
+	CMPQ      DX, CX
+	JLT       loop
+	MOVQ      CX, DX
+	VPANDN    Y4, Y0, Y6
+	VPCMPGTQ  Y1, Y6, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPEQQ  Y0, Y4, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPGTQ  Y4, Y2, Y6
+	VPANDN    Y6, Y0, Y6
+	VPXOR     Y6, Y4, Y4
+	VMOVDQU   Y4, (AX)(DX*8)
+	VPANDN    Y5, Y0, Y4
+	VPCMPGTQ  Y1, Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPCMPEQQ  Y0, Y5, Y4
+	VPOR      Y4, Y3, Y3
+	VPCMPGTQ  Y5, Y2, Y4
+	VPANDN    Y4, Y0, Y4
+	VPXOR     Y4, Y5, Y5
+	VMOVDQU   Y5, 32(AX)(DX*8)
+	VPMOVMSKB Y3, AX
+	MOVL      AX, tied+32(FP)
+	VZEROUPPER
 	RET
 
 // func scatter64(next *uint32, keys *byte, keysOut *byte, n int, field uint64)

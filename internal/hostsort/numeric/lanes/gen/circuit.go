@@ -21,23 +21,28 @@ type gate struct {
 // the larger networks have more wires than AVX2 has registers.
 type circuit struct {
 	isa
-	input   func(wire int, v op) // emits the first load of a wire
-	queues  [][]*gate            // for each wire, the gates still to emit
-	gates   int
-	held    []op // for each wire, its register or nil
-	spilled []bool
-	free    []op
-	frame   reg.Register
+	width     int                  // of a key
+	input     func(wire int, v op) // emits the first load of a wire
+	queues    [][]*gate            // for each wire, the gates still to emit
+	gates     int
+	held      []reg.VecPhysical // for each wire, its register or nil
+	spilled   []bool
+	free      []reg.VecPhysical
+	temporary op // for signed comparisons
+	frame     reg.Register
 }
 
 // newCircuit reserves a slot for each wire to spill to, and as many again plus
 // one for the caller.
-func newCircuit(x isa, wires int) *circuit {
-	c := &circuit{isa: x, queues: make([][]*gate, wires), held: make([]op, wires), spilled: make([]bool, wires)}
+func newCircuit(x isa, width, wires int) *circuit {
+	c := &circuit{isa: x, width: width, queues: make([][]*gate, wires), held: make([]reg.VecPhysical, wires), spilled: make([]bool, wires)}
 	for _, r := range reg.Vector.Registers() {
 		if int(r.Size()) == x.bytes && int(r.PhysicalIndex()) < choose(x == avx2, 16, 32) {
-			c.free = append(c.free, r)
+			c.free = append(c.free, r.(reg.VecPhysical))
 		}
+	}
+	if c.signed() {
+		c.temporary, c.free = c.free[0], c.free[1:]
 	}
 	c.frame = address(build.AllocLocal((2*wires + 2) * x.bytes).Offset(x.bytes - 1))
 	build.ANDQ(operand.I8(-x.bytes), c.frame)
@@ -115,7 +120,7 @@ func (c *circuit) fetch(wire int, g *gate) {
 }
 
 // allocate returns a register for g, spilling the wire that is needed last.
-func (c *circuit) allocate(g *gate) op {
+func (c *circuit) allocate(g *gate) reg.VecPhysical {
 	if len(c.free) == 0 {
 		victim := -1
 		for wire, r := range c.held {

@@ -20,6 +20,12 @@ var (
 
 type op = operand.Op
 
+// vector is a vector register, virtual or physical.
+type vector interface {
+	op
+	reg.Vec
+}
+
 func choose[T any](first bool, a, b T) T {
 	if first {
 		return a
@@ -70,9 +76,13 @@ func (x isa) xor(a, b, dst op) {
 
 func (x isa) broadcast(width int, word reg.Register) reg.VecVirtual {
 	v := x.vector()
+	x.broadcastTo(width, word, v)
+	return v
+}
+
+func (x isa) broadcastTo(width int, word reg.Register, v vector) {
 	build.VMOVQ(word, v.AsX())
 	choose(width == 32, build.VPBROADCASTD, build.VPBROADCASTQ)(v.AsX(), v)
-	return v
 }
 
 // greater returns a bit for each lane, set where a > b as signed integers.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/mmcloughlin/avo/build"
@@ -13,7 +14,8 @@ import (
 // network trades its bit out of the lane number. This file finds the cheapest
 // sequence of trades.
 
-// layout gives the bit of the position that each bit of the lane number holds.
+// layout gives the bit of the position that each bit of the lane number holds,
+// or -1. Lanes are of 32 bits, so with 64-bit keys the lowest holds none.
 type layout [4]int
 
 // trade is a pair of shuffles of two vectors. Lane bit cycle[0] comes to choose
@@ -62,13 +64,17 @@ func (l layout) below(bit int) (lanes int) {
 }
 
 // inOrder returns the layout whose lanes hold the bits from first upwards.
-func inOrder(laneBits, first int) layout {
+func (c *circuit) inOrder(first int) layout {
 	l := layout{-1, -1, -1, -1}
-	for i := range laneBits {
-		l[i] = first + i
+	for i := range c.laneBits() {
+		l[i+c.width/64] = first + i
 	}
 	return l
 }
+
+func (c *circuit) vectorBits() int { return bits.Len(uint(len(c.queues) - 1)) }
+
+func (c *circuit) laneBits() int { return bits.Len(uint(c.lanes(c.width) - 1)) }
 
 // move is one layer of a network: a trade of bit, or else a comparison on it.
 type move struct {
@@ -79,7 +85,8 @@ type move struct {
 
 // route returns the layers that merge sorted columns into sorted rows, by
 // Dijkstra's algorithm over layouts and comparisons done.
-func (x isa) route(vectorBits, laneBits int) []move {
+func (c *circuit) route() []move {
+	vectorBits, laneBits := c.vectorBits(), c.laneBits()
 	var comparisons []move
 	for top := vectorBits; top < vectorBits+laneBits; top++ {
 		for bit := top; bit >= 0; bit-- {
@@ -94,13 +101,13 @@ func (x isa) route(vectorBits, laneBits int) []move {
 		state
 		moves []move
 	}
-	trades := x.trades()
+	trades := slices.DeleteFunc(c.trades(), func(t trade) bool { return c.width == 64 && slices.Contains(t.cycle, 0) })
 	seen := map[state]bool{}
-	byCost := map[int][]path{0: {{state: state{layout: inOrder(laneBits, vectorBits)}}}}
+	byCost := map[int][]path{0: {{state: state{layout: c.inOrder(vectorBits)}}}}
 	for cost := 0; ; cost++ {
 		for i := 0; i < len(byCost[cost]); i++ {
 			p := byCost[cost][i]
-			if p.state == (state{inOrder(laneBits, 0), len(comparisons)}) {
+			if p.state == (state{c.inOrder(0), len(comparisons)}) {
 				return p.moves
 			}
 			if seen[p.state] {

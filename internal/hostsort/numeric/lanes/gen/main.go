@@ -11,17 +11,20 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
-// maxNetwork is lanes.MaxNetwork.
-const maxNetwork = 256
+// Up to 16 keys go to AVX2 on either path.
+func (x isa) smallestNetwork(width int) int { return choose(x == avx2, 2*x.lanes(width), 32) }
+
+// largestNetwork agrees with lanes.NetworkLimit.
+func (x isa) largestNetwork(width int) int { return choose(x == avx2 && width == 64, 32, 256) }
 
 func main() {
 	build.ConstraintExpr("!purego")
 	t := newTables()
 	for _, x := range []isa{avx2, avx512} {
-		for size := 2 * x.lanes(32); size <= maxNetwork; size *= 2 {
-			network(x, t, size)
-		}
 		for _, width := range []int{32, 64} {
+			for size := x.smallestNetwork(width); size <= x.largestNetwork(width); size *= 2 {
+				network(x, t, width, size)
+			}
 			bounds(x, width)
 			run(x, width)
 			proxies(x, t, width)
@@ -35,6 +38,8 @@ func main() {
 		cells(width)
 		count(width)
 		gather(width)
+		tally(width)
+		foldSigns(width)
 		scatter(width)
 		scatter(width, 32)
 		scatter(width, 64)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/mmcloughlin/avo/build"
@@ -10,21 +9,26 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// network emits a sort of more than size/2 and at most size 32-bit keys.
-func network(x isa, t tables, size int) {
-	function(fmt.Sprint("network", size, x.name), "func(dst, src *uint32, n int, flip uint64)")
-	count := size / x.step()
-	c := newCircuit(x, count)
+// network emits a sort of more than size/2 and at most size keys.
+func network(x isa, t tables, width, size int) {
+	function(fmt.Sprint("network", width, "x", size, x.name), "func(dst, src *byte, n int, flip uint64)")
+	lanes := x.lanes(width)
+	count := size / lanes
+	c := newCircuit(x, width, count)
 	src, dst, padding, lastStart := argument("src"), argument("dst"), address(t.padding), argument("n")
-	build.SUBQ(operand.U8(x.step()), lastStart)
+	build.SUBQ(operand.U8(lanes), lastStart)
 	flip := c.slot(2 * count)
-	build.VPBROADCASTD(operand.NewParamAddr("flip", 24), c.free[0])
+	word := argument("flip")
+	if c.signed() {
+		build.BTCQ(operand.U8(63), word)
+	}
+	x.broadcastTo(width, word, c.free[0])
 	x.move(c.free[0], flip)
 
 	// A vector that would pass the end starts earlier instead.
 	clamped := func(vector int) reg.Register {
 		start := build.GP64()
-		build.MOVQ(operand.U32(vector*x.step()), start)
+		build.MOVQ(operand.U32(vector*lanes), start)
 		build.CMPQ(start, lastStart)
 		build.CMOVQGT(lastStart, start)
 		return start
@@ -37,9 +41,15 @@ func network(x isa, t tables, size int) {
 		}
 		// The keys that it then repeats become the largest rank.
 		start := clamped(vector)
-		x.move(element(32, src, start), v)
+		x.move(element(width, src, start), v)
 		x.xor(flip, v, v)
-		x.or(element(32, padding, start).Offset(-vector*x.bytes), v, v)
+		repeated := element(width, padding, start).Offset(-vector * x.bytes)
+		x.or(repeated, v, v)
+		if c.signed() {
+			x.move(repeated, c.temporary)
+			build.VPSLLQ(operand.U8(63), c.temporary, c.temporary)
+			x.xor(c.temporary, v, v)
+		}
 	}
 
 	staged := c.slot(count)
@@ -57,8 +67,8 @@ func network(x isa, t tables, size int) {
 	c.emit()
 	for row := count / 2; row < count; row++ {
 		start := clamped(row)
-		x.move(staged.Idx(start, 4), c.free[0])
-		x.move(c.free[0], element(32, dst, start))
+		x.move(staged.Idx(start, uint8(width/8)), c.free[0])
+		x.move(c.free[0], element(width, dst, start))
 	}
 	finish()
 }
@@ -67,7 +77,7 @@ func network(x isa, t tables, size int) {
 // the order of their keys.
 func (c *circuit) sort() []int {
 	count := len(c.queues)
-	vectorBits, laneBits := bits.Len(uint(count-1)), bits.Len(uint(c.step()-1))
+	vectorBits, laneBits := c.vectorBits(), c.laneBits()
 	c.sortColumns(0, count)
 
 	// wires is indexed by the position's bits outside the lanes, the others being zero.
@@ -75,11 +85,13 @@ func (c *circuit) sort() []int {
 	for i := range count {
 		wires[i] = i
 	}
-	l := inOrder(laneBits, vectorBits)
-	for _, m := range c.route(vectorBits, laneBits) {
+	l := c.inOrder(vectorBits)
+	for _, m := range c.route() {
 		inLanes := 0
-		for _, bit := range l[:laneBits] {
-			inLanes |= 1 << bit
+		for _, bit := range l {
+			if bit >= 0 {
+				inLanes |= 1 << bit
+			}
 		}
 		next, leaving, before := l, m.bit, slices.Clone(wires)
 		if m.trade != nil {
@@ -116,14 +128,27 @@ func (c *circuit) sort() []int {
 	return rows
 }
 
+// signed reports whether ranks need their top bit inverted: AVX2 has no 64-bit
+// minimum, and compares only signed integers.
+func (c *circuit) signed() bool { return c.isa == avx2 && c.width == 64 }
+
 func (c *circuit) compare(a, b int) {
 	c.add(gate{wires: []int{a, b}, split: func(a, b, lower op) {
-		build.VPMINUD(b, a, lower)
-		if c.isa == avx2 {
+		switch {
+		case c.signed():
+			build.VPCMPGTQ(b, a, c.temporary)
+			build.VBLENDVPD(c.temporary, b, a, lower)
+			build.VBLENDVPD(c.temporary, a, b, b)
+		case c.isa == avx2:
+			build.VPMINUD(b, a, lower)
 			build.VPMAXUD(b, a, b)
-		} else {
-			// Intel has one port for a 512-bit maximum, and two for a^b^lower.
+		case c.width == 32:
+			// Intel has one port for a 512-bit minimum or maximum, and two for a^b^lower.
+			build.VPMINUD(b, a, lower)
 			build.VPTERNLOGD(operand.U8(0x96), lower, a, b)
+		default:
+			build.VPMINUQ(b, a, lower)
+			build.VPTERNLOGQ(operand.U8(0x96), lower, a, b)
 		}
 	}})
 }

@@ -46,7 +46,6 @@ func (w walker) loop(step int, body func()) {
 	body()
 	build.ADDQ(operand.U8(step), w.i)
 	build.JNZ(operand.LabelRef("loop"))
-	build.RET()
 }
 
 func count(width int) {
@@ -62,6 +61,7 @@ func count(width int) {
 			build.INCL(slot)
 		}
 	})
+	build.RET()
 }
 
 // scatter takes the width of the keys and, for pairs, that of the values. It
@@ -101,6 +101,7 @@ func scatter(widths ...int) {
 			}
 		}
 	})
+	build.RET()
 }
 
 func gather(width int) {
@@ -113,5 +114,35 @@ func gather(width int) {
 			moveWord(width, element(width, src, position), element(width, dst, i).Offset(j*width/8))
 		}
 	})
+	build.RET()
+}
+
+// slotBits is lanes.SlotBits.
+const slotBits = 10
+
+// tally stops at the first batch that holds a key which is not in its slot.
+func tally(width int) {
+	function(fmt.Sprint("tally", width), "func(slots *uint64, keys *byte, n int, multiplier uint64) (left int)")
+	w := newWalker()
+	keys, slots, multiplier := w.array(width, "keys"), argument("slots"), argument("multiplier")
+	w.loop(unroll, func() {
+		var counts [unroll]operand.Mem
+		for j := range counts {
+			key, slot := build.GP64(), build.GP64()
+			choose(width == 32, build.MOVL, build.MOVQ)(keys.Offset(j*width/8), sized(width, key))
+			build.MOVQ(key, slot)
+			build.IMULQ(multiplier, slot)
+			build.SHRQ(operand.U8(64-slotBits), slot)
+			build.CMPQ(key, element(64, slots, slot))
+			build.JNE(operand.LabelRef("done"))
+			counts[j] = element(64, slots, slot).Offset(8 << slotBits)
+		}
+		for _, count := range counts {
+			build.INCQ(count)
+		}
+	})
+	build.Label("done")
+	build.NEGQ(w.i)
+	build.Store(w.i, build.ReturnIndex(0))
 	build.RET()
 }

@@ -146,3 +146,41 @@ func proxies(x isa, t tables, width int) {
 	})
 	finish()
 }
+
+// foldSigns serves short inputs, on which AVX-512 would add nothing.
+func foldSigns(width int) {
+	x := avx2
+	function(fmt.Sprint("foldSigns", width, x.name), "func(keys *byte, n int, sign, infinity uint64) (tied uint32)")
+	keys, n, i := argument("keys"), argument("n"), zero()
+	sign, infinity := x.broadcast(width, argument("sign")), x.broadcast(width, argument("infinity"))
+	none, tied := x.vector(), x.vector()
+	x.xor(sign, sign, none)
+	x.xor(sign, sign, tied)
+	greater := choose(width == 32, build.VPCMPGTD, build.VPCMPGTQ)
+	// The last step overlaps keys that will have changed by then, so it is read first.
+	var tail []reg.VecVirtual
+	for half := range width / 32 {
+		tail = append(tail, x.load(element(width, keys, n).Offset((half-width/32)*x.bytes)))
+	}
+	cover(x.step(), n, i, func(last bool) {
+		for half, v := range tail {
+			at, t := element(width, keys, i).Offset(half*x.bytes), x.vector()
+			if !last {
+				v = x.load(at)
+			}
+			build.VPANDN(v, sign, t)
+			greater(infinity, t, t)
+			x.or(t, tied, tied)
+			choose(width == 32, build.VPCMPEQD, build.VPCMPEQQ)(sign, v, t)
+			x.or(t, tied, tied)
+			greater(v, none, t)
+			build.VPANDN(t, sign, t)
+			x.xor(t, v, v)
+			x.move(v, at)
+		}
+	})
+	lanes := build.GP32()
+	build.VPMOVMSKB(tied, lanes)
+	build.Store(lanes, build.ReturnIndex(0))
+	finish()
+}

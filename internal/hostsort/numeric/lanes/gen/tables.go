@@ -10,7 +10,7 @@ import (
 type tables struct {
 	// counting is 0, 1, 2... in 32-bit lanes.
 	counting operand.Mem
-	// padding is zeros, and the maxNetwork/2 words before it are all ones.
+	// padding is zeros, and all ones before it for half the largest network.
 	padding operand.Mem
 	// pack32 maps 8 bits to the numbers of the set ones, a nibble each. At 1 KiB
 	// it leaves the first-level cache to the keys; whole vectors would take 8.
@@ -22,7 +22,7 @@ type tables struct {
 }
 
 func newTables() tables {
-	const ones = maxNetwork / 2
+	ones := avx512.largestNetwork(64)
 	return tables{
 		counting: table("counting", avx512.step(), func(i int) int { return i }),
 		padding:  table("padding", ones+avx512.step(), func(i int) int { return choose(i < ones, -1, 0) }).Offset(4 * ones),
