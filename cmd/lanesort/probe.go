@@ -43,7 +43,7 @@ type probeResult struct {
 func newProbeCommand() *cobra.Command {
 	c := probeCommand{sweep: sweep{
 		algorithms: []string{"onesweep"}, rankings: []string{"ballot", "barrier"},
-		workgroupSizes: []int{128, 256, 512, 1024}, keysPerThread: []int{4, 7, 11, 15, 19, 22},
+		workgroupSizes: []int{128, 256, 512, 768}, keysPerThread: []int{4, 7, 11, 15, 19, 22},
 	}}
 	command := &cobra.Command{
 		Use:   "probe",
@@ -162,12 +162,12 @@ func bandwidth(row measure.Row, seconds float64) float64 {
 
 func (p *probeReport) print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%s, %s\nA copy kernel moves %.1f GB/s.\n\n", p.Device, p.Row, p.CopyBandwidth)
+	fmt.Fprintf(w, "%s, %s\nA copy kernel moves %.4g GB/s.\n\n", p.Device, p.Row, p.CopyBandwidth)
 	fmt.Fprintln(w, "tuning\tsort\tMkeys/s\ta pass\tGB/s\tof a copy's")
 	for _, r := range p.Ran {
 		fmt.Fprintf(w, "%s\t%s\t%.1f", measure.FormatTuning(r.Tuning), measure.FormatSeconds(r.Seconds), r.KeysPerSecond()/1e6)
 		if r.PassBandwidth > 0 {
-			fmt.Fprintf(w, "\t%s\t%.1f\t%.0f%%\n", measure.FormatSeconds(r.PassSeconds), r.PassBandwidth, 100*r.PassBandwidth/p.CopyBandwidth)
+			fmt.Fprintf(w, "\t%s\t%.4g\t%.0f%%\n", measure.FormatSeconds(r.PassSeconds), r.PassBandwidth, 100*r.PassBandwidth/p.CopyBandwidth)
 		} else {
 			fmt.Fprintln(w, "\t-\t-\t-")
 		}

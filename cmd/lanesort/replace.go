@@ -22,6 +22,12 @@ func replaceFile(ctx context.Context, path string, write func(io.Writer) error) 
 	}
 	mode := fs.FileMode(0o666)
 	if exists {
+		// /dev/stdout may lead to a file that others are writing to as well.
+		for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+			if info, err := stream.Stat(); err == nil && os.SameFile(info, old) {
+				return write(stream)
+			}
+		}
 		// Opening it refuses a read-only file, which a rename would not.
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {

@@ -102,6 +102,19 @@ func TestSortInPlaceThroughALink(t *testing.T) {
 	}
 }
 
+func TestOutputThatIsStandardOutputIsNotReplaced(t *testing.T) {
+	inFolder(t, map[string]string{"log": "earlier\n"})
+	log, err := os.OpenFile("log", os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout)
+	os.Stdout = log // as a shell's >> would
+	succeed(t, "2\n1\n", "sort -o log")
+	requireFolder(t, map[string]string{"log": "earlier\n1\n2\n"})
+}
+
 func TestFailureLeavesTheOutputAlone(t *testing.T) {
 	files := map[string]string{"bad": "2\n1\nx\n", "wide": "18446744073709551617\n1\n", "out.npy": "old"}
 	inFolder(t, files)

@@ -120,7 +120,7 @@ func (p *problem[K]) fingerprint(keys []K) *fingerprint {
 				f.ties[bucket(k)].extend(one)
 			case k == 0:
 				f.ties[0].extend(one)
-			case k != k: //nolint:gocritic,staticcheck // the test for NaN in generic code
+			case k != k: //nolint:gocritic // the test for NaN in generic code
 				f.ties[1].extend(one)
 			}
 		}
