@@ -246,6 +246,9 @@ func BenchmarkSortFunc(b *testing.B) {
 			})
 		}
 	}
+	b.Run("subtraction/uniform/1000000", func(b *testing.B) {
+		versusSortStableFunc(b, benchInput(1e6, drawUniform, asUint32), 1e6, func(a, b uint32) int { return int(a>>1) - int(b>>1) })
+	})
 	b.Run("string/uniform/1000000", func(b *testing.B) {
 		versusSortStableFunc(b, benchInput(1e6, drawUniform, asString), 1e6, strings.Compare)
 	})

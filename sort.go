@@ -117,7 +117,7 @@ func insertBy[E any, K cmp.Ordered](x []E, key func(*E) K) {
 
 // SortFunc sorts x stably in the order of cmp, which returns a negative number
 // if a comes first, a positive one if b does, and zero if they tie. It is a merge
-// sort, and allocates a buffer half as long as x.
+// sort, and allocates a buffer as long as x.
 //
 // cmp runs on the caller's goroutine only. If it is not a strict weak ordering,
 // or if it panics, x is left as some permutation of itself.
@@ -125,8 +125,7 @@ func SortFunc[S ~[]E, E any](x S, cmp func(a, b E) int) {
 	hostsort.Comparison[E]{Values: cmp}.Sort(x)
 }
 
-// ParallelSortFunc is [SortFunc] on up to GOMAXPROCS goroutines, with a buffer as
-// long as x.
+// ParallelSortFunc is [SortFunc] on up to GOMAXPROCS goroutines.
 //
 // cmp must be safe for concurrent use. Its arguments may point into the buffer,
 // so it must not change the elements or rely on their addresses. If it panics,

@@ -12,20 +12,22 @@ import (
 // the narrowest type that fits. The functions that make one are not generic, or
 // every package that sorts its own type would compile the whole sort again.
 type Ordering struct {
-	narrow workers.Buffer[uint32]
-	wide   workers.Buffer[uint64]
+	Narrow workers.Buffer[uint32]
+	Wide   workers.Buffer[uint64]
 }
 
-func borrowOrdering(pool *workers.Pool, n int) Ordering {
+// BorrowOrdering returns room for n indices.
+func BorrowOrdering(pool *workers.Pool, n int) Ordering {
 	if uint64(n) <= 1<<32 {
-		return Ordering{narrow: workers.Borrow[uint32](pool, n)}
+		return Ordering{Narrow: workers.Borrow[uint32](pool, n)}
 	}
-	return Ordering{wide: workers.Borrow[uint64](pool, n)}
+	return Ordering{Wide: workers.Borrow[uint64](pool, n)}
 }
 
-func (by Ordering) release() {
-	by.narrow.Release()
-	by.wide.Release()
+// Release gives the indices back.
+func (by Ordering) Release() {
+	by.Narrow.Release()
+	by.Wide.Release()
 }
 
 // OrderingOfWords returns the ordering of n keys of that many bits, which
@@ -46,14 +48,14 @@ func orderingOf[W keybits.Word](pool *workers.Pool, n int, o keybits.Order, extr
 	keys := workers.Borrow[W](pool, n)
 	defer keys.Release()
 	extract(unsafe.Pointer(unsafe.SliceData(keys.Words)))
-	by := borrowOrdering(pool, n)
-	countFrom(by.narrow.Words, 0)
-	countFrom(by.wide.Words, 0)
+	by := BorrowOrdering(pool, n)
+	countFrom(by.Narrow.Words, 0)
+	countFrom(by.Wide.Words, 0)
 	// Only a context makes Pairs fail.
-	if len(by.wide.Words) > 0 {
-		_ = Pairs(context.Background(), pool, keys.Words, by.wide.Words, o)
+	if len(by.Wide.Words) > 0 {
+		_ = Pairs(context.Background(), pool, keys.Words, by.Wide.Words, o)
 	} else {
-		_ = Pairs(context.Background(), pool, keys.Words, by.narrow.Words, o)
+		_ = Pairs(context.Background(), pool, keys.Words, by.Narrow.Words, o)
 	}
 	return by
 }
@@ -61,23 +63,23 @@ func orderingOf[W keybits.Word](pool *workers.Pool, n int, o keybits.Order, extr
 // OrderingOfStrings returns the ordering of keys, or some other permutation
 // once ctx is done, which [Apply] then reports.
 func OrderingOfStrings(ctx context.Context, pool *workers.Pool, keys []string, descending bool) Ordering {
-	by := borrowOrdering(pool, len(keys))
-	if len(by.wide.Words) > 0 {
-		_ = StringPerm(ctx, pool, keys, by.wide.Words, descending)
+	by := BorrowOrdering(pool, len(keys))
+	if len(by.Wide.Words) > 0 {
+		_ = StringPerm(ctx, pool, keys, by.Wide.Words, descending)
 	} else {
-		_ = StringPerm(ctx, pool, keys, by.narrow.Words, descending)
+		_ = StringPerm(ctx, pool, keys, by.Narrow.Words, descending)
 	}
 	return by
 }
 
 // Apply puts x in that order, as [Permute] does, and uses the Ordering up.
 func Apply[E any](ctx context.Context, x []E, by Ordering) error {
-	defer by.release()
+	defer by.Release()
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if len(by.wide.Words) > 0 {
-		return Permute(ctx, x, by.wide.Words)
+	if len(by.Wide.Words) > 0 {
+		return Permute(ctx, x, by.Wide.Words)
 	}
-	return Permute(ctx, x, by.narrow.Words)
+	return Permute(ctx, x, by.Narrow.Words)
 }

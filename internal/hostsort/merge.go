@@ -1,6 +1,7 @@
 package hostsort
 
 import (
+	"math/bits"
 	"slices"
 	"sort"
 )
@@ -28,12 +29,12 @@ func (c Comparison[E]) less(a, b *E) bool { return compare(c.Values, c.Pointers,
 // insertionLimit is the most elements that are sorted by insertion.
 const insertionLimit = 12
 
-// Sort sorts x on this goroutine, with a buffer of half its length.
+// Sort sorts x on this goroutine, with a buffer of its length.
 func (c Comparison[E]) Sort(x []E) {
 	if len(x) <= insertionLimit {
 		c.insert(x, 1)
 	} else if sorted := c.leadingRun(x); sorted < len(x) {
-		c.mergeSort(x, sorted, make([]E, len(x)/2))
+		c.mergeSort(x, sorted, make([]E, len(x)))
 	}
 }
 
@@ -80,48 +81,73 @@ func (c Comparison[E]) mergeSort(x []E, sorted int, buffer []E) {
 	} else {
 		c.mergeSort(x[middle:], c.leadingRun(x[middle:]), buffer)
 	}
-	if !c.less(&x[middle], &x[middle-1]) {
-		return
+	if c.less(&x[middle], &x[middle-1]) {
+		c.mergeHalves(x, middle, buffer)
 	}
-	left := buffer[:copy(buffer, x[:middle])]
-	c.merge(x, left, x[middle:])
 }
+
+// mergeHalves merges x[:middle] with x[middle:], or after a panic leaves them be.
+func (c Comparison[E]) mergeHalves(x []E, middle int, buffer []E) {
+	src, merged := buffer[:copy(buffer, x)], false
+	defer func() {
+		if !merged {
+			copy(x, src)
+		}
+	}()
+	c.merge(x, src, span{0, middle}, span{middle, len(x)})
+	merged = true
+}
+
+// A span is the indices from lo to hi-1.
+type span struct{ lo, hi int }
+
+func (s span) size() int { return s.hi - s.lo }
 
 // gallopStreak is how many elements in a row must come from one side before a
 // merge searches for the end of the streak.
-const gallopStreak = 16
+const gallopStreak = 12
 
-// merge merges a and b into dst, which may end with b itself. After a panic dst
-// holds all their elements.
-func (c Comparison[E]) merge(dst, a, b []E) {
-	defer func() { copy(dst[copy(dst, a):], b) }()
-	for len(a) > 0 && len(b) > 0 {
-		// Until a, b and dst are advanced, a is intact, and dst has not reached b.
-		steps := min(len(a), len(b), gallopStreak)
-		fromB := c.mergeSteps(dst[:steps], a, b)
-		dst, a, b = dst[steps:], a[steps-fromB:], b[fromB:]
-		switch {
-		case steps < gallopStreak && len(a) > 2 && len(b) > 2, len(a) == 0, len(b) == 0:
-		case fromB == 0:
-			n := copy(dst, a[:gallop(len(a), func(i int) bool { return c.less(&b[0], &a[i]) })])
-			dst, a = dst[n:], a[n:]
-		case fromB == steps:
-			n := copy(dst, b[:gallop(len(b), func(i int) bool { return !c.less(&b[i], &a[0]) })])
-			dst, b = dst[n:], b[n:]
+// merge merges two spans of src, which it only reads, into dst.
+func (c Comparison[E]) merge(dst, src []E, a, b span) {
+	for a.size() > 0 && b.size() > 0 {
+		steps := min(a.size(), b.size(), gallopStreak)
+		restA, restB := c.mergeEnds(dst, src, a, b, steps)
+		if restA.size() < 0 || restB.size() < 0 {
+			break // both ends took one element, so the comparison is inconsistent
 		}
+		onlyA, onlyB := restB.lo == b.lo, restA.lo == a.lo
+		dst, a, b = dst[steps:len(dst)-steps], restA, restB
+		streak := 0
+		switch {
+		case len(dst) < gallopStreak || a.size() == 0 || b.size() == 0:
+		case onlyA:
+			streak = gallop(a.size(), func(i int) bool { return c.less(&src[b.lo], &src[a.lo+i]) })
+			a.lo += copy(dst[:streak], src[a.lo:])
+		case onlyB:
+			streak = gallop(b.size(), func(i int) bool { return !c.less(&src[b.lo+i], &src[a.lo]) })
+			b.lo += copy(dst[:streak], src[b.lo:])
+		}
+		dst = dst[streak:]
 	}
+	copy(dst[copy(dst, src[a.lo:a.hi]):], src[b.lo:b.hi])
 }
 
-// mergeSteps fills dst from the fronts of a and b, each at least as long, and
-// returns how many came from b. It has no branch on a comparison's result.
-func (c Comparison[E]) mergeSteps(dst, a, b []E) (fromB int) {
-	for i := range dst {
-		heads := [2]*E{&a[i-fromB], &b[fromB]}
-		takeB := int(uint64(int64(compare(c.Values, c.Pointers, heads[1], heads[0]))) >> 63)
-		dst[i] = *heads[takeB]
-		fromB += takeB
+// mergeEnds fills that many places at each end of dst, and returns what is left
+// of the spans. With two ends and no branch on a result, the processor always
+// has a second comparison to work on while the first waits for memory.
+func (c Comparison[E]) mergeEnds(dst, src []E, a, b span, steps int) (restA, restB span) {
+	firstA, firstB, lastA, lastB := a.lo, b.lo, a.hi-1, b.hi-1
+	for i := range steps {
+		// Each mask is all ones if b's element is the smaller.
+		mask := compare(c.Values, c.Pointers, &src[firstB], &src[firstA]) >> (bits.UintSize - 1)
+		dst[i] = src[firstA+(firstB-firstA)&mask]
+		firstA, firstB = firstA+1+mask, firstB-mask
+
+		mask = compare(c.Values, c.Pointers, &src[lastB], &src[lastA]) >> (bits.UintSize - 1)
+		dst[len(dst)-1-i] = src[lastB+(lastA-lastB)&mask]
+		lastA, lastB = lastA+mask, lastB-1-mask
 	}
-	return fromB
+	return span{firstA, lastA + 1}, span{firstB, lastB + 1}
 }
 
 // gallop returns the first index in [0, n) for which past is true, or n, in

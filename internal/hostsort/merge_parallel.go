@@ -12,7 +12,7 @@ import (
 // element takes many, so much less work is worth sharing.
 const comparisonWeight = 16
 
-// SortShared sorts x on all workers, with a buffer of its length.
+// SortShared is Sort on all workers.
 func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
 	parts := len(x) / max(1, limits.grain/comparisonWeight)
 	if parts < 2 || pool.Free() < 2 {
@@ -40,27 +40,19 @@ func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
 		c.mergeSort(x[lo:hi], max(1, sorted-lo), dst[lo:hi])
 	})
 
-	// Part i of a round's output takes fromA[i][0] to fromA[i][1] of the left run.
-	fromA := make([][2]int, parts)
+	// Part i of a round's output is the merge of two pieces of neighbouring runs.
+	pieces := make([]struct{ a, b span }, parts)
 	for width := 1; width < parts; width *= 2 {
-		runs := func(part int) (a, b []E, done, end int) {
-			first := part &^ (2*width - 1)
-			lo, middle, hi := start(first), start(first+width), start(first+2*width)
-			return src[lo:middle], src[middle:hi], start(part) - lo, start(part+1) - lo
-		}
-		for i := range parts {
-			a, b, done, end := runs(i)
-			taken := 0
-			if done > 0 {
-				taken = fromA[i-1][1]
+		for first := 0; first < parts; first += 2 * width {
+			a, b := span{start(first), start(first + width)}, span{start(first + width), start(first + 2*width)}
+			for i := first; i < first+2*width; i++ {
+				n := start(i+1) - start(i)
+				fromA := c.mergePath(src[a.lo:a.hi], src[b.lo:b.hi], n)
+				pieces[i].a, pieces[i].b = span{a.lo, a.lo + fromA}, span{b.lo, b.lo + n - fromA}
+				a.lo, b.lo = pieces[i].a.hi, pieces[i].b.hi
 			}
-			fromA[i] = [2]int{taken, taken + c.mergePath(a[taken:], b[done-taken:], end-done)}
 		}
-		forAll(pool, parts, func(i int) {
-			a, b, done, end := runs(i)
-			lo, hi := fromA[i][0], fromA[i][1]
-			c.merge(dst[start(i):start(i+1)], a[lo:hi], b[done-lo:end-hi])
-		})
+		forAll(pool, parts, func(i int) { c.merge(dst[start(i):start(i+1)], src, pieces[i].a, pieces[i].b) })
 		src, dst = dst, src
 	}
 }
