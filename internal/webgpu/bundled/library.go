@@ -49,7 +49,7 @@ func (*library) NewInstance() capi.Handle {
 
 func (*library) Describe(adapter capi.Handle) capi.AdapterInfo {
 	var raw C.lanesort_adapter_info
-	C.wgpuAdapterGetInfo(C.uintptr_t(adapter), &raw)
+	C.wgpuAdapterGetInfo(C.uintptr_t(adapter), &raw) //nolint:gocritic // flags code that cgo generates
 	defer C.wgpuAdapterInfoFreeMembers(raw)
 	return capi.AdapterInfo{
 		Name:    C.GoString(raw.description),
@@ -61,7 +61,7 @@ func (*library) Describe(adapter capi.Handle) capi.AdapterInfo {
 }
 
 func (*library) RequestDevice(adapter capi.Handle, limits unsafe.Pointer, _ bool, sink capi.SinkID) capi.Handle {
-	return capi.Handle(C.lanesort_request_device(C.uintptr_t(adapter), limits, C.uintptr_t(sink))) //nolint:gocritic // flags code that cgo generates
+	return capi.Handle(C.lanesort_request_device(C.uintptr_t(adapter), limits, C.uintptr_t(sink)))
 }
 
 func (*library) MapAsync(buffer capi.Handle, mode capi.Usage, bytes int, ticket capi.Ticket) {
