@@ -3,7 +3,8 @@ package simt_test
 import (
 	"errors"
 	"math/rand/v2"
-	"reflect"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/lanesort/lanesort"
@@ -53,7 +54,7 @@ func TestWorkgroupBytesIsWhatTheShaderDeclares(t *testing.T) {
 	if testing.Short() {
 		plans = 30
 	}
-	checked, kinds := map[kernels.Variant]bool{}, map[reflect.Type]bool{}
+	checked, reached := map[kernels.Variant]bool{}, map[string]bool{}
 	for range plans {
 		lanes := pick(source, [2]int{}, [2]int{4, 4}, [2]int{8, 32}, [2]int{32, 32}, [2]int{32, 64}, [2]int{4, 128}, [2]int{128, 128})
 		info := device.Info{Vendor: pick(source, 0, device.NVIDIA), Limits: device.Baseline(), SubgroupMin: lanes[0], SubgroupMax: lanes[1]}
@@ -67,13 +68,14 @@ func TestWorkgroupBytesIsWhatTheShaderDeclares(t *testing.T) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		for _, step := range p.Steps {
+		for _, step := range plan.AppendClamp(p.Steps, info, plan.Place{}, plan.Place{}, 0) { // the driver adds this step
 			variant := step.Kernel
 			if checked[variant] {
 				continue
 			}
-			checked[variant], kinds[reflect.TypeOf(variant)] = true, true
-			program, err := wgsl.Compile(variant.Shader().Source)
+			shader := variant.Shader()
+			checked[variant], reached[shader.Name] = true, true
+			program, err := wgsl.Compile(shader.Source)
 			if err != nil {
 				t.Fatalf("%#v: %v", variant, err)
 			}
@@ -82,5 +84,10 @@ func TestWorkgroupBytesIsWhatTheShaderDeclares(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d variants of %d kernels", len(checked), len(kinds))
+	t.Logf("%d variants of %d kernels", len(checked), len(reached))
+	for origin := range namesInFiles(t, regexp.MustCompile(`^@compute`)) {
+		if !reached[strings.TrimSuffix(origin.File, ".wgsl")] && !testing.Short() {
+			t.Errorf("no plan used %s", origin.File)
+		}
+	}
 }

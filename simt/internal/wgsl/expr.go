@@ -196,8 +196,8 @@ func (c *checker) applying(op Op) func(...Reg) Reg {
 }
 
 // shortCircuit evaluates the right side only in the lanes that need it, since
-// the left side often guards an index. The runtimes evaluate it in all, so it
-// must have no effect.
+// the left side often guards an index. The native runtime evaluates it in all,
+// so it must have no effect.
 func (c *checker) shortCircuit(e *expr) value {
 	x := c.typed(e.x, boolType)
 	var y value
@@ -205,7 +205,7 @@ func (c *checker) shortCircuit(e *expr) value {
 	right := c.capture(func() { y = c.typed(e.y, boolType) })
 	switch {
 	case c.effects != effects:
-		refuse(e.line, "the right side of %s has an effect, and the runtimes do not short-circuit: use if", e.text)
+		refuse(e.line, "the right side of %s has an effect, and the native runtime does not short-circuit: use if", e.text)
 	case len(right) == 0:
 	case e.text == "&&":
 		c.branch(x.regs[0], right, nil)

@@ -82,7 +82,7 @@ func (c *checker) localDecl(d *decl) {
 	case d.keyword != "var":
 		c.declare(d, c.initializer(d))
 	case d.init == nil && (c.flow.inLoop || c.flow.continuing):
-		refuse(d.line, "'%s' needs an initializer: in a loop, the runtimes zero it only once", d.name)
+		refuse(d.line, "'%s' needs an initializer: in a loop, the bundled runtime zeroes it only once", d.name)
 	case len(d.space) == 0 || len(d.space) == 1 && keyword(d.space[0]) == "function":
 		c.declare(d, c.registerVariable(d, "function"))
 	default:
