@@ -165,10 +165,7 @@ func caught(t *testing.T, err error) bool {
 }
 
 func TestEveryBarrierIsNeeded(t *testing.T) {
-	removeEach(t, `^\s*\w+Barrier\(\);`, map[string]string{
-		"onesweep: rank_ballot.wgsl rank_in_order 2": "it orders one round's atomicAdd before the next's, by other lanes. " +
-			"Updates never race, and lockstep keeps the rounds in order; hardware whose lanes drift apart needs it",
-	})
+	removeEach(t, `^\s*\w+Barrier\(\);`, map[string]string{})
 }
 
 // This covers the zeroing of workgroup memory, and of the next pass's status table.
