@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 	"sort"
+	"unsafe"
 )
 
 // A Comparison orders elements through one of its two functions. Each returns a
@@ -27,7 +28,7 @@ func compare[E any](values func(a, b E) int, pointers func(a, b *E) int, a, b *E
 func (c Comparison[E]) less(a, b *E) bool { return compare(c.Values, c.Pointers, a, b) < 0 }
 
 // insertionLimit is the most elements that are sorted by insertion.
-const insertionLimit = 12
+const insertionLimit = 16
 
 // Sort sorts x on this goroutine, with a buffer of its length.
 func (c Comparison[E]) Sort(x []E) {
@@ -105,7 +106,7 @@ func (s span) size() int { return s.hi - s.lo }
 
 // gallopStreak is how many elements in a row must come from one side before a
 // merge searches for the end of the streak.
-const gallopStreak = 12
+const gallopStreak = 16
 
 // merge merges two spans of src, which it only reads, into dst.
 func (c Comparison[E]) merge(dst, src []E, a, b span) {
@@ -136,18 +137,26 @@ func (c Comparison[E]) merge(dst, src []E, a, b span) {
 // of the spans. With two ends and no branch on a result, the processor always
 // has a second comparison to work on while the first waits for memory.
 func (c Comparison[E]) mergeEnds(dst, src []E, a, b span, steps int) (restA, restB span) {
+	// No span is shorter than steps, so these stay within it whatever the
+	// comparison says, and the loop can do without bounds checks.
+	_, _, _ = src[a.lo:a.hi][steps-1], src[b.lo:b.hi][steps-1], dst[steps-1]
 	firstA, firstB, lastA, lastB := a.lo, b.lo, a.hi-1, b.hi-1
+	from, front, back := &src[0], &dst[0], &dst[len(dst)-1]
 	for i := range steps {
 		// Each mask is all ones if b's element is the smaller.
-		mask := compare(c.Values, c.Pointers, &src[firstB], &src[firstA]) >> (bits.UintSize - 1)
-		dst[i] = src[firstA+(firstB-firstA)&mask]
+		mask := compare(c.Values, c.Pointers, offset(from, firstB), offset(from, firstA)) >> (bits.UintSize - 1)
+		*offset(front, i) = *offset(from, firstA+(firstB-firstA)&mask)
 		firstA, firstB = firstA+1+mask, firstB-mask
 
-		mask = compare(c.Values, c.Pointers, &src[lastB], &src[lastA]) >> (bits.UintSize - 1)
-		dst[len(dst)-1-i] = src[lastB+(lastA-lastB)&mask]
+		mask = compare(c.Values, c.Pointers, offset(from, lastB), offset(from, lastA)) >> (bits.UintSize - 1)
+		*offset(back, -i) = *offset(from, lastB+(lastA-lastB)&mask)
 		lastA, lastB = lastA+mask, lastB-1-mask
 	}
 	return span{firstA, lastA + 1}, span{firstB, lastB + 1}
+}
+
+func offset[E any](p *E, elements int) *E {
+	return (*E)(unsafe.Add(unsafe.Pointer(p), elements*int(unsafe.Sizeof(*p))))
 }
 
 // gallop returns the first index in [0, n) for which past is true, or n, in

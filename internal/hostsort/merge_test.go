@@ -23,7 +23,7 @@ func TestMergeSortsMatchOracleInFewComparisons(t *testing.T) {
 	shrinkLimits(t, false)
 	for name, sort := range mergeSorts {
 		for pattern := range patterns {
-			for _, n := range []int{0, 1, 2, 12, 13, 17, 33, 100, 2049} {
+			for _, n := range []int{0, 1, 2, 16, 17, 33, 100, 2049} {
 				keys, x := generate[uint64](pattern, n), indices(n)
 				var calls atomic.Int64
 				sort(x, func(a, b uint32) int {
