@@ -12,9 +12,9 @@ import (
 
 const (
 	// maxBuckets is a power of two, so that a mask spares the bounds checks.
-	maxBuckets = 2048
-	// Aiming for mostBuckets gives up to three times as many on skewed keys.
-	mostBuckets = 512
+	maxBuckets = 1024
+	// Aiming for mostBuckets gives at most twice as many on skewed keys.
+	mostBuckets = maxBuckets/2 - 2
 	// samplesPerBucket keeps most buckets within a factor of two of their aim.
 	samplesPerBucket = 12
 	// The table of 2^coarseBits cells stays in the first-level cache. The fine

@@ -16,15 +16,16 @@ import (
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
-// limits holds the sizes, in elements, at which the method changes. Tests
-// shrink them to reach every method with short inputs.
+// limits holds the sizes, in elements, at which the method changes, as measured
+// on 16 Sapphire Rapids cores. Tests shrink them
+// to reach every method with short inputs.
 var limits = struct {
 	// shared is the least that is worth waking other workers for.
 	shared int
 	// grain is the least work that one worker is given.
 	grain int
 	// leaf is the most that one worker sorts at a stretch. It bounds both a
-	// worker's scratch and the time to notice cancellation, to some 30 ms.
+	// worker's scratch and the time to notice cancellation, to tens of ms.
 	leaf int
 	// streamed is the least that a split writes past the caches.
 	streamed int
@@ -46,7 +47,7 @@ func Pairs[W keybits.Word, V numeric.Value](ctx context.Context, pool *workers.P
 		return err
 	}
 	data := rows[W, V]{keys, values}
-	if !worthSharing(pool, len(keys)) && (len(keys) <= limits.leaf || ctx.Done() == nil) {
+	if !worthSharing(pool, len(keys)) && mayRunAlone(ctx, len(keys)) {
 		data.sort(pool, o)
 		return nil
 	}
@@ -83,6 +84,9 @@ func Perm[W keybits.Word, V numeric.Value](ctx context.Context, pool *workers.Po
 
 // worthSharing reports whether n elements should go to several workers.
 func worthSharing(pool *workers.Pool, n int) bool { return n >= limits.shared && pool.Free() > 1 }
+
+// mayRunAlone reports whether n elements may be sorted with no look at ctx.
+func mayRunAlone(ctx context.Context, n int) bool { return n <= limits.leaf || ctx.Done() == nil }
 
 func countFrom[V numeric.Value](indices []V, first int) {
 	for i := range indices {

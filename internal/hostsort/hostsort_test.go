@@ -43,6 +43,12 @@ var patterns = map[string]func(r *rand.Rand, i, n int) uint64{
 		}
 		return 1 << 20
 	},
+	"reversed cluster": func(r *rand.Rand, i, n int) uint64 {
+		if i%5 == 0 {
+			return r.Uint64() | 1<<63 | 1<<31
+		}
+		return uint64(n - i)
+	},
 	"nested clusters": func(r *rand.Rand, _, _ int) uint64 {
 		return r.Uint64() >> []int{0, 20, 40, 40, 40, 56, 56, 56}[r.IntN(8)]
 	},
@@ -122,6 +128,10 @@ func checkKeys[W keybits.Word](t *testing.T, name string, input []W, o keybits.O
 		keys := slices.Clone(input)
 		if err := Keys(t.Context(), pool, keys, o); err != nil || !slices.Equal(keys, want) {
 			t.Fatalf("Keys of %s on %d workers is wrong (error %v)", name, pool.Workers(), err)
+		}
+		keys = slices.Clone(input)
+		if err := Keys(context.WithoutCancel(t.Context()), pool, keys, o); err != nil || !slices.Equal(keys, want) {
+			t.Fatalf("Keys of %s on %d workers, which nothing can cancel, is wrong (error %v)", name, pool.Workers(), err)
 		}
 		keys, values := slices.Clone(input), indices(len(input))
 		if err := Pairs(t.Context(), pool, keys, values, o); err != nil || !slices.Equal(keys, want) || !slices.Equal(values, wantPerm) {

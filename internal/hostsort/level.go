@@ -82,6 +82,10 @@ func (l *level[W, V]) sort() error {
 	if l.finishOrdered() {
 		return nil
 	}
+	if l.betterAlone() {
+		l.src.sort(l.pool, l.order)
+		return nil
+	}
 	l.count()
 	if l.finishByFilling() {
 		return nil

@@ -40,11 +40,8 @@ func (c Comparison[E]) Sort(x []E) {
 }
 
 // leadingRun returns the length of the sorted run that x starts with, after
-// turning it round if it strictly falls.
+// turning it round if it strictly falls. It takes at least two elements.
 func (c Comparison[E]) leadingRun(x []E) int {
-	if len(x) < 2 {
-		return len(x)
-	}
 	falling := c.less(&x[1], &x[0])
 	n := 2
 	for n < len(x) && compare(c.Values, c.Pointers, &x[n], &x[n-1]) < 0 == falling {

@@ -10,16 +10,22 @@ import (
 
 // flags is what the workers of a level have found out about the keys.
 type flags struct {
-	// unsorted says that some key ranks below the one before it.
-	unsorted atomic.Bool
+	// unsorted counts the blocks in which some key ranks below the one before it,
+	// until they are more than fewBlocks.
+	unsorted atomic.Int32
 	// irreversible says that reversal would not sort the keys stably.
 	irreversible atomic.Bool
 	// mixed says that some bucket holds more than one bit pattern.
 	mixed atomic.Bool
+	// trending says that nearly all the probes go one way, or tie.
+	trending bool
 }
 
 // probes is how many places are looked at before any worker is woken.
 const probes = 32
+
+// fewBlocks is the most blocks out of order in keys that only need mending.
+const fewBlocks = 8
 
 // finishOrdered completes the sort if src is sorted or reversed, and reports
 // whether it did.
@@ -31,13 +37,19 @@ func (l *level[W, V]) finishOrdered() bool {
 		lo, _ := share(len(keys)-1, probes-1, i)
 		probe[i] = keys[lo]
 	}
-	if l.checkKeys(room[:], probe[:], false) {
+	rises, falls := trend(numeric.Viewed(room[:], probe[:], l.order))
+	l.flags.trending = min(rises, falls) <= 2
+	l.flags.irreversible.Store(rises > 0)
+	if falls > 0 {
+		l.flags.unsorted.Store(fewBlocks + 1)
+	}
+	if rises == 0 || falls == 0 {
 		l.run(checkOrder, l.chunks)
 	}
 	switch {
 	case l.ctx.Err() != nil:
 		return false
-	case !l.flags.unsorted.Load():
+	case l.flags.unsorted.Load() == 0:
 		if l.endInDst {
 			l.run(copyToDst, l.chunks)
 		}
@@ -51,6 +63,24 @@ func (l *level[W, V]) finishOrdered() bool {
 	return true
 }
 
+func trend[W keybits.Word](words []W, view lanes.View[W]) (rises, falls int) {
+	for i := 1; i < len(words); i++ {
+		a, b := view.Rank(words[i-1]), view.Rank(words[i])
+		rises, falls = rises+lanes.Bit(a < b), falls+lanes.Bit(a > b)
+	}
+	return rises, falls
+}
+
+// betterAlone reports, after finishOrdered, whether package numeric would mend
+// the keys on one thread sooner than the workers could split them.
+func (l *level[W, V]) betterAlone() bool {
+	const outrunsMending = 6 // workers
+	if len(l.dst.keys) > 0 || len(l.src.values) > 0 || l.ctx.Err() != nil || !mayRunAlone(l.ctx, len(l.src.keys)) {
+		return false
+	}
+	return l.flags.unsorted.Load() <= fewBlocks || l.flags.trending && l.workers < outrunsMending
+}
+
 func (l *level[W, V]) checkChunk(i int) {
 	lo, hi := l.chunk(i)
 	hi = min(hi+1, len(l.src.keys)) // blocks and chunks overlap by one key
@@ -62,12 +92,12 @@ func (l *level[W, V]) checkChunk(i int) {
 }
 
 // checkKeys compares the neighbours in a block, and reports whether the input
-// may still be sorted or reversed. Ties survive reversal only if nothing tells
+// may still be reversed or nearly sorted. Ties survive reversal only if nothing tells
 // them apart.
 func (l *level[W, V]) checkKeys(room, keys []W, hasValues bool) bool {
 	words, view := numeric.Viewed(room, keys, l.order)
-	if !l.flags.unsorted.Load() && lanes.Run(words, view) < len(words) {
-		l.flags.unsorted.Store(true)
+	if l.flags.unsorted.Load() <= fewBlocks && lanes.Run(words, view) < len(words) {
+		l.flags.unsorted.Add(1)
 	}
 	if !l.flags.irreversible.Load() {
 		reversible := lanes.Run(words, view.Reversed()) == len(words)
@@ -79,7 +109,7 @@ func (l *level[W, V]) checkKeys(room, keys []W, hasValues bool) bool {
 			l.flags.irreversible.Store(true)
 		}
 	}
-	return !l.flags.unsorted.Load() || !l.flags.irreversible.Load()
+	return l.flags.unsorted.Load() <= fewBlocks || !l.flags.irreversible.Load()
 }
 
 func (l *level[W, V]) swapChunk(i int) {

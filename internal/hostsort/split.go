@@ -6,8 +6,9 @@ import (
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
-var leafBytes = 256 << 10
-var mostB = mostBuckets
+// A bucket of bucketBytes and its scratch fit the second-level cache.
+// fewestBuckets evens out the work when buckets are smaller than that.
+const bucketBytes, fewestBuckets = 256 << 10, 64
 
 // count chooses the buckets and works out where each chunk's part of each goes.
 // It does nothing useful once the context is done.
@@ -16,7 +17,7 @@ func (l *level[W, V]) count() {
 		return
 	}
 	bytes := max(l.src.bytes(), l.dst.bytes())
-	l.buckets.fit(l.src.keys, l.order, min(max(bytes/leafBytes, 4*l.workers, 64), mostB))
+	l.buckets.fit(l.src.keys, l.order, min(max(bytes/bucketBytes, chunksPerWorker*l.workers, fewestBuckets), mostBuckets))
 	l.flags.mixed.Store(!l.buckets.few || len(l.src.values) > 0 || l.indexing())
 	l.next = resized(l.next, l.chunks)
 	l.run(countBuckets, l.chunks)
