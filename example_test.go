@@ -173,7 +173,7 @@ func ExampleSegments() {
 
 // The median of each pixel, over three frames of four pixels.
 func ExampleAxis() {
-	frames := []uint8{
+	frames := []uint16{
 		10, 200, 31, 40,
 		255, 20, 30, 42,
 		11, 21, 32, 0,

@@ -107,8 +107,8 @@ func (t table[V]) sortTies(c crew, indices []V, ranks []uint64) error {
 		defer one.dismiss()
 		spare := workers.Borrow[uint64](c.pool, layout.BatchKeys)
 		defer func() { spare.Release() }()
-		for end := start; start < hi; start = end {
-			end = runEnd(ranks, start)
+		for start < hi {
+			end := runEnd(ranks, start)
 			switch length := end - start; {
 			case layout.Shared(c.pool, length, len(ranks)):
 				mu.Lock()
@@ -121,6 +121,7 @@ func (t table[V]) sortTies(c crew, indices []V, ranks []uint64) error {
 				}
 				t.sortAlone(one, indices[start:end], spare.Words[:length])
 			}
+			start = end
 		}
 	})
 	for i := 0; err == nil && i < len(long); i++ {

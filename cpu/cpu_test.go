@@ -39,7 +39,7 @@ func random[K any](n int, draw func(r *rand.Rand) K) []K {
 }
 
 func TestSmallInputs(t *testing.T) {
-	proptest.Config{Trials: 1200, MaxLen: 3000}.Check(t, newSorter(t, 1))
+	proptest.Config{Trials: 1200}.Check(t, newSorter(t, 1))
 }
 
 // These lengths reach batches on several workers, and slices that share them all.

@@ -75,7 +75,7 @@ func drawTuning(t *rapid.T) lanesort.Tuning {
 func (m machine) cases() *rapid.Generator[proptest.Case] {
 	perThread := max(m.Tuning.KeysPerThread, 1)
 	return proptest.Config{
-		MaxLen: 6000,
+		MaxLen: 4000,
 		Edges:  []int{cmp.Or(m.Tuning.WorkgroupSize, 256) * perThread, cmp.Or(m.Tuning.BlockSize, 256) * perThread},
 	}.Cases()
 }

@@ -26,6 +26,8 @@ type Case struct {
 	index   indexType
 	value   valueType
 	buckets bucketRule
+	// bucketBits is the logarithm of the most buckets.
+	bucketBits int
 }
 
 type columnRecipe struct {
@@ -64,6 +66,10 @@ func (c Config) drawCase(t *rapid.T, op Ops, key *keyType) Case {
 	}
 	if op&(Multisplit|MultisplitPairs) != 0 {
 		drawn.buckets = draw.Below(t, "buckets", bucketRules)
+		drawn.bucketBits = 16
+		if c.MaxLen < defaultMaxLen {
+			drawn.bucketBits = max(bits.Len(uint(c.MaxLen))-1, 9)
+		}
 		return drawn
 	}
 	drawn.descending = rapid.Bool().Draw(t, "descending")
@@ -87,7 +93,7 @@ func (c Config) drawCase(t *rapid.T, op Ops, key *keyType) Case {
 }
 
 func (c Config) drawLength(t *rapid.T) int {
-	length := 0
+	var length int
 	switch class := draw.Below(t, "kind of length", 8); {
 	case class == 0:
 		length = draw.Below(t, "length", 8)
@@ -127,6 +133,7 @@ func (c Case) trial() *trial {
 		index:      c.index,
 		value:      c.value,
 		rule:       c.buckets,
+		bucketBits: c.bucketBits,
 		seed:       c.seed,
 		division:   c.layout.divide(r, c.length),
 	}

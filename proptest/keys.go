@@ -112,8 +112,12 @@ type ordered[K cmp.Ordered] struct {
 }
 
 func (a ordered[K]) compare(i, j int) int { return cmp.Compare(a.keys[i], a.keys[j]) }
-func (a ordered[K]) isNaN(i int) bool     { return a.keys[i] != a.keys[i] }
 func (a ordered[K]) word(i int) uint64    { return a.bits(a.keys[i]) }
+
+func (a ordered[K]) isNaN(i int) bool {
+	key := a.keys[i]
+	return key != key //nolint:gocritic // only a NaN differs from itself
+}
 
 func (a ordered[K]) String() string { return fmt.Sprint(mapped(a.keys, a.show)) }
 

@@ -52,7 +52,8 @@ type Config struct {
 	// Trials is how many random cases Check runs; a quarter of that under
 	// -short. Zero is 240, which meets each call with each key type twice.
 	Trials int
-	// MaxLen is the most keys in a case. Zero is 10,000.
+	// MaxLen is the most keys in a case. Zero is 10,000. Below that, a
+	// multisplit also has no more buckets than MaxLen, or than 512.
 	MaxLen int
 	// Edges are lengths at which the Sorter changes its ways, such as the size of
 	// a tile. Lengths crowd around their multiples, and around powers of two.

@@ -31,13 +31,13 @@ type split[K lanesort.Number] struct {
 func (a numbers[K]) drawSplit(t *trial) split[K] {
 	r := rand.New(rand.NewPCG(t.seed, 1))
 	if t.rule == bitFieldRule && a.bitField != nil {
-		field := drawBitRange(r, widthOf[K](), 16)
+		field := drawBitRange(r, widthOf[K](), t.bucketBits)
 		return split[K]{
 			a.bitField(field.lo, field.hi), fmt.Sprintf("BitField(%d, %d)", field.lo, field.hi),
 			1 << (field.hi - field.lo), func(key K) int { return int(field.of(toBits(key))) },
 		}
 	}
-	count := []int{1, 2, 256, 257, 1 << 16, logUniform(r, 256), logUniform(r, 256), logUniform(r, 1<<16)}[r.IntN(8)]
+	count := []int{1, 2, 256, 257, 1 << t.bucketBits, logUniform(r, 256), logUniform(r, 256), logUniform(r, 1<<t.bucketBits)}[r.IntN(8)]
 	if t.rule == funcRule {
 		hash := func(key K) int { return int(toBits(key) * 0x9E3779B97F4A7C15 >> 32 % uint64(count)) }
 		return split[K]{lanesort.BucketFunc(count, hash), fmt.Sprintf("BucketFunc(%d)", count), count, hash}

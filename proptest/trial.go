@@ -20,10 +20,11 @@ type trial struct {
 	bits                           *bitRange
 	k                              int
 
-	index indexType
-	value valueType
-	rule  bucketRule
-	seed  uint64 // of the buckets
+	index      indexType
+	value      valueType
+	rule       bucketRule
+	bucketBits int
+	seed       uint64 // of the buckets
 }
 
 // mostShown is the longest input that a failure prints.
