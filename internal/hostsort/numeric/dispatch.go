@@ -14,7 +14,7 @@ func (s *sorter[W, V]) sort(p *part[W]) {
 	for p.n > s.leaf && p.lo != p.hi {
 		switch how, pivot := s.choose(p); how {
 		case byDigit:
-			s.sortByDigit(p)
+			s.sortByRadix(p)
 			return
 		case byPivot:
 			s.partition(p, &right, s.view, pivot)
@@ -42,7 +42,7 @@ func (s *sorter[W, V]) choose(p *part[W]) (how split, pivot W) {
 	switch {
 	case p.n >= TuneLarge:
 		sample = make([]W, largeSample)
-	case p.n >= min(s.radix, 1024):
+	case p.n >= 512:
 		sample = make([]W, mediumSample)
 	default:
 		sample = make([]W, smallSample)
@@ -60,7 +60,7 @@ func (s *sorter[W, V]) choose(p *part[W]) (how split, pivot W) {
 	case p.lo == p.hi:
 		return notAtAll, 0
 	case uint64(p.n) > math.MaxUint32: // too many for a radix pass's counters
-	case s.dense(p) || p.n >= s.radix && spreads(sample, p.lo, p.hi):
+	case s.dense(p) || p.n >= s.radix && (len(sample) == smallSample || spreads(sample, p.lo, p.hi)):
 		return byDigit, 0
 	}
 	return byPivot, choosePivot(p, sample)
@@ -101,9 +101,10 @@ func bitLen[W keybits.Word](x W) int { return bits.Len64(uint64(x)) }
 
 // tuning holds the sizes at which methods change.
 type tuning struct {
-	leaf   int // the largest part that goes to a network
-	radix  int // the smallest part that is worth a radix pass
-	bucket int // the most keys that an average bucket should be left with
+	leaf      int // the largest part that goes to a network
+	radix     int // the smallest part that is worth a radix pass
+	twoDigits int // the largest part that gets two radix passes and no network
+	bucket    int // the most keys that an average bucket should be left with
 }
 
 var TuneLarge, TuneLeaf, TuneRadix32, TuneRadix64, TuneBucket, TuneFirst = 8192, 256, 2048, 512, 64, 8
@@ -111,13 +112,13 @@ var TuneLarge, TuneLeaf, TuneRadix32, TuneRadix64, TuneBucket, TuneFirst = 8192,
 func tuningFor[W keybits.Word](hasValues bool) tuning {
 	switch {
 	case lanes.Active() == lanes.Go:
-		return tuning{leaf: 16, radix: 17, bucket: 4}
+		return tuning{leaf: lanes.NetworkLimit[W](), radix: 0, twoDigits: 1 << 16, bucket: 1 << 12}
 	case keybits.Width[W]() < 32:
-		return tuning{leaf: lanes.MaxNetwork, radix: 0, bucket: 32}
+		return tuning{leaf: lanes.MaxNetwork, radix: 0, twoDigits: math.MaxInt, bucket: 1}
 	case keybits.Width[W]() == 32 && !hasValues:
-		return tuning{leaf: TuneLeaf, radix: TuneRadix32, bucket: TuneBucket}
+		return tuning{leaf: TuneLeaf, radix: TuneRadix32, twoDigits: TuneY, bucket: TuneBucket}
 	}
-	return tuning{leaf: TuneLeaf, radix: TuneRadix64, bucket: TuneBucket}
+	return tuning{leaf: TuneLeaf, radix: TuneRadix64, twoDigits: TuneY, bucket: TuneBucket}
 }
 
 var TuneX, TuneY = 1, 0

@@ -45,15 +45,15 @@ func (s *sorter[W, V]) sortByProxy(p *part[W]) {
 		lanes.Gather(home.Values(), src.Values(), order)
 	}
 	if shift > 0 {
-		s.breakTies(p, shift)
+		s.breakTies(p, p.lo, shift)
 	}
 }
 
-// breakTies sorts the groups of keys that are out of order because they differ
-// only below shift. Each has a range ProxyBits shorter, which bounds the recursion.
-func (s *sorter[W, V]) breakTies(p *part[W], shift int) {
+// breakTies finishes p, which is at home and in the order of (rank-base)>>shift.
+// A group that ties in that has a far shorter range, which bounds the recursion.
+func (s *sorter[W, V]) breakTies(p *part[W], base W, shift int) {
 	keys := s.homeOf(p).Keys()
-	proxy := func(i int) W { return (s.view.Rank(keys[i]) - p.lo) >> shift }
+	proxy := func(i int) W { return (s.view.Rank(keys[i]) - base) >> (shift & 63) }
 	var group part[W]
 	for end := lanes.Run(keys, s.view); end < p.n; end += lanes.Run(keys[end:], s.view) {
 		start, tied := end-1, proxy(end)
@@ -63,9 +63,13 @@ func (s *sorter[W, V]) breakTies(p *part[W], shift int) {
 		for end < p.n && proxy(end) == tied {
 			end++
 		}
-		group = part[W]{n: end - start, home: p.home + start, spare: p.spare, src: atHome}
+		if end-start <= maxInsertion {
+			insertionSort(s.home.Slice(p.home+start, end-start), s.view)
+			continue
+		}
+		group = part[W]{n: end - start, home: p.home + start, spare: p.spare, src: atHome, lopsided: p.lopsided}
 		s.measure(&group)
-		s.sortLeaf(&group)
+		s.sort(&group)
 	}
 }
 

@@ -18,7 +18,6 @@ type digit[W keybits.Word] struct {
 	first   W // the smallest rank, shifted down
 	flip    W // the view's, shifted down
 	buckets int
-	last    bool // no lower bit matters, so each bucket's keys tie
 }
 
 // counter returns the field's value in the keys of a bucket.
@@ -34,63 +33,94 @@ func (s *sorter[W, V]) dense(p *part[W]) bool {
 	return uint64(p.hi>>low-p.lo>>low) < uint64(min(p.n, 1<<maxDigitBits))
 }
 
-func (s *sorter[W, V]) chooseDigit(p *part[W]) digit[W] {
-	low := s.lowestBit()
-	shift := low
-	if !s.dense(p) {
-		width := max(bits.Len(uint((p.n-1)/s.bucket)), 2)
-		if width > maxDigitBits+TuneX {
-			width = max(width-maxDigitBits, TuneFirst)
-		}
-		width = min(width, maxDigitBits)
-		shift = max(bitLen(p.hi-p.lo)-width, low)
-		if uint64(p.hi>>shift-p.lo>>shift) >= 1<<maxDigitBits {
-			shift++
-		}
+// topDigit returns the digit that divides the range of p by about 2^width.
+func (s *sorter[W, V]) topDigit(p *part[W], width int) digit[W] {
+	shift := max(bitLen(p.hi-p.lo)-width, s.lowestBit())
+	if uint64(p.hi>>shift-p.lo>>shift) >= 1<<width {
+		shift++
 	}
 	span := p.hi>>shift - p.lo>>shift
 	return digit[W]{
 		Digit: lanes.Digit{Shift: shift, Width: bitLen(span)},
-		first: p.lo >> shift, flip: s.view.Flip >> shift,
-		buckets: int(span) + 1, last: shift == low,
+		first: p.lo >> shift, flip: s.view.Flip >> shift, buckets: int(span) + 1,
 	}
 }
 
-// sortByDigit sorts p with a most-significant-digit pass and then each bucket.
-func (s *sorter[W, V]) sortByDigit(p *part[W]) {
+// tieBits is how many bits two digits take beyond those that count the keys, so
+// that at most one key in 64 ties with another.
+const tieBits = 6
+
+// sortByRadix sorts p with one or two radix passes, and then what they leave.
+func (s *sorter[W, V]) sortByRadix(p *part[W]) {
+	low := s.lowestBit()
+	rangeBits := bitLen(p.hi>>low - p.lo>>low)
+	width, twoDigits := bits.Len(uint((p.n-1)/s.bucket)), false
+	switch {
+	case s.dense(p):
+		width = rangeBits
+	case p.n <= s.twoDigits:
+		width, twoDigits = (min(bits.Len(uint(p.n-1))+tieBits, rangeBits)+1)/2, true
+	case lanes.Active() == lanes.Go:
+		width = TuneFirst
+	case width > maxDigitBits+TuneX:
+		width = max(width-maxDigitBits, TuneFirst)
+	}
+	width = min(max(width, 2), maxDigitBits)
+
 	// Clearing the most counters takes as long as a pass over a hundred keys.
-	const fewBits = 7
-	if d := s.chooseDigit(p); d.Width <= fewBits {
-		s.sortWithCounters(p, &d, make([]uint32, 1<<fewBits))
+	const fewBits = 8
+	var counters []uint32
+	if width <= fewBits {
+		counters = make([]uint32, 1<<fewBits)
 	} else {
-		s.sortWithCounters(p, &d, make([]uint32, 1<<maxDigitBits))
+		counters = make([]uint32, 1<<maxDigitBits)
+	}
+	d := s.topDigit(p, width)
+	switch {
+	case d.Shift == low && tiesAreIdentical(s.home, s.view):
+		lanes.Count(counters, s.keys(p), d.Digit)
+		fill(s.homeOf(p).Keys(), counters, &d)
+	case d.Shift == low:
+		s.pass(p, &d, counters)
+		s.bringHome(p)
+	case twoDigits:
+		s.sortByTwoDigits(p, &d, counters[:1<<width])
+	default:
+		s.pass(p, &d, counters)
+		s.sortBuckets(p, counters, &d)
 	}
 }
 
-func (s *sorter[W, V]) sortWithCounters(p *part[W], d *digit[W], next []uint32) {
+// pass moves the rows of p, stably, into the order of a digit. It turns
+// counters from zeros to the ends of the buckets.
+func (s *sorter[W, V]) pass(p *part[W], d *digit[W], counters []uint32) {
 	src := s.rows(p)
-	lanes.Count(next, src.Keys(), d.Digit)
-	if d.last && tiesAreIdentical(src, s.view) {
-		fill(s.homeOf(p).Keys(), next, d)
-		return
-	}
+	lanes.Count(counters, src.Keys(), d.Digit)
 	var start uint32
 	for bucket := range d.buckets {
-		c := &next[d.counter(bucket)]
+		c := &counters[d.counter(bucket)]
 		*c, start = start, start+*c
 	}
-
-	dst := *p
-	dst.src = p.spare
 	if p.src == p.spare {
-		dst.src = atHome
+		p.src = atHome
+	} else {
+		p.src = p.spare
 	}
-	lanes.Scatter(s.rows(&dst), src, next, d.Digit)
-	if d.last {
-		s.bringHome(&dst)
-		return
+	lanes.Scatter(s.rows(p), src, counters, d.Digit)
+}
+
+// sortByTwoDigits sorts on the digit below top and then on top, which leaves few
+// ties among keys that spread. It takes the place of networks where those are slow.
+func (s *sorter[W, V]) sortByTwoDigits(p *part[W], top *digit[W], counters []uint32) {
+	shift := max(top.Shift-bits.Len(uint(len(counters)-1)), s.lowestBit())
+	width := top.Shift - shift
+	s.pass(p, &digit[W]{Digit: lanes.Digit{Shift: shift, Width: width}, flip: s.view.Flip >> shift, buckets: 1 << width}, counters)
+	clear(counters)
+	s.pass(p, top, counters)
+	s.bringHome(p)
+	if shift > s.lowestBit() {
+		s.breakTies(p, 0, shift)
 	}
-	s.sortBuckets(&dst, next, d)
 }
 
 // sortBuckets sorts the buckets of p, given where each ends. Neighbours that fit

@@ -93,23 +93,44 @@ func gatherGo[W keybits.Word](dst, src []W, proxies []uint32) {
 	}
 }
 
+// The next two loops take four keys at a time, which makes them twice as fast.
+
+//go:noinline
 func countGo[W keybits.Word](c []uint32, keys []W, d Digit) {
 	shift, mask := d.Shift&63, uint64(len(c)-1)
+	_ = c[mask]
+	for ; len(keys) > 4; keys = keys[4:] {
+		i, j, k, l := uint64(keys[0])>>shift&mask, uint64(keys[1])>>shift&mask, uint64(keys[2])>>shift&mask, uint64(keys[3])>>shift&mask
+		c[i]++
+		c[j]++
+		c[k]++
+		c[l]++
+	}
 	for _, key := range keys {
 		c[uint64(key)>>shift&mask]++
 	}
 }
 
+//go:noinline
 func scatterKeysGo[W keybits.Word](dst, src []W, next []uint32, d Digit) {
 	shift, mask := d.Shift&63, uint64(len(next)-1)
-	for _, key := range src {
+	_ = next[mask]
+	claim := func(key W) uint32 {
 		c := &next[uint64(key)>>shift&mask]
 		place := *c
 		*c = place + 1
-		dst[place] = key
+		return place
+	}
+	for ; len(src) > 4; src = src[4:] {
+		i, j, k, l := claim(src[0]), claim(src[1]), claim(src[2]), claim(src[3])
+		dst[i], dst[j], dst[k], dst[l] = src[0], src[1], src[2], src[3]
+	}
+	for _, key := range src {
+		dst[claim(key)] = key
 	}
 }
 
+//go:noinline
 func scatterPairsGo[W keybits.Word, V Value](dst, src []W, dstValues, values []V, next []uint32, d Digit) {
 	shift, mask := d.Shift&63, uint64(len(next)-1)
 	values, dstValues = values[:len(src)], dstValues[:len(dst)]

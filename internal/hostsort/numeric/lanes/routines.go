@@ -42,7 +42,7 @@ func Partition[W keybits.Word, V Value](left, right, src Rows[W, V], v View[W], 
 func NetworkLimit[W keybits.Word]() int {
 	switch {
 	case active == Go || keybits.Width[W]() < 32:
-		return 16
+		return 48
 	case active == AVX2 && keybits.Width[W]() == 64:
 		return 32
 	}
