@@ -40,9 +40,9 @@ const (
 func (s *sorter[W, V]) choose(p *part[W]) (how split, pivot W) {
 	var sample []W
 	switch {
-	case p.n >= TuneLarge:
+	case p.n >= largeSampleFrom:
 		sample = make([]W, largeSample)
-	case p.n >= 512:
+	case p.n >= mediumSampleFrom:
 		sample = make([]W, mediumSample)
 	default:
 		sample = make([]W, smallSample)
@@ -66,11 +66,12 @@ func (s *sorter[W, V]) choose(p *part[W]) (how split, pivot W) {
 	return byPivot, choosePivot(p, sample)
 }
 
-// Sample sizes are powers of three, for pseudomedian.
+// Sample sizes are powers of three, for pseudomedian. A small one says nothing of
+// spread, which on so few keys matters little.
 const (
-	smallSample  = 9
-	mediumSample = 27
-	largeSample  = 81
+	smallSample                    = 9
+	mediumSample, mediumSampleFrom = 27, 512
+	largeSample, largeSampleFrom   = 81, 8192
 )
 
 // golden is 2^64 over the golden ratio, whose multiples spread evenly.
@@ -98,27 +99,3 @@ func spreads[W keybits.Word](sample []W, lo, hi W) bool {
 }
 
 func bitLen[W keybits.Word](x W) int { return bits.Len64(uint64(x)) }
-
-// tuning holds the sizes at which methods change.
-type tuning struct {
-	leaf      int // the largest part that goes to a network
-	radix     int // the smallest part that is worth a radix pass
-	twoDigits int // the largest part that gets two radix passes and no network
-	bucket    int // the most keys that an average bucket should be left with
-}
-
-var TuneLarge, TuneLeaf, TuneRadix32, TuneRadix64, TuneBucket, TuneFirst = 8192, 256, 2048, 512, 64, 8
-
-func tuningFor[W keybits.Word](hasValues bool) tuning {
-	switch {
-	case lanes.Active() == lanes.Go:
-		return tuning{leaf: lanes.NetworkLimit[W](), radix: 0, twoDigits: 1 << 16, bucket: 1 << 12}
-	case keybits.Width[W]() < 32:
-		return tuning{leaf: lanes.MaxNetwork, radix: 0, twoDigits: math.MaxInt, bucket: 1}
-	case keybits.Width[W]() == 32 && !hasValues:
-		return tuning{leaf: TuneLeaf, radix: TuneRadix32, twoDigits: TuneY, bucket: TuneBucket}
-	}
-	return tuning{leaf: TuneLeaf, radix: TuneRadix64, twoDigits: TuneY, bucket: TuneBucket}
-}
-
-var TuneX, TuneY = 1, 0

@@ -10,6 +10,10 @@ import (
 // maxDigitBits keeps the counters within 8 KiB of the first-level cache.
 const maxDigitBits = 11
 
+// Of two passes, the first runs outside the caches, where few buckets are
+// cheapest: it grows only once the second is at its limit.
+const firstDigitBits, secondDigitBits = 6, 10
+
 // digit is a field of the keys' own bits. The ranks of a part, shifted down,
 // are so few and so close that the field tells them apart. So the loops over
 // keys ignore the view, and only the order in which buckets are laid out heeds it.
@@ -60,10 +64,8 @@ func (s *sorter[W, V]) sortByRadix(p *part[W]) {
 		width = rangeBits
 	case p.n <= s.twoDigits:
 		width, twoDigits = (min(bits.Len(uint(p.n-1))+tieBits, rangeBits)+1)/2, true
-	case lanes.Active() == lanes.Go:
-		width = TuneFirst
-	case width > maxDigitBits+TuneX:
-		width = max(width-maxDigitBits, TuneFirst)
+	case width > maxDigitBits+1: // two passes, or more
+		width = max(width-secondDigitBits, firstDigitBits)
 	}
 	width = min(max(width, 2), maxDigitBits)
 

@@ -10925,14 +10925,30 @@ loop:
 	BEXTRL BX, 20(CX)(AX*4), R11
 	BEXTRL BX, 24(CX)(AX*4), R12
 	BEXTRL BX, 28(CX)(AX*4), R13
-	INCL   (DX)(SI*4)
-	INCL   (DX)(DI*4)
-	INCL   (DX)(R8*4)
-	INCL   (DX)(R9*4)
-	INCL   (DX)(R10*4)
-	INCL   (DX)(R11*4)
-	INCL   (DX)(R12*4)
-	INCL   (DX)(R13*4)
+	MOVL   (DX)(SI*4), R14
+	INCQ   R14
+	MOVL   R14, (DX)(SI*4)
+	MOVL   (DX)(DI*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(DI*4)
+	MOVL   (DX)(R8*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R8*4)
+	MOVL   (DX)(R9*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R9*4)
+	MOVL   (DX)(R10*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R10*4)
+	MOVL   (DX)(R11*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R11*4)
+	MOVL   (DX)(R12*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R12*4)
+	MOVL   (DX)(R13*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R13*4)
 	ADDQ   $0x08, AX
 	JNZ    loop
 	RET
@@ -11061,14 +11077,30 @@ loop:
 	SHRQ  $0x36, R14
 	CMPQ  SI, (DX)(R14*8)
 	JNE   done
-	INCQ  8192(DX)(DI*8)
-	INCQ  8192(DX)(R8*8)
-	INCQ  8192(DX)(R9*8)
-	INCQ  8192(DX)(R10*8)
-	INCQ  8192(DX)(R11*8)
-	INCQ  8192(DX)(R12*8)
-	INCQ  8192(DX)(R13*8)
-	INCQ  8192(DX)(R14*8)
+	MOVQ  8192(DX)(DI*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(DI*8)
+	MOVQ  8192(DX)(R8*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R8*8)
+	MOVQ  8192(DX)(R9*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R9*8)
+	MOVQ  8192(DX)(R10*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R10*8)
+	MOVQ  8192(DX)(R11*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R11*8)
+	MOVQ  8192(DX)(R12*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R12*8)
+	MOVQ  8192(DX)(R13*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R13*8)
+	MOVQ  8192(DX)(R14*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R14*8)
 	ADDQ  $0x08, AX
 	JNZ   loop
 
@@ -11146,28 +11178,28 @@ loop:
 	BEXTRL     SI, 24(CX)(AX*4), R13
 	BEXTRL     SI, 28(CX)(AX*4), R14
 	MOVL       (BX)(DI*4), R15
-	INCL       R15
+	INCQ       R15
 	MOVL       R15, (BX)(DI*4)
 	MOVL       (BX)(R8*4), DI
-	INCL       DI
+	INCQ       DI
 	MOVL       DI, (BX)(R8*4)
 	MOVL       (BX)(R9*4), R8
-	INCL       R8
+	INCQ       R8
 	MOVL       R8, (BX)(R9*4)
 	MOVL       (BX)(R10*4), R9
-	INCL       R9
+	INCQ       R9
 	MOVL       R9, (BX)(R10*4)
 	MOVL       (BX)(R11*4), R10
-	INCL       R10
+	INCQ       R10
 	MOVL       R10, (BX)(R11*4)
 	MOVL       (BX)(R12*4), R11
-	INCL       R11
+	INCQ       R11
 	MOVL       R11, (BX)(R12*4)
 	MOVL       (BX)(R13*4), R12
-	INCL       R12
+	INCQ       R12
 	MOVL       R12, (BX)(R13*4)
 	MOVL       (BX)(R14*4), R13
-	INCL       R13
+	INCQ       R13
 	MOVL       R13, (BX)(R14*4)
 	MOVL       (CX)(AX*4), R14
 	MOVL       R14, -4(DX)(R15*4)
@@ -11218,16 +11250,16 @@ loop:
 	BEXTRL     R8, 8(CX)(AX*4), R11
 	BEXTRL     R8, 12(CX)(AX*4), R12
 	MOVL       (DI)(R9*4), R13
-	INCL       R13
+	INCQ       R13
 	MOVL       R13, (DI)(R9*4)
 	MOVL       (DI)(R10*4), R9
-	INCL       R9
+	INCQ       R9
 	MOVL       R9, (DI)(R10*4)
 	MOVL       (DI)(R11*4), R10
-	INCL       R10
+	INCQ       R10
 	MOVL       R10, (DI)(R11*4)
 	MOVL       (DI)(R12*4), R11
-	INCL       R11
+	INCQ       R11
 	MOVL       R11, (DI)(R12*4)
 	MOVL       (CX)(AX*4), R12
 	MOVL       R12, -4(DX)(R13*4)
@@ -11278,16 +11310,16 @@ loop:
 	BEXTRL     R8, 8(CX)(AX*4), R11
 	BEXTRL     R8, 12(CX)(AX*4), R12
 	MOVL       (DI)(R9*4), R13
-	INCL       R13
+	INCQ       R13
 	MOVL       R13, (DI)(R9*4)
 	MOVL       (DI)(R10*4), R9
-	INCL       R9
+	INCQ       R9
 	MOVL       R9, (DI)(R10*4)
 	MOVL       (DI)(R11*4), R10
-	INCL       R10
+	INCQ       R10
 	MOVL       R10, (DI)(R11*4)
 	MOVL       (DI)(R12*4), R11
-	INCL       R11
+	INCQ       R11
 	MOVL       R11, (DI)(R12*4)
 	MOVL       (CX)(AX*4), R12
 	MOVL       R12, -4(DX)(R13*4)
@@ -11478,14 +11510,30 @@ loop:
 	BEXTRQ BX, 40(CX)(AX*8), R11
 	BEXTRQ BX, 48(CX)(AX*8), R12
 	BEXTRQ BX, 56(CX)(AX*8), R13
-	INCL   (DX)(SI*4)
-	INCL   (DX)(DI*4)
-	INCL   (DX)(R8*4)
-	INCL   (DX)(R9*4)
-	INCL   (DX)(R10*4)
-	INCL   (DX)(R11*4)
-	INCL   (DX)(R12*4)
-	INCL   (DX)(R13*4)
+	MOVL   (DX)(SI*4), R14
+	INCQ   R14
+	MOVL   R14, (DX)(SI*4)
+	MOVL   (DX)(DI*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(DI*4)
+	MOVL   (DX)(R8*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R8*4)
+	MOVL   (DX)(R9*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R9*4)
+	MOVL   (DX)(R10*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R10*4)
+	MOVL   (DX)(R11*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R11*4)
+	MOVL   (DX)(R12*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R12*4)
+	MOVL   (DX)(R13*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R13*4)
 	ADDQ   $0x08, AX
 	JNZ    loop
 	RET
@@ -11614,14 +11662,30 @@ loop:
 	SHRQ  $0x36, R14
 	CMPQ  SI, (DX)(R14*8)
 	JNE   done
-	INCQ  8192(DX)(DI*8)
-	INCQ  8192(DX)(R8*8)
-	INCQ  8192(DX)(R9*8)
-	INCQ  8192(DX)(R10*8)
-	INCQ  8192(DX)(R11*8)
-	INCQ  8192(DX)(R12*8)
-	INCQ  8192(DX)(R13*8)
-	INCQ  8192(DX)(R14*8)
+	MOVQ  8192(DX)(DI*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(DI*8)
+	MOVQ  8192(DX)(R8*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R8*8)
+	MOVQ  8192(DX)(R9*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R9*8)
+	MOVQ  8192(DX)(R10*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R10*8)
+	MOVQ  8192(DX)(R11*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R11*8)
+	MOVQ  8192(DX)(R12*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R12*8)
+	MOVQ  8192(DX)(R13*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R13*8)
+	MOVQ  8192(DX)(R14*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R14*8)
 	ADDQ  $0x08, AX
 	JNZ   loop
 
@@ -11719,28 +11783,28 @@ loop:
 	BEXTRQ     SI, 48(CX)(AX*8), R13
 	BEXTRQ     SI, 56(CX)(AX*8), R14
 	MOVL       (BX)(DI*4), R15
-	INCL       R15
+	INCQ       R15
 	MOVL       R15, (BX)(DI*4)
 	MOVL       (BX)(R8*4), DI
-	INCL       DI
+	INCQ       DI
 	MOVL       DI, (BX)(R8*4)
 	MOVL       (BX)(R9*4), R8
-	INCL       R8
+	INCQ       R8
 	MOVL       R8, (BX)(R9*4)
 	MOVL       (BX)(R10*4), R9
-	INCL       R9
+	INCQ       R9
 	MOVL       R9, (BX)(R10*4)
 	MOVL       (BX)(R11*4), R10
-	INCL       R10
+	INCQ       R10
 	MOVL       R10, (BX)(R11*4)
 	MOVL       (BX)(R12*4), R11
-	INCL       R11
+	INCQ       R11
 	MOVL       R11, (BX)(R12*4)
 	MOVL       (BX)(R13*4), R12
-	INCL       R12
+	INCQ       R12
 	MOVL       R12, (BX)(R13*4)
 	MOVL       (BX)(R14*4), R13
-	INCL       R13
+	INCQ       R13
 	MOVL       R13, (BX)(R14*4)
 	MOVQ       (CX)(AX*8), R14
 	MOVQ       R14, -8(DX)(R15*8)
@@ -11791,16 +11855,16 @@ loop:
 	BEXTRQ     R8, 16(CX)(AX*8), R11
 	BEXTRQ     R8, 24(CX)(AX*8), R12
 	MOVL       (DI)(R9*4), R13
-	INCL       R13
+	INCQ       R13
 	MOVL       R13, (DI)(R9*4)
 	MOVL       (DI)(R10*4), R9
-	INCL       R9
+	INCQ       R9
 	MOVL       R9, (DI)(R10*4)
 	MOVL       (DI)(R11*4), R10
-	INCL       R10
+	INCQ       R10
 	MOVL       R10, (DI)(R11*4)
 	MOVL       (DI)(R12*4), R11
-	INCL       R11
+	INCQ       R11
 	MOVL       R11, (DI)(R12*4)
 	MOVQ       (CX)(AX*8), R12
 	MOVQ       R12, -8(DX)(R13*8)
@@ -11851,16 +11915,16 @@ loop:
 	BEXTRQ     R8, 16(CX)(AX*8), R11
 	BEXTRQ     R8, 24(CX)(AX*8), R12
 	MOVL       (DI)(R9*4), R13
-	INCL       R13
+	INCQ       R13
 	MOVL       R13, (DI)(R9*4)
 	MOVL       (DI)(R10*4), R9
-	INCL       R9
+	INCQ       R9
 	MOVL       R9, (DI)(R10*4)
 	MOVL       (DI)(R11*4), R10
-	INCL       R10
+	INCQ       R10
 	MOVL       R10, (DI)(R11*4)
 	MOVL       (DI)(R12*4), R11
-	INCL       R11
+	INCQ       R11
 	MOVL       R11, (DI)(R12*4)
 	MOVQ       (CX)(AX*8), R12
 	MOVQ       R12, -8(DX)(R13*8)

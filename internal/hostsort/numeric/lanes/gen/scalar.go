@@ -23,6 +23,15 @@ func moveWord(width int, src, dst operand.Mem) {
 	move(word, dst)
 }
 
+// increment adds one to a counter and returns the sum.
+func increment(width int, counter operand.Mem) reg.GPVirtual {
+	move, sum := choose(width == 32, build.MOVL, build.MOVQ), build.GP64()
+	move(counter, sized(width, sum))
+	build.INCQ(sum)
+	move(sized(width, sum), counter)
+	return sum
+}
+
 // counter returns the address of the counter for the key at m, given BEXTR's control word.
 func counter(width int, m operand.Mem, counters, field reg.GPVirtual) operand.Mem {
 	digit := build.GP64()
@@ -58,7 +67,7 @@ func count(width int) {
 			slots[j] = counter(width, keys.Offset(j*width/8), counters, field)
 		}
 		for _, slot := range slots {
-			build.INCL(slot)
+			increment(32, slot)
 		}
 	})
 	build.RET()
@@ -85,11 +94,7 @@ func scatter(widths ...int) {
 			slots[j] = counter(widths[0], src[0].Offset(j*widths[0]/8), next, field)
 		}
 		for j := range batch {
-			place := build.GP64()
-			build.MOVL(slots[j], place.As32())
-			build.INCL(place.As32())
-			build.MOVL(place.As32(), slots[j])
-			places[j] = place
+			places[j] = increment(32, slots[j])
 		}
 		for j, place := range places {
 			for c, width := range widths {
@@ -138,7 +143,7 @@ func tally(width int) {
 			counts[j] = element(64, slots, slot).Offset(8 << slotBits)
 		}
 		for _, count := range counts {
-			build.INCQ(count)
+			increment(64, count)
 		}
 	})
 	build.Label("done")
