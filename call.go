@@ -63,6 +63,7 @@ func (c *call) configure(n int, opts []Option) error {
 		c.job.Layout = Layout{Length: c.axis.length, Stride: c.axis.stride}
 	case c.has(optionSegments):
 		c.job.Layout.Segments = c.segmentOffsets()
+		return c.job.Layout.validate(n)
 	}
 	return nil
 }
@@ -90,20 +91,18 @@ func (c *call) writes(a, b extent) error {
 	if a.overlaps(b) {
 		return invalid("the keys overlap the values")
 	}
+	if !c.has(optionSegments) {
+		return nil
+	}
 	if offsets := c.offsets.extent(); offsets.overlaps(a) || offsets.overlaps(b) {
 		return invalid("the data overlaps the segment offsets")
 	}
 	return nil
 }
 
-// run hands the job to the Sorter. It checks the job first, so that a bad
-// argument is refused alike whoever wrote the Sorter.
-func (c *call) run(ctx context.Context) error {
-	if err := c.job.Validate(); err != nil {
-		return err
-	}
-	return c.sorter.Do(ctx, &c.job)
-}
+// run hands the job to the Sorter. Its arguments have been checked, so a bad one
+// is refused alike whoever wrote the Sorter.
+func (c *call) run(ctx context.Context) error { return c.sorter.Do(ctx, &c.job) }
 
 // pool returns the workers for what the call does on the host.
 func (c *call) pool() *workers.Pool { return workers.Of(c.sorter) }
@@ -123,6 +122,7 @@ func (c *call) end() {
 		buffer.Release()
 	}
 	clear(c.borrowed)
-	*c = call{segments: c.segments[:0], borrowed: c.borrowed[:0]}
+	c.settings, c.sorter, c.job, c.key[0] = settings{}, nil, Job{}, Key{}
+	c.segments, c.borrowed = c.segments[:0], c.borrowed[:0]
 	calls.Put(c)
 }

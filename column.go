@@ -93,9 +93,6 @@ func (c *call) runColumns(ctx context.Context, given []Column) error {
 		c.key[0] = only.key
 		return c.run(ctx)
 	}
-	if err := c.job.Layout.validate(cols[0].rows()); err != nil {
-		return err
-	}
 	keys, err := c.packColumns(ctx, cols)
 	if err != nil {
 		return err

@@ -64,6 +64,9 @@ func index[K cmp.Ordered, I Index](ctx context.Context, s Sorter, op Op, keys []
 		return err
 	}
 	defer c.end()
+	if extentOf(keys).overlaps(extentOf(indices)) {
+		return invalid("the keys overlap the indices")
+	}
 	c.job.K = k
 	if err := setIndices(c, len(keys), indices); err != nil {
 		return err
@@ -76,7 +79,8 @@ func sortKeys[K cmp.Ordered](ctx context.Context, c *call, keys []K) error {
 	if isString[K]() {
 		return c.runStrings(ctx, viewAs[string](keys), c.has(optionDescending))
 	}
-	c.key[0] = Key{Words: wordsOf(keys), Kind: kindOf[K]()}
+	setWords(&c.key[0].Words, keys)
+	c.key[0].Kind = kindOf[K]()
 	if err := c.order(&c.key[0], bitsOf[K]()); err != nil {
 		return err
 	}
@@ -92,7 +96,7 @@ func setIndices[I Index](c *call, n int, indices []I) error {
 	if err := c.job.validateIndices(n, len(indices), largest); err != nil {
 		return err
 	}
-	c.job.Values = wordsOf(indices)
+	setWords(&c.job.Values, indices)
 	return c.writes(extentOf(indices), extent{})
 }
 
@@ -110,7 +114,7 @@ func carry[V any](c *call, values []V, run func() error) error {
 	case bitsOf[V]() == 0:
 		return run()
 	case isPayload[V]():
-		c.job.Values = wordsOf(values)
+		setWords(&c.job.Values, values)
 		return run()
 	}
 	return c.carryIndices(len(values), run, func(perm Words) { permute(c, values, perm) })

@@ -111,6 +111,9 @@ func splitByKey[K Number, V any](ctx context.Context, c *call, keys []K, values 
 		return invalid("the values overlap the splitters")
 	}
 	c.job.Offsets = make([]int, count+1)
+	if err := c.job.Validate(); err != nil {
+		return err
+	}
 	return carry(c, values, func() error { return c.run(ctx) })
 }
 

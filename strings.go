@@ -16,9 +16,6 @@ func (c *call) runStrings(ctx context.Context, keys []string, descending bool) e
 	if c.has(optionBits) {
 		return errBitsNeedUnsigned
 	}
-	if err := c.job.Layout.validate(len(keys)); err != nil {
-		return err
-	}
 	if err := c.checkOpen(ctx); err != nil {
 		return err
 	}

@@ -30,10 +30,10 @@ func (j *Job) Validate() error {
 	if j.Op < OpSort || j.Op > OpSplit {
 		return fmt.Errorf("lanesort: job with Op %d: %w", j.Op, errors.ErrUnsupported)
 	}
-	if err := j.validateKeys(); err != nil {
+	n, err := j.validateKeys()
+	if err != nil {
 		return err
 	}
-	n := j.Keys[0].Words.Len()
 	if err := j.Layout.validate(n); err != nil {
 		return err
 	}
@@ -43,29 +43,33 @@ func (j *Job) Validate() error {
 	return j.validateOverlap()
 }
 
-func (j *Job) validateKeys() error {
+// validateKeys returns the number of keys in a column.
+func (j *Job) validateKeys() (n int, err error) {
 	if len(j.Keys) == 0 {
-		return invalid("no key column")
+		return 0, invalid("no key column")
 	}
 	if len(j.Keys) > 1 && j.Op != OpPerm {
-		return invalid("%d key columns, but only OpPerm takes more than one", len(j.Keys))
+		return 0, invalid("%d key columns, but only OpPerm takes more than one", len(j.Keys))
 	}
 	for i := range j.Keys {
-		if err := j.Keys[i].validate(); err != nil {
-			return err
+		length, width, ok := j.Keys[i].Words.measure()
+		if !ok {
+			return 0, invalid("keys have words of several widths")
 		}
-		if got, want := j.Keys[i].Words.Len(), j.Keys[0].Words.Len(); got != want {
-			return invalid("column %d has %d keys, but column 0 has %d", i, got, want)
+		if err := j.Keys[i].validateOrder(width); err != nil {
+			return 0, err
 		}
+		if i > 0 && length != n {
+			return 0, invalid("column %d has %d keys, but column 0 has %d", i, length, n)
+		}
+		n = length
 	}
-	return nil
+	return n, nil
 }
 
-func (k *Key) validate() error {
-	width := k.Words.Bits()
+// validateOrder takes the width of a word, or 0 if that is unknown.
+func (k *Key) validateOrder(width int) error {
 	switch {
-	case k.Words.mixed():
-		return invalid("keys have words of several widths")
 	case k.Kind > Float:
 		return invalid("unknown KeyKind %d", k.Kind)
 	case k.Kind == Float && (width == 8 || width == 16):
@@ -82,10 +86,6 @@ func (k *Key) validate() error {
 		return invalid("cannot skip %d low and %d high bits of %d", k.SkipLow, k.SkipHigh, width)
 	}
 	return nil
-}
-
-func (w *Words) mixed() bool {
-	return w.Len() != max(len(w.U8), len(w.U16), len(w.U32), len(w.U64))
 }
 
 func (l *Layout) validate(n int) error {
@@ -114,24 +114,26 @@ func (l *Layout) validate(n int) error {
 
 // validateOp checks the fields whose meaning depends on Op.
 func (j *Job) validateOp(n int) error {
-	switch width := j.Values.Bits(); {
-	case j.Values.mixed() || width == 8 || width == 16:
+	values, width, ok := j.Values.measure()
+	splitters, _, _ := j.Splitters.measure()
+	switch {
+	case !ok || width == 8 || width == 16:
 		return invalid("values must be all 32-bit or all 64-bit words")
 	case j.K != 0 && j.Op != OpTopK:
 		return invalid("K is only for OpTopK")
 	case j.LowMemory && j.Op != OpPerm:
 		return invalid("LowMemory is only for permutations")
-	case j.Op != OpSplit && (j.Splitters.Len() > 0 || len(j.Offsets) > 0):
+	case j.Op != OpSplit && (splitters > 0 || len(j.Offsets) > 0):
 		return invalid("Splitters and Offsets are only for OpSplit")
 	}
 	if j.Op == OpPerm || j.Op == OpTopK {
 		largest := uint64(math.MaxUint64)
-		if j.Values.Bits() == 32 {
+		if width == 32 {
 			largest = math.MaxUint32
 		}
-		return j.validateIndices(n, j.Values.Len(), largest)
+		return j.validateIndices(n, values, largest)
 	}
-	if values := j.Values.Len(); values != 0 && values != n {
+	if values != 0 && values != n {
 		return invalid("%d values for %d keys", values, n)
 	}
 	if j.Op == OpSplit {
@@ -199,7 +201,10 @@ func validateSplitters(key *Key, splitters Words) error {
 	if key.SkipLow != 0 || key.SkipHigh != 0 {
 		return invalid("splitters compare whole keys")
 	}
-	if err := (&Key{Words: splitters, Kind: key.Kind}).validate(); err != nil {
+	if _, _, ok := splitters.measure(); !ok {
+		return invalid("splitters have words of several widths")
+	}
+	if err := key.validateOrder(splitters.Bits()); err != nil {
 		return err
 	}
 	if width := key.Words.Bits(); width != 0 && width != splitters.Bits() {

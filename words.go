@@ -61,16 +61,40 @@ func viewAs[To, From any](x []From) []To {
 }
 
 // wordsOf returns the memory of x, whose elements must be numbers.
-func wordsOf[T any](x []T) Words {
+func wordsOf[T any](x []T) (w Words) {
+	setWords(&w, x)
+	return w
+}
+
+// setWords is wordsOf into an empty w, for where a copy of Words would show.
+func setWords[T any](w *Words, x []T) {
 	switch bitsOf[T]() {
 	case 8:
-		return Words{U8: viewAs[uint8](x)}
+		w.U8 = viewAs[uint8](x)
 	case 16:
-		return Words{U16: viewAs[uint16](x)}
+		w.U16 = viewAs[uint16](x)
 	case 32:
-		return Words{U32: viewAs[uint32](x)}
+		w.U32 = viewAs[uint32](x)
+	default:
+		w.U64 = viewAs[uint64](x)
 	}
-	return Words{U64: viewAs[uint64](x)}
+}
+
+// measure returns w's Len and Bits, without the copy that each of those makes,
+// and whether at most one field is in use.
+func (w *Words) measure() (n, bits int, ok bool) {
+	n = len(w.U8) + len(w.U16) + len(w.U32) + len(w.U64)
+	switch n {
+	case 0:
+		return 0, 0, true
+	case len(w.U32):
+		return n, 32, true
+	case len(w.U64):
+		return n, 64, true
+	case len(w.U16):
+		return n, 16, true
+	}
+	return n, 8, n == len(w.U8)
 }
 
 // isPayload reports whether V is a 32- or 64-bit number, which a Job can carry.

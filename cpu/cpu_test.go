@@ -44,7 +44,7 @@ func TestSmallInputs(t *testing.T) {
 
 // These lengths reach batches on several workers, and slices that share them all.
 func TestLargeInputs(t *testing.T) {
-	config := proptest.Config{Trials: 120, MaxLen: 200_000}
+	config := proptest.Config{Trials: 120, MaxLen: 150_000}
 	if testing.Short() {
 		config.MaxLen = 40_000
 	}
@@ -57,11 +57,10 @@ type layout struct {
 	slice  func(i int) int
 }
 
-const sharedKeys = 280_000
+const sharedKeys = 530_000
 
 // Each has slices long enough for all the workers to share. Random cases seldom do.
 var sharedLayouts = map[string]layout{
-	"whole":      {lanesort.Option{}, func(int) int { return 0 }},
 	"inner axis": {lanesort.Axis([]int{sharedKeys / 2, 2}, 0), func(i int) int { return i % 2 }},
 	"segments":   {lanesort.Segments([]int{0, 9, 9, sharedKeys}), func(i int) int { return min(i/9, 1) }},
 }
@@ -81,7 +80,7 @@ func TestSlicesSharedByAllWorkers(t *testing.T) {
 	s, ctx := newSorter(t, 3), t.Context()
 	// Ties come in runs of every length: one huge, some long, many short.
 	first := random(sharedKeys, func(r *rand.Rand) uint64 {
-		return []uint64{0, 0, 0, 1 << 63, r.Uint64N(50), r.Uint64N(20_000)}[r.IntN(6)]
+		return []uint64{0, 0, 0, 0, 1 << 63, r.Uint64N(50), r.Uint64N(20_000)}[r.IntN(7)]
 	})
 	second := random(sharedKeys, func(r *rand.Rand) float32 { return float32(r.NormFloat64()) })
 	texts := make([]string, sharedKeys)

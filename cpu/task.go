@@ -25,14 +25,14 @@ func run(c crew, job *lanesort.Job) error {
 }
 
 func runWithValues[V numeric.Value](c crew, job *lanesort.Job, values []V) error {
-	switch keys := &job.Keys[0].Words; keys.Bits() {
-	case 8:
+	switch keys := &job.Keys[0].Words; {
+	case len(keys.U8) > 0:
 		return runTask(c, job, keys.U8, job.Splitters.U8, values)
-	case 16:
+	case len(keys.U16) > 0:
 		return runTask(c, job, keys.U16, job.Splitters.U16, values)
-	case 32:
+	case len(keys.U32) > 0:
 		return runTask(c, job, keys.U32, job.Splitters.U32, values)
-	case 64:
+	case len(keys.U64) > 0:
 		return runTask(c, job, keys.U64, job.Splitters.U64, values)
 	}
 	clear(job.Offsets)
@@ -40,7 +40,11 @@ func runWithValues[V numeric.Value](c crew, job *lanesort.Job, values []V) error
 }
 
 func runTask[W keybits.Word, V numeric.Value](c crew, job *lanesort.Job, keys, splitters []W, values []V) error {
-	t := task[W, V]{job, keys, keybits.OrderOf(job.Keys[0]), values, layout.Layout(job.Layout)}
+	order := keybits.OrderOf(job.Keys[0])
+	if job.Op == lanesort.OpSort && layout.Layout(job.Layout).Whole() {
+		return sortPairs(c, keys, values, order)
+	}
+	t := task[W, V]{job, keys, order, values, layout.Layout(job.Layout)}
 	switch {
 	case job.Op == lanesort.OpSplit && len(splitters) > 0:
 		return t.splitByBounds(c, splitters)
@@ -48,8 +52,6 @@ func runTask[W keybits.Word, V numeric.Value](c crew, job *lanesort.Job, keys, s
 		return t.splitByBits(c)
 	case job.Op == lanesort.OpTopK && job.K == 0:
 		return nil
-	case job.Op == lanesort.OpSort && t.layout.Whole():
-		return sortPairs(c, keys, values, t.order)
 	case job.Op == lanesort.OpPerm && t.layout.Whole() && !t.indirect():
 		return hostsort.Perm(c.ctx, c.pool, keys, values, t.order)
 	case job.Op == lanesort.OpPerm:

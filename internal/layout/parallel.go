@@ -18,7 +18,7 @@ const (
 
 	// Below minShared keys one slice cannot keep several workers busy. From
 	// maxAlone on, it would hold up a cancellation for too long on one.
-	minShared = 4 * BatchKeys
+	minShared = 8 * BatchKeys
 	maxAlone  = 1 << 22
 )
 
