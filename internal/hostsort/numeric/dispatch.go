@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/lanesort/lanesort/internal/hostsort/numeric/lanes"
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
