@@ -37,7 +37,7 @@ func TestDeviceRows(t *testing.T) {
 	dev := webgputest.Open(t, webgpu.Runtime(0))
 	b := &Bench{OpenDevice: func() (device.Device, error) { return dev, nil }, EachStep: true}
 	small := lanesort.Tuning{WorkgroupSize: 64, BlockSize: 32, KeysPerThread: 2}
-	for _, spec := range []string{"copy,pairs,split:300", "perm:columns:3x70"} {
+	for _, spec := range []string{"copy,pairs,split:300", "perm2:few:columns:3x70"} {
 		for _, r := range runAll(t, b, spec, small) {
 			if r.Seconds <= 0 || r.Latency <= 0 || r.Wrong+r.Refused != "" || (len(r.Steps) == 0) != (r.Row.Work == Copy) {
 				t.Errorf("%+v", r)

@@ -172,6 +172,9 @@ func (p *problem[K]) origin(r run, i int) int {
 // precedes is the order of a stable sort, on indices of the input.
 func (p *problem[K]) precedes(a, b int) bool {
 	order := cmp.Compare(p.input[a], p.input[b])
+	if order == 0 && p.second != nil {
+		order = cmp.Compare(p.second[a], p.second[b])
+	}
 	if p.Work == TopK {
 		order = -order
 	}

@@ -77,6 +77,7 @@ func TestCheckCatchesEverySmallError(t *testing.T) {
 	for _, row := range parse(t, "topk:f32:few:rows,columns:60,2x55") {
 		requireAllCaught(t, solved(t, row, lookalikes))
 	}
+	requireAllCaught(t, solved(t, parse(t, "perm2:u64:few:30")[0], func([]uint64) {}))
 	split := solved(t, parse(t, "split:20")[0], func(x []uint32) { copy(x, []uint32{0x105, 0x305, 0x205}) })
 	requireAllCaught(t, split)
 	if split.offsets[200]++; split.check() == nil {

@@ -89,6 +89,8 @@ func (p *problem[K]) sort(ctx context.Context, s lanesort.Sorter, options []lane
 		return lanesort.Pairs(ctx, s, p.keys, p.wideValues, options...)
 	case Perm, LowPerm:
 		return lanesort.Perm(ctx, s, p.keys, p.values, options...)
+	case TwoColumns:
+		return lanesort.PermBy(ctx, s, []lanesort.Column{lanesort.Col(p.keys), lanesort.Col(p.second)}, p.values, options...)
 	case TopK:
 		return lanesort.TopK(ctx, s, p.keys, topCount, p.values, options...)
 	case Split:

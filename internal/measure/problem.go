@@ -12,6 +12,7 @@ import (
 type problem[K key] struct {
 	Row
 	input    []K
+	second   []K // the column that breaks ties, if there is one
 	checksum uint64
 	// Taken slice by slice, the keys of slice s are numbers starts[s] to starts[s+1].
 	starts []int
@@ -39,6 +40,9 @@ func newProblem[K key](row Row, number int) *problem[K] {
 	switch row.Work {
 	case Pairs, Perm, LowPerm:
 		p.values = make([]uint32, n)
+	case TwoColumns:
+		p.values, p.second = make([]uint32, n), make([]K, n)
+		generate(p.second, Uniform, (number+1)*n)
 	case TopK:
 		p.values = make([]uint32, row.Slices*topCount)
 	case WidePairs:
@@ -69,8 +73,11 @@ func (p *problem[K]) reset() {
 
 func widen(index uint32) uint64 { return uint64(^index)<<32 | uint64(index) }
 
-func (r Row) writesIndices() bool { return r.Work == Perm || r.Work == LowPerm || r.Work == TopK }
-func (r Row) segmented() bool     { return r.Slices > 1 && (r.Layout == Segments || r.Layout == Ragged) }
+func (r Row) writesIndices() bool {
+	return r.Work == Perm || r.Work == TwoColumns || r.Work == LowPerm || r.Work == TopK
+}
+
+func (r Row) segmented() bool { return r.Slices > 1 && (r.Layout == Segments || r.Layout == Ragged) }
 
 // stride is the distance between neighbours in a slice.
 func (r Row) stride() int {
@@ -78,6 +85,18 @@ func (r Row) stride() int {
 		return r.Slices
 	}
 	return 1
+}
+
+// inputWords returns the keys as a device holds them, least significant word first.
+func (p *problem[K]) inputWords() []uint32 {
+	if p.second == nil {
+		return asWords(p.input)
+	}
+	joined := make([]K, 0, 2*p.N())
+	for i, k := range p.input {
+		joined = append(joined, p.second[i], k)
+	}
+	return asWords(joined)
 }
 
 func (p *problem[K]) valueWords() []uint32 {
@@ -106,6 +125,8 @@ func (p *problem[K]) shape() plan.Shape {
 		shape.ValueWords = 2
 	case Perm, LowPerm:
 		shape.Op, shape.ValueWords, shape.LowMemory = lanesort.OpPerm, 1, p.Work == LowPerm
+	case TwoColumns:
+		shape.Op, shape.ValueWords, shape.KeyWords = lanesort.OpPerm, 1, 2*shape.KeyWords
 	case TopK:
 		shape.Op, shape.ValueWords, shape.K, shape.Order.Descending = lanesort.OpTopK, 1, topCount, true
 	case Split:

@@ -27,7 +27,7 @@ func (r *resident[K]) upload(ctx context.Context) (err error) {
 	if r.pristine != nil {
 		return nil
 	}
-	inputs := &plan.Plan{Buffers: []plan.Buffer{table(asWords(r.input))}}
+	inputs := &plan.Plan{Buffers: []plan.Buffer{table(r.inputWords())}}
 	if r.Work == Pairs || r.Work == WidePairs {
 		r.reset()
 		inputs.Buffers = append(inputs.Buffers, table(r.valueWords()))

@@ -39,15 +39,16 @@ type Work string
 
 // The kinds of work.
 const (
-	Keys      Work = "keys"
-	Pairs     Work = "pairs"   // with 32-bit values
-	WidePairs Work = "pairs64" // with 64-bit values
-	Perm      Work = "perm"
-	LowPerm   Work = "lowperm" // Perm with LowMemory
-	TopK      Work = "topk"    // the topCount greatest
-	Split     Work = "split"   // by the low splitBits
-	Merge     Work = "merge"   // Keys by merge sort
-	Copy      Work = "copy"    // no sort: the device's copy kernel
+	Keys       Work = "keys"
+	Pairs      Work = "pairs"   // with 32-bit values
+	WidePairs  Work = "pairs64" // with 64-bit values
+	Perm       Work = "perm"
+	TwoColumns Work = "perm2"   // PermBy; a uniform second column breaks ties
+	LowPerm    Work = "lowperm" // Perm with LowMemory
+	TopK       Work = "topk"    // the topCount greatest
+	Split      Work = "split"   // by the low splitBits
+	Merge      Work = "merge"   // Keys by merge sort
+	Copy       Work = "copy"    // no sort: the device's copy kernel
 )
 
 const (
@@ -74,7 +75,7 @@ const (
 
 var (
 	places  = []Place{OnDevice, GPU, CPU, OneCore, Auto, Standard}
-	works   = []Work{Keys, Pairs, WidePairs, Perm, LowPerm, TopK, Split, Merge, Copy}
+	works   = []Work{Keys, Pairs, WidePairs, Perm, TwoColumns, LowPerm, TopK, Split, Merge, Copy}
 	layouts = []Layout{Rows, Columns, Segments, Ragged}
 )
 
@@ -165,6 +166,8 @@ func (r Row) conflict() string {
 		return "std sorts only one slice of keys"
 	case r.Work == Split && (r.Type[0] != 'u' || r.Slices > 1):
 		return "split takes one slice of unsigned keys"
+	case r.Work == TwoColumns && r.Type[0] != 'u':
+		return "perm2 takes unsigned keys"
 	case r.Work == TopK && (r.Length < topCount || r.Layout == Segments || r.Layout == Ragged):
 		return fmt.Sprintf("topk takes rows or columns of at least %d keys", topCount)
 	}
