@@ -263,9 +263,7 @@ func BenchmarkParallelSortFunc(b *testing.B) {
 		contender[uint64]{"ParallelSortFunc", func(x []uint64) {
 			lanesort.ParallelSortFunc(x, func(a, b *uint64) int { return cmp.Compare(*a, *b) })
 		}},
-		contender[uint64]{"SortFunc", func(x []uint64) {
-			lanesort.SortFunc(x, func(a, b uint64) int { return cmp.Compare(a, b) })
-		}})
+		contender[uint64]{"SortFunc", func(x []uint64) { lanesort.SortFunc(x, cmp.Compare) }})
 }
 
 func reusedSorter[K cmp.Ordered](b *testing.B, name string, workers int) contender[K] {

@@ -63,9 +63,9 @@ func permute[V any](c *call, x []V, perm Words) {
 	case len(x) >= shortestCopy && pool.Workers() >= fewestWorkers && !c.job.LowMemory:
 		gatherFromCopy(pool, x, perm)
 	case len(perm.U64) > 0:
-		_ = hostsort.Permute(context.Background(), x, perm.U64) // fails only when its context ends
+		hostsort.Permute(x, perm.U64)
 	default:
-		_ = hostsort.Permute(context.Background(), x, perm.U32)
+		hostsort.Permute(x, perm.U32)
 	}
 }
 

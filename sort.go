@@ -23,7 +23,7 @@ const insertionLimit = 12
 //
 // A long slice is sorted on up to GOMAXPROCS goroutines, which concurrent calls
 // share. Up to 256 numbers need no scratch memory, and more need at most one
-// copy of x. Strings need 24 bytes each. Scratch is reused between calls, and
+// copy of x. Strings need 40 bytes each. Scratch is reused between calls, and
 // the garbage collector frees it once it lies idle.
 func Sort[S ~[]E, E cmp.Ordered](x S) {
 	switch {
@@ -83,19 +83,19 @@ func SortBy[S ~[]E, E any, K cmp.Ordered](x S, key func(*E) K) {
 		insertBy(x, key)
 		return
 	}
-	ctx, pool := context.Background(), workers.Default()
+	pool := workers.Default()
 	var by hostsort.Ordering
 	if isString[K]() {
 		keys := make([]K, len(x))
 		extractKeys(keys, x, key)
-		by = hostsort.OrderingOfStrings(ctx, pool, viewAs[string](keys), false)
+		by = hostsort.OrderingOfStrings(context.Background(), pool, viewAs[string](keys), false)
 	} else {
 		o := keybits.Order{Kind: keybits.Kind(kindOf[K]())}
 		by = hostsort.OrderingOfWords(pool, len(x), bitsOf[K](), o, func(keys unsafe.Pointer) {
 			extractKeys(unsafe.Slice((*K)(keys), len(x)), x, key)
 		})
 	}
-	_ = hostsort.Apply(ctx, x, by)
+	hostsort.Apply(x, by)
 }
 
 func extractKeys[E any, K cmp.Ordered](keys []K, x []E, key func(*E) K) {

@@ -12,22 +12,20 @@ import (
 // the narrowest type that fits. The functions that make one are not generic, or
 // every package that sorts its own type would compile the whole sort again.
 type Ordering struct {
-	Narrow workers.Buffer[uint32]
-	Wide   workers.Buffer[uint64]
+	narrow workers.Buffer[uint32]
+	wide   workers.Buffer[uint64]
 }
 
-// BorrowOrdering returns room for n indices.
-func BorrowOrdering(pool *workers.Pool, n int) Ordering {
+func borrowOrdering(pool *workers.Pool, n int) Ordering {
 	if uint64(n) <= 1<<32 {
-		return Ordering{Narrow: workers.Borrow[uint32](pool, n)}
+		return Ordering{narrow: workers.Borrow[uint32](pool, n)}
 	}
-	return Ordering{Wide: workers.Borrow[uint64](pool, n)}
+	return Ordering{wide: workers.Borrow[uint64](pool, n)}
 }
 
-// Release gives the indices back.
-func (by Ordering) Release() {
-	by.Narrow.Release()
-	by.Wide.Release()
+func (by Ordering) release() {
+	by.narrow.Release()
+	by.wide.Release()
 }
 
 // OrderingOfWords returns the ordering of n keys of that many bits, which
@@ -48,38 +46,36 @@ func orderingOf[W keybits.Word](pool *workers.Pool, n int, o keybits.Order, extr
 	keys := workers.Borrow[W](pool, n)
 	defer keys.Release()
 	extract(unsafe.Pointer(unsafe.SliceData(keys.Words)))
-	by := BorrowOrdering(pool, n)
-	countFrom(by.Narrow.Words, 0)
-	countFrom(by.Wide.Words, 0)
+	by := borrowOrdering(pool, n)
+	countFrom(by.narrow.Words, 0)
+	countFrom(by.wide.Words, 0)
 	// Only a context makes Pairs fail.
-	if len(by.Wide.Words) > 0 {
-		_ = Pairs(context.Background(), pool, keys.Words, by.Wide.Words, o)
+	if len(by.wide.Words) > 0 {
+		_ = Pairs(context.Background(), pool, keys.Words, by.wide.Words, o)
 	} else {
-		_ = Pairs(context.Background(), pool, keys.Words, by.Narrow.Words, o)
+		_ = Pairs(context.Background(), pool, keys.Words, by.narrow.Words, o)
 	}
 	return by
 }
 
 // OrderingOfStrings returns the ordering of keys, or some other permutation
-// once ctx is done, which [Apply] then reports.
+// once ctx is done.
 func OrderingOfStrings(ctx context.Context, pool *workers.Pool, keys []string, descending bool) Ordering {
-	by := BorrowOrdering(pool, len(keys))
-	if len(by.Wide.Words) > 0 {
-		_ = StringPerm(ctx, pool, keys, by.Wide.Words, descending)
+	by := borrowOrdering(pool, len(keys))
+	if len(by.wide.Words) > 0 {
+		_ = StringPerm(ctx, pool, keys, by.wide.Words, descending)
 	} else {
-		_ = StringPerm(ctx, pool, keys, by.Narrow.Words, descending)
+		_ = StringPerm(ctx, pool, keys, by.narrow.Words, descending)
 	}
 	return by
 }
 
 // Apply puts x in that order, as [Permute] does, and uses the Ordering up.
-func Apply[E any](ctx context.Context, x []E, by Ordering) error {
-	defer by.Release()
-	if err := ctx.Err(); err != nil {
-		return err
+func Apply[E any](x []E, by Ordering) {
+	if len(by.wide.Words) > 0 {
+		Permute(x, by.wide.Words)
+	} else {
+		Permute(x, by.narrow.Words)
 	}
-	if len(by.Wide.Words) > 0 {
-		return Permute(ctx, x, by.Wide.Words)
-	}
-	return Permute(ctx, x, by.Narrow.Words)
+	by.release()
 }

@@ -1,18 +1,14 @@
 package hostsort
 
-import (
-	"context"
-
-	"github.com/lanesort/lanesort/internal/hostsort/numeric"
-)
+import "github.com/lanesort/lanesort/internal/hostsort/numeric"
 
 // chains is how many stretches of the permutation's cycles are followed side by
 // side. Each step of one waits for memory, and this many misses can overlap.
 const chains = 16
 
 // Permute sets x[i] to the old x[perm[i]], in place, moving each element once.
-// It uses up perm. If it returns ctx's error, x is in some other order.
-func Permute[E any, V numeric.Value](ctx context.Context, x []E, perm []V) error {
+// It uses up perm.
+func Permute[E any, V numeric.Value](x []E, perm []V) {
 	// A chain lifts an element out of x, and then keeps filling the hole from
 	// where perm says. It ends when that is where some chain began. A place that
 	// has been visited points at itself.
@@ -23,7 +19,7 @@ func Permute[E any, V numeric.Value](ctx context.Context, x []E, perm []V) error
 		active, nextOpen int
 	)
 	perm = perm[:len(x)]
-	for round := 0; ; round++ {
+	for {
 		for ; active < chains && nextOpen < len(perm); nextOpen++ {
 			at := V(nextOpen)
 			if perm[at] != at {
@@ -33,13 +29,7 @@ func Permute[E any, V numeric.Value](ctx context.Context, x []E, perm []V) error
 			}
 		}
 		if active == 0 {
-			return nil
-		}
-		if round%1024 == 1023 && ctx.Err() != nil {
-			for c, at := range hole[:active] {
-				x[at] = lifted[c]
-			}
-			return ctx.Err()
+			return
 		}
 		for c := 0; c < active; c++ {
 			from := source[c]

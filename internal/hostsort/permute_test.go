@@ -1,7 +1,6 @@
 package hostsort
 
 import (
-	"context"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -20,21 +19,9 @@ func TestPermute(t *testing.T) {
 		rotated = slices.Concat(rotated[min(n, 1):], rotated[:min(n, 1)])
 		for _, perm := range [][]uint32{indices(n), reversed, rotated, shuffled(n)} {
 			x := indices(n)
-			if err := Permute(t.Context(), x, slices.Clone(perm)); err != nil || !slices.Equal(x, perm) {
-				t.Fatalf("Permute by %v gave %v (error %v)", perm, x, err)
+			if Permute(x, slices.Clone(perm)); !slices.Equal(x, perm) {
+				t.Fatalf("Permute by %v gave %v", perm, x)
 			}
 		}
 	}
-}
-
-func TestCancelledPermuteLosesNothing(t *testing.T) {
-	const n = 50_000
-	cancelEverywhere(t, func(ctx context.Context) error {
-		x := indices(n)
-		err := Permute(ctx, x, shuffled(n))
-		if !isPermutation(x) {
-			t.Fatalf("lost data (error %v)", err)
-		}
-		return err
-	})
 }

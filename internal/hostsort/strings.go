@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/hostsort/numeric"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -37,14 +38,42 @@ func Strings(ctx context.Context, pool *workers.Pool, x []string, descending boo
 		perm, old := room.perm[:len(x)], room.old[:copy(room.old[:], x)]
 		countFrom(perm, 0)
 		sortFewStrings(room, x, perm, descending)
-		for i, from := range perm {
-			x[i] = old[from]
-		}
+		gatherStrings(x, old, perm)
 		clear(old)
 		fewRooms.Put(room)
 		return nil
 	}
-	return Apply(ctx, x, OrderingOfStrings(ctx, pool, x, descending))
+	by := OrderingOfStrings(ctx, pool, x, descending)
+	defer by.release()
+	if len(by.wide.Words) > 0 {
+		return reorderStrings(ctx, pool, x, by.wide.Words)
+	}
+	return reorderStrings(ctx, pool, x, by.narrow.Words)
+}
+
+// reorderStrings is [Permute] through a copy, which all workers can share and
+// which misses the cache half as often. After an error x is unchanged.
+func reorderStrings[V numeric.Value](ctx context.Context, pool *workers.Pool, x []string, perm []V) error {
+	item := workers.Take[[]string](pool, len(x)*int(unsafe.Sizeof("")))
+	defer item.Release()
+	item.Value = resized(item.Value, len(x))
+	sorted, grain := item.Value, limits.grain
+	err := pool.ForRange(ctx, len(x), grain, func(lo, hi int) { gatherStrings(sorted[lo:hi], x, perm[lo:hi]) })
+	forAll(pool, workers.Pieces(len(x), grain), func(i int) {
+		part := sorted[i*grain : min(len(x), (i+1)*grain)]
+		if err == nil {
+			copy(x[i*grain:], part)
+		}
+		clear(part) // idle scratch must not keep the strings alive
+	})
+	return err
+}
+
+func gatherStrings[V numeric.Value](dst, src []string, perm []V) {
+	dst = dst[:len(perm)]
+	for i, from := range perm {
+		dst[i] = src[from]
+	}
 }
 
 // StringPerm fills perm with the indices that sort keys, which it leaves alone.
