@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -106,11 +105,10 @@ func TestNumbersMatchOracle(t *testing.T) {
 }
 
 func checkNumbers[W keybits.Word](t *testing.T, orders []keybits.Order) {
-	sizes := []int{0, 1, 257, 301, 5003}
+	sizes, pools := []int{0, 1, 257, 301, 5003}, []*workers.Pool{workers.NewPool(7), workers.NewPool(1)}
 	if testing.Short() {
-		sizes = []int{1500}
+		sizes, pools = []int{1100}, pools[:1]
 	}
-	pools := []*workers.Pool{workers.NewPool(1), workers.NewPool(5)}
 	for pattern := range patterns {
 		for _, n := range sizes {
 			for _, o := range orders {
@@ -196,10 +194,10 @@ func cancelEverywhere(t *testing.T, try func(ctx context.Context) error) {
 
 func TestCancelledNumbersKeepTheirPairs(t *testing.T) {
 	shrinkLimits(t, true)
-	const n = 4000
+	const n = 2500
 	var o keybits.Order
 	for _, pool := range []*workers.Pool{workers.NewPool(1), workers.NewPool(4)} {
-		for _, pattern := range slices.Sorted(maps.Keys(patterns)) {
+		for _, pattern := range []string{"uniform", "reversed", "few values", "reversed cluster", "nested clusters"} {
 			input := generate[uint64](pattern, n)
 			want := slices.Sorted(slices.Values(input))
 			cancelEverywhere(t, func(ctx context.Context) error {

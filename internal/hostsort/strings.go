@@ -54,6 +54,9 @@ func Strings(ctx context.Context, pool *workers.Pool, x []string, descending boo
 // reorderStrings is [Permute] through a copy, which all workers can share and
 // which misses the cache half as often. After an error x is unchanged.
 func reorderStrings[V numeric.Value](ctx context.Context, pool *workers.Pool, x []string, perm []V) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	item := workers.Take[[]string](pool, len(x)*int(unsafe.Sizeof("")))
 	defer item.Release()
 	item.Value = resized(item.Value, len(x))
