@@ -85,7 +85,11 @@ func TestProperties(t *testing.T) {
 		must(t, err)
 		defer s.Close()
 		t.Log(s.Info().Device)
-		proptest.Check(t, onDevice{s, m})
+		var config proptest.Config
+		if m.Info().Software {
+			config.Trials = 24 // most need a new kernel, which takes it a second to compile
+		}
+		config.Check(t, onDevice{s, m})
 
 		// With the kernels dropped, nothing else does the sorting.
 		m.idle = true

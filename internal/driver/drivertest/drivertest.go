@@ -62,10 +62,14 @@ func mustSort(t *testing.T, d *driver.Driver, input *lanesort.Job) {
 	must(t, Sorted(job, input))
 }
 
-// someCases returns all the Cases, or with -short those of the given names.
-func someCases(short ...string) []Case {
-	if testing.Short() {
-		return Pick(short...)
+// brief reports whether to keep to a few kernels. A software adapter takes about a
+// second to compile each.
+func (b *bench) brief() bool { return testing.Short() || b.dev.Info().Software }
+
+// someCases returns all the Cases or, to be brief, those of the given names.
+func (b *bench) someCases(few ...string) []Case {
+	if b.brief() {
+		return Pick(few...)
 	}
 	return Cases
 }

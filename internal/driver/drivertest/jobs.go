@@ -21,7 +21,7 @@ func wantError(t *testing.T, what string, err, want error) {
 }
 
 func (b *bench) testWhole(t *testing.T) {
-	for _, c := range someCases("pairs", "wide columns") {
+	for _, c := range b.someCases("pairs", "wide columns") {
 		t.Run(c.Name, func(t *testing.T) {
 			s := b.spy()
 			mustSort(t, open(t, s, driver.Config{}), c.Job(300))
@@ -71,7 +71,7 @@ func bytesFor(t *testing.T, info device.Info, job *lanesort.Job) (total int64) {
 
 func (b *bench) testPortions(t *testing.T) {
 	const n = 6000
-	for _, c := range someCases("pairs", "perm of segments") {
+	for _, c := range b.someCases("pairs", "perm of segments") {
 		if c.Name == "no bits" {
 			continue
 		}
@@ -170,7 +170,7 @@ func (b *bench) atEveryEvent(t *testing.T, m mishap, try func(context.Context, *
 
 func (b *bench) testFailures(t *testing.T) {
 	cases := Pick("pairs", "middle axis", "perm of segments", "top 5", "splitters")
-	if testing.Short() {
+	if b.brief() {
 		cases = cases[:1]
 	}
 	for i, c := range cases {

@@ -61,7 +61,7 @@ func (b *bench) testResident(t *testing.T) {
 	}
 	d := open(t, b.spy(), driver.Config{})
 	t.Run("uint32 pairs, odd passes", func(t *testing.T) { sortResident[uint32](t, d, capacity, 1, all, lanesort.Bits(0, 24)) })
-	if testing.Short() {
+	if b.brief() {
 		return
 	}
 	t.Run("float32", func(t *testing.T) { sortResident[float32](t, d, capacity, 0, all[:3], lanesort.Descending()) })
