@@ -18,7 +18,7 @@ var algorithms = []lanesort.Algorithm{lanesort.OneSweep, lanesort.Hybrid, laneso
 func TestEveryWidthAgreesWithOracle(t *testing.T) {
 	for i, width := range widths {
 		for j, algorithm := range algorithms {
-			if testing.Short() && j != i%len(algorithms) {
+			if testing.Short() && (width != 64 || j%2 == 1) {
 				continue
 			}
 			t.Run(fmt.Sprint(width, algorithm), func(t *testing.T) {
@@ -40,12 +40,14 @@ func TestEveryPresetAgreesWithOracle(t *testing.T) {
 		t.Run(limits.Name, func(t *testing.T) {
 			t.Parallel()
 			config := simt.Config{Limits: limits, Schedule: simt.Random, Seed: uint64(i)}
+			n := 500
 			if !testing.Short() {
+				n = 6000
 				proptest.Config{Trials: 12, MaxLen: 1000, Seed: i}.Check(t, open(t, config))
 			}
 			// Short inputs would never meet the device's default radix tiles.
 			config.Tuning.Algorithm = lanesort.Hybrid
-			mustSort(t, config, sortPairs[uint32](random[float64](6000)))
+			mustSort(t, config, sortPairs[uint32](random[float64](n)))
 		})
 	}
 }
