@@ -19,7 +19,7 @@ func BenchmarkAuto(b *testing.B) {
 	defer auto.Close()
 	sorters := [3]lanesort.Sorter{cpu.New(cpu.Config{}), newSorter(b, gpu.Config{}), auto}
 
-	compare := func(b *testing.B, refill func(), sort func(lanesort.Sorter) error) {
+	compare := func(b *testing.B, n int, refill func(), sort func(lanesort.Sorter) error) {
 		timed := func(s lanesort.Sorter) time.Duration {
 			refill()
 			start := time.Now()
@@ -32,11 +32,13 @@ func BenchmarkAuto(b *testing.B) {
 		timed(sorters[0])
 		timed(sorters[1])
 		var total [3]float64
-		gpuJobs := 0
+		gpuJobs, repeats := 0, max(1, 10_000/n)
 		for b.Loop() {
 			for i, s := range sorters {
 				timed(s) // so that none pays for what another left in the caches
-				total[i] += float64(timed(s))
+				for range repeats {
+					total[i] += float64(timed(s)) / float64(repeats)
+				}
 			}
 			if onGPU {
 				gpuJobs++
@@ -53,13 +55,13 @@ func BenchmarkAuto(b *testing.B) {
 	for n := 100; n <= 100_000_000; n *= 10 {
 		b.Run(fmt.Sprintf("uint32/%d", n), func(b *testing.B) {
 			keys := make([]uint32, n)
-			compare(b, func() { fill(keys, func(x uint64) uint32 { return uint32(x) }) },
+			compare(b, n, func() { fill(keys, func(x uint64) uint32 { return uint32(x) }) },
 				func(s lanesort.Sorter) error { return lanesort.Keys(b.Context(), s, keys) })
 		})
 		b.Run(fmt.Sprintf("float64-perm/%d", n), func(b *testing.B) {
 			keys, perm := make([]float64, n), make([]uint32, n)
 			fill(keys, func(x uint64) float64 { return float64(int64(x)) })
-			compare(b, func() {}, func(s lanesort.Sorter) error { return lanesort.Perm(b.Context(), s, keys, perm) })
+			compare(b, n, func() {}, func(s lanesort.Sorter) error { return lanesort.Perm(b.Context(), s, keys, perm) })
 		})
 	}
 }

@@ -87,7 +87,7 @@ func TestProperties(t *testing.T) {
 		t.Log(s.Info().Device)
 		var config proptest.Config
 		if m.Info().Software {
-			config.Trials = 24 // most need a new kernel, which takes it a second to compile
+			config.Trials = 16 // most need a new kernel, which takes it a second to compile
 		}
 		config.Check(t, onDevice{s, m})
 

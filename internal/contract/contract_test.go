@@ -104,7 +104,7 @@ func TestBadJobs(t *testing.T) {
 }
 
 // A fuse is a Context that is cancelled when it has been consulted so many
-// times. Unlike a timer, it reaches the same moments on any machine.
+// times. Unlike a timer, it reaches moments that pass too quickly to aim at.
 type fuse struct {
 	context.Context
 	cancel func()
@@ -135,8 +135,10 @@ func TestCancellation(t *testing.T) {
 			checks, took := math.MaxInt64-counter.left.Load(), time.Since(start)
 			must(t, drivertest.Sorted(want, input))
 
-			cancelled := 0
-			for trial := range shortOr(3, 6) {
+			for trial, cancelled := 0, 0; cancelled < shortOr(3, 5); trial++ {
+				if checks == 0 {
+					t.Fatalf("%s does not heed its Context", c.Name)
+				}
 				ctx := newFuse(t.Context(), random.Int64N(checks))
 				if trial%3 == 2 { // from outside, in the middle of whatever runs
 					ctx.left.Store(math.MaxInt64)
@@ -147,6 +149,10 @@ func TestCancellation(t *testing.T) {
 				atReturn := drivertest.Clone(job)
 				if err == nil {
 					must(t, drivertest.Equal(job, want))
+					// Waiting for a device consults the Context too, so the first run may have counted more.
+					if trial%3 != 2 {
+						checks /= 2
+					}
 					continue
 				}
 				if cancelled++; !errors.Is(err, context.Canceled) {
@@ -156,9 +162,6 @@ func TestCancellation(t *testing.T) {
 				// Whatever was left running would have finished by the end of another job.
 				must(t, s.Do(t.Context(), c.Job(24)))
 				must(t, drivertest.Equal(job, atReturn))
-			}
-			if cancelled == 0 {
-				t.Errorf("%s was never cancelled", c.Name)
 			}
 		}
 	})
