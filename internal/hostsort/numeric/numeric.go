@@ -1,10 +1,11 @@
 // Package numeric sorts machine words stably on one thread.
 //
-// Keys are never transformed: every routine ranks them through a lanes.View.
-// Floats are first divided into classes that each have one (float.go). Input
-// that is nearly in order is only mended (presorted.go). The rest is split, by
-// a radix digit (radix.go) or about a pivot (quick.go) as a sample suggests
-// (dispatch.go), until the parts fit a sorting network (leaf.go).
+// Every routine ranks keys through a lanes.View, and floats are first divided
+// into classes that each have one (float.go). Input that is nearly in order is
+// only mended (presorted.go, short.go), and input with few values is only
+// counted (tally.go). The rest is split, by a radix digit (radix.go) or about a
+// pivot (quick.go) as a sample suggests (dispatch.go), until the parts fit a
+// sorting network (leaf.go).
 package numeric
 
 import (
@@ -20,7 +21,7 @@ const SmallLimit = lanes.MaxNetwork
 // Value is a word that travels with a key.
 type Value = lanes.Value
 
-// Scratch is memory that sorts reuse: one copy of the largest input so far.
+// Scratch is memory that sorts reuse: one copy of the largest input so far, and 1 KiB.
 // The zero value is ready.
 type Scratch struct{ words []uint64 }
 

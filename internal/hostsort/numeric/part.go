@@ -23,7 +23,7 @@ type part[W keybits.Word] struct {
 
 	lo, hi   W    // no rank is outside these
 	measured bool // lo and hi come from the keys, so measuring again would gain little
-	lopsided int  // how many of the partitions that led here were
+	lopsided int  // lopsided partitions on the way here
 }
 
 const atHome = -1

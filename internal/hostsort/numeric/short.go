@@ -44,7 +44,7 @@ func Mend[E cmp.Ordered](x []E, kind keybits.Kind) bool {
 			return true
 		}
 		small, large := x[i], x[i-1]
-		if repairs > 3+i/16 || repairs > 8 || !(small < large) { // the last means a NaN
+		if noNaN := small < large; !noNaN || repairs > min(3+i/16, 8) {
 			return false
 		}
 		j := i - 1
@@ -76,7 +76,7 @@ func tiesDiffer[E cmp.Ordered](x []E) bool {
 	var zero E
 	suspects := 0
 	for _, e := range x {
-		if !(e < zero || e > zero) {
+		if signed := e < zero || e > zero; !signed {
 			suspects++
 		}
 	}

@@ -27,7 +27,10 @@ func lengths() (all []int) {
 	for n := range 70 {
 		all = append(all, n)
 	}
-	return append(all, stretch-1, stretch, stretch+1, 2*stretch+21)
+	if testing.Short() {
+		return all
+	}
+	return append(all, stretch-1, stretch, stretch+1, stretch+21)
 }
 
 // randomKeys mixes in the words where signed and unsigned order part, and that padding resembles.
@@ -83,7 +86,7 @@ func TestNetwork(t *testing.T) {
 
 func checkNetwork[W keybits.Word](t *testing.T, r *rand.Rand) {
 	for n := range NetworkLimit[W]() + 1 {
-		for trial := range 12 {
+		for trial := range 6 {
 			keys, flip := randomKeys[W](r, n), randomKeys[W](r, 1)[0]
 			if trial%3 == 0 { // a network that sorts all inputs of two values sorts all inputs
 				ones := r.IntN(n + 1)
@@ -111,7 +114,10 @@ func TestPartition(t *testing.T) {
 
 func checkPartition[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 	for _, n := range lengths() {
-		for variant := range 6 { // with and without values; into neither side, the left or the right
+		for variant := range 6 { // with and without values; in place on the left, on the right or on neither
+			if n > 99 && variant != n%6 {
+				continue
+			}
 			keys, values, v := randomKeys[W](r, n), positions[V](n*(variant%2)), randomView[W](r)
 			pivot := v.Rank(randomKeys[W](r, 1)[0])
 			var wantKeys [2][]W

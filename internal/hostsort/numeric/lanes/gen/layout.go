@@ -105,8 +105,9 @@ func (c *circuit) route() []move {
 	seen := map[state]bool{}
 	byCost := map[int][]path{0: {{state: state{layout: c.inOrder(vectorBits)}}}}
 	for cost := 0; ; cost++ {
-		for i := 0; i < len(byCost[cost]); i++ {
-			p := byCost[cost][i]
+		for len(byCost[cost]) > 0 {
+			p := byCost[cost][0]
+			byCost[cost] = byCost[cost][1:]
 			if p.state == (state{c.inOrder(0), len(comparisons)}) {
 				return p.moves
 			}

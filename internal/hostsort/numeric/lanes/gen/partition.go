@@ -100,7 +100,7 @@ func (p partitioner) store(width, half int, bits reg.GPVirtual) {
 
 // packers return emitters that gather the lanes with a clear bit, and those
 // with a set one, at the start of a vector.
-func (p partitioner) packers(width int, bits reg.GPVirtual) (clear, set func(src, dst op)) {
+func (p partitioner) packers(width int, bits reg.GPVirtual) (unset, set func(src, dst op)) {
 	if p.isa == avx512 {
 		compress := func(k op) func(src, dst op) {
 			// The zeroing form: merging would wait for the old contents of dst.
