@@ -64,7 +64,7 @@ func newLevel[W keybits.Word, V numeric.Value](ctx context.Context, pool *worker
 	item := workers.Take[level[W, V]](pool, 0)
 	l := &item.Value
 	if l.step == nil {
-		l.item, l.step = item, l.runPhase
+		l.item, l.step, l.leaves = item, l.runPhase, make([]uint16, 0, maxBuckets)
 	}
 	l.task = task[W, V]{ctx: ctx, pool: pool, order: o, src: src, dst: dst}
 	l.workers = max(1, min(pool.Workers(), len(src.keys)/limits.grain))

@@ -12,18 +12,19 @@ import (
 )
 
 // TinyStrings is the most strings for which prefixes cannot repay their loading.
-const TinyStrings = 48
+// With a pattern comparisons are predictable, and win up to patternedStrings.
+const TinyStrings, patternedStrings = 48, 128
 
 // Strings sorts x. Equal strings may trade places, which only their addresses
 // could show.
 func Strings(ctx context.Context, pool *workers.Pool, x []string, descending bool) error {
-	if len(x) <= TinyStrings {
+	if len(x) > TinyStrings && settleStrings(ctx, x, descending) {
+		return nil
+	}
+	if len(x) <= TinyStrings || len(x) <= patternedStrings && hasPattern(x) {
 		if slices.Sort(x); descending {
 			slices.Reverse(x)
 		}
-		return nil
-	}
-	if settleStrings(ctx, x, descending) {
 		return nil
 	}
 	switch common, ok := commonString(x); {

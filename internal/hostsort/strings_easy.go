@@ -25,7 +25,7 @@ func before(a, b string, descending bool) bool {
 // order but for a few strings. Otherwise it gives up early.
 func settleStrings(ctx context.Context, x []string, descending bool) bool {
 	n := len(x)
-	mostMoves := min(n/32+2, 8)
+	mostMoves := min(n/32+1, 8)
 	if before(x[n/2], x[n/4], descending) && before(x[n-n/4], x[n/2], descending) {
 		if !settleStrings(ctx, x, !descending) {
 			return false
@@ -37,8 +37,8 @@ func settleStrings(ctx context.Context, x []string, descending bool) bool {
 		if i += runOfStrings(ctx, x[i:], descending); i == n {
 			return true
 		}
-		// Disorder that starts this soon and goes on is likely to be everywhere.
-		if moves == mostMoves || ctx.Err() != nil || i < n/2 && runOfStrings(ctx, x[i+1:i+5], descending) < 4 {
+		// Disorder that goes on, with this much still to come, is not a few strays.
+		if moves == mostMoves || ctx.Err() != nil || i < n-n/4 && runOfStrings(ctx, x[i+1:i+5], descending) < 4 {
 			return false
 		}
 		// Either x[i] belongs further left, or x[i-1] further right, or both.
@@ -60,15 +60,36 @@ func runOfStrings(ctx context.Context, x []string, descending bool) int {
 		if lo > 1 && ctx.Err() != nil {
 			return lo
 		}
-		previous := x[lo-1]
-		for i, s := range x[lo:min(lo+stringsPerCheck, len(x))] {
-			if before(s, previous, descending) {
-				return lo + i
-			}
-			previous = s
+		hi := min(lo+stringsPerCheck, len(x))
+		smaller, larger := x[lo-1:hi-1], x[lo:hi]
+		if descending {
+			smaller, larger = larger, smaller
+		}
+		if i := firstInversion(smaller, larger); i < len(smaller) {
+			return lo + i
 		}
 	}
 	return len(x)
+}
+
+// firstInversion is not inlined, so that few variables outlive each comparison.
+//
+//go:noinline
+func firstInversion(smaller, larger []string) int {
+	larger = larger[:len(smaller)]
+	for i := range smaller {
+		if larger[i] < smaller[i] {
+			return i
+		}
+	}
+	return len(smaller)
+}
+
+// hasPattern reports whether x starts with a run, as random strings seldom do.
+func hasPattern(x []string) bool {
+	const run = 6
+	descending := x[run-1] < x[0]
+	return runOfStrings(context.Background(), x[:run], descending) == run
 }
 
 // commonString draws one of x, and reports whether it seems to fill a quarter of

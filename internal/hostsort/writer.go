@@ -38,7 +38,7 @@ func (w *writer[T]) open(dst []T, starts []int, streamed bool) {
 		return
 	}
 	run := runLength[T]()
-	w.runs = resized(w.runs, len(starts)*run)
+	w.runs = resized(w.runs, maxBuckets*run)
 	skew := int(uintptr(unsafe.Pointer(&dst[0])) % runBytes / unsafe.Sizeof(dst[0]))
 	for b, start := range starts {
 		before := (start + skew) % run
