@@ -47,9 +47,10 @@ func (e Elements) define(d *defines, rewrites bool) {
 	d.flag("VALUES", e.ValueWords > 0)
 	d.flag("READS_VALUES", e.ValueWords > 0 && !e.Numbered)
 	d.flag("TAGS_ARE_VALUES", e.Indices)
-	d.flag("CARRIES_INDICES", e.Indices && !e.Numbered)
+	d.flag("READS_INDICES", e.Indices && !e.Numbered)
 	d.flag("INDIRECT", e.Indirect && !e.Numbered)
 	d.flag("MOVES_KEYS", !e.Indirect)
+	d.flag("DECODES_KEYS", !e.Indirect && !e.PartialKeys)
 	d.flag("REWRITES", rewrites)
 	d.flag("REWRITES_KEYS", rewrites && !e.Indirect)
 }

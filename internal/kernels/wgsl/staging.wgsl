@@ -40,41 +40,31 @@ fn stage(position: u32, item: Item) {
 }
 #endif
 
+// The remainder changes nothing, but it shows compilers that positions are in
+// range, so that they can drop the runtime's check on each.
+fn slot(thread: u32, k: u32) -> u32 {
+    return thread % BLOCK_SIZE + k * BLOCK_SIZE;
+}
+
+// Slots past count take the last one's input, so every position holds an item.
+fn input_of(thread: u32, k: u32, count: u32) -> u32 {
+    return slot_input(min(slot(thread, k), count - 1u));
+}
+
+// A thread's keys on their way in or out, and between encode_keys and decode_keys their ranks.
+var<private> moving: array<Key, KEYS_PER_THREAD>;
+
 #if FLOAT_CODES
 #include float_code.wgsl
 #else
-fn key_code(key: Key, input: u32) -> Key { return key_rank(key); }
+fn encode_keys(thread: u32, count: u32) {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        moving[k] = key_rank(moving[k]);
+    }
+}
 
 // The compared bits of an integer are the rank of its rank.
-fn coded_key(code: Key) -> Key { return key_rank(code); }
-#endif
-
-fn input_item(input: u32) -> Item {
-    let address = input_address(input);
-#if !MOVES_KEYS
-    return ranked_item(address);
-#else
-    let code = key_code(key_at(address), input);
-#if CARRIES_INDICES
-    return Item(values_in[address], code);
-#else
-#if TAGGED
-    return Item(address, code);
-#else
-    return code;
-#endif
-#endif
-#endif
-}
-
-#if MOVES_KEYS
-fn key_of(item: Item) -> Key {
-#if PARTIAL_KEYS
-    return key_at(item.x);
-#else
-    return coded_key(item_rank(item));
-#endif
-}
+fn decode_keys() { encode_keys(0u, 0u); }
 #endif
 
 #if VALUES
@@ -90,40 +80,54 @@ fn value_of(item: Item) -> Value {
 }
 #endif
 
-// The remainder changes nothing, but it shows compilers that positions are in
-// range, and they drop the runtime's check on each.
-fn slot(thread: u32, k: u32) -> u32 {
-    return thread % BLOCK_SIZE + k * BLOCK_SIZE;
-}
-
-// Slots past count take the last one's input, so every position holds an item.
 fn load_tile(thread: u32, count: u32) {
     // All loads come before any store, so that they are in flight together.
-    var items: array<Item, KEYS_PER_THREAD>;
+#if TAGGED
+    var tags: array<u32, KEYS_PER_THREAD>;
+#endif
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        items[k] = input_item(slot_input(min(slot(thread, k), count - 1u)));
+        let address = input_address(input_of(thread, k, count));
+#if READS_INDICES
+        tags[k] = values_in[address];
+#else
+#if TAGGED
+        tags[k] = address;
+#endif
+#endif
+#if INDIRECT
+        moving[k] = key_at(tags[k]);
+#else
+        moving[k] = key_at(address);
+#endif
     }
+    encode_keys(thread, count);
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        stage(slot_position(slot(thread, k)), items[k]);
+#if TAGGED
+        stage(slot_position(slot(thread, k)), Item(tags[k], moving[k]));
+#else
+        stage(slot_position(slot(thread, k)), moving[k]);
+#endif
     }
 }
 
 fn store_tile(thread: u32, count: u32) {
-#if MOVES_KEYS
-    var keys: array<Key, KEYS_PER_THREAD>;
-#endif
 #if VALUES
     var values: array<Value, KEYS_PER_THREAD>;
 #endif
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         let item = staged(slot_position(slot(thread, k)));
-#if MOVES_KEYS
-        keys[k] = key_of(item);
-#endif
 #if VALUES
         values[k] = value_of(item);
 #endif
+#if PARTIAL_KEYS
+        moving[k] = key_at(item.x);
+#else
+        moving[k] = item_rank(item);
+#endif
     }
+#if DECODES_KEYS
+    decode_keys();
+#endif
 #if REWRITES
     // Threads have read each other's places.
     storageBarrier();
@@ -132,7 +136,7 @@ fn store_tile(thread: u32, count: u32) {
             if slot(thread, k) < count {
                 let address = output_address(slot(thread, k));
 #if MOVES_KEYS
-                keys_in[address] = keys[k];
+                keys_in[address] = moving[k];
 #endif
 #if VALUES
                 values_in[address] = values[k];
@@ -149,11 +153,11 @@ fn store_tile(thread: u32, count: u32) {
             values_out[address] = values[k];
 #if MOVES_KEYS
             if params.keep_keys != 0u {
-                keys_out[address] = keys[k];
+                keys_out[address] = moving[k];
             }
 #endif
 #else
-            keys_out[address] = keys[k];
+            keys_out[address] = moving[k];
 #endif
         }
     }
