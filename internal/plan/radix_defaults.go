@@ -25,12 +25,13 @@ type radixCase struct {
 	carrying bool // values
 }
 
-// nvidia's rows are from `lanesort probe` and `lanesort bench` on an H100.
+// nvidia's rows are from `lanesort probe` and `lanesort bench` on an H100, and
+// radixFrom on an H200.
 var measuredRadixDefaults = map[radixCase]radixDefaults{
-	{device.NVIDIA, false, false}: {tileShape{lanesort.Barrier, 512, 22}, tileShape{lanesort.Barrier, 256, 8}, tileShape{0, 512, 20}, 1 << 17, 1 << 22, 1 << 22},
-	{device.NVIDIA, false, true}:  {tileShape{lanesort.Barrier, 512, 16}, tileShape{lanesort.Barrier, 256, 8}, tileShape{0, 512, 16}, 1 << 17, 1 << 22, 1 << 22},
-	{device.NVIDIA, true, false}:  {tileShape{lanesort.Barrier, 512, 11}, tileShape{lanesort.Barrier, 256, 8}, tileShape{0, 512, 16}, 1 << 17, 1 << 22, 1 << 17},
-	{device.NVIDIA, true, true}:   {tileShape{lanesort.Barrier, 512, 11}, tileShape{lanesort.Barrier, 256, 8}, tileShape{0, 512, 16}, 1 << 17, 1 << 22, 1 << 17},
+	{device.NVIDIA, false, false}: {tileShape{lanesort.Barrier, 512, 22}, tileShape{lanesort.Barrier, 256, 8}, tileShape{0, 512, 20}, 3 << 19, 1 << 22, 1 << 22},
+	{device.NVIDIA, false, true}:  {tileShape{lanesort.Barrier, 512, 16}, tileShape{lanesort.Barrier, 256, 8}, tileShape{0, 512, 16}, 1 << 18, 1 << 22, 1 << 22},
+	{device.NVIDIA, true, false}:  {tileShape{lanesort.Barrier, 512, 11}, tileShape{lanesort.Barrier, 256, 8}, tileShape{0, 512, 16}, 3 << 18, 1 << 22, 1 << 17},
+	{device.NVIDIA, true, true}:   {tileShape{lanesort.Barrier, 512, 11}, tileShape{lanesort.Barrier, 256, 8}, tileShape{0, 512, 16}, 1 << 19, 1 << 22, 1 << 17},
 }
 
 func radixDefaultsFor(vendor device.Vendor, keyWords, valueWords int) radixDefaults {
