@@ -79,9 +79,6 @@ func (c Config) check(info device.Info) error {
 	return plan.CheckTuning(info, c.Tuning)
 }
 
-// Info describes the device.
-func (d *Driver) Info() device.Info { return d.info }
-
 // Describe returns the Info of a Sorter with that backend.
 func (d *Driver) Describe(backend string) lanesort.Info {
 	return lanesort.Info{Backend: backend, Device: d.info.Name, SubgroupMin: d.info.SubgroupMin, SubgroupMax: d.info.SubgroupMax}

@@ -21,6 +21,7 @@ func Run(t *testing.T, dev device.Device) {
 	}{
 		{"Whole", b.testWhole},
 		{"NothingToCompare", b.testNothingToCompare},
+		{"TuningRefusedOnAnyInput", b.testTuningRefusedOnAnyInput},
 		{"Portions", b.testPortions},
 		{"NoRoom", b.testNoRoom},
 		{"Failures", b.testFailures},

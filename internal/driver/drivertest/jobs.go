@@ -58,6 +58,29 @@ func (b *bench) testNothingToCompare(t *testing.T) {
 	}
 }
 
+// testTuningRefusedOnAnyInput finds a tuning that suits narrow keys, and so New,
+// but not wide pairs.
+func (b *bench) testTuningRefusedOnAnyInput(t *testing.T) {
+	input := Pick("wide float pairs")[0].Job(100)
+	input.Keys[0].Kind = lanesort.Unsigned
+	tuning := lanesort.Tuning{Algorithm: lanesort.OneSweep, WorkgroupSize: 64}
+	for err := error(nil); err == nil; {
+		tuning.KeysPerThread++
+		_, err = plan.Build(driver.ShapeOf(input), b.dev.Info(), tuning)
+	}
+	s := b.spy()
+	d := open(t, s, driver.Config{Tuning: tuning})
+	for _, skip := range []int{0, 64} {
+		job := Clone(input)
+		job.Keys[0].SkipLow = skip
+		wantError(t, fmt.Sprintf("skipping %d bits", skip), d.Do(t.Context(), job), lanesort.ErrTuning)
+		must(t, Equal(job, input))
+	}
+	if len(s.events) > 0 {
+		t.Errorf("the device was used: %v", s.events)
+	}
+}
+
 // bytesFor returns the device memory that job takes in one piece.
 func bytesFor(t *testing.T, info device.Info, job *lanesort.Job) (total int64) {
 	t.Helper()
