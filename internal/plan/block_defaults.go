@@ -12,7 +12,7 @@ const (
 	// A merge pass waits on memory, which many small workgroups hide best.
 	mergePassBlockSize = 256
 	// How many threads search for a tile's ends, within a pass and ahead of it.
-	probesInPass, probesAhead = 128, 16
+	probesInPass, probesAhead = 128, 8
 	// The number of workgroups from which searching ahead is worth its dispatch.
 	searchAheadFrom = 1024
 	// The number of keys from which large tiles still fill the device.
@@ -26,7 +26,9 @@ func defaultBlock(info device.Info, algorithm lanesort.Algorithm, s sorting) ker
 	switch {
 	case algorithm == lanesort.Bitonic:
 		block.KeysPerThread = 4
-	case info.Vendor == device.NVIDIA && s.slices.longest > block.Tile() && s.slices.longest >= largeTilesFrom/s.slices.count:
+	case info.Vendor != device.NVIDIA, s.elements.LongKeys:
+		// No other vendor has been measured, and long keys were slower in large tiles.
+	case s.slices.longest > block.Tile() && s.slices.longest >= largeTilesFrom/s.slices.count:
 		// Each doubling of the tile saves a pass.
 		block.KeysPerThread = 11
 		block.Size <<= min(doublings(s.slices.longest, block.Tile()), 2)

@@ -31,6 +31,7 @@ func (b *builder) comparisonSort(data arrays) error {
 	return b.sortSlices(s)
 }
 
+// elements describes the shape's keys and values.
 func (b *builder) elements() kernels.Elements {
 	e := kernels.Elements{Key: b.keyFormat(), ValueWords: b.shape.ValueWords}
 	e.Key.Words = min(e.Key.Words, 2)

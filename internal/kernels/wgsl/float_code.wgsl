@@ -39,7 +39,7 @@ fn top_range() -> vec2<u32> {
 }
 
 // A sorted tile seldom holds both signs, a zero or a NaN. A thread that has none
-// of those takes a quarter of the instructions, here and in decode_keys.
+// of those treats all its keys alike, which is cheaper, here and in decode_keys.
 fn encode_keys(thread: u32, count: u32) {
     let range = top_range();
     if ((range.x ^ range.y) < SIGN) & (range.x % SIGN > 0u) & !is_nan(at_top(range.y | 1u)) {

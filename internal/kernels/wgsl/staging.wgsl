@@ -51,7 +51,8 @@ fn input_of(thread: u32, k: u32, count: u32) -> u32 {
     return slot_input(min(slot(thread, k), count - 1u));
 }
 
-// A thread's keys on their way in or out, and between encode_keys and decode_keys their ranks.
+// A thread's keys on their way in or out. encode_keys turns them into their ranks,
+// or codes in the same order, and decode_keys turns those back.
 var<private> moving: array<Key, KEYS_PER_THREAD>;
 
 #if FLOAT_CODES
