@@ -33,8 +33,11 @@ func BenchmarkAuto(b *testing.B) {
 		timed(sorters[1])
 		var total [3]float64
 		gpuJobs, repeats := 0, max(1, 10_000/n)
-		for b.Loop() {
-			for i, s := range sorters {
+		for order := [3]int{1, 0, 2}; b.Loop(); {
+			// A core that has waited for the GPU is slow for a while, so the others take turns to follow it.
+			order[1], order[2] = order[2], order[1]
+			for _, i := range order {
+				s := sorters[i]
 				timed(s) // so that none pays for what another left in the caches
 				for range repeats {
 					total[i] += float64(timed(s)) / float64(repeats)
