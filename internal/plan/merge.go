@@ -32,8 +32,12 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) {
 		at := stage{from: s.data, to: alternation(home, spare, parity), dropKeys: copiesKeys && passes == 1 && parity == 0}
 		b.sortTiles(kernels.MergeTile{Sort: s.kernel(block)}, s, at, spare, grid)
 	}
-
 	s.elements.Numbered = false
+	b.mergePasses(s, block, home, spare)
+}
+
+// mergePasses merges runs of one block's tile until every slice is one run, at home.
+func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays) {
 	pass := kernels.MergePass{Sort: s.kernel(block)}
 	if b.wanted.BlockSize == 0 {
 		// Its tile divides the first kernel's, so it never straddles two pairs of runs.
@@ -41,16 +45,18 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) {
 	}
 	grid := b.stretches(s.slices, block.Tile(), pass.Block.Tile())
 	pass.Probes = min(pass.Block.Size, probesInPass)
+	// A tile that fills workgroup memory leaves no room to search in the pass.
 	splits := None
 	if grid.groups[0] >= searchAheadFrom || pass.WorkgroupBytes() > b.info.Limits.WorkgroupBytes {
 		pass.Probes, splits = 0, b.buffer(Scratch, 2*grid.groups[0])
 	}
 	search := kernels.MergeSplits{Sort: pass.Sort, Probes: min(probesAhead, b.info.Limits.WorkgroupSize)}
 
+	passes := len(grid.groups)
 	for after := passes - 1; after >= 0; after-- {
 		at := stage{
 			from: alternation(home, spare, after+1), to: alternation(home, spare, after),
-			last: after == 0, dropKeys: copiesKeys && after == 0,
+			last: after == 0, dropKeys: s.elements.Indices && after == 0,
 		}
 		run := func(kernel kernels.Variant) {
 			b.dispatch(b.sortStep(kernel, s, at, [2]BufferID{grid.table, splits}, block.Tile()<<(passes-1), after), grid.groups[after])
