@@ -39,7 +39,11 @@ func Sort[S ~[]E, E cmp.Ordered](x S) {
 			}
 		}
 	case !isString[E]():
-		if kind := keybits.Kind(kindOf[E]()); len(x) > numeric.MendLimit || !numeric.Mend(x, kind) {
+		switch kind := keybits.Kind(kindOf[E]()); {
+		case len(x) <= numeric.MendLimit && numeric.Mend(x, kind):
+		case len(x) <= numeric.SmallLimit:
+			numeric.Small(unsafe.Pointer(&x[0]), len(x), bitsOf[E](), kind)
+		default:
 			sortNumbers(unsafe.Pointer(&x[0]), len(x), bitsOf[E](), kind)
 		}
 	case len(x) <= hostsort.TinyStrings:
@@ -65,10 +69,6 @@ func sortNumbers(first unsafe.Pointer, n, bits int, kind keybits.Kind) {
 }
 
 func sortWords[W keybits.Word](x []W, kind keybits.Kind) {
-	if len(x) <= numeric.SmallLimit {
-		numeric.Small(x, kind)
-		return
-	}
 	_ = hostsort.Keys(context.Background(), workers.Default(), x, keybits.Order{Kind: kind})
 }
 

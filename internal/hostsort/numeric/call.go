@@ -53,16 +53,21 @@ func run[W keybits.Word, V Value](c *call) {
 	case c.src.keys != nil:
 		sortWith(rows, lanes.RowsAt((*W)(c.src.keys), (*V)(c.src.values), c.n), 0, make([]uint32, lanes.MaxNetwork), o)
 	case o.Kind != keybits.Float && sortWithoutSpare(rows, viewOf[W](o)):
-	case o.Kind == keybits.Float && (sortMonotoneFloats(rows, o) || sortFewFloats(rows, o)):
-	case c.n <= SmallLimit:
-		sortOnStack(rows, o)
+	case o.Kind == keybits.Float && sortFloatsDirectly(rows, o, c.scratch):
 	default:
-		need := wordsFor(rows)
-		if len(c.scratch.words) < need {
-			c.scratch.words = make([]uint64, need)
-		}
-		sortInRoom(rows, c.scratch.words, o)
+		sortWithSpare(rows, o, c.scratch)
 	}
+}
+
+func sortWithSpare[W keybits.Word, V Value](rows lanes.Rows[W, V], o *keybits.Order, s *Scratch) {
+	if rows.Len() <= SmallLimit {
+		sortOnStack(rows, o)
+		return
+	}
+	if need := wordsFor(rows); len(s.words) < need {
+		s.words = make([]uint64, need)
+	}
+	sortInRoom(rows, s.words, o)
 }
 
 // viewOf returns the view of integer keys.

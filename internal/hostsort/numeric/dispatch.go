@@ -41,7 +41,7 @@ func (s *sorter[W, V]) choose(p *part[W]) (how split, pivot W) {
 	switch {
 	case p.n >= largeSampleFrom:
 		sample = make([]W, largeSample)
-	case p.n >= mediumSampleFrom:
+	case p.n >= 2*mediumSampleFrom || p.n >= max(mediumSampleFrom, s.radix):
 		sample = make([]W, mediumSample)
 	default:
 		sample = make([]W, smallSample)

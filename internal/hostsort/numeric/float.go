@@ -92,48 +92,74 @@ func (s *sorter[W, V]) sortFloatsWithTies(p *part[W], o *keybits.Order, early, l
 	s.sortSign(p, early)
 }
 
-// sortFewFloats sorts up to SmallLimit rows as integers, unless they hold a NaN
-// or a negative zero, and reports whether it did. One sort of all costs less
-// than a partition and a sort of each sign.
-func sortFewFloats[W keybits.Word, V Value](rows lanes.Rows[W, V], o *keybits.Order) bool {
-	keys := rows.Keys()
-	if len(keys) > SmallLimit {
-		return false
+// sortFloatsDirectly sorts rows that are few or seem nearly in order, for which
+// a partition by sign would be wasted, and reports whether it did.
+func sortFloatsDirectly[W keybits.Word, V Value](rows lanes.Rows[W, V], o *keybits.Order, s *Scratch) bool {
+	// NaNs at the end where they belong can stay.
+	keys, first, end := rows.Keys(), 0, rows.Len()
+	if o.NaNLast || o.Descending {
+		for end > 1 && isNaNBits(keys[end-1]) {
+			end--
+		}
+	} else {
+		for first < end-1 && isNaNBits(keys[first]) {
+			first++
+		}
 	}
+	rows = rows.Slice(first, end-first)
+	rises, falls := floatTrend(rows.Keys(), o)
+	if rises && falls {
+		return rows.Len() <= SmallLimit && sortFolded(rows, o, s)
+	}
+	return sortMonotoneFloats(rows, o, falls) || sortFolded(rows, o, s)
+}
+
+func isNaNBits[W keybits.Word](key W) bool { return key&^signBit[W]() > keybits.Infinity[W]() }
+
+// floatTrend reports whether any of five keys sorts after the one before, and any before.
+func floatTrend[W keybits.Word](keys []W, o *keybits.Order) (rises, falls bool) {
+	_, late := signViews[W](o)
+	place := func(i int) W { // a rank, but for NaNs and zeros
+		rank := late.Rank(keys[i])
+		return rank ^ signBit[W]() ^ -(rank>>(keybits.Width[W]()-1))>>1
+	}
+	n := len(keys)
+	a, b, c, d, e := place(0), place(n/4), place(n/2), place(3*n/4), place(n-1)
+	if n > SmallLimit { // a stray at either end should not hide the trend
+		a, e = place(n/16), place(n-n/16)
+	}
+	return lanes.Bit(a < b)|lanes.Bit(b < c)|lanes.Bit(c < d)|lanes.Bit(d < e) != 0,
+		lanes.Bit(a > b)|lanes.Bit(b > c)|lanes.Bit(c > d)|lanes.Bit(d > e) != 0
+}
+
+// sortFolded sorts rows as integers, unless they hold a NaN or a negative zero,
+// and reports whether it did.
+func sortFolded[W keybits.Word, V Value](rows lanes.Rows[W, V], o *keybits.Order, s *Scratch) bool {
+	keys := rows.Keys()
 	tied := lanes.FoldSigns(keys)
 	if !tied {
 		asIntegers := &keybits.Order{Kind: keybits.Signed, Descending: o.Descending}
 		if v := viewOf[W](asIntegers); fitsNetwork(rows, v) {
 			lanes.Network(keys, keys, v.Flip)
 		} else {
-			sortOnStack(rows, asIntegers)
+			sortWithSpare(rows, asIntegers, s)
 		}
 	}
 	lanes.FoldSigns(keys)
 	return !tied
 }
 
-// sortMonotoneFloats is sortMonotone for floats. It declines NaNs, and input
-// that must be reversed and has both zeros.
-func sortMonotoneFloats[W keybits.Word, V Value](rows lanes.Rows[W, V], o *keybits.Order) bool {
+// sortMonotoneFloats is sortMonotone for floats, in one direction. It declines
+// NaNs, and input that must be reversed and has both zeros.
+func sortMonotoneFloats[W keybits.Word, V Value](rows lanes.Rows[W, V], o *keybits.Order, reversed bool) bool {
 	keys, n, sign := rows.Keys(), rows.Len(), signBit[W]()
-	// place is a rank but for NaNs and zeros. Five, compared without a branch, dismiss most input.
 	first, second := signViews[W](o)
-	place := func(i int) W {
-		rank := second.Rank(keys[i])
-		return rank ^ sign ^ -(rank>>(keybits.Width[W]()-1))>>1
-	}
-	a, b, c, d, e := place(0), place(n/4), place(n/2), place(3*n/4), place(n-1)
-	if (lanes.Bit(a < b)|lanes.Bit(b < c)|lanes.Bit(c < d)|lanes.Bit(d < e))&(lanes.Bit(a > b)|lanes.Bit(b > c)|lanes.Bit(c > d)|lanes.Bit(d > e)) != 0 {
-		return false
-	}
-	reversed := a > e
 	if reversed {
 		first.Flip, second.Flip = first.Flip^sign, second.Flip^sign
 	}
 	// The search leaves keys[split-1] with the first sign, so all before it have that sign too if they are in order.
 	split := leading(keys, first)
-	if max(keys[0]&^sign, keys[n-1]&^sign) > keybits.Infinity[W]() ||
+	if isNaNBits(keys[0]) || isNaNBits(keys[n-1]) ||
 		lanes.Run(keys[:split], first) < split ||
 		split < n && (second.Rank(keys[n-1]) >= sign || lanes.Run(keys[split:], second) < n-split) {
 		return false

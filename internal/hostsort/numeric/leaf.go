@@ -31,19 +31,12 @@ func fitsNetwork[W keybits.Word, V Value](rows lanes.Rows[W, V], v lanes.View[W]
 // sortByProxy sorts a 32-bit proxy for each row, and fetches the rows in that
 // order. This is stable, and has twice the lanes of a network of 64-bit keys.
 func (s *sorter[W, V]) sortByProxy(p *part[W]) {
-	home, src := s.homeOf(p), s.rows(p)
-	if p.src == atHome {
-		src = s.spareOf(p)
-		copyRows(src, home)
-	}
+	src := s.rows(p)
 	shift := max(bitLen(p.hi-p.lo)-lanes.ProxyBits, 0)
 	order := s.proxies[:p.n]
 	lanes.Proxies(order, src.Keys(), s.view, p.lo, shift)
 	lanes.Network(order, order, 0)
-	lanes.Gather(home.Keys(), src.Keys(), order)
-	if src.HasValues() {
-		lanes.Gather(home.Values(), src.Values(), order)
-	}
+	lanes.Gather(s.homeOf(p), src, s.spareOf(p), order)
 	if shift > 0 {
 		s.breakTies(p, p.lo, shift)
 	}

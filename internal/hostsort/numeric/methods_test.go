@@ -179,6 +179,7 @@ func TestTally(t *testing.T) {
 func TestMendAndSmall(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		checkShort[uint8, int8](t, keybits.Signed)
+		checkShort[uint16, uint16](t, keybits.Unsigned)
 		checkShort[uint32, int32](t, keybits.Signed)
 		checkShort[uint32, float32](t, keybits.Float)
 		checkShort[uint64, uint64](t, keybits.Unsigned)
@@ -200,7 +201,7 @@ func checkShort[W keybits.Word, E cmp.Ordered](t *testing.T, kind keybits.Kind) 
 		if Mend(unsafe.Slice((*E)(unsafe.Pointer(&keys[0])), len(keys)), kind) {
 			mended++
 		} else {
-			Small(keys, kind)
+			Small(unsafe.Pointer(&keys[0]), len(keys), keybits.Width[W](), kind)
 		}
 		if !slices.Equal(keys, want) {
 			t.Fatalf("%d keys of %T (%s): got %x, want %x", len(keys), *new(E), name, keys, want)

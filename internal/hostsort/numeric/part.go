@@ -44,7 +44,7 @@ func (s *sorter[W, V]) spareOf(p *part[W]) lanes.Rows[W, V] { return s.spare.Sli
 
 func (s *sorter[W, V]) bringHome(p *part[W]) {
 	if p.src != atHome {
-		copyRows(s.homeOf(p), s.spare.Slice(p.src, p.n))
+		lanes.Copy(s.homeOf(p), s.spare.Slice(p.src, p.n))
 		p.src = atHome
 	}
 }
@@ -52,13 +52,6 @@ func (s *sorter[W, V]) bringHome(p *part[W]) {
 func (s *sorter[W, V]) measure(p *part[W]) {
 	p.lo, p.hi = lanes.Bounds(s.keys(p), s.view)
 	p.measured = true
-}
-
-func copyRows[W keybits.Word, V Value](dst, src lanes.Rows[W, V]) {
-	copy(dst.Keys(), src.Keys())
-	if src.HasValues() {
-		copy(dst.Values(), src.Values())
-	}
 }
 
 // tiesAreIdentical reports whether no one could tell if the sort were unstable.

@@ -62,7 +62,10 @@ func reverse[W keybits.Word, V Value](rows lanes.Rows[W, V]) {
 // sortInput is sort for rows that no split has stirred, which may be nearly in order.
 func (s *sorter[W, V]) sortInput(p *part[W]) {
 	if p.n <= s.leaf {
-		if !p.measured && !fitsNetwork(s.homeOf(p), s.view) {
+		// Proxies need close bounds, which three keys often show that p already has.
+		keys := s.keys(p)
+		a, b, c := s.view.Rank(keys[0]), s.view.Rank(keys[p.n/2]), s.view.Rank(keys[p.n-1])
+		if !p.measured && max(a, b, c)-min(a, b, c) < (p.hi-p.lo)/32 && !fitsNetwork(s.homeOf(p), s.view) {
 			s.measure(p)
 		}
 		s.sort(p)
@@ -99,9 +102,13 @@ func (s *sorter[W, V]) trend(keys []W) (rises, falls int) {
 func (s *sorter[W, V]) mend(p *part[W]) bool {
 	keys, strays, v := s.keys(p), s.spareOf(p).Keys()[:0], s.view
 	kept := 0
+	var largest W // rank among the strays
 	for i := 0; i < len(keys); {
 		if kept == 0 || v.Rank(keys[kept-1]) <= v.Rank(keys[i]) {
 			run := lanes.Run(keys[i:], v)
+			if i+run == len(keys) && largest <= v.Rank(keys[i]) {
+break // no stray belongs among the rest, which can stay
+}
 			if kept < i {
 				copy(keys[kept:], keys[i:i+run])
 			}
@@ -111,6 +118,7 @@ func (s *sorter[W, V]) mend(p *part[W]) bool {
 		// One of the two is a stray. Taking both costs less than finding out which.
 		strays = strays[:len(strays)+2]
 		strays[len(strays)-2], strays[len(strays)-1] = keys[kept-1], keys[i]
+		largest = max(largest, v.Rank(keys[kept-1]))
 		kept, i = kept-1, i+1
 		if len(strays) > 16+i/8 {
 			copy(keys[kept:], strays)

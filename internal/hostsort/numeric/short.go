@@ -3,6 +3,7 @@ package numeric
 import (
 	"cmp"
 	"slices"
+	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/hostsort/numeric/lanes"
 	"github.com/lanesort/lanesort/internal/keybits"
@@ -12,16 +13,19 @@ import (
 // with input that is nearly in order.
 const MendLimit = 512
 
-// Mend sorts more than 12 numbers stably if all but a few are in order or in
+// Mend sorts numbers, of which there are some, stably if all but a few are in order or in
 // reverse order, and reports whether it did. If not, it has kept ties in order.
 // It works on the caller's own type, for inputs that would be finished before
 // Keys had chosen a method.
 func Mend[E cmp.Ordered](x []E, kind keybits.Kind) bool {
+	for len(x) > 1 && kind == keybits.Float && isNaN(x[0]) { // these are in their place
+		x = x[1:]
+	}
 	const steps = 8
-	stride := (len(x) - 1) / steps
-	rises, falls := 0, 0
-	for i := 0; i < steps*stride; i += stride {
-		a, b := x[i], x[i+stride]
+	rises, falls, b := 0, 0, x[0]
+	for i := 1; i <= steps; i++ {
+		a := b
+		b = x[uint(i*(len(x)-1))/steps]
 		if a < b {
 			rises++
 		}
@@ -44,7 +48,7 @@ func Mend[E cmp.Ordered](x []E, kind keybits.Kind) bool {
 			return true
 		}
 		small, large := x[i], x[i-1]
-		if noNaN := small < large; !noNaN || repairs > min(3+i/16, 8) {
+		if isNaN(small) || isNaN(large) || repairs > min(3+i/16, 8) {
 			return false
 		}
 		j := i - 1
@@ -71,45 +75,42 @@ func ascending[E cmp.Ordered](x []E) int {
 	return len(x) - len(rest) + 1
 }
 
+func isNaN[E cmp.Ordered](e E) bool { return e != e }
+
 // tiesDiffer reports whether x could hold floats that tie without being identical.
 func tiesDiffer[E cmp.Ordered](x []E) bool {
 	var zero E
 	suspects := 0
 	for _, e := range x {
-		if signed := e < zero || e > zero; !signed {
+		if e == zero || isNaN(e) {
 			suspects++
 		}
 	}
 	return suspects > 1
 }
 
-// Small is Keys in ascending order for up to SmallLimit keys that Mend has
-// declined. It takes the shortest way to a network.
-func Small[W keybits.Word](keys []W, kind keybits.Kind) {
-	switch keybits.Width[W]() {
+// Small is Keys in ascending order for n keys of width bits, up to SmallLimit,
+// that Mend has declined. It takes the shortest way to a network, and is a plain
+// function for the reason that call gives.
+func Small(first unsafe.Pointer, n, width int, kind keybits.Kind) {
+	switch width {
 	case 64:
-		small64(as[uint64](keys, len(keys)), kind)
+		small(unsafe.Slice((*uint64)(first), n), kind)
 	case 32:
-		small32(as[uint32](keys, len(keys)), kind)
+		small(unsafe.Slice((*uint32)(first), n), kind)
+	case 16:
+		small(unsafe.Slice((*uint16)(first), n), kind)
 	default:
-		Keys(keys, keybits.Order{Kind: kind}, nil)
+		small(unsafe.Slice((*uint8)(first), n), kind)
 	}
 }
-
-// These two are plain functions for the reason that call gives.
-
-//go:noinline
-func small64(keys []uint64, kind keybits.Kind) { small(keys, kind) }
-
-//go:noinline
-func small32(keys []uint32, kind keybits.Kind) { small(keys, kind) }
 
 func small[W keybits.Word](keys []W, kind keybits.Kind) {
 	rows, o := lanes.RowsOf[W, uint32](keys, nil), &keybits.Order{Kind: kind}
 	switch {
 	case kind != keybits.Float && len(keys) <= lanes.NetworkLimit[W]():
 		lanes.Network(keys, keys, viewOf[W](o).Flip)
-	case kind != keybits.Float || !sortFewFloats(rows, o):
+	case kind != keybits.Float || !sortFolded(rows, o, nil):
 		sortOnStack(rows, o)
 	}
 }

@@ -258,6 +258,15 @@ func gather[W keybits.Word](dst, src []W, proxies []uint32) {
 	}
 }
 
+// gatherPairs takes only 32-bit keys with 32-bit values, and reports whether it did.
+func gatherPairs[W keybits.Word, V Value](dst, src Rows[W, V], proxies []uint32) bool {
+	if wide[W]() || wide[V]() || !src.HasValues() || pathFor[W](src.n) == Go {
+		return false
+	}
+	gatherPairs32(offset(dst.keys, 0), at(dst.Values(), 0), offset(src.keys, 0), offset(src.values, 0), &proxies[0], src.n)
+	return true
+}
+
 // field is the control word of BEXTR.
 func (d Digit) field() uint64 { return uint64(d.Shift&63 | d.Width<<8) }
 

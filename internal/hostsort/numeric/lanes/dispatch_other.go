@@ -26,6 +26,8 @@ func partitionVectors[W keybits.Word, V Value](_, _, _ Rows[W, V], _ View[W], _ 
 
 func gather[W keybits.Word](dst, src []W, proxies []uint32) { gatherGo(dst, src, proxies) }
 
+func gatherPairs[W keybits.Word, V Value](_, _ Rows[W, V], _ []uint32) bool { return false }
+
 func countUnrolled[W keybits.Word]([]uint32, []W, Digit) int { return 0 }
 
 func scatterUnrolled[W keybits.Word, V Value](_, _ Rows[W, V], _ []uint32, _ Digit) int { return 0 }

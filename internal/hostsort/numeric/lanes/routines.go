@@ -55,7 +55,12 @@ func Network[W keybits.Word](dst, src []W, flip W) { network(dst[:len(src)], src
 // FoldSigns inverts the magnitude of negative floats, so that all order as signed
 // integers, and a second call undoes that. It reports whether it met a NaN or a
 // negative zero, for which that order is not the whole truth.
-func FoldSigns[W keybits.Word](keys []W) (tied bool) { return foldSigns(keys) }
+func FoldSigns[W keybits.Word](keys []W) (tied bool) {
+	for ; len(keys) > stretch; keys = keys[stretch:] {
+		tied = foldSigns(keys[:stretch]) || tied
+	}
+	return foldSigns(keys) || tied
+}
 
 // Tally counts keys up to the first that is not in t, and returns how many it counted.
 func Tally[W keybits.Word](t *Table, keys []W) int {
@@ -75,10 +80,21 @@ func Proxies[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int)
 	proxies(dst[:len(keys)], keys, v, lo, shift)
 }
 
-// Gather fills dst with the words of src at the positions in proxies, which
-// Proxies made from as many keys.
-func Gather[W keybits.Word](dst, src []W, proxies []uint32) {
-	gather(dst[:len(proxies)], src[:len(proxies)], proxies)
+// Gather fills dst with the rows of src at the positions in proxies, which
+// Proxies made from as many keys. If dst is src, it may overwrite spare.
+func Gather[W keybits.Word, V Value](dst, src, spare Rows[W, V], proxies []uint32) {
+	n := len(proxies)
+	if dst, src = dst.Slice(0, n), src.Slice(0, n); gatherPairs(dst, src, proxies) {
+		return
+	}
+	if dst.keys == src.keys {
+		src = spare.Slice(0, n)
+		Copy(src, dst)
+	}
+	gather(dst.Keys(), src.Keys(), proxies)
+	if src.HasValues() {
+		gather(dst.Values(), src.Values(), proxies)
+	}
 }
 
 // Count adds to each counter the number of keys that have its digit.

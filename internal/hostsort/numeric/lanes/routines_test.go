@@ -179,14 +179,14 @@ func checkScans[W keybits.Word](t *testing.T, r *rand.Rand) {
 }
 
 func TestProxiesAndGather(t *testing.T) {
-	onEveryPath(t, checkProxies[uint16], checkProxies[uint32], checkProxies[uint64])
+	onEveryPath(t, checkProxies[uint16, uint32], checkProxies[uint32, uint32], checkProxies[uint32, uint64], checkProxies[uint64, uint32])
 }
 
-func checkProxies[W keybits.Word](t *testing.T, r *rand.Rand) {
+func checkProxies[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 	for n := 1; n <= MaxNetwork; n++ {
 		keys, v, shift := randomKeys[W](r, n), randomView[W](r), max(keybits.Width[W]()-ProxyBits, 0)+r.IntN(4)
 		lo, _ := Bounds(keys, v)
-		proxies, gathered := guarded(t, make([]uint32, n)), guarded(t, make([]W, n))
+		proxies := guarded(t, make([]uint32, n))
 		Proxies(proxies, keys, v, lo, shift)
 		for i, key := range keys {
 			if want := uint32((v.Rank(key)-lo)>>shift)<<8 | uint32(i); proxies[i] != want {
@@ -194,9 +194,18 @@ func checkProxies[W keybits.Word](t *testing.T, r *rand.Rand) {
 			}
 		}
 		slices.Reverse(proxies)
-		Gather(gathered, keys, proxies)
-		if slices.Reverse(gathered); !slices.Equal(gathered, keys) {
-			t.Fatalf("Gather of %x, reversed twice, gave %x", keys, gathered)
+		for variant := range 4 { // with and without values; in place and not
+			values := positions[V](n * (variant % 2))
+			var rows [3]Rows[W, V]
+			for i := range rows {
+				rows[i] = RowsOf(guarded(t, keys), guarded(t, values))
+			}
+			Gather(rows[0], rows[variant/2], rows[2], proxies)
+			slices.Reverse(rows[0].Keys())
+			slices.Reverse(rows[0].Values())
+			if !slices.Equal(rows[0].Keys(), keys) || !slices.Equal(rows[0].Values(), values) {
+				t.Fatalf("Gather did not reverse %d %T keys and %d %T values", n, W(0), len(values), V(0))
+			}
 		}
 	}
 }

@@ -61,3 +61,11 @@ func (r Rows[W, V]) Slice(first, n int) Rows[W, V] {
 	}
 	return r
 }
+
+// Copy copies the rows of src to dst.
+func Copy[W keybits.Word, V Value](dst, src Rows[W, V]) {
+	copy(dst.Keys(), src.Keys())
+	if src.HasValues() {
+		copy(dst.Values(), src.Values())
+	}
+}

@@ -177,3 +177,6 @@ func scatter64x32(next *uint32, keys *byte, keysOut *byte, values *byte, valuesO
 
 //go:noescape
 func scatter64x64(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
+func gatherPairs32(keysOut *byte, valuesOut *byte, keys *byte, values *byte, proxies *uint32, n int)

@@ -11953,3 +11953,102 @@ loop:
 	ADDQ       $0x04, AX
 	JNZ        loop
 	RET
+
+// func gatherPairs32(keysOut *byte, valuesOut *byte, keys *byte, values *byte, proxies *uint32, n int)
+// Requires: AVX
+TEXT ·gatherPairs32(SB), $2048-48
+	LEAQ    (SP), AX
+	MOVQ    keys+16(FP), CX
+	MOVQ    values+24(FP), DX
+	XORL    BX, BX
+	MOVQ    n+40(FP), SI
+	SUBQ    $0x08, SI
+	PCALIGN $0x40
+
+join:
+	VMOVDQU    (CX)(BX*4), X0
+	VPUNPCKLDQ (DX)(BX*4), X0, X1
+	VPUNPCKHDQ (DX)(BX*4), X0, X0
+	VMOVDQU    X1, (AX)(BX*8)
+	VMOVDQU    X0, 16(AX)(BX*8)
+	VMOVDQU    16(CX)(BX*4), X0
+	VPUNPCKLDQ 16(DX)(BX*4), X0, X1
+	VPUNPCKHDQ 16(DX)(BX*4), X0, X0
+	VMOVDQU    X1, 32(AX)(BX*8)
+	VMOVDQU    X0, 48(AX)(BX*8)
+	ADDQ       $0x08, BX
+	CMPQ       BX, SI
+	JLT        join
+	MOVQ       SI, BX
+	VMOVDQU    (CX)(BX*4), X0
+	VPUNPCKLDQ (DX)(BX*4), X0, X1
+	VPUNPCKHDQ (DX)(BX*4), X0, X0
+	VMOVDQU    X1, (AX)(BX*8)
+	VMOVDQU    X0, 16(AX)(BX*8)
+	VMOVDQU    16(CX)(BX*4), X0
+	VPUNPCKLDQ 16(DX)(BX*4), X0, X1
+	VPUNPCKHDQ 16(DX)(BX*4), X0, X0
+	VMOVDQU    X1, 32(AX)(BX*8)
+	VMOVDQU    X0, 48(AX)(BX*8)
+	MOVQ       keysOut+0(FP), CX
+	MOVQ       valuesOut+8(FP), DX
+	XORL       BX, BX
+	MOVQ       proxies+32(FP), SI
+	MOVQ       n+40(FP), DI
+	SUBQ       $0x08, DI
+	PCALIGN    $0x40
+
+fetch:
+	MOVBLZX (SI)(BX*4), R8
+	VMOVQ   (AX)(R8*8), X0
+	MOVBLZX 4(SI)(BX*4), R8
+	VMOVHPS (AX)(R8*8), X0, X0
+	MOVBLZX 8(SI)(BX*4), R8
+	VMOVQ   (AX)(R8*8), X1
+	MOVBLZX 12(SI)(BX*4), R8
+	VMOVHPS (AX)(R8*8), X1, X1
+	VSHUFPS $0x88, X1, X0, X2
+	VSHUFPS $0xdd, X1, X0, X0
+	VMOVDQU X2, (CX)(BX*4)
+	VMOVDQU X0, (DX)(BX*4)
+	MOVBLZX 16(SI)(BX*4), R8
+	VMOVQ   (AX)(R8*8), X0
+	MOVBLZX 20(SI)(BX*4), R8
+	VMOVHPS (AX)(R8*8), X0, X0
+	MOVBLZX 24(SI)(BX*4), R8
+	VMOVQ   (AX)(R8*8), X1
+	MOVBLZX 28(SI)(BX*4), R8
+	VMOVHPS (AX)(R8*8), X1, X1
+	VSHUFPS $0x88, X1, X0, X2
+	VSHUFPS $0xdd, X1, X0, X0
+	VMOVDQU X2, 16(CX)(BX*4)
+	VMOVDQU X0, 16(DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, DI
+	JLT     fetch
+	MOVQ    DI, BX
+	MOVBLZX (SI)(BX*4), DI
+	VMOVQ   (AX)(DI*8), X0
+	MOVBLZX 4(SI)(BX*4), DI
+	VMOVHPS (AX)(DI*8), X0, X0
+	MOVBLZX 8(SI)(BX*4), DI
+	VMOVQ   (AX)(DI*8), X1
+	MOVBLZX 12(SI)(BX*4), DI
+	VMOVHPS (AX)(DI*8), X1, X1
+	VSHUFPS $0x88, X1, X0, X2
+	VSHUFPS $0xdd, X1, X0, X0
+	VMOVDQU X2, (CX)(BX*4)
+	VMOVDQU X0, (DX)(BX*4)
+	MOVBLZX 16(SI)(BX*4), DI
+	VMOVQ   (AX)(DI*8), X0
+	MOVBLZX 20(SI)(BX*4), DI
+	VMOVHPS (AX)(DI*8), X0, X0
+	MOVBLZX 24(SI)(BX*4), DI
+	VMOVQ   (AX)(DI*8), X1
+	MOVBLZX 28(SI)(BX*4), SI
+	VMOVHPS (AX)(SI*8), X1, X1
+	VSHUFPS $0x88, X1, X0, X2
+	VSHUFPS $0xdd, X1, X0, X0
+	VMOVDQU X2, 16(CX)(BX*4)
+	VMOVDQU X0, 16(DX)(BX*4)
+	RET

@@ -16,7 +16,7 @@ func floatRanks(width int) {
 	dst, keys, i, none := argument("dst"), argument("keys"), zero(), x.vector()
 	x.xor(mask, mask, none)
 	greater := choose(width == 32, build.VPCMPGTD, build.VPCMPGTQ)
-	cover(x.step(), argument("n"), i, func(bool) {
+	cover("loop", x.step(), argument("n"), i, func(bool) {
 		for part := range width / 32 {
 			r, negative, nan := x.load(element(width, keys, i).Offset(part*x.bytes)), x.vector(), x.vector()
 			greater(r, none, negative)
@@ -37,7 +37,7 @@ func cells(width int) {
 	function(fmt.Sprint("cells", width, x.name), "func(dst *uint32, keys *byte, n int, mask, flip, lo, hi, shift uint64)")
 	v, dst, keys, i := loadView(x, width), argument("dst"), argument("keys"), zero()
 	lo, hi, shift := v.signedArgument("lo"), v.signedArgument("hi"), x.broadcast(width, argument("shift"))
-	cover(x.step(), argument("n"), i, func(bool) {
+	cover("loop", x.step(), argument("n"), i, func(bool) {
 		ranks := v.ranks(element(width, keys, i))
 		for _, r := range ranks {
 			x.widen(width, r, r, hi, lo)

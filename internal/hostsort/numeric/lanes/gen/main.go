@@ -44,6 +44,7 @@ func main() {
 		scatter(width, 32)
 		scatter(width, 64)
 	}
+	gatherPairs()
 	build.Generate()
 }
 
@@ -54,9 +55,9 @@ func function(name, signature string) {
 }
 
 // loopLabel starts a loop on a cache line. Across two, a short one took twice as long on Zen 3.
-func loopLabel() {
+func loopLabel(name string) {
 	build.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []op{operand.U8(64)}})
-	build.Label("loop")
+	build.Label(name)
 }
 
 func columnName(i int) string { return choose(i == 0, "keys", "values") }

@@ -43,7 +43,7 @@ func partition(x isa, t tables, widths ...int) {
 		}
 	}
 
-	loopLabel()
+	loopLabel("loop")
 	for j := range p.columns {
 		c := &p.columns[j]
 		for half := range c.width / 32 {

@@ -51,7 +51,7 @@ func (w walker) array(width int, name string) operand.Mem {
 
 func (w walker) loop(step int, body func()) {
 	build.NEGQ(w.i)
-	loopLabel()
+	loopLabel("loop")
 	body()
 	build.ADDQ(operand.U8(step), w.i)
 	build.JNZ(operand.LabelRef("loop"))
@@ -112,7 +112,7 @@ func scatter(widths ...int) {
 func gather(width int) {
 	function(fmt.Sprint("gather", width), "func(dst, src *byte, proxies *uint32, n int)")
 	dst, src, proxies, i := argument("dst"), argument("src"), argument("proxies"), zero()
-	cover(unroll, argument("n"), i, func(bool) {
+	cover("loop", unroll, argument("n"), i, func(bool) {
 		for j := range unroll {
 			position := build.GP64()
 			build.MOVBLZX(element(32, proxies, i).Offset(4*j), position.As32())
@@ -149,5 +149,47 @@ func tally(width int) {
 	build.Label("done")
 	build.NEGQ(w.i)
 	build.Store(w.i, build.ReturnIndex(0))
+	build.RET()
+}
+
+// gatherPairs moves 32-bit keys and values. It first joins each row into one word
+// in its own frame, so that a row takes one load and the output may be the input.
+func gatherPairs() {
+	function("gatherPairs32", "func(keysOut, valuesOut, keys, values *byte, proxies *uint32, n int)")
+	const step = 4
+	joined := address(build.AllocLocal(8 * avx2.largestNetwork(32)))
+	keys, values, i := argument("keys"), argument("values"), zero()
+	cover("join", unroll, argument("n"), i, func(bool) {
+		for j := 0; j < unroll; j += step {
+			k, lower, v := build.XMM(), build.XMM(), element(32, values, i).Offset(4*j)
+			build.VMOVDQU(element(32, keys, i).Offset(4*j), k)
+			build.VPUNPCKLDQ(v, k, lower)
+			build.VPUNPCKHDQ(v, k, k)
+			build.VMOVDQU(lower, element(64, joined, i).Offset(8*j))
+			build.VMOVDQU(k, element(64, joined, i).Offset(8*j+16))
+		}
+	})
+	keys, values, i = argument("keysOut"), argument("valuesOut"), zero()
+	proxies := argument("proxies")
+	row := func(j int) operand.Mem {
+		position := build.GP64()
+		build.MOVBLZX(element(32, proxies, i).Offset(4*j), position.As32())
+		return element(64, joined, position)
+	}
+	twoRows := func(j int) op {
+		v := build.XMM()
+		build.VMOVQ(row(j), v)
+		build.VMOVHPS(row(j+1), v, v)
+		return v
+	}
+	cover("fetch", unroll, argument("n"), i, func(bool) {
+		for j := 0; j < unroll; j += step {
+			a, b, k := twoRows(j), twoRows(j+2), build.XMM()
+			build.VSHUFPS(operand.U8(0x88), b, a, k)
+			build.VSHUFPS(operand.U8(0xDD), b, a, a)
+			build.VMOVDQU(k, element(32, keys, i).Offset(4*j))
+			build.VMOVDQU(a, element(32, values, i).Offset(4*j))
+		}
+	})
 	build.RET()
 }

@@ -59,13 +59,13 @@ func (v view) greaterBits(a []reg.VecVirtual, b func(i int) op) reg.GPVirtual {
 
 // cover runs body on steps that cover n keys, n being at least one step. The
 // last step overlaps the one before, so there is no scalar tail.
-func cover(step int, n reg.Register, i reg.GPVirtual, body func(last bool)) {
+func cover(label string, step int, n reg.Register, i reg.GPVirtual, body func(last bool)) {
 	build.SUBQ(operand.U8(step), n)
-	loopLabel()
+	loopLabel(label)
 	body(false)
 	build.ADDQ(operand.U8(step), i)
 	build.CMPQ(i, n)
-	build.JLT(operand.LabelRef("loop"))
+	build.JLT(operand.LabelRef(label))
 	build.MOVQ(n, i)
 	body(true)
 }
@@ -74,7 +74,7 @@ func bounds(x isa, width int) {
 	function(fmt.Sprint("bounds", width, x.name), "func(keys *byte, n int, mask, flip uint64) (lo, hi uint64)")
 	v, keys, i := loadView(x, width), argument("keys"), zero()
 	lo, hi := v.ranks(element(width, keys, i)), v.ranks(element(width, keys, i))
-	cover(x.step(), argument("n"), i, func(bool) {
+	cover("loop", x.step(), argument("n"), i, func(bool) {
 		for j, r := range v.ranks(element(width, keys, i)) {
 			x.widen(width, lo[j], hi[j], r, r)
 		}
@@ -102,7 +102,7 @@ func run(x isa, width int) {
 	function(fmt.Sprint("run", width, x.name), "func(keys *byte, n int, mask, flip uint64) int")
 	v, keys, pairs, i, descents := loadView(x, width), argument("keys"), argument("n"), zero(), build.GP64()
 	build.DECQ(pairs)
-	cover(x.step(), pairs, i, func(bool) {
+	cover("loop", x.step(), pairs, i, func(bool) {
 		at := element(width, keys, i)
 		next := v.ranks(at.Offset(width / 8))
 		build.MOVQ(v.greaterBits(v.ranks(at), func(j int) op { return next[j] }), descents)
@@ -124,7 +124,7 @@ func proxies(x isa, t tables, width int) {
 	positions, stepSize := x.load(t.counting), build.GP64()
 	build.MOVQ(operand.U32(x.step()), stepSize)
 	step := x.broadcast(32, stepSize)
-	cover(x.step(), argument("n"), i, func(last bool) {
+	cover("loop", x.step(), argument("n"), i, func(last bool) {
 		if last {
 			build.VPADDD(t.counting, x.broadcast(32, i), positions)
 		}
@@ -162,7 +162,7 @@ func foldSigns(width int) {
 	for half := range width / 32 {
 		tail = append(tail, x.load(element(width, keys, n).Offset((half-width/32)*x.bytes)))
 	}
-	cover(x.step(), n, i, func(last bool) {
+	cover("loop", x.step(), n, i, func(last bool) {
 		for half, v := range tail {
 			at, t := element(width, keys, i).Offset(half*x.bytes), x.vector()
 			if !last {
