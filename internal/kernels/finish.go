@@ -66,7 +66,6 @@ func (f Finish) Shader() *device.Shader {
 	d.constant("BINS_PER_THREAD", bins)
 	d.constant("COUNTERS_PER_THREAD", bins+1)
 	d.constant("BATCH_BINS", min(bins, 4))
-	d.constant("BIN_BATCHES", bins/min(bins, 4))
 	d.constant("SMALL_BIN", 4)
 	return generate("finish.wgsl", d)
 }

@@ -31,6 +31,7 @@ var<workgroup> staging: array<atomic<u32>, STAGING_WORDS>;
 var<workgroup> giving_up: atomic<u32>;
 
 var<private> thread: u32;
+var<private> first_position: u32;
 var<private> tile_start: u32;
 var<private> tile_count: u32;
 var<private> keys: array<Key, KEYS_PER_THREAD>;
@@ -40,7 +41,13 @@ var<private> places: array<u32, KEYS_PER_THREAD>;
 // Each 32 neighbouring threads own neighbouring keys, so in a tile that is not
 // full whole subgroups sit idle, and the others run with no branch for each key.
 fn position_of(k: u32) -> u32 {
-    return (thread & ~31u) * KEYS_PER_THREAD + (thread & 31u) + k * 32u;
+    return first_position + k * 32u;
+}
+
+// The zero, read from workgroup memory, keeps a compiler from holding what it
+// worked out from positions in an earlier phase: a register for each key.
+fn begin_phase(zero: u32) {
+    first_position = (thread & ~31u) * KEYS_PER_THREAD + (thread & 31u) + zero;
 }
 
 fn has_keys() -> bool {
@@ -94,6 +101,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         }
         return;
     }
+    begin_phase(0u);
     if has_keys() {
         load_keys();
     }
@@ -109,16 +117,19 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     if atomicLoad(&giving_up) != 0u {
         return;
     }
+    begin_phase(thread_starts[0]);
     if has_keys() {
         look_up_bins();
     }
     workgroupBarrier();
+    begin_phase(thread_starts[0]);
     if has_keys() {
         stage_tags();
     }
     workgroupBarrier();
     if has_keys() {
         order_bins();
+        begin_phase(thread_starts[0]);
         // Reading the keys again, from cache, is cheaper than holding them in registers.
         load_keys();
     }

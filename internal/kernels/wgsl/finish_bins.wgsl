@@ -52,13 +52,13 @@ fn scan_bins() {
     let first = thread * COUNTERS_PER_THREAD;
     var total = 0u;
     var comparisons = 0u;
-    for (var batch = 0u; batch < BIN_BATCHES; batch++) { // unroll
+    for (var batch = first; batch < first + BINS_PER_THREAD; batch += BATCH_BINS) {
         var sizes = array<u32, BATCH_BINS>();
         for (var i = 0u; i < BATCH_BINS; i++) { // unroll
-            sizes[i] = atomicLoad(&staging[first + batch * BATCH_BINS + i]);
+            sizes[i] = atomicLoad(&staging[batch + i]);
         }
         for (var i = 0u; i < BATCH_BINS; i++) { // unroll
-            atomicStore(&staging[first + batch * BATCH_BINS + i], (total << 16u) + sizes[i]);
+            atomicStore(&staging[batch + i], (total << 16u) + sizes[i]);
             total += sizes[i];
             comparisons += sizes[i] * sizes[i];
         }
@@ -77,8 +77,9 @@ fn scan_bins() {
 // Leaves in places the start of each key's bin, above its size. The tag holds the
 // key's arrival until stage_tags. Padding is alone in a bin at its own position.
 fn look_up_bins() {
+    let zero = thread_starts[0];
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let bin = tags[k] >> (32u - BIN_BITS);
+        let bin = (tags[k] >> (32u - BIN_BITS)) + zero;
         let found = atomicLoad(&staging[counter_of(bin)]) + thread_starts[bin / BINS_PER_THREAD];
         tags[k] = ((tags[k] << BIN_BITS) & ~POSITION_MASK) | select(places[k], 0u, is_padding(k));
         places[k] = select(found, (position_of(k) << 16u) + 1u, is_padding(k));
@@ -111,27 +112,47 @@ fn count_earlier(tag: u32, start: u32, size: u32) -> u32 {
     return earlier;
 }
 
-// Nearly every bin is small and its tags decide, which takes no loop.
-fn order_bins() {
+// Orders the keys of small bins whose tags decide, which is nearly all and takes
+// no branch. Returns a bit for each key that it leaves as it was.
+fn order_small_bins() -> u32 {
+    var left = 0u;
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         let start = places[k] >> 16u;
         let size = places[k] & 0xffffu;
-        let tag = tags[k];
-        var earlier = 0u;
-        var alike = 0u;
+        var place = start;
+#if WIDE_KEYS
+        var alike = false;
+#else
+        let alike = true;
+#endif
         for (var i = 0u; i < SMALL_BIN; i++) { // unroll
             let other = atomicLoad(&staging[min(start + i, start + size - 1u)]);
-            earlier += u32((other < tag) & (i < size));
+            place += u32((other < tags[k]) & (i < size));
 #if WIDE_KEYS
-            alike |= u32((other ^ tag) - 1u < POSITION_MASK);
+            alike |= (other ^ tags[k]) - 1u < POSITION_MASK;
 #endif
         }
-#if !WIDE_KEYS
-        alike = 1u;
-#endif
-        if (size > SMALL_BIN) | ((alike != 0u) & !tags_are_exact()) {
-            earlier = count_earlier(tag, start, size);
+        let hard = (size > SMALL_BIN) | (alike & !tags_are_exact());
+        left |= select(0u, 1u << k, hard);
+        places[k] = select(place, places[k], hard);
+    }
+    return left;
+}
+
+// Leaves each key's place in places.
+fn order_bins() {
+    for (var left = order_small_bins(); left != 0u; left &= left - 1u) {
+        // Selects, since an index that is not constant would take keys out of registers.
+        let chosen = firstTrailingBit(left);
+        var tag = 0u;
+        var bin = 0u;
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            tag = select(tag, tags[k], k == chosen);
+            bin = select(bin, places[k], k == chosen);
         }
-        places[k] = start + earlier;
+        let place = (bin >> 16u) + count_earlier(tag, bin >> 16u, bin & 0xffffu);
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            places[k] = select(places[k], place, k == chosen);
+        }
     }
 }

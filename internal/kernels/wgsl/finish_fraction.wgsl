@@ -3,6 +3,7 @@
 
 var<private> lowest_rank: Key;
 var<private> range_zeros: u32; // leading zeros of the highest rank less the lowest
+var<private> stretch: u32;     // takes the leading 28 bits of that range to nearly 32
 
 #if WIDE_KEYS
 fn above_lowest(rank: Key) -> Key {
@@ -13,7 +14,7 @@ fn leading_zeros(number: Key) -> u32 {
     return countLeadingZeros(number.y) + select(0u, countLeadingZeros(number.x), number.y == 0u);
 }
 
-fn fraction_by_rank(rank: Key) -> u32 {
+fn leading_bits(rank: Key) -> u32 {
     let distance = above_lowest(rank);
     let top = select(distance, Key(0u, distance.x), range_zeros >= 32u);
     return (top.y << (range_zeros & 31u)) | ((top.x >> 1u) >> (31u - (range_zeros & 31u)));
@@ -27,7 +28,7 @@ fn leading_zeros(number: Key) -> u32 {
     return countLeadingZeros(number);
 }
 
-fn fraction_by_rank(rank: Key) -> u32 {
+fn leading_bits(rank: Key) -> u32 {
     return above_lowest(rank) << range_zeros;
 }
 #endif
@@ -74,6 +75,7 @@ fn measure_range() {
     let highest_rank = key_rank(key_at(tile_count - 1u)) | open;
     lowest_rank = key_rank(key_at(0u)) & ~open;
     range_zeros = leading_zeros(above_lowest(highest_rank));
+    stretch = 0xffffffffu / (leading_bits(highest_rank) >> 4u);
 #if FLOAT_KEYS
     choose_scale(highest_rank);
 #endif
@@ -81,7 +83,7 @@ fn measure_range() {
 
 // Whether that many leading bits of a fraction tell any two ranks apart.
 fn fractions_are_exact(bits: u32) -> bool {
-    let exact = 32u * KEY_WORDS - range_zeros <= min(bits, 32u);
+    let exact = 32u * KEY_WORDS - range_zeros <= min(bits, 28u);
 #if FLOAT_KEYS
     return exact & !by_value;
 #else
@@ -100,6 +102,6 @@ fn take_fractions() {
     }
 #endif
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        tags[k] = fraction_by_rank(key_rank(keys[k]));
+        tags[k] = (leading_bits(key_rank(keys[k])) >> 4u) * stretch;
     }
 }

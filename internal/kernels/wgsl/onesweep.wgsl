@@ -31,8 +31,6 @@ var<workgroup> digit_starts: array<u32, RADIX>;
 var<workgroup> digit_offsets: array<atomic<u32>, RADIX>;
 var<workgroup> ticket: u32;
 
-const COUNT_BITS: u32 = 0xffffu; // of a counter; ranking may use the rest
-
 var<private> thread: u32;
 var<private> slot: Slot;
 var<private> pass_digit: Digit;
@@ -44,7 +42,8 @@ var<private> tile_count: u32;
 var<private> first_owned: u32;
 var<private> own_counters: u32;
 var<private> keys: array<Key, KEYS_PER_THREAD>;
-// Each key's digit and, above it, its rank so far; in the end, its place in the tile.
+// Each key's digit and, above it, its rank among the tile's keys with that digit.
+// Once it is staged, its place in the tile.
 var<private> places: array<u32, KEYS_PER_THREAD>;
 // For the digits thread, thread + WORKGROUP_SIZE, ...
 var<private> digit_counts: array<u32, DIGITS_PER_THREAD>;
@@ -63,11 +62,15 @@ fn take_ticket() {
         ticket = atomicAdd(&tallies.tickets[params.ticket], 1u);
         atomicStore(&stalled_tile, 0u);
     }
+    // Backwards, so that a compiler keeps none of these addresses for later phases.
+    for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
+        atomicStore(&staging[(i + 1u) * WORKGROUP_SIZE - 1u - thread], 0u);
+    }
 #if !HAS_VALUES
-    // For rank_in_any_order, which then needs no barrier of its own to start.
     for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
-        if thread + d * WORKGROUP_SIZE < RADIX {
-            atomicStore(&staging[thread + d * WORKGROUP_SIZE], 0u);
+        let digit = thread + d * WORKGROUP_SIZE;
+        if digit < RADIX {
+            atomicStore(&digit_offsets[digit], digit);
         }
     }
 #endif
@@ -76,9 +79,11 @@ fn take_ticket() {
     tile_count = min(count - tile * TILE_KEYS, TILE_KEYS);
 }
 
-// Padding reads the last key again; take_digits tells it by its position.
+// The last tile is padded with copies of the last key. They rank after it, no
+// later tile reads their count, and scatter_last_tile tells them by position.
 fn owned_index(k: u32) -> u32 {
-    return min(tile * TILE_KEYS + first_owned + k * group_lanes(), count - 1u);
+    // Read anew each time, or a compiler holds the keys' indices for the values.
+    return min(ticket * TILE_KEYS + first_owned + k * group_lanes(), count - 1u);
 }
 
 fn load_keys() {
@@ -87,18 +92,6 @@ fn load_keys() {
     first_owned = group * group_lanes() * KEYS_PER_THREAD + thread % group_lanes();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         keys[k] = keys_in[owned_index(k)];
-    }
-}
-
-fn take_digits() {
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        places[k] = digit_of(keys[k], pass_digit);
-    }
-    if tile_count < TILE_KEYS {
-        // Padding is last in the tile, so with the last digit it stays there.
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            places[k] = select(RADIX - 1u, places[k], first_owned + k * group_lanes() < tile_count);
-        }
     }
 }
 
@@ -115,74 +108,68 @@ fn order_matters() -> bool {
 #endif
 }
 
-// The whole workgroup shares the first group's counters.
+// The whole workgroup shares one counter for each digit. It borrows digit_offsets,
+// which starts as the digit, so the result has the form of a place.
 fn rank_in_any_order() {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        places[k] |= atomicAdd(&staging[places[k]], 1u) << 8u;
+        places[k] = atomicAdd(&digit_offsets[digit_of(keys[k], pass_digit)], 256u);
     }
-    workgroupBarrier();
 }
 
-fn clear_counters() {
-    // Backwards, so that a compiler keeps none of these addresses for later phases.
-    for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
-        atomicStore(&staging[(i + 1u) * WORKGROUP_SIZE - 1u - thread], 0u);
+fn count_in_groups() {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        places[k] = digit_of(keys[k], pass_digit);
+        atomicAdd(&staging[own_counters + places[k]], 1u);
     }
-    workgroupBarrier();
 }
 
 // Replaces each group's count of a digit with that of the groups before it, and
 // returns the tile's. Loads go in batches, since each store waits for them.
 fn sum_groups(digit: u32) -> u32 {
     var sum = 0u;
-    for (var batch = 0u; batch < GROUP_BATCHES; batch++) { // unroll
-        let first = batch * BATCH_GROUPS * RADIX + digit;
+    for (var first = digit; first < GROUPS * RADIX; first += BATCH_GROUPS * RADIX) {
         var counted = array<u32, BATCH_GROUPS>();
         for (var group = 0u; group < BATCH_GROUPS; group++) { // unroll
             counted[group] = atomicLoad(&staging[first + group * RADIX]);
         }
         for (var group = 0u; group < BATCH_GROUPS; group++) { // unroll
-            atomicStore(&staging[first + group * RADIX], sum << 8u);
-            sum += counted[group] & COUNT_BITS;
+            atomicStore(&staging[first + group * RADIX], sum);
+            sum += counted[group];
         }
     }
-    return sum - select(0u, TILE_KEYS - tile_count, digit == RADIX - 1u);
+    return sum;
 }
 
-fn count_digits(in_order: bool) {
+// Counts are published before keys are ranked, so later tiles seldom wait.
+fn publish_counts(in_order: bool) {
     for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
         let digit = thread + d * WORKGROUP_SIZE;
         if digit < RADIX {
             if in_order {
                 digit_counts[d] = sum_groups(digit);
             } else {
-                digit_counts[d] = atomicLoad(&staging[digit]);
+                digit_counts[d] = atomicLoad(&digit_offsets[digit]) >> 8u;
             }
             publish_count(digit, digit_counts[d]);
             scan_put(digit, digit_counts[d]);
         }
     }
-    workgroupBarrier();
 }
 
-fn place_keys(in_order: bool) {
-    scan_rows(thread);
-    if in_order {
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            places[k] += atomicLoad(&staging[own_counters + (places[k] & 255u)]);
-        }
-    }
-    workgroupBarrier();
+fn start_digits() {
     for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
         let digit = thread + d * WORKGROUP_SIZE;
         if digit < RADIX {
             digit_starts[digit] = scan_prefix(digit);
         }
     }
-    workgroupBarrier();
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        places[k] = (places[k] >> 8u) + digit_starts[places[k] & 255u];
-    }
+}
+
+// Always zero. To use it makes a compiler finish an earlier key's rank before it
+// starts on key k. NVIDIA's would put off all such arithmetic to the end, holding
+// twice the registers, and halve the workgroups that run at once.
+fn after_earlier_rank(k: u32) -> u32 {
+    return places[max(k, 2u) - 2u] >> 31u;
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -211,15 +198,21 @@ fn main(
     }
     load_keys();
     let in_order = order_matters();
-    take_digits();
     if in_order {
-        clear_counters();
-        rank_in_order();
+        count_in_groups();
     } else {
         rank_in_any_order();
     }
-    count_digits(in_order);
-    place_keys(in_order);
+    workgroupBarrier();
+    publish_counts(in_order);
+    workgroupBarrier();
+    scan_rows(thread);
+    if in_order {
+        rank_in_order();
+    }
+    workgroupBarrier();
+    start_digits();
+    workgroupBarrier();
     stage_keys();
     look_back();
     if tile_count == TILE_KEYS {

@@ -8,6 +8,7 @@ var<private> values: array<Value, KEYS_PER_THREAD>;
 // The high words of 64-bit keys and values lie a tile after the low ones.
 fn stage_keys() {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        places[k] = (places[k] >> 8u) + digit_starts[places[k] & 255u];
         atomicStore(&staging[places[k]], words_of(keys[k]).x);
 #if WIDE_KEYS
         atomicStore(&staging[TILE_KEYS + places[k]], keys[k].y);
@@ -63,29 +64,25 @@ fn scatter() {
 #endif
     }
 }
-
-// Only this tile has padding, so only it pays for a test of each key.
-fn scatter_last_tile() {
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        if places[k] < tile_count {
-            values_out[scatter_key(places[k])] = values[k];
-        }
-    }
-}
 #else
 fn scatter() {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         scatter_key(scattered_place(k));
     }
 }
+#endif
 
 // Only this tile has padding, so only it pays for a test of each key.
 fn scatter_last_tile() {
-    for (var place = thread; place < tile_count; place += WORKGROUP_SIZE) {
-        scatter_key(place);
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        if first_owned + k * group_lanes() < tile_count {
+            let destination = scatter_key(places[k]);
+#if HAS_VALUES
+            values_out[destination] = values[k];
+#endif
+        }
     }
 }
-#endif
 
 fn copy_tile() {
     for (var i = tile * TILE_KEYS + thread; i < tile * TILE_KEYS + tile_count; i += WORKGROUP_SIZE) {

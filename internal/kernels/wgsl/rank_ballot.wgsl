@@ -36,11 +36,11 @@ fn add_to_counter(digit: u32, keys: u32) -> u32 {
     return before;
 }
 
-// Adds to each place the number of earlier keys of the group with its digit.
+// Gives each place the key's rank. The group's counters start at its first ranks.
 fn rank_in_order() {
     let lane = thread & (subgroup_lanes() - 1u);
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let matched = match_digit(places[k], lane);
+        let matched = match_digit(places[k] + after_earlier_rank(k), lane);
         var before = 0u;
 #if NARROW_SUBGROUPS
         for (var turn = 0u; turn < group_lanes(); turn += subgroup_lanes()) {
@@ -57,7 +57,4 @@ fn rank_in_order() {
 #endif
         places[k] |= (subgroupShuffle(before, matched.leader) + matched.rank) << 8u;
     }
-#if !NARROW_SUBGROUPS
-    workgroupBarrier();
-#endif
 }

@@ -6,18 +6,17 @@ fn group_lanes() -> u32 {
     return 16u;
 }
 
-// Adds to each place the number of earlier keys of the group with its digit.
+// Gives each place the key's rank. The group's counters start at its first ranks.
 fn rank_in_order() {
     let lane_bit = 0x10000u << (thread & 15u);
     let lanes_below = lane_bit - 0x10000u;
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let counter = own_counters + places[k];
+        let counter = own_counters + places[k] + after_earlier_rank(k);
         let before = atomicLoad(&staging[counter]);
         workgroupBarrier();
         atomicAdd(&staging[counter], lane_bit | 1u);
         workgroupBarrier();
         let peers = atomicLoad(&staging[counter]) - before;
-        places[k] |= ((before & COUNT_BITS) + countOneBits(peers & lanes_below)) << 8u;
+        places[k] |= ((before & 0xffffu) + countOneBits(peers & lanes_below)) << 8u;
     }
-    workgroupBarrier();
 }
