@@ -36,6 +36,7 @@ type Finish struct {
 	ValueWords    int
 	WorkgroupSize int // a power of two
 	KeysPerThread int
+	Persistent    bool // as in OneSweep
 }
 
 // Tile returns the most keys that a workgroup sorts.
@@ -48,9 +49,14 @@ func (f Finish) stagingWords() int {
 	return f.WorkgroupSize * max(f.KeysPerThread, f.binsPerThread()+1)
 }
 
-// WorkgroupBytes covers staging, the threads' starts, the flag for giving up and the scan.
+// WorkgroupBytes covers staging, the threads' starts, the flag for giving up, the
+// ticket and the scan.
 func (f Finish) WorkgroupBytes() int {
-	return workgroupBytes(f.stagingWords(), f.WorkgroupSize, 1) + scanBytes(f.WorkgroupSize)
+	ticket := 0
+	if f.Persistent {
+		ticket = 1
+	}
+	return workgroupBytes(f.stagingWords(), f.WorkgroupSize, 1, ticket) + scanBytes(f.WorkgroupSize)
 }
 
 // Shader generates the source.
@@ -67,5 +73,6 @@ func (f Finish) Shader() *device.Shader {
 	d.constant("COUNTERS_PER_THREAD", bins+1)
 	d.constant("BATCH_BINS", min(bins, 4))
 	d.constant("SMALL_BIN", 4)
+	d.flag("PERSISTENT", f.Persistent)
 	return generate("finish.wgsl", d)
 }

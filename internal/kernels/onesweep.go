@@ -21,6 +21,8 @@ type OneSweep struct {
 	KeysPerThread int
 	// The subgroup widths that Ballot ranking must serve; zero for Barrier.
 	SubgroupMin, SubgroupMax int
+	// Persistent workgroups take tile after tile until none is left.
+	Persistent bool
 }
 
 // Tile returns the number of keys that a workgroup moves.
@@ -58,7 +60,7 @@ func (p OneSweep) Shader() *device.Shader {
 	d.constant("KEYS_PER_THREAD", p.KeysPerThread)
 	d.constant("TILE_KEYS", p.Tile())
 	d.constant("STAGING_WORDS", p.stagingWords())
-	batch := min(p.groups()&-p.groups(), 4)
+	batch := min(p.groups()&-p.groups(), 8)
 	d.constant("BATCH_GROUPS", batch)
 	d.constant("GROUPS", p.groups())
 	d.constant("COUNTERS_PER_THREAD", p.groups()*Radix/p.WorkgroupSize)
@@ -66,6 +68,8 @@ func (p OneSweep) Shader() *device.Shader {
 	d.constant("MAX_POLLS", maxPolls)
 	d.constant("SUBGROUP_MIN", p.SubgroupMin)
 	d.constant("SUBGROUP_MAX", p.SubgroupMax)
+	d.constant("COPY_BATCH", min(p.KeysPerThread, 11))
+	d.flag("PERSISTENT", p.Persistent)
 	d.flag("BALLOT", p.Ballot())
 	d.flag("NARROW_SUBGROUPS", p.SubgroupMin < RadixLanes)
 	d.flag("WIDE_SUBGROUPS", p.SubgroupMax > RadixLanes)

@@ -6,9 +6,8 @@ import (
 )
 
 func (s *sweep) planFinish() {
-	finish := kernels.Finish{Key: s.keyFormat(), ValueWords: s.shape.ValueWords}
 	start := radixDefaultsFor(s.info.Vendor, s.shape.KeyWords, s.shape.ValueWords).finish
-	s.finish = chooseFinish(finish, s.info.Limits, s.wanted, start)
+	s.finish = chooseFinish(s.pass, s.info.Limits, start)
 	s.Tuning.Algorithm = lanesort.Hybrid
 }
 
@@ -36,9 +35,10 @@ func (s *sweep) hybridStages() {
 	// In units of 256 comparisons: 16 for each key, about the cost of a pass,
 	// and a few of the largest bins, as floats have next to zero.
 	crowdingBudget := s.shape.N/16 + 1<<14
-	finish := s.radixStep(s.finish, bindings, crowdingBudget)
+	const ticket = 2 * kernels.Slots // after those of the two stages
+	finish := s.radixStep(s.finish, bindings, ticket, crowdingBudget)
 	finish.Gate = s.gate(kernels.FinishGate)
-	s.dispatch(finish, s.finishTiles())
+	s.dispatch(finish, min(s.finishTiles(), s.workgroups))
 
 	// These may start on either side, and must end at home.
 	s.passes(kernels.Remaining, 0, (s.digits+2)&^1)

@@ -10,8 +10,10 @@ type sweep struct {
 	*builder
 	pass   kernels.OneSweep
 	finish kernels.Finish // of the Hybrid algorithm; zero otherwise
-	lowBit int
-	digits int
+	// workgroups bounds those of a pass or the finish, if they are persistent.
+	workgroups int
+	lowBit     int
+	digits     int
 
 	home, spare                                  arrays
 	tallies, schedule, gates, splitters, verdict BufferID
@@ -39,7 +41,7 @@ func (b *builder) newSweep(lowBit, bits int, splitters BufferID) (*sweep, error)
 		start = defaults.smallPass
 	}
 	digits := kernels.Digits{Key: b.keyFormat(), Splitters: splitters != None}
-	pass, err := choosePass(kernels.OneSweep{Digits: digits, ValueWords: b.shape.ValueWords}, b.info, b.wanted, start)
+	pass, err := choosePass(kernels.OneSweep{Digits: digits, ValueWords: b.shape.ValueWords, Persistent: start.persistent}, b.info, b.wanted, start)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +54,11 @@ func (b *builder) newSweep(lowBit, bits int, splitters BufferID) (*sweep, error)
 	if pass.Ballot() {
 		b.Tuning.Ranking = lanesort.Ballot
 	}
-	return &sweep{builder: b, pass: pass, lowBit: lowBit, digits: ceilDiv(bits, kernels.DigitBits), splitters: splitters}, nil
+	workgroups := ceilDiv(b.shape.N, kernels.RadixLanes/kernels.MinFinishShare)
+	if start.persistent {
+		workgroups = persistentWorkgroups
+	}
+	return &sweep{builder: b, pass: pass, workgroups: workgroups, lowBit: lowBit, digits: ceilDiv(bits, kernels.DigitBits), splitters: splitters}, nil
 }
 
 // sort sorts data in place or, under OpPerm, its keys (or a copy) with their indices.
@@ -95,7 +101,9 @@ func (s *sweep) tiles() int      { return ceilDiv(s.shape.N, s.pass.Tile()) }
 func (s *sweep) tableWords() int { return s.tiles() * kernels.Radix }
 
 // gateParts is how many dispatches each gate has room for.
-func (s *sweep) gateParts() int { return s.dispatchParts(max(s.tiles(), s.finishTiles())) }
+func (s *sweep) gateParts() int {
+	return s.dispatchParts(min(max(s.tiles(), s.finishTiles()), s.workgroups))
+}
 
 func (s *sweep) gate(index int) Gate {
 	return Gate{Used: true, Buffer: s.gates, Offset: index * s.gateParts() * gateWords}
@@ -151,14 +159,15 @@ func (s *sweep) passes(stage kernels.Stage, first, end int) {
 	bindings := []BufferID{s.gates, None, s.countOr(s.home.keys), None, s.tallies, s.schedule}
 	step := s.radixStep(kernels.Schedule{WorkgroupSize: s.helperThreads()}, bindings,
 		s.shape.N, oneIf(s.shape.CountOnDevice), int(stage), s.pass.Tile(), s.finish.Tile(),
-		min(s.info.Limits.DispatchGroups, MaxKeys), s.gateParts(), oneIf(wholeKeys))
+		s.workgroups, min(s.info.Limits.DispatchGroups, MaxKeys), s.gateParts(), oneIf(wholeKeys))
 	s.dispatch(step, 1+s.digits)
 
+	groups := min(s.tiles(), s.workgroups)
 	for slot := first; slot < end; slot++ {
 		from, to := alternation(s.home, s.spare, slot), alternation(s.home, s.spare, slot+1)
 		bindings := []BufferID{from.keys, to.keys, from.values, to.values, s.tallies, s.schedule, s.splitters, s.verdict}
-		step := s.radixStep(s.pass, bindings, slot, oneIf(stage == kernels.Leading)*kernels.Slots+slot, s.tableWords())
+		step := s.radixStep(s.pass, bindings, slot, oneIf(stage == kernels.Leading)*kernels.Slots+slot, s.tableWords(), groups)
 		step.Gate = s.gate(slot)
-		s.dispatch(step, s.tiles())
+		s.dispatch(step, groups)
 	}
 }

@@ -86,7 +86,7 @@ func TestRadixSchedules(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(c.algorithm, "/", c.name), func(t *testing.T) {
 			tuning := lanesort.Tuning{Algorithm: c.algorithm, Ranking: lanesort.Barrier, WorkgroupSize: 64, KeysPerThread: 4}
-			ran := ranFor(t, simt.Config{Seed: 1, Schedule: simt.Random, Tuning: tuning}, patternJob(c.work, n, c.key)).Kernels
+			ran := ranFor(t, simt.Config{Seed: 1, Limits: simt.NVIDIA(), Schedule: simt.Random, Tuning: tuning}, patternJob(c.work, n, c.key)).Kernels
 			if ran["onesweep"] != c.passes*tiles || (ran["finish"] > 0) != c.finishes {
 				t.Errorf("ran %v; want %d passes of %d tiles, and finishing %v", ran, c.passes, tiles, c.finishes)
 			}

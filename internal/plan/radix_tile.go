@@ -121,15 +121,25 @@ func (s passSearch) refuseSize(wanted lanesort.Tuning, why string) error {
 	return refuse("WorkgroupSize", wanted.WorkgroupSize, why, nearest.WorkgroupSize)
 }
 
-// chooseFinish returns the finishing tile nearest to start that fits. The wanted
-// fields, which size the passes, only make it smaller.
-func chooseFinish(finish kernels.Finish, limits device.Limits, wanted lanesort.Tuning, start tileShape) kernels.Finish {
-	threads, _ := fixedOr(wanted.WorkgroupSize, start.threads, 0)
-	keys, _ := fixedOr(wanted.KeysPerThread, start.keys, 0)
-	finish.WorkgroupSize = floorPowerOfTwo(min(threads, start.threads, limits.WorkgroupSize))
-	finish.KeysPerThread = min(keys, start.keys, kernels.MaxFinishKeysPerThread, kernels.MaxFinishTile/finish.WorkgroupSize)
-	for finish.WorkgroupBytes() > limits.WorkgroupBytes && finish.KeysPerThread > 1 {
-		finish.KeysPerThread--
+// chooseFinish returns the finishing tile nearest to start that fits. It holds at
+// most twice the keys of a pass's tile, so a small tuning is small throughout.
+func chooseFinish(pass kernels.OneSweep, limits device.Limits, start tileShape) kernels.Finish {
+	finish := kernels.Finish{
+		Key:           pass.Digits.Key,
+		ValueWords:    pass.ValueWords,
+		WorkgroupSize: floorPowerOfTwo(min(start.threads, limits.WorkgroupSize, 4*pass.WorkgroupSize)),
+		KeysPerThread: min(start.keys, kernels.MaxFinishKeysPerThread),
+		Persistent:    pass.Persistent,
+	}
+	for finish.Tile() > min(2*pass.Tile(), kernels.MaxFinishTile) || finish.WorkgroupBytes() > limits.WorkgroupBytes {
+		switch {
+		case finish.WorkgroupSize > max(pass.WorkgroupSize, kernels.RadixLanes) || finish.KeysPerThread == 1 && finish.WorkgroupSize > kernels.RadixLanes:
+			finish.WorkgroupSize /= 2
+		case finish.KeysPerThread > 1:
+			finish.KeysPerThread--
+		default:
+			return finish
+		}
 	}
 	return finish
 }

@@ -20,7 +20,7 @@ func SubgroupCheck(kernel kernels.Variant, info device.Info) *Plan {
 	verdict := s.buffer(Verdict, 1)
 	s.fill(Place{Buffer: verdict}, 1, 0, 0)
 	bindings := []BufferID{readable, writable(), readable, writable(), writable(), readable, readable, verdict}
-	const slot, ticket, tableWords, checkOnly = 0, 0, 0, 1
-	s.dispatch(s.radixStep(pass, bindings, slot, ticket, tableWords, checkOnly), 1)
+	const slot, ticket, tableWords, workgroups, checkOnly = 0, 0, 0, 0, 1
+	s.dispatch(s.radixStep(pass, bindings, slot, ticket, tableWords, workgroups, checkOnly), 1)
 	return &s.Plan
 }

@@ -8,12 +8,16 @@
 
 struct Params {
 #include radix_params.wgsl
+    ticket: u32,          // which of Tallies.tickets this step draws from
     crowding_budget: u32, // see Tallies.crowding
 }
 
 #include radix_state.wgsl
 #include digit.wgsl
 #include scan.wgsl
+#if PERSISTENT
+#include ticket.wgsl
+#endif
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read_write> home_keys: array<Key>;
@@ -75,36 +79,27 @@ fn key_at(position: u32) -> Key {
 #include finish_store.wgsl
 
 fn load_keys() {
-    if schedule.in_spare != 0u {
+    if has_keys() & (schedule.in_spare != 0u) {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             keys[k] = spare_keys[index_of(k)];
         }
-    } else {
+    } else if has_keys() {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             keys[k] = home_keys[index_of(k)];
         }
     }
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) index: u32) {
-    thread = index;
-    let tile = params.first_group + group.x;
+fn go_to(tile: u32) {
     tile_start = select(tile_ends[max(tile, 1u) - 1u], 0u, tile == 0u);
     tile_count = tile_ends[tile] - tile_start;
-    if tile_count == 0u {
-        return;
-    }
-    if tile_count > TILE_KEYS {
-        if thread == 0u {
-            atomicOr(&tallies.findings, FOUND_UNFINISHED);
-        }
-        return;
-    }
+}
+
+// Returns false if this workgroup or another has given up.
+fn finish_tile() -> bool {
     begin_phase(0u);
-    if has_keys() {
-        load_keys();
-    }
+    load_keys();
+    let findings = atomicLoad(&tallies.findings);
     measure_range();
     clear_bins();
     workgroupBarrier();
@@ -112,10 +107,13 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         take_fractions();
         count_bins();
     }
+    if (findings & FOUND_UNFINISHED) != 0u {
+        atomicOr(&giving_up, 1u);
+    }
     workgroupBarrier();
     scan_bins();
     if atomicLoad(&giving_up) != 0u {
-        return;
+        return false;
     }
     begin_phase(thread_starts[0]);
     if has_keys() {
@@ -129,12 +127,54 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     workgroupBarrier();
     if has_keys() {
         order_bins();
-        begin_phase(thread_starts[0]);
-        // Reading the keys again, from cache, is cheaper than holding them in registers.
-        load_keys();
     }
+    begin_phase(thread_starts[0]);
+    // Reading the keys again, from cache, is cheaper than holding them in registers.
+    load_keys();
     store_keys();
 #if HAS_VALUES
     store_values();
+#endif
+    return true;
+}
+
+// Returns whether to go on to another tile.
+fn try_tile(tile: u32) -> bool {
+    go_to(tile);
+    if tile_count > TILE_KEYS {
+        if thread == 0u {
+            atomicOr(&tallies.findings, FOUND_UNFINISHED);
+        }
+        return false;
+    }
+    if tile_count == 0u {
+        return true;
+    }
+    return finish_tile();
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) index: u32) {
+    thread = index;
+    if thread == 0u {
+        atomicStore(&giving_up, 0u);
+    }
+#if PERSISTENT
+    var drawn = draw_ticket();
+    loop {
+        show_ticket(drawn);
+        workgroupBarrier();
+        let tile = ticket;
+        workgroupBarrier();
+        drawn = draw_ticket();
+        if tile * schedule.finish_stride >= schedule.count {
+            break;
+        }
+        if !try_tile(tile) {
+            break;
+        }
+    }
+#else
+    _ = try_tile(params.first_group + group.x);
 #endif
 }

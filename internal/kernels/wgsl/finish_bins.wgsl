@@ -27,9 +27,6 @@ fn clear_bins() {
     for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
         atomicStore(&staging[thread + i * WORKGROUP_SIZE], 0u);
     }
-    if thread == 0u {
-        atomicStore(&giving_up, atomicLoad(&tallies.findings) & FOUND_UNFINISHED);
-    }
 }
 
 // Leaves each key's order of arrival at its bin in places.

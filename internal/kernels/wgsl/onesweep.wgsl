@@ -6,12 +6,14 @@ struct Params {
     slot: u32,
     ticket: u32,      // which of Tallies.tickets this step draws from
     table_words: u32, // of one status table
+    workgroups: u32,  // the most that the step has
     check_only: u32,  // whether to test the subgroups and do nothing else
 }
 
 #include radix_state.wgsl
 #include digit.wgsl
 #include scan.wgsl
+#include ticket.wgsl
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> keys_in: array<Key>;
@@ -25,11 +27,10 @@ struct Params {
 
 // First RADIX counters for each group of lanes, and then the tile in digit order.
 var<workgroup> staging: array<atomic<u32>, STAGING_WORDS>;
-// Where each digit starts in the tile.
-var<workgroup> digit_starts: array<u32, RADIX>;
+// Where each digit starts in the tile; before that, the counters of rank_in_any_order.
+var<workgroup> digit_starts: array<atomic<u32>, RADIX>;
 // What to add to a staged key's place to get its place in the output.
 var<workgroup> digit_offsets: array<atomic<u32>, RADIX>;
-var<workgroup> ticket: u32;
 
 var<private> thread: u32;
 var<private> slot: Slot;
@@ -42,6 +43,8 @@ var<private> tile_count: u32;
 var<private> first_owned: u32;
 var<private> own_counters: u32;
 var<private> keys: array<Key, KEYS_PER_THREAD>;
+var<private> first_key: Key;
+var<private> last_key: Key;
 // Each key's digit and, above it, its rank among the tile's keys with that digit.
 // Once it is staged, its place in the tile.
 var<private> places: array<u32, KEYS_PER_THREAD>;
@@ -56,43 +59,20 @@ var<private> digit_counts: array<u32, DIGITS_PER_THREAD>;
 #include onesweep_look_back.wgsl
 #include onesweep_scatter.wgsl
 
-// Tiles are handed out in the order that workgroups start, whatever their IDs.
-fn take_ticket() {
-    if thread == 0u {
-        ticket = atomicAdd(&tallies.tickets[params.ticket], 1u);
-        atomicStore(&stalled_tile, 0u);
-    }
-    // Backwards, so that a compiler keeps none of these addresses for later phases.
-    for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
-        atomicStore(&staging[(i + 1u) * WORKGROUP_SIZE - 1u - thread], 0u);
-    }
-#if !HAS_VALUES
-    for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
-        let digit = thread + d * WORKGROUP_SIZE;
-        if digit < RADIX {
-            atomicStore(&digit_offsets[digit], digit);
-        }
-    }
-#endif
-    workgroupBarrier();
-    tile = ticket;
-    tile_count = min(count - tile * TILE_KEYS, TILE_KEYS);
-}
-
 // The last tile is padded with copies of the last key. They rank after it, no
 // later tile reads their count, and scatter_last_tile tells them by position.
-fn owned_index(k: u32) -> u32 {
-    // Read anew each time, or a compiler holds the keys' indices for the values.
-    return min(ticket * TILE_KEYS + first_owned + k * group_lanes(), count - 1u);
+fn owned_index(of_tile: u32, k: u32) -> u32 {
+    return min(of_tile * TILE_KEYS + first_owned + k * group_lanes(), count - 1u);
 }
 
-fn load_keys() {
-    let group = thread / group_lanes();
-    own_counters = group * RADIX;
-    first_owned = group * group_lanes() * KEYS_PER_THREAD + thread % group_lanes();
+fn load_keys(of_tile: u32) {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        keys[k] = keys_in[owned_index(k)];
+        keys[k] = keys_in[owned_index(of_tile, k)];
     }
+#if !HAS_VALUES
+    first_key = keys_in[min(of_tile * TILE_KEYS, count - 1u)];
+    last_key = keys_in[min((of_tile + 1u) * TILE_KEYS, count) - 1u];
+#endif
 }
 
 // The order within a tile carries nothing if earlier passes found no difference
@@ -101,22 +81,35 @@ fn order_matters() -> bool {
 #if HAS_VALUES
     return true;
 #else
-    let first = radix_number(keys_in[tile * TILE_KEYS]);
-    let last = radix_number(keys_in[tile * TILE_KEYS + tile_count - 1u]);
-    let difference = words_of(first ^ last) & vec2<u32>(slot.settled_low, slot.settled_high);
+    let difference = words_of(radix_number(first_key) ^ radix_number(last_key)) & vec2<u32>(slot.settled_low, slot.settled_high);
     return (difference.x | difference.y) != 0u || schedule.interchangeable == 0u || tile_count < TILE_KEYS;
 #endif
 }
 
-// The whole workgroup shares one counter for each digit. It borrows digit_offsets,
-// which starts as the digit, so the result has the form of a place.
+// The whole workgroup shares one counter for each digit. It starts as the digit,
+// so that what it returns has the form of a place.
+fn reset_shared_counters() {
+#if !HAS_VALUES
+    for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
+        let digit = thread + d * WORKGROUP_SIZE;
+        if digit < RADIX {
+            atomicStore(&digit_starts[digit], digit);
+        }
+    }
+#endif
+}
+
 fn rank_in_any_order() {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        places[k] = atomicAdd(&digit_offsets[digit_of(keys[k], pass_digit)], 256u);
+        places[k] = atomicAdd(&digit_starts[digit_of(keys[k], pass_digit)], 256u);
     }
 }
 
 fn count_in_groups() {
+    for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
+        atomicStore(&staging[thread + i * WORKGROUP_SIZE], 0u);
+    }
+    workgroupBarrier();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         places[k] = digit_of(keys[k], pass_digit);
         atomicAdd(&staging[own_counters + places[k]], 1u);
@@ -148,7 +141,7 @@ fn publish_counts(in_order: bool) {
             if in_order {
                 digit_counts[d] = sum_groups(digit);
             } else {
-                digit_counts[d] = atomicLoad(&digit_offsets[digit]) >> 8u;
+                digit_counts[d] = atomicLoad(&digit_starts[digit]) >> 8u;
             }
             publish_count(digit, digit_counts[d]);
             scan_put(digit, digit_counts[d]);
@@ -160,16 +153,56 @@ fn start_digits() {
     for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
         let digit = thread + d * WORKGROUP_SIZE;
         if digit < RADIX {
-            digit_starts[digit] = scan_prefix(digit);
+            atomicStore(&digit_starts[digit], scan_prefix(digit));
         }
     }
 }
 
 // Always zero. To use it makes a compiler finish an earlier key's rank before it
 // starts on key k. NVIDIA's would put off all such arithmetic to the end, holding
-// twice the registers, and halve the workgroups that run at once.
+// twice the registers.
 fn after_earlier_rank(k: u32) -> u32 {
     return places[max(k, 2u) - 2u] >> 31u;
+}
+
+fn sort_tile() {
+    tile_count = min(count - tile * TILE_KEYS, TILE_KEYS);
+    let in_order = order_matters();
+    if in_order {
+        count_in_groups();
+    } else {
+        rank_in_any_order();
+    }
+    workgroupBarrier();
+#if PERSISTENT
+    let drawn = draw_ticket();
+#endif
+    publish_counts(in_order);
+    workgroupBarrier();
+    scan_rows(thread);
+    if in_order {
+        rank_in_order();
+    }
+    workgroupBarrier();
+    start_digits();
+#if PERSISTENT
+    show_ticket(drawn);
+#endif
+    workgroupBarrier();
+    stage_keys();
+    // The keys' registers are free now, and what follows hides these loads.
+#if HAS_VALUES
+    load_values();
+#endif
+#if PERSISTENT
+    load_keys(ticket);
+#endif
+    look_back();
+    if tile_count == TILE_KEYS {
+        scatter();
+    } else {
+        scatter_last_tile();
+    }
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -178,6 +211,7 @@ fn main(
     @builtin(subgroup_size) subgroup_width: u32,
     @builtin(subgroup_invocation_id) subgroup_lane: u32,
 #endif
+    @builtin(workgroup_id) workgroup: vec3<u32>,
     @builtin(local_invocation_index) index: u32,
 ) {
     thread = index;
@@ -191,33 +225,29 @@ fn main(
     slot = schedule.slots[params.slot];
     count = schedule.count;
     pass_digit = nth_digit(slot.digit & 7u);
-    take_ticket();
     if slot.digit == COPY_ONLY {
-        copy_tile();
+        copy_tiles(params.first_group + workgroup.x);
         return;
     }
-    load_keys();
-    let in_order = order_matters();
-    if in_order {
-        count_in_groups();
-    } else {
-        rank_in_any_order();
+    let group = thread / group_lanes();
+    own_counters = group * RADIX;
+    first_owned = group * group_lanes() * KEYS_PER_THREAD + thread % group_lanes();
+    show_ticket(draw_ticket());
+    reset_stalled_tile();
+    reset_shared_counters();
+    workgroupBarrier();
+    tile = ticket;
+    load_keys(tile);
+#if PERSISTENT
+    // Where a processor holds one workgroup at a time, nothing else would hide the
+    // wait for a launch, a ticket and the keys.
+    while tile * TILE_KEYS < count {
+        sort_tile();
+        tile = ticket;
+        reset_shared_counters();
+        workgroupBarrier();
     }
-    workgroupBarrier();
-    publish_counts(in_order);
-    workgroupBarrier();
-    scan_rows(thread);
-    if in_order {
-        rank_in_order();
-    }
-    workgroupBarrier();
-    start_digits();
-    workgroupBarrier();
-    stage_keys();
-    look_back();
-    if tile_count == TILE_KEYS {
-        scatter();
-    } else {
-        scatter_last_tile();
-    }
+#else
+    sort_tile();
+#endif
 }

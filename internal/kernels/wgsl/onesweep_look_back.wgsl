@@ -17,6 +17,12 @@ var<workgroup> stalled_tile: atomic<u32>;
 var<private> tiles_left: array<u32, DIGITS_PER_THREAD>;
 var<private> earlier_keys: array<u32, DIGITS_PER_THREAD>;
 
+fn reset_stalled_tile() {
+    if thread == 0u {
+        atomicStore(&stalled_tile, 0u);
+    }
+}
+
 // Passes alternate between two tables, and each clears the other for the next.
 fn status_index(ordinal: u32, of_tile: u32, digit: u32) -> u32 {
     return (ordinal & 1u) * params.table_words + of_tile * RADIX + digit;
@@ -51,9 +57,7 @@ fn recount(stalled: u32) {
         atomicStore(&digit_offsets[digit], 0u);
     }
     workgroupBarrier();
-    if thread == 0u {
-        atomicStore(&stalled_tile, 0u);
-    }
+    reset_stalled_tile();
     for (var i = thread; i < TILE_KEYS; i += WORKGROUP_SIZE) {
         atomicAdd(&digit_offsets[digit_of(keys_in[stalled * TILE_KEYS + i], pass_digit)], 1u);
     }
@@ -77,6 +81,7 @@ fn fall_back(stalled: u32) {
 fn look_back() {
     for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
         tiles_left[d] = tile;
+        earlier_keys[d] = 0u;
     }
     loop {
         for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
@@ -89,7 +94,7 @@ fn look_back() {
                 if walk.tiles_left == 0u {
                     let inclusive = STATUS_INCLUSIVE | (walk.keys + digit_counts[d]);
                     atomicStore(&tallies.status[status_index(slot.ordinal, tile, digit)], inclusive);
-                    atomicStore(&digit_offsets[digit], bucket_start + walk.keys - digit_starts[digit]);
+                    atomicStore(&digit_offsets[digit], bucket_start + walk.keys - atomicLoad(&digit_starts[digit]));
                 } else {
                     atomicMax(&stalled_tile, walk.tiles_left);
                 }

@@ -9,6 +9,7 @@ struct Params {
     stage: u32,
     tile_keys: u32,
     finish_keys: u32,    // the most that a finishing tile holds
+    workgroups: u32,     // the most that a pass or the finish has
     dispatch_limit: u32,
     dispatch_parts: u32, // into how many dispatches the host split each gated step
     whole_keys: u32,     // whether the keys are all that moves, and all their bits are compared

@@ -41,7 +41,7 @@ fn unequal_digits() -> u32 {
 // Gives each of the digits a slot, lowest first, and shuts the other slots.
 // With end_at_home, a copy follows if the passes end in the spare buffers.
 fn fill_slots(digits: u32, in_spare: u32, earlier_passes: u32, end_at_home: bool) {
-    let tiles = ceil_div(count, params.tile_keys);
+    let tiles = min(ceil_div(count, params.tile_keys), params.workgroups);
     let unsettled = bits_below_digit(firstTrailingBit(digits | 256u));
     var left = digits;
     var next = in_spare;
@@ -95,7 +95,7 @@ fn schedule_leading(unequal: u32) {
     schedule.open_low = open_bits.x;
     schedule.open_high = open_bits.y;
     set_gate(SLOTS, ceil_div(tiles, CUTS_WORKGROUP_SIZE));
-    set_gate(SLOTS + 1u, tiles);
+    set_gate(SLOTS + 1u, min(tiles, params.workgroups));
 }
 
 fn decide(findings: u32) {
