@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unsafe"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
@@ -51,13 +52,36 @@ func starving(width int, tuning lanesort.Tuning) simt.Config {
 	return simt.Config{SubgroupWidth: width, Schedule: simt.Starving, Tuning: tuning}
 }
 
+// persistent lets a workgroup take several tiles, as on NVIDIA's devices.
+func persistent(tuning lanesort.Tuning) simt.Config {
+	return simt.Config{Limits: simt.NVIDIA(), Schedule: simt.Starving, Tuning: tuning}
+}
+
+var hybrid = lanesort.Tuning{Algorithm: lanesort.Hybrid, WorkgroupSize: 64, KeysPerThread: 4}
+
+// huddled keys come in threes that are as close as can be.
+func huddled[K uint32 | uint64 | float32](n int) []K {
+	keys := make([]K, n)
+	for i, bits := range random[uint32](n) {
+		keys[i] = K(bits) * K(uint64(1)<<(8*unsafe.Sizeof(keys[i])-32))
+		if i%3 > 0 {
+			keys[i] = keys[i-1] - 1
+		}
+	}
+	return keys
+}
+
 // trials together reach every barrier of every kernel.
 var trials = []trial{
 	{starving(32, oneSweep(lanesort.Barrier, 64, 2)), sortPairs[uint32](random[uint32](700))},
 	{starving(32, oneSweep(lanesort.Ballot, 64, 2)), sortKeys(random[uint32](700))},
 	{starving(16, oneSweep(lanesort.Ballot, 64, 2)), sortKeys(random[uint32](300))},
-	{starving(32, lanesort.Tuning{Algorithm: lanesort.Hybrid, WorkgroupSize: 64, KeysPerThread: 4}), sortPairs[uint32](random[uint64](900))},
-	{starving(32, lanesort.Tuning{Algorithm: lanesort.Hybrid, WorkgroupSize: 64, KeysPerThread: 4}), sortKeys(random[uint32](150))},
+	{starving(32, hybrid), sortPairs[uint32](random[uint64](900))},
+	{starving(32, hybrid), sortKeys(random[uint32](150))},
+	{starving(32, hybrid), sortKeys(huddled[float32](900))},
+	{persistent(oneSweep(lanesort.Barrier, 64, 2)), sortKeys(random[uint32](700))},
+	{persistent(hybrid), sortKeys(huddled[uint32](900))},
+	{persistent(hybrid), sortPairs[uint32](huddled[uint64](900))},
 	{starving(32, lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 64, KeysPerThread: 3}), sortPairs[uint32](random[uint32](1500))},
 	{starving(32, lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 64, KeysPerThread: 3}), sortPairs[uint32](random[uint32](150))},
 	{starving(32, lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 64, KeysPerThread: 3}), sortPerm(random[uint32](700), lanesort.LowMemory())},

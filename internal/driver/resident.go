@@ -6,7 +6,6 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/kernels"
 	"github.com/lanesort/lanesort/internal/plan"
 )
 
@@ -57,7 +56,7 @@ func (d *Driver) NewResident(ctx context.Context, shape plan.Shape) (*Resident, 
 	if allTie {
 		p.Steps = nil
 	}
-	for _, helper := range []kernels.Variant{kernels.Fill{}, kernels.Copy{}, kernels.Clamp{}} {
+	for _, helper := range plan.ResidentKernels(d.info) {
 		if _, err := d.compiler.compile(helper); err != nil {
 			return nil, err
 		}

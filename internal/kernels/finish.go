@@ -16,63 +16,74 @@ const (
 	MaxFinishTile = 1 << 14
 	// MaxFinishKeysPerThread keeps a thread's loops, over the largest bins that
 	// it accepts, under the 65,535 iterations after which older lavapipe stops.
-	MaxFinishKeysPerThread = 32
+	MaxFinishKeysPerThread = 31
+	// MinFinishKeysPerThread leaves a block two halves.
+	MinFinishKeysPerThread = 3
 )
 
+// smallBin is the most keys in a bin that tags order without a loop. With a key to
+// a bin on average, one key in 300 has more company.
+const smallBin = 5
+
 // Cuts divides runs among the workgroups of Finish.
-type Cuts struct{ Key KeyFormat }
+type Cuts struct{ Digits Digits }
 
 // WorkgroupBytes is zero.
 func (Cuts) WorkgroupBytes() int { return 0 }
 
 // Shader generates the source.
 func (c Cuts) Shader() *device.Shader {
-	return generate("cuts.wgsl", Digits{Key: c.Key}.defines(CutsWorkgroupSize))
+	return generate("cuts.wgsl", c.Digits.defines(CutsWorkgroupSize))
 }
 
 // Finish sorts runs that fit in workgroup memory.
 type Finish struct {
-	Key           KeyFormat
+	Digits        Digits
 	ValueWords    int
-	WorkgroupSize int // a power of two
-	KeysPerThread int
+	WorkgroupSize int
+	KeysPerThread int  // odd, and at least MinFinishKeysPerThread
+	Bare          bool // 32-bit keys alone, which tie only when their bits are the same
 	Persistent    bool // as in OneSweep
 }
 
 // Tile returns the most keys that a workgroup sorts.
 func (f Finish) Tile() int { return f.WorkgroupSize * f.KeysPerThread }
 
-// binsPerThread is a power of two, so that a bin is the leading bits of a number.
-func (f Finish) binsPerThread() int { return max(1<<(bits.Len(uint(f.KeysPerThread))-1), 2) }
-
-func (f Finish) stagingWords() int {
-	return f.WorkgroupSize * max(f.KeysPerThread, f.binsPerThread()+1)
+// binsPerThread is odd. Tags are fastest with a key to a bin, while blocks sort
+// several as fast as one.
+func (f Finish) binsPerThread() int {
+	if f.Bare {
+		return f.KeysPerThread/3 | 1
+	}
+	return f.KeysPerThread
 }
 
-// WorkgroupBytes covers staging, the threads' starts, the flag for giving up, the
-// ticket and the scan.
+// WorkgroupBytes covers staging, the scan, and a word each for giving up, for the
+// rounds of bare keys and for a ticket.
 func (f Finish) WorkgroupBytes() int {
-	ticket := 0
-	if f.Persistent {
-		ticket = 1
+	bytes := workgroupBytes(f.Tile(), 1) + scanBytes(f.WorkgroupSize)
+	for _, hasWord := range []bool{f.Bare, f.Persistent} {
+		if hasWord {
+			bytes += workgroupBytes(1)
+		}
 	}
-	return workgroupBytes(f.stagingWords(), f.WorkgroupSize, 1, ticket) + scanBytes(f.WorkgroupSize)
+	return bytes
 }
 
 // Shader generates the source.
 func (f Finish) Shader() *device.Shader {
-	bins := f.binsPerThread()
-	d := Digits{Key: f.Key}.defines(f.WorkgroupSize)
+	d := f.Digits.defines(f.WorkgroupSize)
 	defineValues(d, f.ValueWords)
 	defineScan(d, f.WorkgroupSize)
 	d.constant("KEYS_PER_THREAD", f.KeysPerThread)
 	d.constant("TILE_KEYS", f.Tile())
-	d.constant("STAGING_WORDS", f.stagingWords())
-	d.constant("BIN_BITS", bits.Len(uint(bins*f.WorkgroupSize))-1)
-	d.constant("BINS_PER_THREAD", bins)
-	d.constant("COUNTERS_PER_THREAD", bins+1)
-	d.constant("BATCH_BINS", min(bins, 4))
-	d.constant("SMALL_BIN", 4)
+	d.constant("BINS_PER_THREAD", f.binsPerThread())
+	d.constant("BIN_BITS", bits.Len(uint(f.binsPerThread()*f.WorkgroupSize-1)))
+	d.constant("SMALL_BIN", smallBin)
+	d.flag("BARE_KEYS", f.Bare)
 	d.flag("PERSISTENT", f.Persistent)
+	if f.Bare {
+		defineSortHeld(d, f.KeysPerThread)
+	}
 	return generate("finish.wgsl", d)
 }

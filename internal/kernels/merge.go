@@ -12,11 +12,7 @@ type MergeTile struct{ Sort }
 // Shader generates the source.
 func (m MergeTile) Shader() *device.Shader {
 	d := m.defines(!m.Elements.Numbered)
-	d.header = append(d.header, "fn sort_held() {")
-	for _, places := range sortingNetwork(m.Block.KeysPerThread) {
-		d.header = append(d.header, fmt.Sprintf("    order_held(%du, %du);", places[0], places[1]))
-	}
-	d.header = append(d.header, "}")
+	defineSortHeld(d, m.Block.KeysPerThread)
 	return generate("merge_tile.wgsl", d)
 }
 
@@ -60,6 +56,15 @@ func (m MergeSplits) Shader() *device.Shader {
 
 // WorkgroupBytes is the two ends.
 func (MergeSplits) WorkgroupBytes() int { return workgroupBytes(2) }
+
+// defineSortHeld declares sort_held, which sorts a thread's n items by calling order_held.
+func defineSortHeld(d *defines, n int) {
+	d.header = append(d.header, "fn sort_held() {")
+	for _, places := range sortingNetwork(n) {
+		d.header = append(d.header, fmt.Sprintf("    order_held(%du, %du);", places[0], places[1]))
+	}
+	d.header = append(d.header, "}")
+}
 
 // sortingNetwork returns the comparators of Batcher's odd-even merge sort of n
 // items: those of the next power of two that stay within n.

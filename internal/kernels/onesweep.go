@@ -13,6 +13,10 @@ const MaxOneSweepTile = 1<<16 - 1
 // GPU, so this waits about as long as a healthy tile can lag.
 const maxPolls = 64
 
+// lookBackWindow is how many status words a digit reads at once. On an H200, four
+// made a pass a tenth faster than one did, and eight made it slower.
+const lookBackWindow = 4
+
 // OneSweep is one pass over one digit.
 type OneSweep struct {
 	Digits        Digits
@@ -66,6 +70,7 @@ func (p OneSweep) Shader() *device.Shader {
 	d.constant("COUNTERS_PER_THREAD", p.groups()*Radix/p.WorkgroupSize)
 	d.constant("DIGITS_PER_THREAD", ceilDiv(Radix, p.WorkgroupSize))
 	d.constant("MAX_POLLS", maxPolls)
+	d.constant("WINDOW", lookBackWindow)
 	d.constant("SUBGROUP_MIN", p.SubgroupMin)
 	d.constant("SUBGROUP_MAX", p.SubgroupMax)
 	d.constant("COPY_BATCH", min(p.KeysPerThread, 11))
@@ -85,10 +90,24 @@ type Histogram struct {
 	WorkgroupSize int
 }
 
-func (h Histogram) maxDigits() int { return h.Digits.Key.Words * 32 / DigitBits }
+func (h Histogram) maxDigits() int {
+	if h.Digits.ByValue {
+		return ValueDigits(h.Digits.Key)
+	}
+	return h.Digits.Key.Words * 32 / DigitBits
+}
 
-// WorkgroupBytes covers the counters and the findings.
-func (h Histogram) WorkgroupBytes() int { return workgroupBytes(h.maxDigits()*Radix, 1) }
+// WorkgroupBytes covers the counters, and the words of histogram_findings.wgsl.
+func (h Histogram) WorkgroupBytes() int {
+	counters := h.maxDigits() * Radix
+	switch {
+	case h.Digits.ByValue:
+		return workgroupBytes(counters)
+	case h.Digits.Key.Float:
+		return workgroupBytes(counters, 1, 1, 1)
+	}
+	return workgroupBytes(counters, 1)
+}
 
 // Shader generates the source.
 func (h Histogram) Shader() *device.Shader {
@@ -99,17 +118,26 @@ func (h Histogram) Shader() *device.Shader {
 }
 
 // Schedule scans the histogram and decides which passes run.
-type Schedule struct{ WorkgroupSize int }
+type Schedule struct {
+	Digits        Digits
+	WorkgroupSize int
+}
+
+// peaks is the histogram's digits, rounded up to divide a workgroup.
+const peaks = 16
 
 // WorkgroupBytes covers the scan and the digits' peaks.
-func (Schedule) WorkgroupBytes() int { return scanBytes(Radix) + workgroupBytes(MaxDigits) }
+func (Schedule) WorkgroupBytes() int { return scanBytes(Radix) + workgroupBytes(peaks) }
 
 // Shader generates the source.
 func (s Schedule) Shader() *device.Shader {
-	d := threadDefines(s.WorkgroupSize)
+	digits := s.Digits
+	if !digits.ByValue {
+		digits = Digits{Key: KeyFormat{Words: 1}} // it reads no key, so one source serves all
+	}
+	d := digits.defines(s.WorkgroupSize)
 	defineScan(d, Radix)
-	d.constant("SLOTS", Slots)
-	d.constant("PEAK_READS", ceilDiv(MaxDigits*Radix, s.WorkgroupSize))
+	d.constant("PEAK_READS", ceilDiv(peaks*Radix, s.WorkgroupSize))
 	d.constant("CUTS_WORKGROUP_SIZE", CutsWorkgroupSize)
 	d.constant("MIN_FINISH_SHARE", MinFinishShare)
 	return generate("schedule.wgsl", d)

@@ -8,12 +8,16 @@ const (
 	DigitBits = 8
 	// MaxDigits is the number of digits in the widest key.
 	MaxDigits = 64 / DigitBits
+	// maxValueDigits is the most digits that by_value.wgsl takes.
+	maxValueDigits = 3
 	// Slots covers a pass for each digit, starting and ending on either side.
 	Slots = MaxDigits + 2
 	// TalliesWords is the size of Tallies without its status tables.
-	TalliesWords = 32 + MaxDigits*Radix
+	TalliesWords = 32 + (MaxDigits+maxValueDigits)*Radix
 	// ScheduleWords is the size of Schedule.
 	ScheduleWords = 8 + 4*Slots + MaxDigits*Radix
+	// CutWords is the size of Cut.
+	CutWords = 5
 )
 
 // The gates that Schedule sets, after one for each slot.
@@ -34,16 +38,32 @@ const (
 	Remaining
 )
 
+// Occasion says when Histogram is to count; see histogram.wgsl.
+type Occasion int
+
+// The occasions for a histogram.
+const (
+	Always Occasion = iota
+	UnfinishedAtHome
+	UnfinishedInSpare
+)
+
+// ValueDigits returns how many digits by value a float has: two fewer than by
+// rank, or the finish would not pay.
+func ValueDigits(key KeyFormat) int { return min(maxValueDigits, key.Words*32/DigitBits-2) }
+
 // Digits is what a radix kernel takes its digits from.
 type Digits struct {
 	Key       KeyFormat
 	Splitters bool // digits are those of the key's bucket, not of its rank
+	ByValue   bool // or those of a float's value in fixed point
 }
 
 func (f Digits) defines(workgroupSize int) *defines {
 	d := threadDefines(workgroupSize)
 	f.Key.define(d)
 	d.flag("SPLITTERS", f.Splitters)
+	d.flag("BY_VALUE", f.ByValue)
 	d.flag("PLAIN_INTEGERS", !f.Splitters && !f.Key.Float)
 	d.constant("SLOTS", Slots)
 	return d

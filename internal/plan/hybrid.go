@@ -6,8 +6,16 @@ import (
 )
 
 func (s *sweep) planFinish() {
+	digits := s.pass.Digits
+	digits.ByValue = digits.Key.Float
+	finish := kernels.Finish{
+		Digits:     digits,
+		ValueWords: s.shape.ValueWords,
+		Bare:       s.wholeKeys() && s.shape.KeyWords == 1,
+		Persistent: s.pass.Persistent,
+	}
 	start := radixDefaultsFor(s.info.Vendor, s.shape.KeyWords, s.shape.ValueWords).finish
-	s.finish = chooseFinish(s.pass, s.info.Limits, start)
+	s.finish = chooseFinish(finish, s.pass.Tile(), s.info.Limits, start)
 	s.Tuning.Algorithm = lanesort.Hybrid
 }
 
@@ -21,25 +29,45 @@ func (s *sweep) finishTiles() int {
 	return ceilDiv(s.shape.N, s.finish.Tile()/kernels.MinFinishShare)
 }
 
-// hybridStages queues passes on the leading digits, the finish, and then passes
-// on all digits for data that does not suit those. The device runs what it needs.
-func (s *sweep) hybridStages() {
-	s.passes(kernels.Leading, 0, s.digits-2)
+// hybridStages sorts keys, or a copy of them at home. It queues passes on the leading
+// digits, the finish, and then passes on all digits for data that does not suit
+// those. The device runs what it needs.
+func (s *sweep) hybridStages(keys BufferID) {
+	byValue := s.finish.Digits.ByValue
+	leading := *s
+	if byValue {
+		survey := *s
+		survey.digits = 0
+		survey.histogram(keys, s.home.keys, kernels.Always)
+		keys = s.home.keys
+		leading.pass.Digits, leading.digits = s.finish.Digits, kernels.ValueDigits(s.keyFormat())
+	}
+	leading.histogram(keys, s.home.keys, kernels.Always)
+	leading.passes(kernels.Leading, 0, min(leading.digits, s.digits-2))
+	s.finishRuns()
+	if byValue {
+		s.histogram(s.home.keys, s.home.keys, kernels.UnfinishedAtHome)
+		s.histogram(s.spare.keys, s.spare.keys, kernels.UnfinishedInSpare)
+	}
+	// These may start on either side, and must end at home.
+	s.passes(kernels.Remaining, 0, (s.digits+2)&^1)
+}
 
-	tileEnds := s.buffer(Scratch, s.finishTiles())
-	bindings := []BufferID{s.home.keys, s.spare.keys, s.home.values, s.spare.values, s.tallies, s.schedule, None, tileEnds}
-	cuts := s.radixStep(kernels.Cuts{Key: s.finish.Key}, bindings, s.finish.Tile())
-	cuts.Gate = s.gate(kernels.CutsGate)
-	s.dispatch(cuts, ceilDiv(s.finishTiles(), kernels.CutsWorkgroupSize))
+func (s *sweep) finishRuns() {
+	cuts := s.finishTiles() + 1
+	bindings := []BufferID{
+		s.home.keys, s.spare.keys, s.home.values, s.spare.values,
+		s.tallies, s.schedule, None, s.buffer(Scratch, cuts*kernels.CutWords),
+	}
+	cut := s.radixStep(kernels.Cuts{Digits: s.finish.Digits}, bindings, s.finish.Tile())
+	cut.Gate = s.gate(kernels.CutsGate)
+	s.dispatch(cut, ceilDiv(cuts, kernels.CutsWorkgroupSize))
 
 	// In units of 256 comparisons: 16 for each key, about the cost of a pass,
-	// and a few of the largest bins, as floats have next to zero.
+	// and a few of the largest bins.
 	crowdingBudget := s.shape.N/16 + 1<<14
 	const ticket = 2 * kernels.Slots // after those of the two stages
 	finish := s.radixStep(s.finish, bindings, ticket, crowdingBudget)
 	finish.Gate = s.gate(kernels.FinishGate)
 	s.dispatch(finish, min(s.finishTiles(), s.workgroups))
-
-	// These may start on either side, and must end at home.
-	s.passes(kernels.Remaining, 0, (s.digits+2)&^1)
 }

@@ -5,7 +5,12 @@ import (
 	"github.com/lanesort/lanesort/internal/kernels"
 )
 
-const moveWordsPerGroup = kernels.MoveWorkgroupSize * kernels.MoveWordsPerThread
+// plainThreads sizes the kernels that have no tile to tune.
+func (b *builder) plainThreads() int { return floorPowerOfTwo(min(256, b.info.Limits.WorkgroupSize)) }
+
+func (b *builder) moveGroups(words int) int {
+	return ceilDiv(words, b.plainThreads()*kernels.MoveWordsPerThread)
+}
 
 // A Place is a word of a buffer.
 type Place struct {
@@ -15,14 +20,14 @@ type Place struct {
 
 // fill writes first, first+step, ... to count words.
 func (b *builder) fill(to Place, count, first, step int) {
-	groups := min(ceilDiv(count, moveWordsPerGroup), b.info.Limits.DispatchGroups)
-	b.dispatch(b.step(kernels.Fill{}, []BufferID{to.Buffer}, count, to.Offset, first, step), groups)
+	groups := min(b.moveGroups(count), b.info.Limits.DispatchGroups)
+	b.dispatch(b.step(kernels.Fill{WorkgroupSize: b.plainThreads()}, []BufferID{to.Buffer}, count, to.Offset, first, step), groups)
 }
 
 // copyWords copies between two different buffers.
 func (b *builder) copyWords(to, from Place, count int) {
-	step := b.step(kernels.Copy{}, []BufferID{from.Buffer, to.Buffer}, count, from.Offset, to.Offset)
-	b.dispatch(step, ceilDiv(count, moveWordsPerGroup))
+	step := b.step(kernels.Copy{WorkgroupSize: b.plainThreads()}, []BufferID{from.Buffer, to.Buffer}, count, from.Offset, to.Offset)
+	b.dispatch(step, b.moveGroups(count))
 }
 
 // AppendCopy appends the steps that copy count words between two buffers.

@@ -13,7 +13,8 @@ type sweep struct {
 	// workgroups bounds those of a pass or the finish, if they are persistent.
 	workgroups int
 	lowBit     int
-	digits     int
+	digits     int // of the number that pass sorts by
+	rankDigits int // the same, unless that is a float's value
 
 	home, spare                                  arrays
 	tallies, schedule, gates, splitters, verdict BufferID
@@ -37,7 +38,8 @@ func (b *builder) radixSort(data arrays, algorithm lanesort.Algorithm) error {
 func (b *builder) newSweep(lowBit, bits int, splitters BufferID) (*sweep, error) {
 	defaults := radixDefaultsFor(b.info.Vendor, b.shape.KeyWords, b.shape.ValueWords)
 	start := defaults.pass
-	if b.shape.N < defaults.passFrom {
+	// A tuning of the tile is for the kernel that large sorts use.
+	if b.shape.N < defaults.passFrom && b.wanted.WorkgroupSize == 0 && b.wanted.KeysPerThread == 0 {
 		start = defaults.smallPass
 	}
 	digits := kernels.Digits{Key: b.keyFormat(), Splitters: splitters != None}
@@ -58,7 +60,10 @@ func (b *builder) newSweep(lowBit, bits int, splitters BufferID) (*sweep, error)
 	if start.persistent {
 		workgroups = persistentWorkgroups
 	}
-	return &sweep{builder: b, pass: pass, workgroups: workgroups, lowBit: lowBit, digits: ceilDiv(bits, kernels.DigitBits), splitters: splitters}, nil
+	s := &sweep{builder: b, pass: pass, workgroups: workgroups, lowBit: lowBit, splitters: splitters}
+	s.digits = ceilDiv(bits, kernels.DigitBits)
+	s.rankDigits = s.digits
+	return s, nil
 }
 
 // sort sorts data in place or, under OpPerm, its keys (or a copy) with their indices.
@@ -89,11 +94,11 @@ func (s *sweep) sort(data arrays) {
 	} else if input.values != data.values {
 		s.copyWords(Place{Buffer: input.values}, Place{Buffer: data.values}, s.words(data.values))
 	}
-	s.histogram(data.keys, input.keys)
 	if s.hybrid() {
-		s.hybridStages()
+		s.hybridStages(data.keys)
 		return
 	}
+	s.histogram(data.keys, input.keys, kernels.Always)
 	s.passes(kernels.AllFromHome+kernels.Stage(first), first, first+s.digits)
 }
 
@@ -102,7 +107,7 @@ func (s *sweep) tableWords() int { return s.tiles() * kernels.Radix }
 
 // gateParts is how many dispatches each gate has room for.
 func (s *sweep) gateParts() int {
-	return s.dispatchParts(min(max(s.tiles(), s.finishTiles()), s.workgroups))
+	return s.dispatchParts(max(s.tiles(), s.finishTiles()))
 }
 
 func (s *sweep) gate(index int) Gate {
@@ -123,25 +128,19 @@ func (s *sweep) radixStep(kernel kernels.Variant, bindings []BufferID, own ...in
 	return s.step(kernel, bindings, append([]int{s.lowBit, s.digits, s.shape.Splitters}, own...)...)
 }
 
-// helperThreads sizes the histogram and schedule kernels: a thread for each
-// value of a digit, where the device has that many.
-func (s *sweep) helperThreads() int {
-	return floorPowerOfTwo(min(kernels.Radix, s.info.Limits.WorkgroupSize))
-}
-
 // histogram counts the digits of keys, and copies them to input if that is another buffer.
-func (s *sweep) histogram(keys, input BufferID) {
+func (s *sweep) histogram(keys, input BufferID, when kernels.Occasion) {
 	// Enough workgroups to fill a large GPU; past that, fewer merges of counts.
 	const wantedGroups, maxRounds = 1024, 32
-	batch := s.helperThreads() * kernels.HistogramKeysPerThread
+	batch := s.plainThreads() * kernels.HistogramKeysPerThread
 	rounds := min(ceilDiv(s.shape.N, batch*wantedGroups), maxRounds)
 	copying := input != keys
 	if !copying {
-		input = s.spare.keys // bound, but not written
+		input = s.gates // bound, but not written
 	}
-	kernel := kernels.Histogram{Digits: s.pass.Digits, WorkgroupSize: s.helperThreads()}
-	bindings := []BufferID{keys, input, s.countOr(keys), None, s.tallies, None, s.splitters}
-	step := s.radixStep(kernel, bindings, s.shape.N, oneIf(s.shape.CountOnDevice), rounds, oneIf(copying))
+	kernel := kernels.Histogram{Digits: s.pass.Digits, WorkgroupSize: s.plainThreads()}
+	bindings := []BufferID{keys, input, s.countOr(keys), None, s.tallies, s.schedule, s.splitters}
+	step := s.radixStep(kernel, bindings, s.shape.N, oneIf(s.shape.CountOnDevice), rounds, oneIf(copying), int(when))
 	s.dispatch(step, ceilDiv(s.shape.N, batch*rounds))
 }
 
@@ -153,13 +152,18 @@ func (s *sweep) countOr(standIn BufferID) BufferID {
 	return standIn
 }
 
+// wholeKeys reports whether keys are all that moves, and all their bits are compared.
+func (s *sweep) wholeKeys() bool {
+	order := s.shape.Order
+	return s.shape.Op == lanesort.OpSort && s.shape.ValueWords == 0 && order.SkipLow == 0 && order.SkipHigh == 0
+}
+
 // passes schedules a stage and queues the slots, from first up to end, that it may use.
 func (s *sweep) passes(stage kernels.Stage, first, end int) {
-	wholeKeys := s.shape.Op == lanesort.OpSort && s.shape.ValueWords == 0 && s.shape.Order.SkipLow == 0 && s.shape.Order.SkipHigh == 0
 	bindings := []BufferID{s.gates, None, s.countOr(s.home.keys), None, s.tallies, s.schedule}
-	step := s.radixStep(kernels.Schedule{WorkgroupSize: s.helperThreads()}, bindings,
+	step := s.radixStep(kernels.Schedule{Digits: s.pass.Digits, WorkgroupSize: s.plainThreads()}, bindings,
 		s.shape.N, oneIf(s.shape.CountOnDevice), int(stage), s.pass.Tile(), s.finish.Tile(),
-		s.workgroups, min(s.info.Limits.DispatchGroups, MaxKeys), s.gateParts(), oneIf(wholeKeys))
+		s.workgroups, min(s.info.Limits.DispatchGroups, MaxKeys), s.gateParts(), oneIf(s.wholeKeys()), s.rankDigits)
 	s.dispatch(step, 1+s.digits)
 
 	groups := min(s.tiles(), s.workgroups)

@@ -23,31 +23,52 @@ type radixDefaults struct {
 	radixFrom, passFrom, hybridFrom int
 }
 
-type radixCase struct {
-	vendor   device.Vendor
+func radixDefaultsFor(vendor device.Vendor, keyWords, valueWords int) radixDefaults {
+	wide := max(keyWords, valueWords) > 1
+	switch vendor {
+	case device.NVIDIA:
+		return nvidiaDefaults[element{wide, valueWords > 0}]
+	case device.Mesa:
+		return lavapipeDefaults
+	}
+	return unmeasuredDefaults[wide]
+}
+
+type element struct {
 	wide     bool // keys or values of 64 bits
 	carrying bool // values
 }
 
-// nvidia's rows are from `lanesort probe` and `lanesort bench` on an H100, and
-// radixFrom on an H200.
-var measuredRadixDefaults = map[radixCase]radixDefaults{
-	{device.NVIDIA, false, false}: {tileShape{lanesort.Barrier, 512, 22, true}, tileShape{lanesort.Barrier, 256, 8, false}, tileShape{0, 512, 20, true}, 1 << 17, 1 << 10, 1 << 22},
-	{device.NVIDIA, false, true}:  {tileShape{lanesort.Barrier, 512, 16, true}, tileShape{lanesort.Barrier, 256, 8, false}, tileShape{0, 512, 16, true}, 1 << 17, 1 << 10, 1 << 22},
-	{device.NVIDIA, true, false}:  {tileShape{lanesort.Barrier, 512, 11, true}, tileShape{lanesort.Barrier, 256, 8, false}, tileShape{0, 512, 16, true}, 1 << 17, 1 << 10, 1 << 17},
-	{device.NVIDIA, true, true}:   {tileShape{lanesort.Barrier, 512, 11, true}, tileShape{lanesort.Barrier, 256, 8, false}, tileShape{0, 512, 16, true}, 1 << 17, 1 << 10, 1 << 17},
+// nvidiaDefaults are from lanesort probe and lanesort bench on an H200. Its
+// processors ran one workgroup of these sizes at a time, so tiles are as large as
+// workgroup memory allows, and persistent.
+var nvidiaDefaults = map[element]radixDefaults{
+	{}:                           nvidia(512, tileShape{threads: 512, keys: 21}, 3<<18),
+	{carrying: true}:             nvidia(512, tileShape{threads: 768, keys: 15}, 1<<18),
+	{wide: true}:                 nvidia(256, tileShape{threads: 768, keys: 15}, 3<<18),
+	{wide: true, carrying: true}: nvidia(256, tileShape{threads: 768, keys: 15}, 1<<19),
 }
 
-func radixDefaultsFor(vendor device.Vendor, keyWords, valueWords int) radixDefaults {
-	wide := max(keyWords, valueWords) > 1
-	if defaults, ok := measuredRadixDefaults[radixCase{vendor, wide, valueWords > 0}]; ok {
-		return defaults
+func nvidia(threads int, finish tileShape, radixFrom int) radixDefaults {
+	return radixDefaults{
+		pass:       tileShape{ranking: lanesort.Barrier, threads: threads, keys: 22, persistent: true},
+		smallPass:  tileShape{ranking: lanesort.Barrier, threads: 512, keys: 8},
+		finish:     finish,
+		radixFrom:  radixFrom,
+		passFrom:   1 << 21,
+		hybridFrom: 3 << 18,
 	}
-	// No other vendor has been measured. These tiles are modest, since a thread's
-	// keys must stay in registers, and take ballots where there are any.
-	pass := tileShape{lanesort.Ballot, 256, 11, false}
-	if wide {
-		pass.keys = 7
-	}
-	return radixDefaults{pass: pass, smallPass: pass, finish: tileShape{0, 256, 12, false}, radixFrom: 1 << 16, hybridFrom: 1 << 21}
+}
+
+// lavapipeDefaults favour short kernels: it takes longer to compile one than to
+// run it. Persistent workgroups would pass its limit on a loop's iterations.
+var lavapipeDefaults = modest(4, 5)
+
+// unmeasuredDefaults, by whether elements are wide, serve every other vendor.
+var unmeasuredDefaults = map[bool]radixDefaults{false: modest(11, 13), true: modest(7, 13)}
+
+// modest tiles leave a thread's keys in registers, and take ballots where there are any.
+func modest(keys, finishKeys int) radixDefaults {
+	pass := tileShape{ranking: lanesort.Ballot, threads: 256, keys: keys}
+	return radixDefaults{pass: pass, smallPass: pass, finish: tileShape{threads: 256, keys: finishKeys}, radixFrom: 1 << 16, hybridFrom: 1 << 21}
 }

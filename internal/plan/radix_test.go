@@ -57,11 +57,21 @@ func TestRadixSchedules(t *testing.T) {
 	masked := func(mask uint64) pattern {
 		return func(random *rand.Rand, _, _ int) uint64 { return random.Uint64() & mask }
 	}
-	// Every byte is the same, so each looks uniform and two divide no better than one.
-	correlated := func(random *rand.Rand, _, _ int) uint64 { return random.Uint64N(8) * 0x1f1f_1f1f_1f1f_1f1f }
 	// Neighbours share all the bits that a tag holds, and some share every bit.
 	clustered := func(random *rand.Rand, i, n int) uint64 { return repeated(n/3)(random, i, n)&^3 | random.Uint64N(4) }
 	normal := func(random *rand.Rand, _, _ int) uint64 { return math.Float64bits(random.NormFloat64()) }
+	normal32 := func(random *rand.Rand, _, _ int) uint64 {
+		return uint64(math.Float32bits(float32(random.NormFloat64())))
+	}
+	signed := func(random *rand.Rand, _, _ int) uint64 { return uint64(int64(int32(random.Uint32()))) }
+	with := func(odd uint64, others pattern) pattern {
+		return func(random *rand.Rand, i, n int) uint64 {
+			if i == n/2 {
+				return odd
+			}
+			return others(random, i, n)
+		}
+	}
 	rising := func(_ *rand.Rand, i, _ int) uint64 { return uint64(i/2) * 0x10101 }
 
 	for _, c := range []struct {
@@ -78,11 +88,17 @@ func TestRadixSchedules(t *testing.T) {
 		{"sorted", lanesort.OneSweep, keysOf(uint32Column, 32), rising, 0, false},
 		{"sorted", lanesort.Hybrid, keysOf(uint64Column, 0), rising, 0, false},
 		{"from the spare buffers", lanesort.Hybrid, keysOf(uint32Column, 32), anyBits, 1, true},
-		{"in place", lanesort.Hybrid, keysOf(uint64Column, 64), masked(0x0703_0000_ffff_ffff ^ 0x0008<<48), 2, true},
+		{"in place", lanesort.Hybrid, keysOf(uint64Column, 64), masked(0x03ff_0000_ffff_ffff), 2, true},
 		{"ties in the tags", lanesort.Hybrid, keysOf(int64Column, 32), clustered, 1, true},
-		{"floats about zero", lanesort.Hybrid, keysOf(float64Down, 0), normal, 2, true},
+		{"floats about zero", lanesort.Hybrid, keysOf(float64Down, 0), normal, 1, true},
 		{"too few digits to finish", lanesort.Hybrid, keysOf(uint32Column, 0), masked(0xffff), 2, false},
-		{"runs too long", lanesort.Hybrid, keysOf(uint64Column, 32), correlated, 2 + 8, true},
+		{"a few values", lanesort.Hybrid, keysOf(uint64Column, 32), repeated(4), 8, false},
+		{"a sign in the leading bytes", lanesort.Hybrid, keysOf(int64Column, 0), signed, 5, true},
+		{"bare floats", lanesort.Hybrid, keysOf(float32Down, 0), normal32, 1, true},
+		{"floats with values", lanesort.Hybrid, keysOf(float32Column, 32), normal32, 1, true},
+		{"floats with a NaN", lanesort.Hybrid, keysOf(float32Column, 0), with(0x7fc0_0000, normal32), 4, false},
+		{"floats with an infinity", lanesort.Hybrid, keysOf(float64Last, 0), with(0x7ff<<52, normal), 8, false},
+		{"bare keys that repeat", lanesort.Hybrid, keysOf(int32Falling, 0), repeated(n / 10), 1, true},
 	} {
 		t.Run(fmt.Sprint(c.algorithm, "/", c.name), func(t *testing.T) {
 			tuning := lanesort.Tuning{Algorithm: c.algorithm, Ranking: lanesort.Barrier, WorkgroupSize: 64, KeysPerThread: 4}
@@ -94,19 +110,41 @@ func TestRadixSchedules(t *testing.T) {
 	}
 }
 
-// A bin of more than 1023 keys is too slow to finish, though its run fits the tile.
-func TestHybridGivesUpOnCrowdedBins(t *testing.T) {
-	const n, tile = 1500, 256 * 8
-	crowded := func(random *rand.Rand, i, _ int) uint64 {
-		if i%4 == 0 {
-			return random.Uint64()
-		}
-		return random.Uint64N(1 << 20)
+// The histogram cannot show that digits depend on one another, or that keys huddle.
+func TestHybridFallsBackOnEveryDigit(t *testing.T) {
+	twinDigits := func(random *rand.Rand, _, _ int) uint64 {
+		return random.Uint64N(160)*0x0101_0000 | random.Uint64N(1<<16)
 	}
-	tuning := lanesort.Tuning{Algorithm: lanesort.Hybrid, Ranking: lanesort.Barrier, WorkgroupSize: 256, KeysPerThread: 8}
-	ran := ranFor(t, simt.Config{Limits: simt.NVIDIA(), Tuning: tuning}, patternJob(keysOf(uint64Column, 32), n, crowded)).Kernels
-	if ran["finish"] != 1 || ran["onesweep"] != 8*((n+tile-1)/tile) {
-		t.Errorf("ran %v; want one finishing tile and then all 8 passes", ran)
+	huddled := func(bits int) pattern {
+		return func(random *rand.Rand, i, _ int) uint64 {
+			if i%4 == 0 {
+				return random.Uint64()
+			}
+			return random.Uint64N(1 << bits)
+		}
+	}
+	huddledFloats := func(random *rand.Rand, i, _ int) uint64 {
+		return uint64(math.Float32bits(random.Float32() * []float32{1, 1, 1, 1, 1e-6}[i%5]))
+	}
+	for _, c := range []struct {
+		name                     string
+		work                     workKind
+		key                      pattern
+		n, threads, keys, passes int
+	}{
+		{"runs too long", keysOf(uint32Column, 32), twinDigits, 15000, 32, 2, 2 + 4},
+		{"a crowded bin of tags", keysOf(uint64Column, 32), huddled(20), 1500, 256, 8, 8},
+		{"floats left in the spare buffers", keysOf(float32Column, 0), huddledFloats, 9000, 256, 8, 1 + 4 + 1},
+		{"a crowded bin of bare keys", keysOf(uint32Column, 0), huddled(16), 1500, 256, 8, 4},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			tuning := lanesort.Tuning{Algorithm: lanesort.Hybrid, Ranking: lanesort.Barrier, WorkgroupSize: c.threads, KeysPerThread: c.keys}
+			ran := ranFor(t, simt.Config{Limits: simt.AMD(), Tuning: tuning}, patternJob(c.work, c.n, c.key)).Kernels
+			tiles := (c.n-1)/(c.threads*c.keys) + 1
+			if ran["finish"] == 0 || ran["onesweep"] != c.passes*tiles {
+				t.Errorf("ran %v; want an attempt to finish, and %d passes of %d tiles", ran, c.passes, tiles)
+			}
+		})
 	}
 }
 

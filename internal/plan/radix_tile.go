@@ -123,20 +123,15 @@ func (s passSearch) refuseSize(wanted lanesort.Tuning, why string) error {
 
 // chooseFinish returns the finishing tile nearest to start that fits. It holds at
 // most twice the keys of a pass's tile, so a small tuning is small throughout.
-func chooseFinish(pass kernels.OneSweep, limits device.Limits, start tileShape) kernels.Finish {
-	finish := kernels.Finish{
-		Key:           pass.Digits.Key,
-		ValueWords:    pass.ValueWords,
-		WorkgroupSize: floorPowerOfTwo(min(start.threads, limits.WorkgroupSize, 4*pass.WorkgroupSize)),
-		KeysPerThread: min(start.keys, kernels.MaxFinishKeysPerThread),
-		Persistent:    pass.Persistent,
-	}
-	for finish.Tile() > min(2*pass.Tile(), kernels.MaxFinishTile) || finish.WorkgroupBytes() > limits.WorkgroupBytes {
+func chooseFinish(finish kernels.Finish, passTile int, limits device.Limits, start tileShape) kernels.Finish {
+	finish.WorkgroupSize = min(start.threads, limits.WorkgroupSize) / kernels.RadixLanes * kernels.RadixLanes
+	finish.KeysPerThread = min(start.keys|1, kernels.MaxFinishKeysPerThread)
+	for finish.Tile() > min(2*passTile, kernels.MaxFinishTile) || finish.WorkgroupBytes() > limits.WorkgroupBytes {
 		switch {
-		case finish.WorkgroupSize > max(pass.WorkgroupSize, kernels.RadixLanes) || finish.KeysPerThread == 1 && finish.WorkgroupSize > kernels.RadixLanes:
-			finish.WorkgroupSize /= 2
-		case finish.KeysPerThread > 1:
-			finish.KeysPerThread--
+		case finish.WorkgroupSize > kernels.RadixLanes:
+			finish.WorkgroupSize -= kernels.RadixLanes
+		case finish.KeysPerThread > kernels.MinFinishKeysPerThread:
+			finish.KeysPerThread -= 2
 		default:
 			return finish
 		}

@@ -19,3 +19,9 @@ func AppendClear(steps []Step, info device.Info, to Place, count int) []Step {
 	b.fill(to, count, 0, 0)
 	return b.Steps
 }
+
+// ResidentKernels returns the kernels of the Append functions, to compile ahead.
+func ResidentKernels(info device.Info) []kernels.Variant {
+	threads := (&builder{info: info}).plainThreads()
+	return []kernels.Variant{kernels.Fill{WorkgroupSize: threads}, kernels.Copy{WorkgroupSize: threads}, kernels.Clamp{}}
+}

@@ -15,28 +15,31 @@ struct Params {
 @group(0) @binding(2) var<storage, read> spare_keys: array<Key>;
 @group(0) @binding(5) var<storage, read_write> tallies: Tallies;
 @group(0) @binding(6) var<storage, read> schedule: Schedule;
-@group(0) @binding(8) var<storage, read_write> tile_ends: array<u32>;
+@group(0) @binding(8) var<storage, read_write> cuts: array<Cut>;
 
+fn open_bits() -> Key {
+    return key_of(vec2<u32>(schedule.open_low, schedule.open_high));
+}
+
+// The highest number that a key can have in the same run as key i.
 fn run_at(i: u32) -> Key {
-    var key: Key;
     if schedule.in_spare != 0u {
-        key = spare_keys[i];
-    } else {
-        key = home_keys[i];
+        return radix_number(spare_keys[i]) | open_bits();
     }
-    return key_rank(key) | key_of(vec2<u32>(schedule.open_low, schedule.open_high));
+    return radix_number(home_keys[i]) | open_bits();
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    let tile = (params.first_group + group.x) * WORKGROUP_SIZE + thread;
-    if tile * schedule.finish_stride >= schedule.count {
+    let cut = (params.first_group + group.x) * WORKGROUP_SIZE + thread;
+    if cut * schedule.finish_stride >= schedule.count + schedule.finish_stride {
         return;
     }
-    var low = min((tile + 1u) * schedule.finish_stride, schedule.count);
+    load_scale();
+    var low = min(cut * schedule.finish_stride, schedule.count);
     let too_far = low + params.finish_keys;
-    var high = min(too_far, schedule.count);
-    let run = run_at(low - 1u);
+    var high = select(min(too_far, schedule.count), 0u, cut == 0u);
+    let run = run_at(max(low, 1u) - 1u);
     while low < high {
         let middle = (low + high) >> 1u;
         if rank_equal(run_at(middle), run) {
@@ -45,7 +48,9 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             high = middle;
         }
     }
-    tile_ends[tile] = low;
+    let before = words_of(run);
+    let after = words_of(run_at(min(low, schedule.count - 1u)) & ~open_bits());
+    cuts[cut] = Cut(low, before.x, before.y, after.x, after.y);
     if low == too_far {
         atomicOr(&tallies.findings, FOUND_UNFINISHED);
     }

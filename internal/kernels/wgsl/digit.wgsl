@@ -1,6 +1,24 @@
-// The number whose digits a radix pass sorts by: a key's rank, or its bucket.
+// The number whose digits a radix pass sorts by: a key's rank, its bucket, or its
+// value in fixed point. It never falls as the rank rises.
 
 #include key.wgsl
+#include key_words.wgsl
+
+#if BY_VALUE
+#include by_value.wgsl
+#else
+// Where this number's digits start among those of the histogram.
+const FIRST_DIGIT: u32 = 0u;
+
+fn load_scale() {}
+
+fn low_bit() -> u32 {
+#if FLOAT_KEYS
+    return 0u; // as the parameter is, but a constant makes the histogram's shifts constant
+#else
+    return params.low_bit;
+#endif
+}
 
 #if SPLITTERS
 @group(0) @binding(7) var<storage, read> splitters: array<Key>;
@@ -25,33 +43,6 @@ fn radix_number(key: Key) -> Key {
     return key_rank(key);
 }
 #endif
-
-#if WIDE_KEYS
-fn key_of(words: vec2<u32>) -> Key {
-    return words;
-}
-
-fn words_of(key: Key) -> vec2<u32> {
-    return key;
-}
-
-fn shifted_right(number: Key, shift: u32) -> u32 {
-    // A digit can straddle the words. The factor is the same for every key.
-    let carry_factor = select(0u, 2u << (31u - (shift & 31u)), shift < 32u);
-    return (select(number.x, number.y, shift >= 32u) >> (shift & 31u)) + number.y * carry_factor;
-}
-#else
-fn key_of(words: vec2<u32>) -> Key {
-    return words.x;
-}
-
-fn words_of(key: Key) -> vec2<u32> {
-    return vec2<u32>(key, 0u);
-}
-
-fn shifted_right(number: Key, shift: u32) -> u32 {
-    return number >> shift;
-}
 #endif
 
 // How to take one digit from a key. Kernels work this out once, not for each key.
@@ -62,13 +53,10 @@ struct Digit {
 }
 
 fn nth_digit(n: u32) -> Digit {
-    let shift = params.low_bit + 8u * n;
-#if PLAIN_INTEGERS
-    let mask = byte_at(key_of(vec2<u32>(params.mask_low, params.mask_high)), shift);
-    return Digit(shift, mask, byte_at(key_of(vec2<u32>(params.flip_low, params.flip_high)), shift));
-#else
-    return Digit(shift, 255u, 0u);
-#endif
+    let shift = low_bit() + 8u * n;
+    let mask = shifted_right(key_of(vec2<u32>(params.mask_low, params.mask_high)), shift);
+    let flip = shifted_right(key_of(vec2<u32>(params.flip_low, params.flip_high)), shift);
+    return Digit(shift, mask & 255u, flip & 255u);
 }
 
 fn digit_of(key: Key, digit: Digit) -> u32 {
@@ -76,10 +64,10 @@ fn digit_of(key: Key, digit: Digit) -> u32 {
     // key_rank masks and flips, which is cheaper to do after the shift.
     return (shifted_right(key, digit.shift) & digit.mask) ^ digit.flip;
 #else
-    return byte_at(radix_number(key), digit.shift);
+#if BY_VALUE
+    return (high_word(radix_number(key)) >> (digit.shift & 31u)) & 255u;
+#else
+    return shifted_right(radix_number(key), digit.shift) & 255u;
 #endif
-}
-
-fn byte_at(number: Key, shift: u32) -> u32 {
-    return shifted_right(number, shift) & 255u;
+#endif
 }

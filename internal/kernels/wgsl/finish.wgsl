@@ -1,10 +1,10 @@
 // Sorts a tile of whole runs in workgroup memory, in one step however many bits
 // are left, and leaves it in the home buffers.
 //
-// The tile's range of ranks is cut into about as many bins as it has keys. A
-// counting sort puts each key in its bin, in any order, and the key then counts
-// the few there that precede it. If the bins are too crowded for that, the tile
-// is left as it was and the schedule falls back on a pass for every digit.
+// The tile's range is cut into bins of a few keys. A counting sort puts each key
+// in its bin, in any order, and what disorder remains is local. If the bins are
+// too crowded for that, the tile is left as it was, and the schedule falls back
+// on a pass for every digit.
 
 struct Params {
 #include radix_params.wgsl
@@ -28,18 +28,20 @@ struct Params {
 #endif
 @group(0) @binding(5) var<storage, read_write> tallies: Tallies;
 @group(0) @binding(6) var<storage, read> schedule: Schedule;
-@group(0) @binding(8) var<storage, read> tile_ends: array<u32>;
+@group(0) @binding(8) var<storage, read> cuts: array<Cut>;
 
-// First the bins' counters, then the keys' tags, then each word of the result.
-var<workgroup> staging: array<atomic<u32>, STAGING_WORDS>;
+// First the bins' counters, and then a word for each key.
+var<workgroup> staging: array<atomic<u32>, TILE_KEYS>;
 var<workgroup> giving_up: atomic<u32>;
 
 var<private> thread: u32;
 var<private> first_position: u32;
 var<private> tile_start: u32;
 var<private> tile_count: u32;
+// The least and greatest radix_number that the tile's keys can have.
+var<private> lowest: Key;
+var<private> highest: Key;
 var<private> keys: array<Key, KEYS_PER_THREAD>;
-var<private> tags: array<u32, KEYS_PER_THREAD>;
 var<private> places: array<u32, KEYS_PER_THREAD>;
 
 // Each 32 neighbouring threads own neighbouring keys, so in a tile that is not
@@ -67,18 +69,14 @@ fn index_of(k: u32) -> u32 {
     return tile_start + position_of(0u) + select(k * 32u, 0u, is_padding(k));
 }
 
-fn key_at(position: u32) -> Key {
-    if schedule.in_spare != 0u {
-        return spare_keys[tile_start + position];
-    }
-    return home_keys[tile_start + position];
+// Threads without keys skip each phase. What a phase sets is cleared before it, or
+// those threads would carry the old values along, in registers that all pay for.
+fn no_words() -> array<u32, KEYS_PER_THREAD> {
+    return array<u32, KEYS_PER_THREAD>();
 }
 
-#include finish_fraction.wgsl
-#include finish_bins.wgsl
-#include finish_store.wgsl
-
 fn load_keys() {
+    keys = array<Key, KEYS_PER_THREAD>();
     if has_keys() & (schedule.in_spare != 0u) {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             keys[k] = spare_keys[index_of(k)];
@@ -90,21 +88,39 @@ fn load_keys() {
     }
 }
 
-fn go_to(tile: u32) {
-    tile_start = select(tile_ends[max(tile, 1u) - 1u], 0u, tile == 0u);
-    tile_count = tile_ends[tile] - tile_start;
+fn give_up() {
+    atomicOr(&tallies.findings, FOUND_UNFINISHED);
 }
 
+#include finish_bins.wgsl
+#if BARE_KEYS
+#include finish_bare.wgsl
+#else
+#include finish_tags.wgsl
+#include finish_store.wgsl
+#endif
+
 // Returns false if this workgroup or another has given up.
-fn finish_tile() -> bool {
+fn finish_tile(tile: u32) -> bool {
+    tile_start = cuts[tile].position;
+    tile_count = cuts[tile + 1u].position - tile_start;
+    lowest = key_of(vec2<u32>(cuts[tile].after_low, cuts[tile].after_high));
+    highest = key_of(vec2<u32>(cuts[tile + 1u].before_low, cuts[tile + 1u].before_high));
+    if tile_count > TILE_KEYS {
+        give_up();
+        return false;
+    }
+    if tile_count == 0u {
+        return true;
+    }
     begin_phase(0u);
     load_keys();
     let findings = atomicLoad(&tallies.findings);
-    measure_range();
     clear_bins();
     workgroupBarrier();
+    fractions = no_words();
+    places = no_words();
     if has_keys() {
-        take_fractions();
         count_bins();
     }
     if (findings & FOUND_UNFINISHED) != 0u {
@@ -112,50 +128,17 @@ fn finish_tile() -> bool {
     }
     workgroupBarrier();
     scan_bins();
+    workgroupBarrier();
     if atomicLoad(&giving_up) != 0u {
         return false;
     }
-    begin_phase(thread_starts[0]);
-    if has_keys() {
-        look_up_bins();
-    }
-    workgroupBarrier();
-    begin_phase(thread_starts[0]);
-    if has_keys() {
-        stage_tags();
-    }
-    workgroupBarrier();
-    if has_keys() {
-        order_bins();
-    }
-    begin_phase(thread_starts[0]);
-    // Reading the keys again, from cache, is cheaper than holding them in registers.
-    load_keys();
-    store_keys();
-#if HAS_VALUES
-    store_values();
-#endif
-    return true;
-}
-
-// Returns whether to go on to another tile.
-fn try_tile(tile: u32) -> bool {
-    go_to(tile);
-    if tile_count > TILE_KEYS {
-        if thread == 0u {
-            atomicOr(&tallies.findings, FOUND_UNFINISHED);
-        }
-        return false;
-    }
-    if tile_count == 0u {
-        return true;
-    }
-    return finish_tile();
+    return sort_bins();
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) index: u32) {
     thread = index;
+    load_scale();
     if thread == 0u {
         atomicStore(&giving_up, 0u);
     }
@@ -170,11 +153,11 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         if tile * schedule.finish_stride >= schedule.count {
             break;
         }
-        if !try_tile(tile) {
+        if !finish_tile(tile) {
             break;
         }
     }
 #else
-    _ = try_tile(params.first_group + group.x);
+    _ = finish_tile(params.first_group + group.x);
 #endif
 }

@@ -20,8 +20,6 @@ fn move_words() {
 }
 
 fn store_keys() {
-    // The tile may be sorted in place, and other threads have read these keys.
-    storageBarrier();
     for (var word = 0u; word < KEY_WORDS; word++) { // unroll
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             moving[k] = words_of(keys[k])[word];
@@ -43,9 +41,10 @@ fn store_keys() {
 }
 
 #if HAS_VALUES
-// Each thread writes only the positions that it read, so this is safe in place.
-fn store_values() {
-    var values: array<Value, KEYS_PER_THREAD>;
+var<private> values: array<Value, KEYS_PER_THREAD>;
+
+fn load_values() {
+    values = array<Value, KEYS_PER_THREAD>();
     if has_keys() & (schedule.in_spare != 0u) {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             values[k] = spare_values[index_of(k)];
@@ -55,6 +54,9 @@ fn store_values() {
             values[k] = home_values[index_of(k)];
         }
     }
+}
+
+fn store_values() {
     for (var word = 0u; word < VALUE_WORDS; word++) { // unroll
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
 #if WIDE_VALUES
@@ -79,3 +81,16 @@ fn store_values() {
     }
 }
 #endif
+
+// Each thread writes only the positions that it reads, so this is safe in place.
+fn store_tile() {
+    // To read the keys again, from cache, is cheaper than to hold them in registers.
+    load_keys();
+#if HAS_VALUES
+    load_values();
+#endif
+    store_keys();
+#if HAS_VALUES
+    store_values();
+#endif
+}

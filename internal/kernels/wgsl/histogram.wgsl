@@ -1,5 +1,9 @@
 // Counts every digit of every key in one read, and notes what lets later
-// kernels do less: sorted input, and floats that are alone in their rank.
+// kernels do less: sorted input, floats that are alone in their rank, and their
+// range.
+//
+// Hybrid reads floats up to three times: with no digits, for their range; by value;
+// and by rank, only if the leading passes and the finish did not sort them.
 
 struct Params {
 #include radix_params.wgsl
@@ -7,7 +11,13 @@ struct Params {
     count_on_device: u32,
     rounds: u32,    // batches of KEYS_PER_THREAD that each thread reads
     copy_keys: u32, // whether to leave a copy in keys_out
+    occasion: u32,
 }
+
+// Values of Params.occasion. The last two name where the unsorted keys must be.
+const ALWAYS: u32 = 0u;
+const UNFINISHED_AT_HOME: u32 = 1u;
+const UNFINISHED_IN_SPARE: u32 = 2u;
 
 #include radix_state.wgsl
 #include radix_count.wgsl
@@ -17,23 +27,15 @@ struct Params {
 @group(0) @binding(1) var<storage, read> keys_in: array<Key>;
 @group(0) @binding(2) var<storage, read_write> keys_out: array<Key>;
 @group(0) @binding(5) var<storage, read_write> tallies: Tallies;
+@group(0) @binding(6) var<storage, read> schedule: Schedule;
 
 var<workgroup> counts: array<array<atomic<u32>, RADIX>, MAX_DIGITS>;
-var<workgroup> findings: atomic<u32>;
 
 var<private> count: u32;
-var<private> found: u32;
 
-fn note_lookalike(key: Key) {
-#if FLOAT_KEYS
-    found |= select(0u, FOUND_LOOKALIKE, is_nan(key) | rank_equal(key, NEGATIVE_ZERO));
+#if !BY_VALUE
+#include histogram_findings.wgsl
 #endif
-}
-
-fn note_descent(key: Key, i: u32) {
-    let next = keys_in[min(i + 1u, count - 1u)];
-    found |= select(0u, FOUND_DESCENT, rank_less(radix_number(next), radix_number(key)));
-}
 
 fn count_key(key: Key, digit: u32) {
     atomicAdd(&counts[digit][digit_of(key, nth_digit(digit))], 1u);
@@ -44,7 +46,10 @@ fn take_batch(first: u32) {
     var keys = array<Key, KEYS_PER_THREAD>();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         keys[k] = keys_in[first + k * WORKGROUP_SIZE];
-        note_lookalike(keys[k]);
+    }
+#if !BY_VALUE
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        note_float(keys[k]);
     }
     if params.copy_keys != 0u {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
@@ -56,25 +61,50 @@ fn take_batch(first: u32) {
             note_descent(keys[k], first + k * WORKGROUP_SIZE);
         }
     }
-    for (var digit = 0u; digit < MAX_DIGITS; digit++) { // unroll
-        if digit < params.digits {
+#endif
+    if params.digits == MAX_DIGITS {
+        for (var digit = 0u; digit < MAX_DIGITS; digit++) { // unroll
             for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
                 count_key(keys[k], digit);
             }
+        }
+        return;
+    }
+    for (var digit = 0u; digit < params.digits; digit++) {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            count_key(keys[k], digit);
         }
     }
 }
 
 fn take_one(i: u32) {
     let key = keys_in[i];
-    note_lookalike(key);
+#if !BY_VALUE
+    note_float(key);
     note_descent(key, i);
     if params.copy_keys != 0u {
         keys_out[i] = key;
     }
+#endif
     for (var digit = 0u; digit < params.digits; digit++) {
         count_key(key, digit);
     }
+}
+
+fn is_needed() -> bool {
+#if !BY_VALUE
+    if params.occasion == ALWAYS {
+        return true;
+    }
+#endif
+    let known = atomicLoad(&tallies.findings);
+    let unsorted = (known & FOUND_DESCENT) != 0u;
+#if BY_VALUE
+    return unsorted & scale_is_usable(known);
+#else
+    let unfinished = (schedule.finish_stride == 0u) | ((known & FOUND_UNFINISHED) != 0u);
+    return unsorted & unfinished & (params.occasion == select(UNFINISHED_AT_HOME, UNFINISHED_IN_SPARE, schedule.in_spare != 0u));
+#endif
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -82,14 +112,17 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     count = wanted_count();
     let batch = WORKGROUP_SIZE * KEYS_PER_THREAD;
     let start = (params.first_group + group.x) * params.rounds * batch;
-    if start >= count {
+    load_scale();
+    if (start >= count) | !is_needed() {
         return;
     }
+#if !BY_VALUE
+    if thread == 0u {
+        clear_findings();
+    }
+#endif
     for (var i = thread; i < params.digits * RADIX; i += WORKGROUP_SIZE) {
         atomicStore(&counts[i / RADIX][i % RADIX], 0u);
-    }
-    if thread == 0u {
-        atomicStore(&findings, 0u);
     }
     workgroupBarrier();
 
@@ -101,16 +134,20 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     for (var i = first + thread; i < end; i += WORKGROUP_SIZE) {
         take_one(i);
     }
-    atomicOr(&findings, found);
+#if !BY_VALUE
+    pool_findings();
+#endif
     workgroupBarrier();
 
     for (var i = thread; i < params.digits * RADIX; i += WORKGROUP_SIZE) {
         let keys = atomicLoad(&counts[i / RADIX][i % RADIX]);
         if keys != 0u {
-            atomicAdd(&tallies.histogram[i], keys);
+            atomicAdd(&tallies.histogram[FIRST_DIGIT * RADIX + i], keys);
         }
     }
+#if !BY_VALUE
     if thread == 0u {
-        atomicOr(&tallies.findings, atomicLoad(&findings));
+        publish_findings();
     }
+#endif
 }

@@ -53,9 +53,20 @@ fn key_rank(key: Key) -> Key {
     let ascending = select(key | SIGN, 0u - key, key >= SIGN);
     return select(ascending ^ params.flip_low, params.nan_rank, is_nan(key));
 }
+
+// Undoes key_rank, for a key that is neither a NaN nor -0.
+fn key_with_rank(rank: Key) -> Key {
+    let ascending = rank ^ params.flip_low;
+    return select(0u - ascending, ascending ^ SIGN, ascending >= SIGN);
+}
 #else
 fn key_rank(key: Key) -> Key {
     return (key & params.mask_low) ^ params.flip_low;
+}
+
+// Undoes key_rank, where all bits are compared.
+fn key_with_rank(rank: Key) -> Key {
+    return rank ^ params.flip_low;
 }
 #endif
 #endif

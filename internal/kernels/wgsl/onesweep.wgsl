@@ -59,6 +59,13 @@ var<private> digit_counts: array<u32, DIGITS_PER_THREAD>;
 #include onesweep_look_back.wgsl
 #include onesweep_scatter.wgsl
 
+fn become_thread(index: u32) {
+    thread = index;
+    let group = thread / group_lanes();
+    own_counters = group * RADIX;
+    first_owned = group * group_lanes() * KEYS_PER_THREAD + thread % group_lanes();
+}
+
 // The last tile is padded with copies of the last key. They rank after it, no
 // later tile reads their count, and scatter_last_tile tells them by position.
 fn owned_index(of_tile: u32, k: u32) -> u32 {
@@ -81,8 +88,8 @@ fn order_matters() -> bool {
 #if HAS_VALUES
     return true;
 #else
-    let difference = words_of(radix_number(first_key) ^ radix_number(last_key)) & vec2<u32>(slot.settled_low, slot.settled_high);
-    return (difference.x | difference.y) != 0u || schedule.interchangeable == 0u || tile_count < TILE_KEYS;
+    let differing = words_of(radix_number(first_key) ^ radix_number(last_key)) & vec2<u32>(slot.settled_low, slot.settled_high);
+    return (differing.x | differing.y) != 0u || schedule.interchangeable == 0u || tile_count < TILE_KEYS;
 #endif
 }
 
@@ -158,13 +165,6 @@ fn start_digits() {
     }
 }
 
-// Always zero. To use it makes a compiler finish an earlier key's rank before it
-// starts on key k. NVIDIA's would put off all such arithmetic to the end, holding
-// twice the registers.
-fn after_earlier_rank(k: u32) -> u32 {
-    return places[max(k, 2u) - 2u] >> 31u;
-}
-
 fn sort_tile() {
     tile_count = min(count - tile * TILE_KEYS, TILE_KEYS);
     let in_order = order_matters();
@@ -214,9 +214,11 @@ fn main(
     @builtin(workgroup_id) workgroup: vec3<u32>,
     @builtin(local_invocation_index) index: u32,
 ) {
-    thread = index;
 #if BALLOT
     width = subgroup_width;
+#endif
+    become_thread(index);
+#if BALLOT
     if params.check_only != 0u {
         check_subgroups(subgroup_lane);
         return;
@@ -224,14 +226,12 @@ fn main(
 #endif
     slot = schedule.slots[params.slot];
     count = schedule.count;
+    load_scale();
     pass_digit = nth_digit(slot.digit & 7u);
     if slot.digit == COPY_ONLY {
         copy_tiles(params.first_group + workgroup.x);
         return;
     }
-    let group = thread / group_lanes();
-    own_counters = group * RADIX;
-    first_owned = group * group_lanes() * KEYS_PER_THREAD + thread % group_lanes();
     show_ticket(draw_ticket());
     reset_stalled_tile();
     reset_shared_counters();

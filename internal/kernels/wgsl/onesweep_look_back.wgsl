@@ -42,10 +42,20 @@ fn walk_back(digit: u32, start: Walk) -> Walk {
     var walk = start;
     var polls = 0u;
     while walk.tiles_left > 0u && polls < MAX_POLLS {
-        let status = atomicLoad(&tallies.status[status_index(slot.ordinal, walk.tiles_left - 1u, digit)]);
-        walk.keys += status & STATUS_NUMBER;
-        walk.tiles_left = select(walk.tiles_left - u32(status != 0u), 0u, status >= STATUS_INCLUSIVE);
-        polls += u32(status == 0u);
+        // Several words at once, since each takes a trip to memory.
+        var statuses = array<u32, WINDOW>();
+        for (var i = 0u; i < WINDOW; i++) { // unroll
+            statuses[i] = atomicLoad(&tallies.status[status_index(slot.ordinal, max(walk.tiles_left, i + 1u) - (i + 1u), digit)]);
+        }
+        var going = true;
+        for (var i = 0u; i < WINDOW; i++) { // unroll
+            going &= (statuses[i] != 0u) & (walk.tiles_left > 0u);
+            if going {
+                walk.keys += statuses[i] & STATUS_NUMBER;
+                walk.tiles_left = select(walk.tiles_left - 1u, 0u, statuses[i] >= STATUS_INCLUSIVE);
+            }
+        }
+        polls += u32(statuses[0] == 0u);
     }
     return walk;
 }

@@ -4,10 +4,12 @@ const RADIX: u32 = 256u;
 
 // Cleared before each sort, but for the second status table.
 struct Tallies {
-    tickets: array<atomic<u32>, 30>, // the next tile of each pass
+    tickets: array<atomic<u32>, 28>, // the next tile of each pass
     findings: atomic<u32>,
     crowding: atomic<u32>,           // comparisons spent on crowded bins, in units of 256
-    histogram: array<atomic<u32>, 2048>,
+    greatest: atomic<u32>,           // the greatest place_by_sign among floats
+    least_inverted: atomic<u32>,     // and the complement of the least
+    histogram: array<atomic<u32>, 2816>, // 8 digits of the rank, and 3 of by_value.wgsl
     status: array<atomic<u32>>,      // two tables of a word for each tile and digit
 }
 
@@ -38,4 +40,14 @@ struct Schedule {
     unused: u32,
     slots: array<Slot, SLOTS>,
     bucket_starts: array<u32, 2048>,
+}
+
+// Where one finishing tile ends and the next starts, with the greatest number that
+// a key before it can have, and the least after.
+struct Cut {
+    position: u32,
+    before_low: u32,
+    before_high: u32,
+    after_low: u32,
+    after_high: u32,
 }

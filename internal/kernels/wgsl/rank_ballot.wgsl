@@ -40,7 +40,7 @@ fn add_to_counter(digit: u32, keys: u32) -> u32 {
 fn rank_in_order() {
     let lane = thread & (subgroup_lanes() - 1u);
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let matched = match_digit(places[k] + after_earlier_rank(k), lane);
+        let matched = match_digit(places[k], lane);
         var before = 0u;
 #if NARROW_SUBGROUPS
         for (var turn = 0u; turn < group_lanes(); turn += subgroup_lanes()) {

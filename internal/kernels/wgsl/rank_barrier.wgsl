@@ -11,7 +11,7 @@ fn rank_in_order() {
     let lane_bit = 0x10000u << (thread & 15u);
     let lanes_below = lane_bit - 0x10000u;
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let counter = own_counters + places[k] + after_earlier_rank(k);
+        let counter = own_counters + places[k];
         let before = atomicLoad(&staging[counter]);
         workgroupBarrier();
         atomicAdd(&staging[counter], lane_bit | 1u);

@@ -13,6 +13,7 @@ struct Params {
     dispatch_limit: u32,
     dispatch_parts: u32, // into how many dispatches the host split each gated step
     whole_keys: u32,     // whether the keys are all that moves, and all their bits are compared
+    rank_digits: u32,    // as digits, but of the rank even where these are by value
 }
 
 // Values of Params.stage. Hybrid runs LEADING and then REMAINING; OneSweep runs
@@ -24,6 +25,7 @@ const REMAINING: u32 = 3u;
 
 #include radix_state.wgsl
 #include radix_count.wgsl
+#include digit.wgsl
 #include scan.wgsl
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -32,7 +34,7 @@ const REMAINING: u32 = 3u;
 @group(0) @binding(6) var<storage, read_write> schedule: Schedule;
 
 // The size of the largest bucket of each digit.
-var<workgroup> peaks: array<atomic<u32>, 8>;
+var<workgroup> peaks: array<atomic<u32>, 16>;
 
 var<private> count: u32;
 
@@ -40,7 +42,7 @@ var<private> count: u32;
 
 fn scan_digit(digit: u32, thread: u32) {
     for (var value = thread; value < RADIX; value += WORKGROUP_SIZE) {
-        scan_put(value, atomicLoad(&tallies.histogram[digit * RADIX + value]));
+        scan_put(value, atomicLoad(&tallies.histogram[(FIRST_DIGIT + digit) * RADIX + value]));
     }
     workgroupBarrier();
     scan_rows(thread);
@@ -51,15 +53,15 @@ fn scan_digit(digit: u32, thread: u32) {
 }
 
 fn find_peaks(thread: u32) {
-    if thread < 8u {
+    if thread < 16u {
         atomicStore(&peaks[thread], 0u);
     }
     workgroupBarrier();
     // Each thread keeps to one digit, so it needs one atomic.
-    let digit = thread & 7u;
+    let digit = min(thread & 15u, 10u);
     var peak = 0u;
     for (var i = 0u; i < PEAK_READS; i++) { // unroll
-        let value = min((thread >> 3u) + i * (WORKGROUP_SIZE / 8u), RADIX - 1u);
+        let value = min((thread >> 4u) + i * (WORKGROUP_SIZE / 16u), RADIX - 1u);
         peak = max(peak, atomicLoad(&tallies.histogram[digit * RADIX + value]));
     }
     atomicMax(&peaks[digit], peak);
@@ -77,6 +79,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let findings = atomicLoad(&tallies.findings);
     find_peaks(thread);
     if thread == 0u {
+        load_scale();
         decide(findings);
     }
 }

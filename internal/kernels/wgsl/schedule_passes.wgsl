@@ -14,7 +14,7 @@ fn bits_below(bit: u32) -> vec2<u32> {
 }
 
 fn bits_below_digit(digit: u32) -> vec2<u32> {
-    return bits_below(params.low_bit + 8u * digit);
+    return bits_below(low_bit() + 8u * digit);
 }
 
 fn set_gate(gate: u32, groups: u32) {
@@ -29,13 +29,13 @@ fn set_gate(gate: u32, groups: u32) {
     }
 }
 
-// A bit for each digit that is not the same in all keys.
-fn unequal_digits() -> u32 {
-    var digits = 0u;
-    for (var digit = 0u; digit < params.digits; digit++) {
-        digits |= u32(atomicLoad(&peaks[digit]) != count) << digit;
+// A bit for each of these digits of the histogram that is not the same in all keys.
+fn unequal_digits(first: u32, digits: u32) -> u32 {
+    var unequal = 0u;
+    for (var digit = 0u; digit < digits; digit++) {
+        unequal |= u32(atomicLoad(&peaks[first + digit]) != count) << digit;
     }
-    return digits;
+    return unequal;
 }
 
 // Gives each of the digits a slot, lowest first, and shuts the other slots.
@@ -62,48 +62,55 @@ fn fill_slots(digits: u32, in_spare: u32, earlier_passes: u32, end_at_home: bool
     schedule.in_spare = next & 1u;
 }
 
-// run * peak / count, to within a percent, in 32-bit arithmetic.
-fn scale_by_share(run: u32, peak: u32) -> u32 {
+// How long the longest run should be once a digit with this peak has split it. A
+// digit with even buckets is taken to be independent of the others. One without
+// seldom is: think of a sign that fills the leading bytes, or of a few values.
+fn split_run(run: u32, peak: u32) -> u32 {
     let excess = 16u - min(countLeadingZeros(count), 16u);
-    let share = ((peak >> excess) << 15u) / (count >> excess);
-    return (run >> 15u) * share + (((run & 0x7fffu) * share) >> 15u);
+    let share = ((peak >> excess) << 15u) / (count >> excess); // of 2^15
+    let independent = (run >> 15u) * share + (((run & 0x7fffu) * share) >> 15u);
+    return min(peak, select(run, independent, peak <= count / 128u + 16u));
 }
 
-// Chooses the fewest leading digits that should cut the keys into runs short
-// enough to finish, if the digits are independent. If they are not, finish.wgsl
-// says so and REMAINING sorts on every digit.
-fn schedule_leading(unequal: u32) {
+// Chooses the fewest leading digits that should cut the keys into runs short enough
+// to finish. If they do not, finish.wgsl says so and REMAINING sorts on every digit.
+fn schedule_leading(all_passes: u32, allowed: bool) {
+    let unequal = unequal_digits(FIRST_DIGIT, params.digits);
     let room = params.finish_keys - params.finish_keys / MIN_FINISH_SHARE;
     var longest = count;
     var slack = select(count, 0u, count <= room);
     var open_digits = params.digits;
-    while open_digits > 0u && (slack > room || ((unequal >> (open_digits - 1u)) & 1u) == 0u) && unequal != 0u {
+    while allowed && open_digits > 0u && (slack > room || ((unequal >> (open_digits - 1u)) & 1u) == 0u) {
         open_digits--;
-        longest = scale_by_share(longest, atomicLoad(&peaks[open_digits]));
+        longest = split_run(longest, atomicLoad(&peaks[FIRST_DIGIT + open_digits]));
         // Above the mean by more than chance would take any of the runs.
         slack = longest + longest / 8u + params.finish_keys / 32u;
     }
-    let open = unequal & ((1u << open_digits) - 1u);
-    // Finishing costs about as much as a pass, so it must replace two.
-    let pays = countOneBits(open) >= 2u;
-    fill_slots(select(0u, unequal & ~open, pays), 0u, 0u, false);
+    let leading = (unequal >> open_digits) << open_digits;
+    // Finishing costs a little more than a pass, so it must replace two.
+    let pays = allowed && slack <= room && countOneBits(leading) + 2u <= all_passes;
+    fill_slots(select(0u, leading, pays), 0u, 0u, false);
 
-    let stride = select(0u, params.finish_keys - min(slack, room), pays);
+    let stride = select(0u, params.finish_keys - slack, pays);
     let tiles = select(0u, ceil_div(count, max(stride, 1u)), pays);
     let open_bits = bits_below_digit(open_digits);
     schedule.finish_stride = stride;
     schedule.open_low = open_bits.x;
     schedule.open_high = open_bits.y;
-    set_gate(SLOTS, ceil_div(tiles, CUTS_WORKGROUP_SIZE));
+    set_gate(SLOTS, ceil_div(tiles + u32(pays), CUTS_WORKGROUP_SIZE));
     set_gate(SLOTS + 1u, min(tiles, params.workgroups));
 }
 
 fn decide(findings: u32) {
-    let unequal = select(0u, unequal_digits(), (findings & FOUND_DESCENT) != 0u);
+    let unequal = select(0u, unequal_digits(0u, params.rank_digits), (findings & FOUND_DESCENT) != 0u);
     schedule.count = count;
     schedule.interchangeable = u32(params.whole_keys != 0u && (findings & FOUND_LOOKALIKE) == 0u);
     if params.stage == LEADING {
-        schedule_leading(unequal);
+        var allowed = unequal != 0u;
+#if BY_VALUE
+        allowed &= scale_is_usable(findings);
+#endif
+        schedule_leading(countOneBits(unequal), allowed);
     } else if params.stage != REMAINING {
         fill_slots(unequal, u32(params.stage == ALL_FROM_SPARE), 0u, true);
     } else if schedule.finish_stride != 0u && (findings & FOUND_UNFINISHED) == 0u {
