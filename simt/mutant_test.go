@@ -71,6 +71,15 @@ func huddled[K uint32 | uint64 | float32](n int) []K {
 	return keys
 }
 
+// longRuns has four leading digits, so that some finishing tiles hold no run's start.
+func longRuns(n int) []uint32 {
+	keys := random[uint32](n)
+	for i := range keys {
+		keys[i] >>= 6
+	}
+	return keys
+}
+
 // trials together reach every barrier of every kernel.
 var trials = []trial{
 	{starving(32, oneSweep(lanesort.Barrier, 64, 2)), sortPairs[uint32](random[uint32](700))},
@@ -80,7 +89,9 @@ var trials = []trial{
 	{starving(32, hybrid), sortKeys(random[uint32](150))},
 	{starving(32, hybrid), sortKeys(huddled[float32](900))},
 	{persistent(oneSweep(lanesort.Barrier, 64, 2)), sortKeys(random[uint32](700))},
+	{starving(32, hybrid), sortKeys(huddled[uint64](150))},
 	{persistent(hybrid), sortKeys(huddled[uint32](900))},
+	{persistent(hybrid), sortKeys(longRuns(1100))},
 	{persistent(hybrid), sortPairs[uint32](huddled[uint64](900))},
 	{starving(32, lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 64, KeysPerThread: 3}), sortPairs[uint32](random[uint32](1500))},
 	{starving(32, lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 64, KeysPerThread: 3}), sortPairs[uint32](random[uint32](150))},

@@ -111,6 +111,9 @@ fn finish_tile(tile: u32) -> bool {
         return false;
     }
     if tile_count == 0u {
+#if PERSISTENT
+        workgroupBarrier(); // between reading this ticket and showing the next
+#endif
         return true;
     }
     begin_phase(0u);
@@ -148,7 +151,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         show_ticket(drawn);
         workgroupBarrier();
         let tile = ticket;
-        workgroupBarrier();
         drawn = draw_ticket();
         if tile * schedule.finish_stride >= schedule.count {
             break;
