@@ -107,8 +107,8 @@ func (s *sorter[W, V]) mend(p *part[W]) bool {
 		if kept == 0 || v.Rank(keys[kept-1]) <= v.Rank(keys[i]) {
 			run := lanes.Run(keys[i:], v)
 			if i+run == len(keys) && largest <= v.Rank(keys[i]) {
-break // no stray belongs among the rest, which can stay
-}
+				break // no stray belongs among the rest, which can stay
+			}
 			if kept < i {
 				copy(keys[kept:], keys[i:i+run])
 			}
