@@ -7122,7 +7122,7 @@ loop:
 	RET
 
 // func partition32AVX512(keys *byte, keysLeft *byte, keysRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
-// Requires: AVX, AVX512F, POPCNT
+// Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·partition32AVX512(SB), $0-64
 	MOVQ         mask+32(FP), AX
 	VMOVQ        AX, X0
@@ -7156,6 +7156,8 @@ loop:
 	VPCOMPRESSD.Z Z3, K1, Z3
 	VMOVDQU64     Z4, (DI)(AX*4)
 	VMOVDQU64     Z3, (R8)(CX*4)
+	PREFETCHT0    512(DI)(AX*4)
+	PREFETCHT0    512(R8)(CX*4)
 	POPCNTL       R9, R9
 	ADDQ          R9, CX
 	ADDQ          $0x10, AX
@@ -7168,7 +7170,7 @@ loop:
 	RET
 
 // func partition32x32AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
-// Requires: AVX, AVX512F, POPCNT
+// Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·partition32x32AVX512(SB), $0-88
 	MOVQ         mask+56(FP), AX
 	VMOVQ        AX, X0
@@ -7206,10 +7208,14 @@ loop:
 	VPCOMPRESSD.Z Z3, K1, Z3
 	VMOVDQU64     Z5, (DI)(AX*4)
 	VMOVDQU64     Z3, (R8)(CX*4)
+	PREFETCHT0    512(DI)(AX*4)
+	PREFETCHT0    512(R8)(CX*4)
 	VPCOMPRESSD.Z Z4, K2, Z3
 	VPCOMPRESSD.Z Z4, K1, Z4
 	VMOVDQU64     Z3, (R10)(AX*4)
 	VMOVDQU64     Z4, (R11)(CX*4)
+	PREFETCHT0    512(R10)(AX*4)
+	PREFETCHT0    512(R11)(CX*4)
 	POPCNTL       R12, R12
 	ADDQ          R12, CX
 	ADDQ          $0x10, AX
@@ -7222,7 +7228,7 @@ loop:
 	RET
 
 // func partition32x64AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
-// Requires: AVX, AVX512F, POPCNT
+// Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·partition32x64AVX512(SB), $0-88
 	MOVQ         mask+56(FP), AX
 	VMOVQ        AX, X0
@@ -7261,6 +7267,8 @@ loop:
 	VPCOMPRESSD.Z Z3, K1, Z3
 	VMOVDQU64     Z6, (DI)(AX*4)
 	VMOVDQU64     Z3, (R8)(CX*4)
+	PREFETCHT0    512(DI)(AX*4)
+	PREFETCHT0    512(R8)(CX*4)
 	MOVL          R12, R13
 	ANDL          $0x000000ff, R13
 	SHRL          $0x08, R12
@@ -7270,6 +7278,8 @@ loop:
 	VPCOMPRESSQ.Z Z4, K1, Z4
 	VMOVDQU64     Z3, (R10)(AX*8)
 	VMOVDQU64     Z4, (R11)(CX*8)
+	PREFETCHT0    512(R10)(AX*8)
+	PREFETCHT0    512(R11)(CX*8)
 	POPCNTL       R13, R13
 	ADDQ          R13, CX
 	ADDQ          $0x08, AX
@@ -7280,6 +7290,8 @@ loop:
 	VPCOMPRESSQ.Z Z5, K1, Z4
 	VMOVDQU64     Z3, (R10)(AX*8)
 	VMOVDQU64     Z4, (R11)(CX*8)
+	PREFETCHT0    512(R10)(AX*8)
+	PREFETCHT0    512(R11)(CX*8)
 	POPCNTL       R12, R12
 	ADDQ          R12, CX
 	ADDQ          $0x08, AX
@@ -10586,7 +10598,7 @@ loop:
 	RET
 
 // func partition64AVX512(keys *byte, keysLeft *byte, keysRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
-// Requires: AVX, AVX512F, POPCNT
+// Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·partition64AVX512(SB), $0-64
 	MOVQ         mask+32(FP), AX
 	VMOVQ        AX, X0
@@ -10630,6 +10642,8 @@ loop:
 	VPCOMPRESSQ.Z Z3, K1, Z3
 	VMOVDQU64     Z5, (DI)(AX*8)
 	VMOVDQU64     Z3, (R8)(CX*8)
+	PREFETCHT0    512(DI)(AX*8)
+	PREFETCHT0    512(R8)(CX*8)
 	POPCNTL       R10, R10
 	ADDQ          R10, CX
 	ADDQ          $0x08, AX
@@ -10640,6 +10654,8 @@ loop:
 	VPCOMPRESSQ.Z Z4, K1, Z4
 	VMOVDQU64     Z3, (DI)(AX*8)
 	VMOVDQU64     Z4, (R8)(CX*8)
+	PREFETCHT0    512(DI)(AX*8)
+	PREFETCHT0    512(R8)(CX*8)
 	POPCNTL       R9, R9
 	ADDQ          R9, CX
 	ADDQ          $0x08, AX
@@ -10652,7 +10668,7 @@ loop:
 	RET
 
 // func partition64x32AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
-// Requires: AVX, AVX512F, POPCNT
+// Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·partition64x32AVX512(SB), $0-88
 	MOVQ         mask+56(FP), AX
 	VMOVQ        AX, X0
@@ -10697,6 +10713,8 @@ loop:
 	VPCOMPRESSD.Z Z5, K1, Z5
 	VMOVDQU64     Z6, (R10)(AX*4)
 	VMOVDQU64     Z5, (R11)(CX*4)
+	PREFETCHT0    512(R10)(AX*4)
+	PREFETCHT0    512(R11)(CX*4)
 	MOVL          R12, R13
 	ANDL          $0x000000ff, R13
 	SHRL          $0x08, R12
@@ -10706,6 +10724,8 @@ loop:
 	VPCOMPRESSQ.Z Z3, K1, Z3
 	VMOVDQU64     Z5, (DI)(AX*8)
 	VMOVDQU64     Z3, (R8)(CX*8)
+	PREFETCHT0    512(DI)(AX*8)
+	PREFETCHT0    512(R8)(CX*8)
 	POPCNTL       R13, R13
 	ADDQ          R13, CX
 	ADDQ          $0x08, AX
@@ -10716,6 +10736,8 @@ loop:
 	VPCOMPRESSQ.Z Z4, K1, Z4
 	VMOVDQU64     Z3, (DI)(AX*8)
 	VMOVDQU64     Z4, (R8)(CX*8)
+	PREFETCHT0    512(DI)(AX*8)
+	PREFETCHT0    512(R8)(CX*8)
 	POPCNTL       R12, R12
 	ADDQ          R12, CX
 	ADDQ          $0x08, AX
@@ -10728,7 +10750,7 @@ loop:
 	RET
 
 // func partition64x64AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
-// Requires: AVX, AVX512F, POPCNT
+// Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·partition64x64AVX512(SB), $0-88
 	MOVQ         mask+56(FP), AX
 	VMOVQ        AX, X0
@@ -10777,10 +10799,14 @@ loop:
 	VPCOMPRESSQ.Z Z3, K1, Z3
 	VMOVDQU64     Z7, (DI)(AX*8)
 	VMOVDQU64     Z3, (R8)(CX*8)
+	PREFETCHT0    512(DI)(AX*8)
+	PREFETCHT0    512(R8)(CX*8)
 	VPCOMPRESSQ.Z Z5, K2, Z3
 	VPCOMPRESSQ.Z Z5, K1, Z5
 	VMOVDQU64     Z3, (R10)(AX*8)
 	VMOVDQU64     Z5, (R11)(CX*8)
+	PREFETCHT0    512(R10)(AX*8)
+	PREFETCHT0    512(R11)(CX*8)
 	POPCNTL       R13, R13
 	ADDQ          R13, CX
 	ADDQ          $0x08, AX
@@ -10791,10 +10817,14 @@ loop:
 	VPCOMPRESSQ.Z Z4, K1, Z4
 	VMOVDQU64     Z3, (DI)(AX*8)
 	VMOVDQU64     Z4, (R8)(CX*8)
+	PREFETCHT0    512(DI)(AX*8)
+	PREFETCHT0    512(R8)(CX*8)
 	VPCOMPRESSQ.Z Z6, K2, Z3
 	VPCOMPRESSQ.Z Z6, K1, Z4
 	VMOVDQU64     Z3, (R10)(AX*8)
 	VMOVDQU64     Z4, (R11)(CX*8)
+	PREFETCHT0    512(R10)(AX*8)
+	PREFETCHT0    512(R11)(CX*8)
 	POPCNTL       R12, R12
 	ADDQ          R12, CX
 	ADDQ          $0x08, AX
