@@ -90,6 +90,7 @@ var trials = []trial{
 	{starving(32, hybrid), sortKeys(huddled[float32](900))},
 	{persistent(oneSweep(lanesort.Barrier, 64, 2)), sortKeys(random[uint32](700))},
 	{starving(32, hybrid), sortKeys(huddled[uint64](150))},
+	{starving(32, oneSweep(lanesort.Barrier, 64, 2)), sortPairs[uint64](random[uint64](200))},
 	{persistent(hybrid), sortKeys(huddled[uint32](900))},
 	{persistent(hybrid), sortKeys(longRuns(1100))},
 	{persistent(hybrid), sortPairs[uint32](huddled[uint64](900))},

@@ -47,7 +47,7 @@ func (p OneSweep) groups() int {
 // stagingWords is the larger of the two things that staging holds in turn, so no
 // tile is too small for its counters.
 func (p OneSweep) stagingWords() int {
-	return max(p.groups()*Radix, p.Tile()*max(p.Digits.Key.Words, p.ValueWords))
+	return max(p.groups()*Radix, p.Tile())
 }
 
 // WorkgroupBytes covers staging, the digits' starts and offsets, the ticket, the

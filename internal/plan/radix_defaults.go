@@ -41,17 +41,17 @@ type element struct {
 
 // nvidiaDefaults are from lanesort probe and lanesort bench on an H200. Its
 // processors ran one workgroup of these sizes at a time, so tiles are as large as
-// workgroup memory allows, and persistent.
+// workgroup memory and registers allow, and persistent.
 var nvidiaDefaults = map[element]radixDefaults{
-	{}:                           nvidia(512, tileShape{threads: 512, keys: 21}, 3<<18),
-	{carrying: true}:             nvidia(512, tileShape{threads: 768, keys: 15}, 1<<18),
-	{wide: true}:                 nvidia(256, tileShape{threads: 768, keys: 15}, 3<<18),
-	{wide: true, carrying: true}: nvidia(256, tileShape{threads: 768, keys: 15}, 1<<19),
+	{}:                           nvidia(22, tileShape{threads: 512, keys: 21}, 3<<18),
+	{carrying: true}:             nvidia(22, tileShape{threads: 768, keys: 15}, 1<<18),
+	{wide: true}:                 nvidia(19, tileShape{threads: 768, keys: 15}, 3<<18),
+	{wide: true, carrying: true}: nvidia(15, tileShape{threads: 768, keys: 15}, 1<<19),
 }
 
-func nvidia(threads int, finish tileShape, radixFrom int) radixDefaults {
+func nvidia(keys int, finish tileShape, radixFrom int) radixDefaults {
 	return radixDefaults{
-		pass:       tileShape{ranking: lanesort.Barrier, threads: threads, keys: 22, persistent: true},
+		pass:       tileShape{ranking: lanesort.Barrier, threads: 512, keys: keys, persistent: true},
 		smallPass:  tileShape{ranking: lanesort.Barrier, threads: 512, keys: 8},
 		finish:     finish,
 		radixFrom:  radixFrom,

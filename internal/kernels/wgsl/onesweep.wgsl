@@ -195,7 +195,8 @@ fn sort_tile() {
     load_values();
 #endif
 #if PERSISTENT
-    load_keys(ticket);
+    // After the last tile, to load it again spares a branch.
+    load_keys(select(ticket, tile, tile_count < TILE_KEYS));
 #endif
     look_back();
     if tile_count == TILE_KEYS {

@@ -14,41 +14,49 @@ fn load_values() {
 }
 #endif
 
-// The high words of 64-bit keys and values lie a tile after the low ones.
-fn stage_keys() {
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        places[k] = (places[k] >> 8u) + atomicLoad(&digit_starts[places[k] & 255u]);
-    }
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        atomicStore(&staging[places[k]], words_of(keys[k]).x);
 #if WIDE_KEYS
-        atomicStore(&staging[TILE_KEYS + places[k]], keys[k].y);
+var<private> sorted_low_words: array<u32, KEYS_PER_THREAD>;
 #endif
-    }
-}
-
-fn staged_key(place: u32) -> Key {
-#if WIDE_KEYS
-    return Key(atomicLoad(&staging[place]), atomicLoad(&staging[TILE_KEYS + place]));
-#else
-    return atomicLoad(&staging[place]);
-#endif
-}
-
-fn destination_of(key: Key, place: u32) -> u32 {
-    return atomicLoad(&digit_offsets[digit_of(key, pass_digit)]) + place;
-}
 
 // A thread writes every 32nd of its 32 neighbours' places.
 fn scattered_place(k: u32) -> u32 {
     return (thread & ~31u) * KEYS_PER_THREAD + (thread & 31u) + k * 32u;
 }
 
+// A 64-bit key or value passes through a word at a time, so that a tile holds as
+// many of them as of 32-bit ones.
+fn stage_keys() {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        places[k] = (places[k] >> 8u) + atomicLoad(&digit_starts[places[k] & 255u]);
+    }
+#if WIDE_KEYS
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        atomicStore(&staging[places[k]], keys[k].x);
+    }
+    workgroupBarrier();
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        sorted_low_words[k] = atomicLoad(&staging[scattered_place(k)]);
+    }
+    workgroupBarrier();
+#endif
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        atomicStore(&staging[places[k]], high_word(keys[k]));
+    }
+}
+
+fn destination_of(key: Key, place: u32) -> u32 {
+    return atomicLoad(&digit_offsets[digit_of(key, pass_digit)]) + place;
+}
+
 fn scatter() {
     var sorted = array<Key, KEYS_PER_THREAD>();
     var destinations = array<u32, KEYS_PER_THREAD>();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        sorted[k] = staged_key(scattered_place(k));
+#if WIDE_KEYS
+        sorted[k] = Key(sorted_low_words[k], atomicLoad(&staging[scattered_place(k)]));
+#else
+        sorted[k] = atomicLoad(&staging[scattered_place(k)]);
+#endif
     }
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         destinations[k] = destination_of(sorted[k], scattered_place(k));
@@ -57,22 +65,23 @@ fn scatter() {
         keys_out[destinations[k]] = sorted[k];
     }
 #if HAS_VALUES
-    workgroupBarrier();
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+    for (var word = 0u; word < VALUE_WORDS; word++) { // unroll
+        workgroupBarrier();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
 #if WIDE_VALUES
-        atomicStore(&staging[places[k]], values[k].x);
-        atomicStore(&staging[TILE_KEYS + places[k]], values[k].y);
+            atomicStore(&staging[places[k]], values[k][word]);
 #else
-        atomicStore(&staging[places[k]], values[k]);
+            atomicStore(&staging[places[k]], values[k]);
 #endif
-    }
-    workgroupBarrier();
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        }
+        workgroupBarrier();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
 #if WIDE_VALUES
-        values[k] = Value(atomicLoad(&staging[scattered_place(k)]), atomicLoad(&staging[TILE_KEYS + scattered_place(k)]));
+            values[k][word] = atomicLoad(&staging[scattered_place(k)]);
 #else
-        values[k] = atomicLoad(&staging[scattered_place(k)]);
+            values[k] = atomicLoad(&staging[scattered_place(k)]);
 #endif
+        }
     }
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         values_out[destinations[k]] = values[k];
@@ -80,13 +89,13 @@ fn scatter() {
 #endif
 }
 
-// Only this tile has padding, so only it pays for a test of each key.
+// Only this tile has padding, so only it pays for a test of each key. It is written
+// straight from registers.
 fn scatter_last_tile() {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         if first_owned + k * group_lanes() < tile_count {
-            let key = staged_key(places[k]);
-            let destination = destination_of(key, places[k]);
-            keys_out[destination] = key;
+            let destination = destination_of(keys[k], places[k]);
+            keys_out[destination] = keys[k];
 #if HAS_VALUES
             values_out[destination] = values[k];
 #endif
