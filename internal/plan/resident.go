@@ -23,5 +23,5 @@ func AppendClear(steps []Step, info device.Info, to Place, count int) []Step {
 // ResidentKernels returns the kernels of the Append functions, to compile ahead.
 func ResidentKernels(info device.Info) []kernels.Variant {
 	threads := (&builder{info: info}).plainThreads()
-	return []kernels.Variant{kernels.Fill{WorkgroupSize: threads}, kernels.Copy{WorkgroupSize: threads}, kernels.Clamp{}}
+	return []kernels.Variant{fills[threads], copies[threads], kernels.Clamp{}}
 }
