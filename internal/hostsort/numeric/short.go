@@ -75,7 +75,7 @@ func ascending[E cmp.Ordered](x []E) int {
 	return len(x) - len(rest) + 1
 }
 
-func isNaN[E cmp.Ordered](e E) bool { return e != e }
+func isNaN[E cmp.Ordered](e E) bool { return e != e } //nolint:gocritic // only a NaN differs from itself
 
 // tiesDiffer reports whether x could hold floats that tie without being identical.
 func tiesDiffer[E cmp.Ordered](x []E) bool {
