@@ -2,31 +2,22 @@ package fuzz
 
 import (
 	"errors"
-	"flag"
-	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/gpu"
+	"github.com/lanesort/lanesort/internal/draw"
 	"github.com/lanesort/lanesort/internal/webgpu"
 	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
 )
 
-// checkSeeded is rapid.Check with a fixed seed and so many checks, unless the
-// command line says otherwise. compare returns its panel, and enough of those
+// checkSeeded is draw.Check where compare returns its panel, and enough of those
 // must have done their job for the test to mean anything.
 func checkSeeded(t *testing.T, seed, checks int, compare func(*rapid.T) *panel) {
-	defaults := map[string]int{"rapid.seed": seed, "rapid.checks": checks}
-	flag.Visit(func(given *flag.Flag) { delete(defaults, given.Name) })
-	for name, value := range defaults {
-		if err := flag.Lookup(name).Value.Set(strconv.Itoa(value)); err != nil {
-			t.Fatal(err)
-		}
-	}
 	ran, agreed := 0, 0
-	rapid.Check(t, func(t *rapid.T) {
+	draw.Check(t, seed, checks, func(t *rapid.T) {
 		ran++
 		agreed += min(compare(t).agreed, 1)
 	})
