@@ -9,8 +9,7 @@ func (b *builder) bitonicSort(s sorting, block kernels.Block) {
 		b.sortShort(s, block, func(sort kernels.Sort) kernels.Variant { return kernels.BitonicTile{Sort: sort} })
 		return
 	}
-	byIndex := s
-	byIndex.elements = kernels.Elements{Key: s.elements.Key, LongKeys: s.elements.LongKeys, ValueWords: 1, Indices: true, Indirect: true}
+	byIndex := s.byIndex()
 	movesData := !s.elements.Indices
 	if movesData {
 		byIndex.data.values = b.buffer(Scratch, b.shape.N)
@@ -24,6 +23,12 @@ func (b *builder) bitonicSort(s sorting, block kernels.Block) {
 		b.permute(s.data.keys, byIndex.data.values, spare)
 		b.permute(s.data.values, byIndex.data.values, spare)
 	}
+}
+
+// byIndex is s as a network that spans tiles sorts it.
+func (s sorting) byIndex() sorting {
+	s.elements = kernels.Elements{Key: s.elements.Key, LongKeys: s.elements.LongKeys, ValueWords: 1, Indices: true, Indirect: true}
+	return s
 }
 
 func (b *builder) bitonicNetwork(s sorting, block kernels.Block) {

@@ -88,4 +88,4 @@ func tileLimit(limits device.Limits, e kernels.Elements) int {
 	return sort.Search(kernels.MaxTile, func(n int) bool { return e.StagingBytes(n+1) > limits.WorkgroupBytes })
 }
 
-func floorPowerOfTwo(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
+func floorPowerOfTwo(n int) int { return int(uint(1) << bits.Len(uint(n)) >> 1) }

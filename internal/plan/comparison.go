@@ -49,6 +49,9 @@ func (b *builder) sortSlices(s sorting) error {
 		algorithm = lanesort.Bitonic
 	}
 	block, err := b.chooseBlock(algorithm, s)
+	if algorithm == lanesort.Bitonic && (err != nil || s.slices.longest > block.Tile()) {
+		block, err = b.chooseBlock(algorithm, s.byIndex()) // indices take room too
+	}
 	if err != nil {
 		return err
 	}
