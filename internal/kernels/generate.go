@@ -3,6 +3,7 @@ package kernels
 import (
 	"embed"
 	"fmt"
+	"io/fs"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,13 +16,14 @@ var files embed.FS
 
 // defines are what makes one variant of a kernel file differ from another.
 type defines struct {
+	files     fs.ReadFileFS
 	header    []string
 	constants map[string]int
 	flags     map[string]bool
 }
 
 func newDefines() *defines {
-	return &defines{constants: map[string]int{}, flags: map[string]bool{}}
+	return &defines{files: files, constants: map[string]int{}, flags: map[string]bool{}}
 }
 
 // constant declares a u32 constant, which can also bound an unrolled loop.
@@ -87,7 +89,7 @@ var (
 
 // preprocess resolves a file's includes and switches.
 func (d *defines) preprocess(file string) []sourceLine {
-	text, err := files.ReadFile("wgsl/" + file)
+	text, err := d.files.ReadFile("wgsl/" + file)
 	if err != nil {
 		panic(err)
 	}

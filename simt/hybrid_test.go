@@ -1,0 +1,149 @@
+package simt
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"math/rand/v2"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/draw"
+	"github.com/lanesort/lanesort/internal/driver"
+	"github.com/lanesort/lanesort/internal/driver/drivertest"
+)
+
+var hybridKeys = flag.Int("hybrid.keys", 2500, "the most keys in a case of TestHybridOnAnyTerrain")
+
+func drawHybridConfig(t *rapid.T) Config {
+	config := Config{
+		Limits:   draw.From(t, "preset", NVIDIA(), NVIDIA(), AMD(), Lavapipe()),
+		Schedule: draw.Below(t, "schedule", Starving+1),
+		Seed:     uint64(draw.Below(t, "seed", 256)),
+		Tuning: lanesort.Tuning{
+			Algorithm:     lanesort.Hybrid,
+			WorkgroupSize: draw.From(t, "workgroup size", 32, 64, 96, 160),
+			KeysPerThread: draw.From(t, "keys per thread", 1, 2, 3, 7, 19),
+		},
+	}
+	// The finish takes as many threads as it may, and then has few keys in each.
+	config.Limits.WorkgroupSize = draw.From(t, "workgroup limit", 1024, config.Tuning.WorkgroupSize)
+	config.Limits.DispatchGroups = draw.From(t, "dispatch limit", 0, 0, 1, 2)
+	return config
+}
+
+func wordsOf(width int, numbers []uint64) (w lanesort.Words) {
+	for _, number := range numbers {
+		switch width {
+		case 8:
+			w.U8 = append(w.U8, uint8(number))
+		case 16:
+			w.U16 = append(w.U16, uint16(number))
+		case 32:
+			w.U32 = append(w.U32, uint32(number))
+		case 64:
+			w.U64 = append(w.U64, number)
+		}
+	}
+	return w
+}
+
+func drawHybridJob(t *rapid.T, tile int) *lanesort.Job {
+	kind := draw.From(t, "kind", lanesort.Float, lanesort.Float, lanesort.Unsigned, lanesort.Signed)
+	width := draw.From(t, "width", 32, 64)
+	if kind != lanesort.Float && draw.Below(t, "narrow", 16) == 15 {
+		width /= 4
+	}
+	n := 1 + draw.Below(t, "length", *hybridKeys)
+	if draw.Below(t, "at an edge", 4) == 3 {
+		n = min(draw.From(t, "edge", 2, tile, 2*tile, 3*tile)+draw.Below(t, "off", 3)-1, *hybridKeys)
+	}
+	g := drawTerrain(t, width, kind, tile)
+	t.Logf("%d keys of %+v", n, g)
+	random := rand.New(rand.NewPCG(uint64(draw.Below(t, "seed", 1<<16)), 0))
+	key := lanesort.Key{Words: wordsOf(width, g.keys(random, n)), Kind: kind, Descending: rapid.Bool().Draw(t, "descending")}
+	if kind == lanesort.Unsigned && rapid.Bool().Draw(t, "some bits") {
+		key.SkipLow, key.SkipHigh = draw.Below(t, "skip low", width/3), draw.Below(t, "skip high", width/3)
+	}
+	job := &lanesort.Job{Op: lanesort.OpSort, Keys: []lanesort.Key{key}}
+	if valueWidth := draw.From(t, "value width", 0, 0, 32, 64); valueWidth > 0 {
+		values := make([]uint64, n)
+		for i := range values {
+			values[i] = random.Uint64()
+		}
+		job.Op, job.Values = draw.From(t, "op", lanesort.OpSort, lanesort.OpPerm), wordsOf(valueWidth, values)
+	}
+	return job
+}
+
+// sortCounted does job with a plan for more keys, and the count in a buffer. A
+// count of zero comes first, which must leave nothing behind.
+func sortCounted(ctx context.Context, s *Sorter, job *lanesort.Job, spare int) error {
+	shape := driver.ShapeOf(job)
+	counts := []uint32{0, uint32(shape.N)}
+	shape.N += spare
+	resident, err := s.driver.NewResident(ctx, shape)
+	if err != nil {
+		return err
+	}
+	onHost := func(w lanesort.Words) []uint32 {
+		if w.Bits() == 64 {
+			return driver.WordsOf(w.U64)
+		}
+		return w.U32
+	}
+	hosts := [][]uint32{onHost(job.Keys[0].Words), onHost(job.Values), counts}
+	memories := make([]driver.Memory, len(hosts))
+	for i, words := range []int{shape.N * shape.KeyWords, shape.N * shape.ValueWords, len(counts)} {
+		if memories[i], err = s.driver.NewMemory(ctx, words); err != nil {
+			return err
+		}
+		err = memories[i].Slice(0, len(hosts[i])).Upload(ctx, hosts[i])
+		if err != nil {
+			return err
+		}
+	}
+	for i := range counts {
+		args := driver.Arguments{Keys: memories[0], Values: memories[1], Indirect: true, CountIn: memories[2].Slice(i, i+1)}
+		err = cmp.Or(err, resident.Sort(ctx, args))
+	}
+	for i, host := range hosts {
+		err = cmp.Or(err, memories[i].Slice(0, len(host)).Download(ctx, host))
+	}
+	return err
+}
+
+// Package proptest's cases seldom reach Hybrid's finish.
+func TestHybridOnAnyTerrain(t *testing.T) {
+	checks := 100
+	if testing.Short() {
+		checks = 8
+	}
+	ran, finished := 0, 0
+	draw.Check(t, 1, checks, func(t *rapid.T) {
+		config := drawHybridConfig(t)
+		input := drawHybridJob(t, config.Tuning.WorkgroupSize*config.Tuning.KeysPerThread)
+		s, err := New(config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		job := drivertest.Clone(input)
+		if job.Op == lanesort.OpSort && job.Keys[0].Words.Bits() >= 32 && draw.Below(t, "count on the device", 4) == 3 {
+			err = sortCounted(t.Context(), s, job, draw.From(t, "spare capacity", 0, 1, 3000))
+		} else {
+			err = s.Do(t.Context(), job)
+		}
+		if err := errors.Join(err, drivertest.Sorted(job, input), s.Close()); err != nil {
+			t.Fatal(err)
+		}
+		ran++
+		finished += min(s.Stats().Kernels["finish"], 1)
+	})
+	t.Logf("%d of %d cases reached the finish", finished, ran)
+	if 3*finished < ran {
+		t.Error("that is too few")
+	}
+}

@@ -1,0 +1,80 @@
+package simt
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/driver"
+	"github.com/lanesort/lanesort/internal/kernels"
+	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/simt/internal/vm"
+)
+
+// rankShader calls key_rank as it is generated for a real kernel.
+func rankShader(format kernels.KeyFormat) *device.Shader {
+	donor := kernels.BucketOffsets{Digits: kernels.Digits{Key: format}}.Shader()
+	from := map[string]string{}
+	for i, line := range slices.Collect(strings.Lines(donor.Source)) {
+		from[donor.Origins[i].File] += line
+	}
+	return &device.Shader{
+		Name: "rank", Bindings: [device.MaxBindings]device.Access{device.ReadWrite},
+		Source: fmt.Sprintf(`%s%s struct Params {
+%s}
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read_write> keys: array<Key>;
+@compute @workgroup_size(1)
+fn main(@builtin(workgroup_id) id: vec3<u32>) { keys[id.x] = key_rank(keys[id.x]); }`,
+			from["generated constants"], from["key.wgsl"], from["common_params.wgsl"]),
+	}
+}
+
+func checkKeyRank[W uint32 | uint64](t *testing.T, order keybits.Order) {
+	t.Helper()
+	random, width := rand.New(rand.NewPCG(1, 2)), keybits.Width[W]()
+	sign := W(1) << (width - 1)
+	var keys []W
+	for bit := range width {
+		for _, key := range []W{1 << bit, 1<<bit - 1, keybits.Infinity[W]() ^ 1<<bit, keybits.Infinity[W]() - 1<<bit, W(random.Uint64())} {
+			keys = append(keys, key, key^sign)
+		}
+	}
+	ranks := slices.Clone(keys)
+	words := driver.WordsOf(ranks)
+
+	dev := vm.New(Config{}.filled().machine())
+	kernel, compileErr := dev.Compile(rankShader(kernels.KeyFormat{Words: width / 32, Float: order.Kind == keybits.Float}))
+	buffer, err := dev.Allocate(len(words))
+	if err := errors.Join(compileErr, err); err != nil {
+		t.Fatal(err)
+	}
+	step := device.Step{Kernel: kernel, Params: kernels.Params(order, width/32), Groups: len(keys)}
+	step.Bindings[0] = device.Span{Buffer: buffer, Words: len(words)}
+	ctx, all := t.Context(), device.Transfer{Buffer: buffer, Host: words}
+	if err := errors.Join(dev.Upload(ctx, all), dev.Run(ctx, []device.Step{step}), dev.Download(ctx, all), dev.Close()); err != nil {
+		t.Fatal(err)
+	}
+	for i, key := range keys {
+		// Kernels leave the compared bits where they are.
+		if want := keybits.Rank(order, key) << order.SkipLow; ranks[i] != want {
+			t.Fatalf("%+v: key_rank(%#x) is %#x, want %#x", order, key, ranks[i], want)
+		}
+	}
+}
+
+func TestKeyRankIsTheTwinOfRank(t *testing.T) {
+	for _, order := range []keybits.Order{
+		{}, {SkipLow: 5}, {SkipHigh: 24}, {SkipLow: 19, SkipHigh: 12},
+		{Kind: keybits.Signed}, {Kind: keybits.Float}, {Kind: keybits.Float, NaNLast: true},
+	} {
+		for _, order.Descending = range []bool{false, true} {
+			checkKeyRank[uint32](t, order)
+			checkKeyRank[uint64](t, order)
+		}
+	}
+}
