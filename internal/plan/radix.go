@@ -58,7 +58,7 @@ func (b *builder) newSweep(lowBit, bits int, splitters BufferID) (*sweep, error)
 	}
 	workgroups := ceilDiv(b.shape.N, kernels.RadixLanes/kernels.MinFinishShare)
 	if start.persistent {
-		workgroups = persistentWorkgroups
+		workgroups = mostProcessors * (b.info.Limits.WorkgroupBytes / pass.WorkgroupBytes())
 	}
 	s := &sweep{builder: b, pass: pass, workgroups: workgroups, lowBit: lowBit, splitters: splitters}
 	s.digits = ceilDiv(bits, kernels.DigitBits)
@@ -131,7 +131,11 @@ func (s *sweep) radixStep(kernel kernels.Variant, bindings []BufferID, own ...in
 // histogram counts the digits of keys, and copies them to input if that is another buffer.
 func (s *sweep) histogram(keys, input BufferID, when kernels.Occasion) {
 	// Enough workgroups to fill a large GPU; past that, fewer merges of counts.
-	const wantedGroups, maxRounds = 1024, 32
+	const maxRounds = 32
+	wantedGroups := 1024
+	if s.digits == 0 {
+		wantedGroups *= 4 // with no counts to merge, short workgroups end more evenly
+	}
 	batch := s.plainThreads() * kernels.HistogramKeysPerThread
 	rounds := min(ceilDiv(s.shape.N, batch*wantedGroups), maxRounds)
 	copying := input != keys

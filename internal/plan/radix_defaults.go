@@ -12,8 +12,9 @@ type tileShape struct {
 	persistent    bool
 }
 
-// persistentWorkgroups is enough to fill the largest GPUs. The spare ones find no tile.
-const persistentWorkgroups = 384
+// mostProcessors covers the largest of NVIDIA's GPUs, whose count WebGPU does not
+// tell. On smaller ones the spare persistent workgroups find no tile.
+const mostProcessors = 192
 
 // radixDefaults are the choices for one vendor and element.
 type radixDefaults struct {

@@ -45,7 +45,7 @@ fn load_scale() {
 
 // Beside an infinity all other values are zero, and keys that tie must not part.
 fn scale_is_usable(findings: u32) -> bool {
-    return (top_exponent != ~SIGN >> MANTISSA_BITS) & ((findings & FOUND_LOOKALIKE) == 0u);
+    return (findings & FOUND_LOOKALIKE) == 0u;
 }
 
 fn low_bit() -> u32 {

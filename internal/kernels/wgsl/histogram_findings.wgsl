@@ -6,7 +6,8 @@ var<private> found: u32;
 var<workgroup> greatest: atomic<u32>;
 var<workgroup> least_inverted: atomic<u32>;
 var<private> own_greatest: u32;
-var<private> own_least_inverted: u32;
+var<private> own_least: u32 = 0xffffffffu;
+var<private> nearest_negative_zero: u32 = 0xffffffffu;
 #endif
 
 fn clear_findings() {
@@ -19,10 +20,10 @@ fn clear_findings() {
 
 fn note_float(key: Key) {
 #if FLOAT_KEYS
-    found |= select(0u, FOUND_LOOKALIKE, is_nan(key) | rank_equal(key, NEGATIVE_ZERO));
     let place_by_sign = high_word(key) ^ select(SIGN, 0xffffffffu, high_word(key) >= SIGN);
     own_greatest = max(own_greatest, place_by_sign);
-    own_least_inverted = max(own_least_inverted, ~place_by_sign);
+    own_least = min(own_least, place_by_sign);
+    nearest_negative_zero = min(nearest_negative_zero, high_word(key) - SIGN);
 #endif
 }
 
@@ -32,11 +33,15 @@ fn note_descent(key: Key, i: u32) {
 }
 
 fn pool_findings() {
-    atomicOr(&findings, found);
 #if FLOAT_KEYS
+    // High words cannot tell NaNs from infinities, nor -0 from the least negative
+    // numbers. To suspect those too only costs them a short cut.
+    let unbounded = max(own_greatest, ~own_least) >= SIGN + INFINITY_HIGH_WORD;
+    found |= select(0u, FOUND_LOOKALIKE, unbounded | (nearest_negative_zero == 0u));
     atomicMax(&greatest, own_greatest);
-    atomicMax(&least_inverted, own_least_inverted);
+    atomicMax(&least_inverted, ~own_least);
 #endif
+    atomicOr(&findings, found);
 }
 
 fn publish_findings() {

@@ -15,10 +15,10 @@ fn rank_equal(a: Key, b: Key) -> bool {
 }
 
 #if FLOAT_KEYS
-const NEGATIVE_ZERO: Key = vec2<u32>(0u, SIGN);
+const INFINITY_HIGH_WORD: u32 = 0x7ff00000u;
 
 fn is_nan(key: Key) -> bool {
-    return ((key.y & ~SIGN) | min(key.x, 1u)) > 0x7ff00000u;
+    return ((key.y & ~SIGN) | min(key.x, 1u)) > INFINITY_HIGH_WORD;
 }
 
 fn key_rank(key: Key) -> Key {
@@ -42,10 +42,10 @@ fn rank_equal(a: Key, b: Key) -> bool {
 }
 
 #if FLOAT_KEYS
-const NEGATIVE_ZERO: Key = SIGN;
+const INFINITY_HIGH_WORD: u32 = 0x7f800000u;
 
 fn is_nan(key: Key) -> bool {
-    return (key & ~SIGN) > 0x7f800000u;
+    return (key & ~SIGN) > INFINITY_HIGH_WORD;
 }
 
 fn key_rank(key: Key) -> Key {

@@ -15,7 +15,7 @@ struct Tallies {
 
 // Bits of Tallies.findings.
 const FOUND_DESCENT: u32 = 1u;    // the input is not sorted already
-const FOUND_LOOKALIKE: u32 = 2u;  // a key that may tie with other bits: a NaN or -0
+const FOUND_LOOKALIKE: u32 = 2u;  // a key that may tie with other bits: a NaN or -0, or an infinity
 const FOUND_UNFINISHED: u32 = 4u; // a run was too long or too crowded for finish.wgsl
 
 // A pass that the host has queued and schedule.wgsl may put to work. Even slots
