@@ -35,7 +35,7 @@ func drawTerrain(t *rapid.T, width int, kind lanesort.KeyKind, tile int) terrain
 		// Around the small bins, the free comparisons, the largest bin and a finishing tile.
 		Cluster:  draw.From(t, "cluster", 1, 1, 1, 2, 5, 6, 9, 40, 1023, 1024, tile/2, tile, 3*tile/2, 2*tile+1),
 		Jitter:   draw.From(t, "jitter", 0, 1, 3, draw.Below(t, "bits", width/2)),
-		Intruder: draw.From(t, "intruder", "", "", "", "", "", "", "zeros", "zeros", "tiny", "tiny", "any", "both zeros", "infinity"),
+		Intruder: draw.From(t, "intruder", "", "", "", "", "", "", "zeros", "zeros", "tiny", "tiny", "any", "both zeros", "infinity", "NaN"),
 	}
 	if kind != lanesort.Float {
 		return g
@@ -93,6 +93,8 @@ func (g terrain) intruder(random *rand.Rand) uint64 {
 		return sign | (1 + lowBits(random, random.IntN(g.Width-4)))
 	case "infinity":
 		return sign | g.float(math.Inf(1))
+	case "NaN":
+		return sign | g.float(math.Inf(1)) | 1<<random.IntN(20)
 	}
 	return random.Uint64()
 }

@@ -30,14 +30,9 @@ func CheckTuning(info device.Info, t lanesort.Tuning) error {
 	if t.Algorithm == lanesort.Merge || t.Algorithm == lanesort.Bitonic {
 		t.KeysPerThread = 0 // it sizes their tiles instead
 	}
-	start := radixDefaultsFor(info.Vendor, 1, 0).pass
 	narrowest := kernels.OneSweep{Digits: kernels.Digits{Key: kernels.KeyFormat{Words: 1}}}
-	if _, ok := (passSearch{narrowest, info, start}).fit(t); ok {
-		return nil
-	}
-	// The job is not known yet, so what is said to work must suit any.
-	widest := kernels.OneSweep{Digits: kernels.Digits{Key: kernels.KeyFormat{Words: 2}}}
-	return passSearch{widest, info, start}.explain(t)
+	_, err := choosePass(narrowest, info, t, radixDefaultsFor(info.Vendor, 1, 0).pass)
+	return err
 }
 
 // asksForRadix reports whether t sets anything that only radix kernels have.
