@@ -1,5 +1,7 @@
 package kernels
 
+import "math/bits"
+
 // Elements says what a comparison sort reads, compares and moves.
 type Elements struct {
 	Key KeyFormat
@@ -94,6 +96,7 @@ func (s Sort) defines(rewrites bool) *defines {
 	d.constant("BLOCK_SIZE", s.Block.Size)
 	d.constant("KEYS_PER_THREAD", s.Block.KeysPerThread)
 	d.constant("TILE", s.Block.Tile())
+	d.constant("SEARCH_STEPS", bits.Len(uint(s.Block.Tile()/2)))
 	return d
 }
 

@@ -14,15 +14,21 @@ fn staged_near(position: u32) -> Item {
 }
 
 // Holds the items that follow the first skip of total, where the left run has
-// left items from position first. One of the runs has at most shorter items.
+// left items from position first. One of the runs has at most shorter items,
+// which is at most half a tile.
 fn merge_runs(first: u32, left: u32, total: u32, skip: u32, shorter: u32) {
     let window = total - skip;
     var low = first + left - min(left, window);
     let high = first + min(left, skip);
-    // Every thread takes the same number of steps, which makes the loop cheap.
-    for (var answers = shorter + 1u; answers > 1u; answers -= answers / 2u) {
-        let probe = min(low + answers / 2u, high);
-        low = select(probe, low, item_less(staged_near(probe - 1u + window), staged_near(probe - 1u)));
+    // Every thread takes the same steps, so they can be unrolled. A loop would pay
+    // for the counter by which the native runtime bounds it.
+    var answers = shorter + 1u;
+    for (var step = 0u; step < SEARCH_STEPS; step++) { // unroll
+        if answers > 1u {
+            let probe = min(low + answers / 2u, high);
+            low = select(probe, low, item_less(staged_near(probe - 1u + window), staged_near(probe - 1u)));
+            answers -= answers / 2u;
+        }
     }
 
     var a = staged_near(low);
