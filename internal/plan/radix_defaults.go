@@ -44,7 +44,7 @@ type element struct {
 // processors ran one workgroup of these sizes at a time, so tiles are as large as
 // workgroup memory and registers allow, and persistent.
 var nvidiaDefaults = map[element]radixDefaults{
-	{}:                           nvidia(22, tileShape{threads: 512, keys: 21}, 3<<18),
+	{}:                           nvidia(22, tileShape{threads: 512, keys: 21}, 3<<19),
 	{carrying: true}:             nvidia(22, tileShape{threads: 768, keys: 15}, 1<<18),
 	{wide: true}:                 nvidia(19, tileShape{threads: 768, keys: 15}, 3<<18),
 	{wide: true, carrying: true}: nvidia(15, tileShape{threads: 768, keys: 15}, 1<<19),

@@ -46,10 +46,10 @@ func Build(shape Shape, info device.Info, tuning lanesort.Tuning) (*Plan, error)
 }
 
 func (b *builder) route(data arrays) error {
-	switch {
-	case b.shape.Op == lanesort.OpTopK:
+	switch b.shape.Op {
+	case lanesort.OpTopK:
 		return b.topK(data)
-	case b.shape.Op == lanesort.OpSplit:
+	case lanesort.OpSplit:
 		return b.multisplit(data)
 	}
 	algorithm := b.radixAlgorithm()
