@@ -44,7 +44,7 @@ func FuzzCPU(f *testing.F) {
 		follow(t, recipe, func(t *rapid.T) {
 			s := cpu.New(cpu.Config{Workers: draw.From(t, "workers", 1, 2, 3, 16)})
 			defer s.Close()
-			cases := proptest.Config{MaxLen: draw.From(t, "longest", 3000, 3000, 40_000, 300_000)}.Cases()
+			cases := proptest.Config{MaxLen: draw.From(t, "longest", 3000, 3000, 10_000, 70_000)}.Cases()
 			if err := cases.Draw(t, "case").Verify(t.Context(), s); err != nil {
 				t.Fatal(err)
 			}

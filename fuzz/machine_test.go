@@ -74,8 +74,12 @@ func drawTuning(t *rapid.T) lanesort.Tuning {
 // cases crowd around the edges of the machine's tiles.
 func (m machine) cases() *rapid.Generator[proptest.Case] {
 	perThread := max(m.Tuning.KeysPerThread, 1)
+	longest := 4000
+	if m.Tuning.BlockSize > 0 {
+		longest = min(longest, 200*m.Tuning.BlockSize) // go test -fuzz gives an input ten seconds
+	}
 	return proptest.Config{
-		MaxLen: 4000,
+		MaxLen: longest,
 		Edges:  []int{cmp.Or(m.Tuning.WorkgroupSize, 256) * perThread, cmp.Or(m.Tuning.BlockSize, 256) * perThread},
 	}.Cases()
 }
