@@ -101,6 +101,19 @@ func TestProperties(t *testing.T) {
 	})
 }
 
+// Cases as short as TestProperties's go to merge sort, unless a Tuning says otherwise.
+func TestPropertiesOfRadixSorts(t *testing.T) {
+	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
+		tuning := lanesort.Tuning{Algorithm: lanesort.Hybrid}
+		config := proptest.Config{Ops: proptest.Keys | proptest.Pairs | proptest.Perm, Flat: true, Trials: 100, MaxLen: 50_000}
+		if webgputest.Open(t, runtime).Info().Software {
+			tuning = lanesort.Tuning{Algorithm: lanesort.OneSweep, WorkgroupSize: 64, KeysPerThread: 2}
+			config = proptest.Config{Ops: proptest.Keys, Flat: true, Trials: 4, MaxLen: 1000, Seed: int(runtime)}
+		}
+		config.Check(t, newSorter(t, gpu.Config{Runtime: gpu.Runtime(runtime), Tuning: tuning}))
+	})
+}
+
 func TestInfoAndAdapters(t *testing.T) {
 	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
 		info := newSorter(t, gpu.Config{Runtime: gpu.Runtime(runtime)}).Info()

@@ -44,11 +44,20 @@ func ranFor(t *testing.T, config simt.Config, job func() *lanesort.Job) simt.Sta
 	return s.Stats()
 }
 
-// TestRadixSchedules checks the result, and that the device chose the work that
-// the data calls for.
-func TestRadixSchedules(t *testing.T) {
-	const n, tile = 3000, 64 * 4
-	const tiles = (n + tile - 1) / tile
+// A radixCase is data that takes one of the radix kernels' paths.
+type radixCase struct {
+	name      string
+	algorithm lanesort.Algorithm
+	work      workKind
+	key       pattern
+	// What runs for scheduledKeys in tiles of 64 x 4. Passes include copies.
+	passes   int
+	finishes bool
+}
+
+const scheduledKeys = 3000
+
+func radixCases() []radixCase {
 	repeated := func(values int) pattern {
 		return func(random *rand.Rand, _, _ int) uint64 {
 			return rand.New(rand.NewPCG(uint64(random.IntN(values)), 2)).Uint64()
@@ -74,14 +83,7 @@ func TestRadixSchedules(t *testing.T) {
 	}
 	rising := func(_ *rand.Rand, i, _ int) uint64 { return uint64(i/2) * 0x10101 }
 
-	for _, c := range []struct {
-		name      string
-		algorithm lanesort.Algorithm
-		work      workKind
-		key       pattern
-		passes    int // copies included
-		finishes  bool
-	}{
+	return []radixCase{
 		{"every digit", lanesort.OneSweep, keysOf(uint32Column, 0), anyBits, 4, false},
 		{"constant digits", lanesort.OneSweep, keysOf(uint64Column, 32), masked(0xff00_00ff_0000), 2, false},
 		{"odd passes and a copy", lanesort.OneSweep, keysOf(uint32Column, 64), masked(0xffff_00ff), 4, false},
@@ -98,8 +100,16 @@ func TestRadixSchedules(t *testing.T) {
 		{"floats with values", lanesort.Hybrid, keysOf(float32Column, 32), normal32, 1, true},
 		{"floats with a NaN", lanesort.Hybrid, keysOf(float32Column, 0), with(0x7fc0_0000, normal32), 4, false},
 		{"floats with an infinity", lanesort.Hybrid, keysOf(float64Last, 0), with(0x7ff<<52, normal), 8, false},
-		{"bare keys that repeat", lanesort.Hybrid, keysOf(int32Falling, 0), repeated(n / 10), 1, true},
-	} {
+		{"bare keys that repeat", lanesort.Hybrid, keysOf(int32Falling, 0), repeated(scheduledKeys / 10), 1, true},
+	}
+}
+
+// TestRadixSchedules checks the result, and that the device chose the work that
+// the data calls for.
+func TestRadixSchedules(t *testing.T) {
+	const n, tile = scheduledKeys, 64 * 4
+	const tiles = (n + tile - 1) / tile
+	for _, c := range radixCases() {
 		t.Run(fmt.Sprint(c.algorithm, "/", c.name), func(t *testing.T) {
 			tuning := lanesort.Tuning{Algorithm: c.algorithm, Ranking: lanesort.Barrier, WorkgroupSize: 64, KeysPerThread: 4}
 			ran := ranFor(t, simt.Config{Seed: 1, Limits: simt.NVIDIA(), Schedule: simt.Random, Tuning: tuning}, patternJob(c.work, n, c.key)).Kernels
