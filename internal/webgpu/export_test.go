@@ -1,6 +1,7 @@
 package webgpu
 
 import (
+	"context"
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/device"
@@ -16,6 +17,26 @@ func UseTinyChunks(t *testing.T) {
 	usual := transfers
 	t.Cleanup(func() { transfers = usual })
 	transfers.chunkWords, transfers.pieceWords, transfers.buffers = 256, 48, 3
+}
+
+// BreakSecondChunk returns a context that, while a download consults it, cancels
+// the mapping of the second chunk, as a device lost just then would.
+func BreakSecondChunk(ctx context.Context, dev device.Device) context.Context {
+	return &saboteur{Context: ctx, d: dev.(*Device)}
+}
+
+type saboteur struct {
+	context.Context
+	d    *Device
+	done bool
+}
+
+func (s *saboteur) Err() error {
+	if s.d.transfer.requested == 2 && !s.done {
+		s.done = true
+		s.d.c.Unmap(s.d.down.buffers[1].handle)
+	}
+	return nil
 }
 
 // Usage is what a Device holds, and how often it has submitted.

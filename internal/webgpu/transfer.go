@@ -75,7 +75,12 @@ func (d *Device) Download(ctx context.Context, list ...device.Transfer) error {
 			return err
 		}
 	}
-	return d.pump(ctx)
+	err := d.pump(ctx)
+	if err != nil && d.transfer.copying > 0 {
+		// The cause is only quoted, so that nobody takes it for one to retry after.
+		return fmt.Errorf("%w: %s", device.ErrDataLost, err.Error())
+	}
+	return err
 }
 
 // beginTransfer checks the list, packs it into chunks and finds them staging.

@@ -189,3 +189,22 @@ func TestDevicesSideBySideUnderCollection(t *testing.T) {
 		})
 	}
 }
+
+func TestDownloadSaysWhenItHasWrittenPart(t *testing.T) {
+	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
+		webgpu.UseTinyChunks(t)
+		dev := webgputest.Open(t, runtime)
+		const words = 1000
+		buffer, err := dev.Allocate(words)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The context is consulted only until the first chunk is copied, which may be at once.
+		for try := 0; err == nil && try < 100; try++ {
+			err = dev.Download(webgpu.BreakSecondChunk(t.Context(), dev), device.Transfer{Buffer: buffer, Host: make([]uint32, words)})
+		}
+		if !errors.Is(err, device.ErrDataLost) {
+			t.Errorf("got %v", err)
+		}
+	})
+}

@@ -63,7 +63,7 @@ func (b *bench) testNothingToCompare(t *testing.T) {
 func (b *bench) testTuningRefusedOnAnyInput(t *testing.T) {
 	input := Pick("wide float pairs")[0].Job(100)
 	input.Keys[0].Kind = lanesort.Unsigned
-	tuning := lanesort.Tuning{Algorithm: lanesort.OneSweep, WorkgroupSize: 64}
+	tuning := lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 64}
 	for err := error(nil); err == nil; {
 		tuning.KeysPerThread++
 		_, err = plan.Build(driver.ShapeOf(input), b.dev.Info(), tuning)
