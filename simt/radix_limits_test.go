@@ -36,3 +36,20 @@ func TestLargestBinOfTheFinish(t *testing.T) {
 		}
 	}
 }
+
+// In fixed point the values nearest to zero are all alike. Here they have a
+// finishing tile to themselves, whose range is so narrow that its tags look exact.
+func TestFinishTellsTinyFloatsApart(t *testing.T) {
+	for _, sign := range []float32{1, -1} {
+		var input []float32
+		for _, i := range falling(50) {
+			step := float32(i + 1)
+			input = append(input, sign*step*1e-20, sign*(0.5+step*1e-5), sign*(0.9+step*1e-5))
+		}
+		config := simt.Config{Tuning: lanesort.Tuning{Algorithm: lanesort.Hybrid, WorkgroupSize: 32, KeysPerThread: 1}}
+		const onePass = 5 // tiles
+		if ran := mustSort(t, config, sortPairs[uint32](input)).Kernels; ran["finish"] < 2 || ran["onesweep"] != onePass {
+			t.Errorf("ran %v", ran)
+		}
+	}
+}
