@@ -125,10 +125,10 @@ func (h *hostWords) transfers(op lanesort.Op, p *plan.Plan, spans []device.Span)
 		transfer := device.Transfer{Buffer: spans[id].Buffer}
 		var in, out bool
 		switch buffer.Role {
-		case plan.Keys:
-			transfer.Host, in, out = h.keys, true, !writesIndices(op)
-		case plan.Values:
-			transfer.Host, in, out = h.values, !writesIndices(op), true
+		case plan.Keys, plan.SplitKeys:
+			transfer.Host, in, out = h.keys, buffer.Role == plan.Keys, buffer.Role == p.ResultOf(plan.Keys) && !writesIndices(op)
+		case plan.Values, plan.SplitValues:
+			transfer.Host, in, out = h.values, buffer.Role == plan.Values && !writesIndices(op), buffer.Role == p.ResultOf(plan.Values)
 		case plan.Splitters:
 			transfer.Host, in = h.splitters, true
 		case plan.Offsets:

@@ -14,8 +14,10 @@ const (
 	Slots = MaxDigits + 2
 	// TalliesWords is the size of Tallies without its status tables.
 	TalliesWords = 32 + (MaxDigits+maxValueDigits)*Radix
+	// BucketStartsOffset is where Schedule has the lowest digit's bucket starts.
+	BucketStartsOffset = 8 + 4*Slots
 	// ScheduleWords is the size of Schedule.
-	ScheduleWords = 8 + 4*Slots + MaxDigits*Radix
+	ScheduleWords = BucketStartsOffset + MaxDigits*Radix
 	// CutWords is the size of Cut.
 	CutWords = 5
 )

@@ -123,9 +123,9 @@ func (r *resident[K]) download(ctx context.Context, p *plan.Plan, spans []device
 	}
 	offsets := make([]uint32, 1<<splitBits+1)
 	if !r.writesIndices() {
-		fetch(plan.Keys, asWords(r.keys))
+		fetch(p.ResultOf(plan.Keys), asWords(r.keys))
 	}
-	fetch(plan.Values, r.valueWords())
+	fetch(p.ResultOf(plan.Values), r.valueWords())
 	fetch(plan.Offsets, offsets)
 	err := r.dev.Download(ctx, transfers...)
 	r.offsets = r.offsets[:0]

@@ -4,6 +4,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/kernels"
@@ -51,14 +53,16 @@ type Role uint8
 
 // The roles of a Buffer.
 const (
-	Scratch   Role = iota // the plan's own; its contents need not be kept or cleared
-	Table                 // the driver uploads Buffer.Data
-	Keys                  // input, and the result of OpSort and OpSplit; other ops only read it
-	Values                // like Keys, but OpPerm and OpTopK only write it
-	Splitters             // input: the bounds, as keys
-	Offsets               // result of OpSplit: a word for each bucket, and one more
-	Count                 // input: one word, which may exceed N
-	Verdict               // result of a SubgroupCheck
+	Scratch     Role = iota // the plan's own; its contents need not be kept or cleared
+	Table                   // the driver uploads Buffer.Data
+	Keys                    // input, and the result of OpSort and OpSplit; other ops only read it
+	Values                  // like Keys, but OpPerm and OpTopK only write it
+	SplitKeys               // where OpSplit leaves Keys, if not in place
+	SplitValues             // and Values
+	Splitters               // input: the bounds, as keys
+	Offsets                 // result of OpSplit: a word for each bucket, and one more
+	Count                   // input: one word, which may exceed N
+	Verdict                 // result of a SubgroupCheck
 )
 
 // A BufferID is an index into Plan.Buffers.
@@ -83,4 +87,16 @@ type Gate struct {
 	Used   bool
 	Buffer BufferID
 	Offset int // of the three words of an indirect dispatch
+}
+
+// ResultOf returns the role of the buffer in which Keys or Values end.
+func (p *Plan) ResultOf(input Role) Role {
+	moved := SplitKeys
+	if input == Values {
+		moved = SplitValues
+	}
+	if slices.ContainsFunc(p.Buffers, func(b Buffer) bool { return b.Role == moved }) {
+		return moved
+	}
+	return input
 }

@@ -1,4 +1,5 @@
-// Finds where each bucket starts in the result of a multisplit.
+// Finds where each bucket starts in the result of a multisplit, where the starts of
+// one digit do not already say.
 
 struct Params {
 #include radix_params.wgsl
