@@ -46,7 +46,7 @@ func TestFinishTellsTinyFloatsApart(t *testing.T) {
 			step := float32(i + 1)
 			input = append(input, sign*step*1e-20, sign*(0.5+step*1e-5), sign*(0.9+step*1e-5))
 		}
-		config := simt.Config{Tuning: lanesort.Tuning{Algorithm: lanesort.Hybrid, WorkgroupSize: 32, KeysPerThread: 1}}
+		config := simt.Config{Tuning: lanesort.Tuning{Algorithm: lanesort.Hybrid, Ranking: lanesort.Barrier, WorkgroupSize: 32, KeysPerThread: 1}}
 		const onePass = 5 // tiles
 		if ran := mustSort(t, config, sortPairs[uint32](input)).Kernels; ran["finish"] < 2 || ran["onesweep"] != onePass {
 			t.Errorf("ran %v", ran)
