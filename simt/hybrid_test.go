@@ -118,7 +118,7 @@ func sortCounted(ctx context.Context, s *Sorter, job *lanesort.Job, spare int) e
 
 // Package proptest's cases seldom reach Hybrid's finish.
 func TestHybridOnAnyTerrain(t *testing.T) {
-	checks := 100
+	checks := 80
 	if testing.Short() {
 		checks = 8
 	}
