@@ -35,22 +35,6 @@ func drawHybridConfig(t *rapid.T) Config {
 	return config
 }
 
-func wordsOf(width int, numbers []uint64) (w lanesort.Words) {
-	for _, number := range numbers {
-		switch width {
-		case 8:
-			w.U8 = append(w.U8, uint8(number))
-		case 16:
-			w.U16 = append(w.U16, uint16(number))
-		case 32:
-			w.U32 = append(w.U32, uint32(number))
-		case 64:
-			w.U64 = append(w.U64, number)
-		}
-	}
-	return w
-}
-
 func drawHybridJob(t *rapid.T, tile int) *lanesort.Job {
 	kind := draw.From(t, "kind", lanesort.Float, lanesort.Float, lanesort.Unsigned, lanesort.Signed)
 	width := draw.From(t, "width", 32, 64)
@@ -64,17 +48,16 @@ func drawHybridJob(t *rapid.T, tile int) *lanesort.Job {
 	g := drawTerrain(t, width, kind, tile)
 	t.Logf("%d keys of %+v", n, g)
 	random := rand.New(rand.NewPCG(uint64(draw.Below(t, "seed", 1<<16)), 0))
-	key := lanesort.Key{Words: wordsOf(width, g.keys(random, n)), Kind: kind, Descending: rapid.Bool().Draw(t, "descending")}
+	keys := g.keys(random, n)
+	key := lanesort.Key{Kind: kind, Descending: rapid.Bool().Draw(t, "descending")}
+	key.Words = drivertest.WordsFrom(width, n, func(i int) uint64 { return keys[i] })
 	if kind == lanesort.Unsigned && rapid.Bool().Draw(t, "some bits") {
 		key.SkipLow, key.SkipHigh = draw.Below(t, "skip low", width/3), draw.Below(t, "skip high", width/3)
 	}
 	job := &lanesort.Job{Op: lanesort.OpSort, Keys: []lanesort.Key{key}}
 	if valueWidth := draw.From(t, "value width", 0, 0, 32, 64); valueWidth > 0 {
-		values := make([]uint64, n)
-		for i := range values {
-			values[i] = random.Uint64()
-		}
-		job.Op, job.Values = draw.From(t, "op", lanesort.OpSort, lanesort.OpPerm), wordsOf(valueWidth, values)
+		job.Op = draw.From(t, "op", lanesort.OpSort, lanesort.OpPerm)
+		job.Values = drivertest.WordsFrom(valueWidth, n, func(int) uint64 { return random.Uint64() })
 	}
 	return job
 }
@@ -118,12 +101,8 @@ func sortCounted(ctx context.Context, s *Sorter, job *lanesort.Job, spare int) e
 
 // Package proptest's cases seldom reach Hybrid's finish.
 func TestHybridOnAnyTerrain(t *testing.T) {
-	checks := 80
-	if testing.Short() {
-		checks = 8
-	}
 	ran, finished := 0, 0
-	draw.Check(t, 1, checks, func(t *rapid.T) {
+	draw.Check(t, 1, 80, func(t *rapid.T) {
 		config := drawHybridConfig(t)
 		input := drawHybridJob(t, config.Tuning.WorkgroupSize*config.Tuning.KeysPerThread)
 		s, err := New(config)

@@ -24,10 +24,10 @@ func samples[W Word]() []W {
 	return words
 }
 
-func checkRank[W Word, T cmp.Ordered](t *testing.T, o Order, value func(W) T) {
+func checkRank[W Word, T Word | int8 | int16 | int32 | int64 | float32 | float64](t *testing.T, o Order, value func(W) T) {
 	t.Helper()
 	words := samples[W]()
-	isNaN := func(w W) bool { v := value(w); return v != v }
+	isNaN := func(w W) bool { return math.IsNaN(float64(value(w))) }
 	for _, o.Descending = range []bool{false, true} {
 		for _, a := range words {
 			if rank := Rank(o, a); rank>>o.Bits(Width[W]()) != 0 {

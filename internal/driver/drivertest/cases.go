@@ -86,7 +86,8 @@ type generator struct {
 	n int
 }
 
-func wordsFrom(width, n int, word func(i int) uint64) (w lanesort.Words) {
+// WordsFrom returns n words of that width.
+func WordsFrom(width, n int, word func(i int) uint64) (w lanesort.Words) {
 	for i := range n {
 		switch value := word(i); width {
 		case 8:
@@ -120,7 +121,7 @@ func wordAt(w lanesort.Words, i int) uint64 {
 func (g generator) key(width int, kind lanesort.KeyKind) lanesort.Key {
 	sign := uint64(1) << (width - 1)
 	common := []uint64{0, sign, math.MaxUint64, sign - 1, keybits.Infinity[uint64]() >> (64 - width), 1}
-	return lanesort.Key{Kind: kind, Words: wordsFrom(width, g.n, func(int) uint64 {
+	return lanesort.Key{Kind: kind, Words: WordsFrom(width, g.n, func(int) uint64 {
 		if g.IntN(2) == 0 {
 			return common[g.IntN(len(common))]
 		}
@@ -141,11 +142,11 @@ func skipping(key lanesort.Key, low, high int) lanesort.Key {
 func distinct(i int) uint64 { return ^uint64(i) * 0x9E3779B97F4A7C15 }
 
 func (g generator) sort(key lanesort.Key, valueBits int) lanesort.Job {
-	return lanesort.Job{Op: lanesort.OpSort, Keys: []lanesort.Key{key}, Values: wordsFrom(valueBits, g.n, distinct)}
+	return lanesort.Job{Op: lanesort.OpSort, Keys: []lanesort.Key{key}, Values: WordsFrom(valueBits, g.n, distinct)}
 }
 
 func (g generator) perm(indexBits int, columns ...lanesort.Key) lanesort.Job {
-	return lanesort.Job{Op: lanesort.OpPerm, Keys: columns, Values: wordsFrom(indexBits, g.n, distinct)}
+	return lanesort.Job{Op: lanesort.OpPerm, Keys: columns, Values: WordsFrom(indexBits, g.n, distinct)}
 }
 
 func (g generator) along(job lanesort.Job, length, stride int) lanesort.Job {
@@ -169,7 +170,7 @@ func (g generator) segmented(job lanesort.Job) lanesort.Job {
 
 func (g generator) top(job lanesort.Job, k int) lanesort.Job {
 	job.Op, job.K = lanesort.OpTopK, k
-	job.Values = wordsFrom(job.Values.Bits(), k*g.n/cmp.Or(job.Layout.Length, g.n), distinct)
+	job.Values = WordsFrom(job.Values.Bits(), k*g.n/cmp.Or(job.Layout.Length, g.n), distinct)
 	return job
 }
 

@@ -34,9 +34,9 @@ func (b *bench) testWhole(t *testing.T) {
 
 func (b *bench) testNothingToCompare(t *testing.T) {
 	keys := func(n, skip int) []lanesort.Key {
-		return []lanesort.Key{{Words: wordsFrom(32, n, distinct), SkipLow: skip}}
+		return []lanesort.Key{{Words: WordsFrom(32, n, distinct), SkipLow: skip}}
 	}
-	indices := func(n int) lanesort.Words { return wordsFrom(64, n, distinct) }
+	indices := func(n int) lanesort.Words { return WordsFrom(64, n, distinct) }
 	s := b.spy()
 	d := open(t, s, driver.Config{})
 	for _, job := range []*lanesort.Job{
