@@ -14,7 +14,7 @@ const (
 	pacerWords   = 1 << 22 // within a large GPU's cache, so that its clock sets the pace
 	pacerRepeats = 512
 	pacerSlack   = 1.07
-	calibration  = 200 * time.Millisecond
+	calibration  = time.Second // long enough for an idle clock to rise
 	maxWarmUp    = 2 * time.Second
 )
 
