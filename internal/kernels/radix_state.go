@@ -15,7 +15,7 @@ const (
 	// TalliesWords is the size of Tallies without its status tables.
 	TalliesWords = 32 + (MaxDigits+maxValueDigits)*Radix
 	// BucketStartsOffset is where Schedule has the lowest digit's bucket starts.
-	BucketStartsOffset = 8 + 4*Slots
+	BucketStartsOffset = 7 + 4*Slots
 	// ScheduleWords is the size of Schedule.
 	ScheduleWords = BucketStartsOffset + MaxDigits*Radix
 	// CutWords is the size of Cut.

@@ -37,7 +37,6 @@ struct Schedule {
     finish_stride: u32,   // keys from one finishing tile to the next; 0 if there are none
     open_low: u32,        // the rank bits that those passes leave unsorted
     open_high: u32,
-    unused: u32,
     slots: array<Slot, SLOTS>,
     bucket_starts: array<u32, 2048>,
 }
