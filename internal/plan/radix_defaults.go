@@ -41,7 +41,7 @@ type element struct {
 }
 
 // nvidiaDefaults are from lanesort probe and lanesort bench on an H200. Its
-// processors ran one workgroup of these sizes at a time, so tiles are as large as
+// processors seem to run one workgroup of these sizes at a time, so tiles are as large as
 // workgroup memory and registers allow, and persistent.
 var nvidiaDefaults = map[element]radixDefaults{
 	{}:                           nvidia(22, tileShape{threads: 512, keys: 21}, 3<<19),
