@@ -31,6 +31,10 @@ func TestPlansOfHugeJobs(t *testing.T) {
 				checkPortions(t, shape, info)
 			}
 		}
+		for _, length := range []int{1 << 15, 1 << 16, 1 << 17} {
+			rows := lanesort.Layout{Length: length, Stride: 1}
+			checkPortions(t, plan.Shape{Op: lanesort.OpPerm, N: 1 << 22, KeyWords: 1, ValueWords: 1, Layout: rows, KeysExpendable: true}, info)
+		}
 	}
 }
 

@@ -20,11 +20,15 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) {
 	home, spare := s.data, b.spareFor(s, n)
 	// A permutation carries a copy of the keys, until its last pass.
 	copiesKeys := s.elements.Numbered && !s.elements.Indirect
-	if copiesKeys {
-		if passes == 1 {
-			n = 1
-		}
+	switch {
+	case !copiesKeys:
+	case passes == 1:
+		home.keys = b.buffer(Scratch, s.elements.Key.Words)
+	case !b.shape.KeysExpendable || s.slices.kind == kernels.Ragged:
 		home.keys = b.buffer(Scratch, n*s.elements.Key.Words)
+	case passes%2 == 0:
+		// Once the tiles have read the keys, their buffer can be the other of the two.
+		home.keys, spare.keys = spare.keys, home.keys
 	}
 
 	for parity := range 2 {
