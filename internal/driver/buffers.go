@@ -16,13 +16,6 @@ const (
 
 func bytesOf(words int) int64 { return wordBytes * int64(words) }
 
-func planBytes(p *plan.Plan) (total int64) {
-	for _, buffer := range p.Buffers {
-		total += bytesOf(buffer.Words)
-	}
-	return total
-}
-
 // Find returns p's buffer with that role, or plan.None.
 func Find(p *plan.Plan, role plan.Role) plan.BufferID {
 	return plan.BufferID(slices.IndexFunc(p.Buffers, func(b plan.Buffer) bool { return b.Role == role }))

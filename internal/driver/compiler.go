@@ -44,7 +44,7 @@ func (c *Compiler) planWithin(ctx context.Context, shape plan.Shape, tuning lane
 	if err != nil {
 		return nil, err
 	}
-	if need := planBytes(p); need > limit {
+	if need := p.Bytes(); need > limit {
 		return nil, fmt.Errorf("%w: %d keys need %d bytes of device memory, and MaxDeviceBytes leaves %d",
 			lanesort.ErrTooLarge, shape.N, need, limit)
 	}

@@ -50,7 +50,7 @@ func checkPortions(t *testing.T, shape plan.Shape, info device.Info) (portions i
 	if err != nil {
 		t.Fatal(err)
 	}
-	copies := float64(planBytes(p)) / float64(bytesOf(shape.N*(shape.KeyWords+shape.ValueWords)))
+	copies := float64(p.Bytes()) / float64(bytesOf(shape.N*(shape.KeyWords+shape.ValueWords)))
 	if shape.N >= 1<<30 || copies > 2*1.15 {
 		t.Fatalf("a portion %+v takes %.2f copies", shape, copies)
 	}

@@ -33,7 +33,7 @@ func (c *call) whole(ctx context.Context, p *portion) error {
 	if err != nil {
 		return err
 	}
-	need := planBytes(chosen)
+	need := chosen.Bytes()
 	if need >= c.tooMany {
 		return fmt.Errorf("%w: %d keys need %d bytes", device.ErrOutOfMemory, shape.N, need)
 	}

@@ -47,9 +47,7 @@ func (r *resident[K]) time(ctx context.Context, result *Result) error {
 		return err
 	}
 	result.Device, result.Tuning = r.dev.Info().Name, p.Tuning
-	for _, buffer := range p.Buffers {
-		result.DeviceBytes += 4 * int64(buffer.Words)
-	}
+	result.DeviceBytes = p.Bytes()
 	if err := r.upload(ctx); err != nil {
 		return err
 	}

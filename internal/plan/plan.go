@@ -100,3 +100,11 @@ func (p *Plan) ResultOf(input Role) Role {
 	}
 	return input
 }
+
+// Bytes returns the device memory that the plan's buffers take.
+func (p *Plan) Bytes() (total int64) {
+	for _, buffer := range p.Buffers {
+		total += 4 * int64(buffer.Words)
+	}
+	return total
+}

@@ -56,7 +56,7 @@ func (b *builder) newSweep(lowBit, bits int, splitters BufferID) (*sweep, error)
 	if pass.Ballot() {
 		b.Tuning.Ranking = lanesort.Ballot
 	}
-	workgroups := ceilDiv(b.shape.N, kernels.RadixLanes/kernels.MinFinishShare)
+	workgroups := MaxKeys // no bound: each tile has its own
 	if start.persistent {
 		workgroups = mostProcessors * (b.info.Limits.WorkgroupBytes / pass.WorkgroupBytes())
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/layout"
 )
 
 // MaxKeys is the most keys in one plan: a status word has 30 bits for a count.
@@ -62,7 +63,7 @@ func (b *builder) route(data arrays) error {
 // radixAlgorithm returns OneSweep or Hybrid, or zero for a comparison sort.
 func (b *builder) radixAlgorithm() lanesort.Algorithm {
 	s := b.shape
-	flat := len(s.Layout.Segments) == 0 && (s.Layout.Length == 0 || s.Layout.Length == s.N)
+	flat := len(s.Layout.Segments) == 0 && layout.Layout(s.Layout).Count(s.N) == 1
 	sizes := radixDefaultsFor(b.info.Vendor, s.KeyWords, s.ValueWords)
 	switch {
 	case !flat || s.KeyWords > 2 || s.LowMemory:
@@ -81,13 +82,10 @@ func (b *builder) radixAlgorithm() lanesort.Algorithm {
 
 // values returns how many values or indices the shape has.
 func (s Shape) values() int {
-	switch {
-	case s.Op != lanesort.OpTopK:
-		return s.N
-	case s.Layout.Length == 0:
-		return s.K
+	if s.Op == lanesort.OpTopK {
+		return layout.Layout(s.Layout).Count(s.N) * s.K
 	}
-	return s.N / s.Layout.Length * s.K
+	return s.N
 }
 
 func checkBinding(words int64, limits device.Limits) error {

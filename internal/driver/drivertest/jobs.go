@@ -82,14 +82,11 @@ func (b *bench) testTuningRefusedOnAnyInput(t *testing.T) {
 }
 
 // bytesFor returns the device memory that job takes in one piece.
-func bytesFor(t *testing.T, info device.Info, job *lanesort.Job) (total int64) {
+func bytesFor(t *testing.T, info device.Info, job *lanesort.Job) int64 {
 	t.Helper()
 	p, err := plan.Build(driver.ShapeOf(job), info, lanesort.Tuning{})
 	must(t, err)
-	for _, buffer := range p.Buffers {
-		total += 4 * int64(buffer.Words)
-	}
-	return total
+	return p.Bytes()
 }
 
 func (b *bench) testPortions(t *testing.T) {
