@@ -29,7 +29,6 @@
 // untouched. After any other error, or once the context ends, keys and values
 // are still a permutation of the input, with pairs together; a slice of indices
 // holds nothing of use. Nothing writes to any of them after the call returns.
-// The one exception is a GPU that fails in mid-transfer: see gpu.ErrDataLost.
 //
 // A callback's panic reaches the caller's goroutine, and loses no data.
 package lanesort

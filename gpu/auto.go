@@ -135,7 +135,7 @@ func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran *lanesort.In
 			a.record(c, onGPU, job, wasted)
 			return new(c.gpu.Info()), nil, nil
 		}
-		if ctx.Err() != nil || errors.Is(c.gpuErr, ErrDataLost) {
+		if ctx.Err() != nil {
 			return nil, nil, c.gpuErr
 		}
 	}

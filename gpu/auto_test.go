@@ -208,17 +208,6 @@ func TestAutoDoesNotRerunACancelledJob(t *testing.T) {
 	})
 }
 
-func TestAutoDoesNotSortDamagedData(t *testing.T) {
-	const n = 10_000_000
-	onMachine(t, 8, 1, func(m *machine) {
-		m.sort(n, time.Second)
-		m.host.jobs, m.accel.err = 0, ErrDataLost
-		if err := lanesort.Keys(m.t.Context(), m, anyKeys()[:n]); !errors.Is(err, ErrDataLost) || m.host.jobs > 0 {
-			t.Errorf("got %v, and %d jobs on the CPU", err, m.host.jobs)
-		}
-	})
-}
-
 func TestAutoClosesADeviceThatIsStillOpening(t *testing.T) {
 	onMachine(t, 8, 1, func(m *machine) {
 		m.sort(20_000_000, 200*time.Millisecond)

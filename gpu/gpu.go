@@ -27,10 +27,6 @@ var (
 	// ErrDeviceLost reports a device that was reset or removed. Its Sorter stays
 	// unusable: close it, and open another.
 	ErrDeviceLost = device.ErrLost
-	// ErrDataLost reports a device that failed part-way through writing a result
-	// to the host. It is the only error after which a slice is not a permutation
-	// of the input.
-	ErrDataLost = device.ErrDataLost
 	// ErrOutOfMemory reports a device too full for a [Buffer], a [Plan] or even a
 	// small portion of a job. The Sorter stays usable.
 	ErrOutOfMemory = device.ErrOutOfMemory

@@ -20,7 +20,7 @@ type Device interface {
 	// Upload copies host words to the device, and is done with them on return.
 	Upload(ctx context.Context, transfers ...Transfer) error
 	// Download waits for earlier work and copies words to the host. It writes
-	// all of them or, on any error but ErrDataLost or on cancellation, none.
+	// all of them or, on any error or on cancellation, none.
 	Download(ctx context.Context, transfers ...Transfer) error
 	// Run queues steps, each of which sees all that earlier ones wrote. It
 	// keeps no reference to them, and may return before they finish.
@@ -37,7 +37,6 @@ type Device interface {
 var (
 	ErrLost        = errors.New("lanesort: the GPU device was lost")
 	ErrOutOfMemory = errors.New("lanesort: out of device memory")
-	ErrDataLost    = errors.New("lanesort: the device failed while its result was being written, so the data is damaged")
 )
 
 // A Kernel is a compiled Shader.

@@ -15,10 +15,12 @@ type copiers struct {
 
 type piece struct {
 	dst, src []uint32
+	old      []uint32      // takes what dst held, unless it is empty
 	left     *atomic.Int32 // pieces of its chunk still to be copied
 }
 
 func (p piece) copy() {
+	copy(p.old, p.dst)
 	copy(p.dst, p.src)
 	p.left.Add(-1)
 }
@@ -40,13 +42,15 @@ func (c *copiers) start(words int) {
 	}
 }
 
-// add arranges for src to be copied to dst, and counts the work in left.
-func (c *copiers) add(dst, src []uint32, left *atomic.Int32) {
-	for len(src) > 0 {
-		n := min(len(src), transfers.pieceWords)
-		p := piece{dst[:n], src[:n], left}
-		dst, src = dst[n:], src[n:]
-		left.Add(1)
+// add arranges for whole to be copied in pieces, and counts them in whole.left.
+func (c *copiers) add(whole piece) {
+	for at := 0; at < len(whole.src); at += transfers.pieceWords {
+		end := min(at+transfers.pieceWords, len(whole.src))
+		p := piece{dst: whole.dst[at:end], src: whole.src[at:end], left: whole.left}
+		if whole.old != nil {
+			p.old = whole.old[at:end]
+		}
+		p.left.Add(1)
 		select {
 		case c.pieces <- p:
 		default:

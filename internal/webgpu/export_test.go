@@ -19,22 +19,24 @@ func UseTinyChunks(t *testing.T) {
 	transfers.chunkWords, transfers.pieceWords, transfers.buffers = 256, 48, 3
 }
 
-// BreakSecondChunk returns a context that, while a download consults it, cancels
-// the mapping of the second chunk, as a device lost just then would.
-func BreakSecondChunk(ctx context.Context, dev device.Device) context.Context {
-	return &saboteur{Context: ctx, d: dev.(*Device)}
+// BreakChunk returns a context that, when a download consults it, cancels the
+// mapping of that chunk, as a device lost just then would.
+func BreakChunk(ctx context.Context, dev device.Device, chunk int) context.Context {
+	return &saboteur{Context: ctx, d: dev.(*Device), chunk: chunk}
 }
 
 type saboteur struct {
 	context.Context
-	d    *Device
-	done bool
+	d     *Device
+	chunk int
+	done  bool
 }
 
+// Nothing has polled since the request, so the mapping is still pending.
 func (s *saboteur) Err() error {
-	if s.d.transfer.requested == 2 && !s.done {
+	if t := &s.d.transfer; t.requested == s.chunk+1 && !s.done {
 		s.done = true
-		s.d.c.Unmap(s.d.down.buffers[1].handle)
+		s.d.c.Unmap(s.d.down.buffers[t.chunks[s.chunk].staging].handle)
 	}
 	return nil
 }

@@ -16,11 +16,8 @@ func (d *Device) pump(ctx context.Context) (err error) {
 	t := &d.transfer
 	t.copiers.start(t.words)
 	for lastProgress := time.Now(); err == nil && t.finished < len(t.chunks); {
-		// A download that has begun to write is past cancelling.
-		if t.isUpload() || t.copying == 0 {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
+		if err := ctx.Err(); err != nil {
+			return err
 		}
 		switch {
 		case t.finished < t.copying && t.left[t.chunks[t.finished].staging].Load() == 0:
@@ -80,11 +77,12 @@ func (d *Device) copyChunk() error {
 	t.copying++
 	mapped := d.c.MappedWords(t.ring.buffers[c.staging].handle, t.ring.mode, c.words)
 	for _, p := range t.parts[c.firstPart:c.endPart] {
-		dst, src := p.host, mapped[p.stagingOffset:][:len(p.host)]
+		staged, left := mapped[p.stagingOffset:][:len(p.host)], &t.left[c.staging]
 		if t.isUpload() {
-			dst, src = src, dst
+			t.copiers.add(piece{dst: staged, src: p.host, left: left})
+		} else {
+			t.copiers.add(piece{dst: p.host, src: staged, old: t.undo.next(len(p.host)), left: left})
 		}
-		t.copiers.add(dst, src, &t.left[c.staging])
 	}
 	return nil
 }

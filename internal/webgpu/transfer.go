@@ -20,6 +20,7 @@ type transfer struct {
 	// How many chunks have reached each stage of the pump.
 	requested, copying, finished int
 
+	undo    undoLog // of a download, for all chunks but the last
 	copiers copiers
 	left    [maxStagingBuffers]atomic.Int32 // by staging buffer: pieces still to be copied
 }
@@ -56,8 +57,7 @@ func (d *Device) Upload(ctx context.Context, list ...device.Transfer) error {
 	return d.pump(ctx)
 }
 
-// Download copies words to the host. Everything that can fail, short of losing
-// the device, is done before the first word is written.
+// Download copies words to the host: all of them or, on an error, none.
 func (d *Device) Download(ctx context.Context, list ...device.Transfer) error {
 	if err := d.enter(ctx); err != nil {
 		return err
@@ -67,19 +67,27 @@ func (d *Device) Download(ctx context.Context, list ...device.Transfer) error {
 	if err := d.beginTransfer(&d.down, list); err != nil {
 		return err
 	}
-	if d.transfer.words == 0 {
+	t := &d.transfer
+	if t.words == 0 {
 		return d.drain(ctx)
 	}
-	for i := range d.transfer.chunks {
-		if err := d.recordChunk(&d.transfer.chunks[i]); err != nil {
+	for i := range t.chunks {
+		if err := d.recordChunk(&t.chunks[i]); err != nil {
 			return err
 		}
 	}
-	err := d.pump(ctx)
-	if err != nil && d.transfer.copying > 0 {
-		// The cause is only quoted, so that nobody takes it for one to retry after.
-		return fmt.Errorf("%w: %s", device.ErrDataLost, err.Error())
+	undoable := t.words
+	for _, p := range t.parts[t.chunks[len(t.chunks)-1].firstPart:] {
+		undoable -= len(p.host)
 	}
+	t.undo = newUndoLog(undoable)
+
+	err := d.pump(ctx)
+	t.copiers.stop()
+	if t.copying == len(t.chunks) {
+		return nil // every word has arrived, whatever became of the device since
+	}
+	t.undo.restore(t.parts)
 	return err
 }
 
@@ -145,6 +153,7 @@ func (d *Device) recordChunk(c *chunk) error {
 func (d *Device) endTransfer() {
 	t := &d.transfer
 	t.copiers.stop()
+	t.undo.release()
 	if abandoned := t.chunks[t.finished:t.requested]; len(abandoned) > 0 && d.c.Lost() == nil {
 		for _, c := range abandoned {
 			d.c.Unmap(t.ring.buffers[c.staging].handle)

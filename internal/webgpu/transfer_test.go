@@ -128,13 +128,14 @@ func TestCancelledDownloadWritesAllOrNothing(t *testing.T) {
 		b := upload(t, d, words)
 		var cancelled int
 		for checks := 0; ; checks += 1 + checks/8 {
-			got := make([]uint32, len(words))
+			before := randomWords(len(words))
+			got := slices.Clone(before)
 			err := d.Download(&countdown{t.Context(), checks}, device.Transfer{Buffer: b, Host: got})
 			if err == nil && slices.Equal(got, words) {
 				break
 			}
-			if !errors.Is(err, context.Canceled) || slices.Max(got) != 0 {
-				t.Fatalf("cancelled at check %d: error %v, and the largest word is %#x", checks, err, slices.Max(got))
+			if !errors.Is(err, context.Canceled) || !slices.Equal(got, before) {
+				t.Fatalf("cancelled at check %d: error %v, host words kept: %t", checks, err, slices.Equal(got, before))
 			}
 			cancelled++
 		}
@@ -190,21 +191,24 @@ func TestDevicesSideBySideUnderCollection(t *testing.T) {
 	}
 }
 
-func TestDownloadSaysWhenItHasWrittenPart(t *testing.T) {
-	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
-		webgpu.UseTinyChunks(t)
-		dev := webgputest.Open(t, runtime)
-		const words = 1000
-		buffer, err := dev.Allocate(words)
-		if err != nil {
-			t.Fatal(err)
-		}
-		// The context is consulted only until the first chunk is copied, which may be at once.
-		for try := 0; err == nil && try < 100; try++ {
-			err = dev.Download(webgpu.BreakSecondChunk(t.Context(), dev), device.Transfer{Buffer: buffer, Host: make([]uint32, words)})
-		}
-		if !errors.Is(err, device.ErrDataLost) {
-			t.Errorf("got %v", err)
+// The ring is shorter than the download, so earlier chunks have been written by then.
+func TestFailedDownloadPutsBackWhatItOverwrote(t *testing.T) {
+	webgpu.UseTinyChunks(t)
+	eachDevice(t, func(t *testing.T, d device.Device) {
+		const split, chunks = 700, 8
+		_, chunkWords := webgpu.StagingShape()
+		words := randomWords(chunks*chunkWords - 50)
+		b := upload(t, d, words)
+		for chunk := range chunks {
+			host := randomWords(len(words))
+			before := slices.Clone(host)
+			err := d.Download(webgpu.BreakChunk(t.Context(), d, chunk),
+				device.Transfer{Buffer: b, Host: host[:split]},
+				device.Transfer{Buffer: b, Offset: split, Host: host[split:]})
+			if err == nil || !slices.Equal(host, before) {
+				t.Fatalf("chunk %d broken: error %v, host words kept: %t", chunk, err, slices.Equal(host, before))
+			}
+			expect(t, d, b, words)
 		}
 	})
 }
