@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"testing"
@@ -31,9 +32,26 @@ func TestPlansOfHugeJobs(t *testing.T) {
 				checkPortions(t, shape, info)
 			}
 		}
-		for _, length := range []int{1 << 15, 1 << 16, 1 << 17} {
-			rows := lanesort.Layout{Length: length, Stride: 1}
-			checkPortions(t, plan.Shape{Op: lanesort.OpPerm, N: 1 << 22, KeyWords: 1, ValueWords: 1, Layout: rows, KeysExpendable: true}, info)
+	}
+}
+
+func TestIndicesInAnyLayoutTakeTwoCopies(t *testing.T) {
+	const n = 1 << 22
+	layouts := []lanesort.Layout{{}}
+	for length := 1 << 10; length <= 1<<17; length *= 2 {
+		layouts = append(layouts,
+			lanesort.Layout{Length: length, Stride: 1},
+			lanesort.Layout{Length: length, Stride: 4},
+			lanesort.Layout{Segments: []int{0, 5, length, 3 * length, 3*length + 1}})
+	}
+	for _, layout := range layouts {
+		for keyWords := 1; keyWords <= 2; keyWords++ {
+			shape := plan.Shape{Op: lanesort.OpPerm, N: n, KeyWords: keyWords, ValueWords: 1, Layout: layout, KeysExpendable: true}
+			checkPortions(t, shape, device.Info{Limits: device.Baseline()})
+			shape.Op = lanesort.OpTopK
+			for shape.K = cmp.Or(layout.Length, n); shape.K > 0 && layout.Segments == nil; shape.K /= 2 {
+				checkPortions(t, shape, device.Info{Limits: device.Baseline()})
+			}
 		}
 	}
 }

@@ -13,13 +13,15 @@ type sorting struct {
 	// data is the input, and takes the result. Keys that are Numbered or
 	// Indirect are only read.
 	data arrays
+	// idle is a buffer that holds nothing yet, and can grow to be the spare for values.
+	idle BufferID
 	// axisPositions asks for indices along the axis, not flat ones.
 	axisPositions bool
 }
 
 // comparisonSort plans OpSort and OpPerm for any layout and any width of key.
 func (b *builder) comparisonSort(data arrays) error {
-	s := sorting{slices: b.slicing(), elements: b.elements(), data: data}
+	s := sorting{slices: b.slicing(), elements: b.elements(), data: data, idle: None}
 	if b.shape.Op == lanesort.OpPerm {
 		s.elements.Numbered = true
 		s.axisPositions = !layout.Layout(b.shape.Layout).Whole() && s.slices.kind != kernels.Ragged
@@ -114,7 +116,12 @@ func (s sorting) kernel(block kernels.Block) kernels.Sort {
 // spareFor returns scratch for n of the elements that s moves. One element
 // serves as a placeholder for a binding that a step has but does not write.
 func (b *builder) spareFor(s sorting, n int) arrays {
-	spare := arrays{s.data.keys, b.buffer(Scratch, n*s.elements.ValueWords)}
+	spare := arrays{s.data.keys, s.idle}
+	if words := n * s.elements.ValueWords; s.idle == None {
+		spare.values = b.buffer(Scratch, words)
+	} else {
+		b.Buffers[s.idle].Words = max(b.words(s.idle), words)
+	}
 	if !s.elements.Indirect {
 		spare.keys = b.buffer(Scratch, n*s.elements.Key.Words)
 	}

@@ -18,13 +18,17 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) {
 		n = b.words(s.data.values)
 	}
 	home, spare := s.data, b.spareFor(s, n)
+	if s.slices.kind == kernels.Ragged && b.shape.KeysExpendable && !s.elements.Indirect {
+		// Segments have their indices filled in, so they sort in place as pairs do.
+		s.elements.Numbered = false
+	}
 	// A permutation carries a copy of the keys, until its last pass.
 	copiesKeys := s.elements.Numbered && !s.elements.Indirect
 	switch {
 	case !copiesKeys:
 	case passes == 1:
 		home.keys = b.buffer(Scratch, s.elements.Key.Words)
-	case !b.shape.KeysExpendable || s.slices.kind == kernels.Ragged:
+	case !b.shape.KeysExpendable:
 		home.keys = b.buffer(Scratch, n*s.elements.Key.Words)
 	case passes%2 == 0:
 		// Once the tiles have read the keys, their buffer can be the other of the two.

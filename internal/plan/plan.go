@@ -56,7 +56,7 @@ const (
 	Scratch     Role = iota // the plan's own; its contents need not be kept or cleared
 	Table                   // the driver uploads Buffer.Data
 	Keys                    // input, and the result of OpSort and OpSplit; other ops only read it
-	Values                  // like Keys, but OpPerm and OpTopK only write it
+	Values                  // like Keys, but OpPerm and OpTopK only write it, and it can be longer than their result
 	SplitKeys               // where OpSplit leaves Keys, if not in place
 	SplitValues             // and Values
 	Splitters               // input: the bounds, as keys

@@ -21,12 +21,12 @@ func (b *builder) topK(data arrays) error {
 	if k == 0 {
 		return nil
 	}
-	step := func(kernel kernels.Variant, from, to BufferID, own ...int) {
-		params := append([]int{keys.longest, keys.stride, b.words(to), k}, own...)
-		b.eachThread(b.step(kernel, []BufferID{from, to}, params...), b.words(to))
+	step := func(kernel kernels.Variant, from, to BufferID, outputs int, own ...int) {
+		params := append([]int{keys.longest, keys.stride, keys.count * outputs, k}, own...)
+		b.eachThread(b.step(kernel, []BufferID{from, to}, params...), keys.count*outputs)
 	}
 	indices := func(slices slicing) sorting {
-		s := sorting{slices: slices, elements: b.elements()}
+		s := sorting{slices: slices, elements: b.elements(), idle: data.values}
 		s.data = arrays{data.keys, b.buffer(Scratch, slices.count*slices.longest)}
 		return s
 	}
@@ -41,15 +41,15 @@ func (b *builder) topK(data arrays) error {
 		final = indices(denseSlices(keys.count, k*heatSize+keys.longest%heatSize))
 		champions.elements.Indirect, final.elements.Indirect = true, true
 
-		step(kernels.TopChampions{Key: b.keyFormat(), WorkgroupSize: b.loneThreads()}, data.keys, champions.data.values, heats, heatSize)
+		step(kernels.TopChampions{Key: b.keyFormat(), WorkgroupSize: b.loneThreads()}, data.keys, champions.data.values, heats, heats, heatSize)
 		if err := b.sortSlices(champions); err != nil {
 			return err
 		}
-		step(kernels.TopFinalists{WorkgroupSize: b.loneThreads()}, champions.data.values, final.data.values, heats, heatSize)
+		step(kernels.TopFinalists{WorkgroupSize: b.loneThreads()}, champions.data.values, final.data.values, final.slices.longest, heats, heatSize)
 	}
 	if err := b.sortSlices(final); err != nil {
 		return err
 	}
-	step(kernels.TopWinners{WorkgroupSize: b.loneThreads()}, final.data.values, data.values, final.slices.longest, final.slices.stride)
+	step(kernels.TopWinners{WorkgroupSize: b.loneThreads()}, final.data.values, data.values, k, final.slices.longest, final.slices.stride)
 	return nil
 }
