@@ -10,7 +10,7 @@ using u32 = uint32_t;
 using u64 = unsigned long long;
 using i64 = long long;
 
-enum class Distribution { uniform, unit, normal, zipf, few, sorted };
+enum class Distribution { uniform, unit, normal, zipf, few, sorted, repeats, gaps };
 
 constexpr u64 golden = 0x9e3779b97f4a7c15;
 
@@ -39,6 +39,7 @@ __device__ inline u64 fraction(Distribution d, u64 i, u64 n) {
     }
     case Distribution::zipf: return mix(zipf_rank(i));
     case Distribution::few: return mix(mix(i) >> 60);
+    case Distribution::repeats: return mix(mix(i) % (n / 500 + 1));
     case Distribution::sorted: return ~0ull / n * i;
     default: return mix(i);
   }
@@ -52,7 +53,8 @@ __device__ K key(Distribution d, u64 i, u64 n) {
   u64 f = fraction(d, i, n);
   if constexpr (std::is_floating_point_v<K>) {
     if (d == Distribution::normal) return K(double(i64(f - (6ull << 60))) * 0x1p-60);
-    if (d != Distribution::uniform) return sizeof(K) == 4 ? K(f >> 40) * K(0x1p-24) : K(f >> 11) * K(0x1p-53);
+    if (d == Distribution::gaps && f % 100 == 0) f = ~0ull >> 1;
+    else if (d != Distribution::uniform) return sizeof(K) == 4 ? K(f >> 40) * K(0x1p-24) : K(f >> 11) * K(0x1p-53);
   } else if constexpr (std::is_signed_v<K>) {
     f ^= 1ull << 63;
   }

@@ -41,6 +41,7 @@ const std::map<std::string, Result (*)(const Row&)> works = {
 const std::map<std::string, Distribution> distributions = {
     {"uniform", Distribution::uniform}, {"unit", Distribution::unit}, {"normal", Distribution::normal},
     {"zipf", Distribution::zipf},       {"few", Distribution::few},   {"sorted", Distribution::sorted},
+    {"repeats", Distribution::repeats}, {"gaps", Distribution::gaps},
 };
 
 Row parse(const std::string& text) {

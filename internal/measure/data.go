@@ -21,9 +21,11 @@ const (
 	Zipf    Distribution = "zipf"    // of 2^24 random values, the k-th has weight 1/k
 	Few     Distribution = "few"     // 16 random values
 	Sorted  Distribution = "sorted"  // evenly spaced
+	Repeats Distribution = "repeats" // random values, each about 500 times
+	Gaps    Distribution = "gaps"    // as Unit, but one float in a hundred is a NaN
 )
 
-var distributions = []Distribution{Uniform, Unit, Normal, Zipf, Few, Sorted}
+var distributions = []Distribution{Uniform, Unit, Normal, Zipf, Few, Sorted, Repeats, Gaps}
 
 type key interface {
 	uint32 | int32 | float32 | uint64 | int64 | float64
@@ -64,6 +66,8 @@ func (d Distribution) fractions(n uint64) func(i uint64) uint64 {
 		return func(i uint64) uint64 { return mix(zipfRank(i)) }
 	case Few:
 		return func(i uint64) uint64 { return mix(mix(i) >> 60) }
+	case Repeats:
+		return func(i uint64) uint64 { return mix(mix(i) % (n/500 + 1)) }
 	case Sorted:
 		step := math.MaxUint64 / n
 		return func(i uint64) uint64 { return step * (i % n) }
@@ -86,6 +90,8 @@ func generate[K key](keys []K, d Distribution, first int) uint64 {
 			switch f := fraction(uint64(first + i)); {
 			case bits:
 				keys[i] = fromTopBits[K](f ^ sign)
+			case d == Gaps && f%100 == 0:
+				keys[i] = fromTopBits[K](math.MaxInt64)
 			case bell:
 				keys[i] = K(float64(int64(f-6<<60)) * 0x1p-60)
 			case wordsIn[K]() == 1:

@@ -48,3 +48,14 @@ func TestFewAndSorted(t *testing.T) {
 		t.Error("sorted is not")
 	}
 }
+
+func TestRepeatsAndGaps(t *testing.T) {
+	repeats := draw[uint32](Repeats)
+	slices.Sort(repeats)
+	if n := len(slices.Compact(repeats)); n != 201 {
+		t.Errorf("repeats has %d values", n)
+	}
+	if n := len(slices.DeleteFunc(draw[float64](Gaps), math.IsNaN)); n < 98_800 || n > 99_200 {
+		t.Errorf("gaps has %d numbers", n)
+	}
+}
