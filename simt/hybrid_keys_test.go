@@ -24,6 +24,7 @@ type terrain struct {
 	// Keys come in clusters that differ in their low Jitter bits.
 	Cluster, Jitter int
 	Intruder        string
+	Missing         int // floats in a hundred that are NaNs
 }
 
 func drawTerrain(t *rapid.T, width int, kind lanesort.KeyKind, tile int) terrain {
@@ -35,7 +36,7 @@ func drawTerrain(t *rapid.T, width int, kind lanesort.KeyKind, tile int) terrain
 		// Around the small bins, the free comparisons, the largest bin and a finishing tile.
 		Cluster:  draw.From(t, "cluster", 1, 1, 1, 2, 5, 6, 9, 40, 1023, 1024, tile/2, tile, 3*tile/2, 2*tile+1),
 		Jitter:   draw.From(t, "jitter", 0, 1, 3, draw.Below(t, "bits", width/2)),
-		Intruder: draw.From(t, "intruder", "", "", "", "", "", "", "zeros", "zeros", "tiny", "tiny", "any", "both zeros", "infinity", "NaN"),
+		Intruder: draw.From(t, "intruder", "", "", "", "", "", "", "zeros", "zeros", "tiny", "tiny", "any", "both zeros", "infinity", "NaN", "all kinds"),
 	}
 	if kind != lanesort.Float {
 		return g
@@ -44,11 +45,12 @@ func drawTerrain(t *rapid.T, width int, kind lanesort.KeyKind, tile int) terrain
 	if width == 64 {
 		least, most = -1074, 1023
 	}
-	g.Form = draw.From(t, "float form", "uniform", "uniform", "normal", "narrow", "exponents", "bits")
+	g.Form = draw.From(t, "float form", "uniform", "uniform", "normal", "narrow", "exponents", "bits", "any bits")
 	g.Signs = draw.From(t, "signs", "both", "positive", "negative")
 	g.Exponent = draw.From(t, "exponent", 0, most-2, least+draw.Below(t, "above the least", 64), draw.Below(t, "near one", 100)-50)
 	g.Landmark = g.float(math.Ldexp(1, g.Exponent))
 	g.Spread = draw.Below(t, "bits", width-5)
+	g.Missing = draw.From(t, "missing", 0, 0, 0, 1, 50, 99)
 	return g
 }
 
@@ -67,6 +69,8 @@ func (g terrain) centre(random *rand.Rand) (key uint64) {
 		key = g.Landmark + lowBits(random, g.Spread) - min(1<<g.Spread>>1, g.Landmark)
 	case "twin digits":
 		key = lowBits(random, 8)*0x0101<<max(g.Width-16, 0) | lowBits(random, g.Width)>>16
+	case "any bits":
+		key = lowBits(random, g.Width)
 	case "uniform":
 		key = g.float(math.Ldexp(random.Float64(), g.Exponent))
 	case "normal":
@@ -82,9 +86,14 @@ func (g terrain) centre(random *rand.Rand) (key uint64) {
 	return key
 }
 
-func (g terrain) intruder(random *rand.Rand) uint64 {
+func (g terrain) intruder(random *rand.Rand, kind string) uint64 {
 	sign := lowBits(random, 1) << (g.Width - 1)
-	switch g.Intruder {
+	switch kind {
+	case "all kinds":
+		kinds := []string{"both zeros", "tiny", "huge", "infinity", "NaN"}
+		return g.intruder(random, kinds[random.IntN(len(kinds))])
+	case "huge":
+		return sign | (g.float(math.Inf(1)) - 1 - lowBits(random, 2))
 	case "zeros":
 		return 0
 	case "both zeros":
@@ -108,14 +117,17 @@ func (g terrain) keys(random *rand.Rand, n int) []uint64 {
 			centre = g.centre(random)
 		}
 		keys[i] = centre ^ lowBits(random, g.Jitter)
-		// A -0 would keep floats from the finish, so only an intruder brings one.
+		// A -0 would keep bare floats from the finish, so only an intruder brings one.
 		if g.Kind == lanesort.Float && keys[i] == 1<<(g.Width-1) {
 			keys[i] = 0
+		}
+		if random.IntN(100) < g.Missing {
+			keys[i] = g.intruder(random, "NaN")
 		}
 	}
 	if g.Intruder != "" {
 		for range 1 + random.IntN(12) {
-			keys[random.IntN(n)] = g.intruder(random)
+			keys[random.IntN(n)] = g.intruder(random, g.Intruder)
 		}
 	}
 	random.Shuffle(n, func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })

@@ -51,6 +51,7 @@ func drawHybridJob(t *rapid.T, tile int) *lanesort.Job {
 	keys := g.keys(random, n)
 	key := lanesort.Key{Kind: kind, Descending: rapid.Bool().Draw(t, "descending")}
 	key.Words = drivertest.WordsFrom(width, n, func(i int) uint64 { return keys[i] })
+	key.NaNLast = kind == lanesort.Float && rapid.Bool().Draw(t, "NaN last")
 	if kind == lanesort.Unsigned && rapid.Bool().Draw(t, "some bits") {
 		key.SkipLow, key.SkipHigh = draw.Below(t, "skip low", width/3), draw.Below(t, "skip high", width/3)
 	}

@@ -97,14 +97,15 @@ func (h Histogram) maxDigits() int {
 	return h.Digits.Key.Words * 32 / DigitBits
 }
 
-// WorkgroupBytes covers the counters, and the words of histogram_findings.wgsl.
+// WorkgroupBytes covers the counters, and the words of histogram_findings.wgsl
+// and histogram_floats.wgsl.
 func (h Histogram) WorkgroupBytes() int {
 	counters := h.maxDigits() * Radix
 	switch {
 	case h.Digits.ByValue:
 		return workgroupBytes(counters)
 	case h.Digits.Key.Float:
-		return workgroupBytes(counters, 1, 1, 1)
+		return workgroupBytes(counters, 1, 1, 1, 1, 1)
 	}
 	return workgroupBytes(counters, 1)
 }

@@ -15,7 +15,7 @@ const (
 	// TalliesWords is the size of Tallies without its status tables.
 	TalliesWords = 32 + (MaxDigits+maxValueDigits)*Radix
 	// BucketStartsOffset is where Schedule has the lowest digit's bucket starts.
-	BucketStartsOffset = 7 + 4*Slots
+	BucketStartsOffset = 9 + 4*Slots
 	// ScheduleWords is the size of Schedule.
 	ScheduleWords = BucketStartsOffset + MaxDigits*Radix
 	// CutWords is the size of Cut.
@@ -59,6 +59,8 @@ type Digits struct {
 	Key       KeyFormat
 	Splitters bool // digits are those of the key's bucket, not of its rank
 	ByValue   bool // or those of a float's value in fixed point
+	// PlainFloats makes ByValue serve only input without a NaN, an infinity or -0.
+	PlainFloats bool
 }
 
 func (f Digits) defines(workgroupSize int) *defines {
@@ -66,6 +68,7 @@ func (f Digits) defines(workgroupSize int) *defines {
 	f.Key.define(d)
 	d.flag("SPLITTERS", f.Splitters)
 	d.flag("BY_VALUE", f.ByValue)
+	d.flag("PLAIN_FLOATS", f.PlainFloats)
 	d.flag("PLAIN_INTEGERS", !f.Splitters && !f.Key.Float)
 	d.constant("SLOTS", Slots)
 	return d

@@ -7,11 +7,13 @@ import (
 
 func (s *sweep) planFinish() {
 	digits := s.pass.Digits
+	bare := s.wholeKeys() && s.shape.KeyWords == 1
 	digits.ByValue = digits.Key.Float
+	digits.PlainFloats = digits.ByValue && bare
 	finish := kernels.Finish{
 		Digits:     digits,
 		ValueWords: s.shape.ValueWords,
-		Bare:       s.wholeKeys() && s.shape.KeyWords == 1,
+		Bare:       bare,
 		Persistent: s.pass.Persistent,
 	}
 	start := radixDefaultsFor(s.info.Vendor, s.shape.KeyWords, s.shape.ValueWords).finish
@@ -47,10 +49,21 @@ func (s *sweep) hybridStages(keys BufferID) {
 	s.finishRuns()
 	if byValue {
 		s.histogram(s.home.keys, s.home.keys, kernels.UnfinishedAtHome)
-		s.histogram(s.spare.keys, s.spare.keys, kernels.UnfinishedInSpare)
 	}
-	// These may start on either side, and must end at home.
-	s.passes(kernels.Remaining, 0, (s.digits+2)&^1)
+	slots := s.digits
+	if !s.leadsInPairs() {
+		if byValue {
+			s.histogram(s.spare.keys, s.spare.keys, kernels.UnfinishedInSpare)
+		}
+		slots = (s.digits + 2) &^ 1 // they may start on either side, and must end at home
+	}
+	s.passes(kernels.Remaining, 0, slots)
+}
+
+// leadsInPairs reports whether the leading passes are two or none, because one is too
+// few and three would not pay. No steps need then be queued for data in the spare buffers.
+func (s *sweep) leadsInPairs() bool {
+	return s.rankDigits == 4 && !s.shape.CountOnDevice && s.shape.N > kernels.Radix*s.finish.Tile()
 }
 
 func (s *sweep) finishRuns() {

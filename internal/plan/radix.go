@@ -167,7 +167,8 @@ func (s *sweep) passes(stage kernels.Stage, first, end int) {
 	bindings := []BufferID{s.gates, None, s.countOr(s.home.keys), None, s.tallies, s.schedule}
 	step := s.radixStep(kernels.Schedule{Digits: s.pass.Digits, WorkgroupSize: s.plainThreads()}, bindings,
 		s.shape.N, oneIf(s.shape.CountOnDevice), int(stage), s.pass.Tile(), s.finish.Tile(),
-		s.workgroups, min(s.info.Limits.DispatchGroups, MaxKeys), s.gateParts(), oneIf(s.wholeKeys()), s.rankDigits)
+		s.workgroups, min(s.info.Limits.DispatchGroups, MaxKeys), s.gateParts(), oneIf(s.wholeKeys()), s.rankDigits,
+		oneIf(s.leadsInPairs()))
 	s.dispatch(step, 1+s.digits)
 
 	groups := min(s.tiles(), s.workgroups)

@@ -18,8 +18,8 @@ func TestRadixSortsOnDevice(t *testing.T) {
 		t.Skip("compiles many kernels")
 	}
 	onSoftware := map[webgpu.Runtime][]string{
-		webgpu.Bundled: {"bare floats", "ties in the tags"},
-		webgpu.Native:  {"bare keys that repeat", "floats about zero"},
+		webgpu.Bundled: {"bare floats", "NaNs in the spare buffers"},
+		webgpu.Native:  {"bare keys that repeat", "many NaNs last"},
 	}
 	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
 		info := webgputest.Open(t, runtime).Info()

@@ -81,6 +81,17 @@ func radixCases() []radixCase {
 			return others(random, i, n)
 		}
 	}
+	// Every third key is missing, and no two alike.
+	gappy := func(nan uint64, others pattern) pattern {
+		return func(random *rand.Rand, i, n int) uint64 {
+			if i%3 == 0 {
+				return nan | random.Uint64()
+			}
+			return others(random, i, n)
+		}
+	}
+	narrow := func(random *rand.Rand, _, _ int) uint64 { return math.Float64bits(1 + random.Float64()/(1<<17)) }
+	octaves := func(random *rand.Rand, _, _ int) uint64 { return math.Float64bits(math.Exp2(-200 * random.Float64())) }
 	rising := func(_ *rand.Rand, i, _ int) uint64 { return uint64(i/2) * 0x10101 }
 
 	return []radixCase{
@@ -98,8 +109,15 @@ func radixCases() []radixCase {
 		{"a sign in the leading bytes", lanesort.Hybrid, keysOf(int64Column, 0), signed, 5, true},
 		{"bare floats", lanesort.Hybrid, keysOf(float32Down, 0), normal32, 1, true},
 		{"floats with values", lanesort.Hybrid, keysOf(float32Column, 32), normal32, 1, true},
-		{"floats with a NaN", lanesort.Hybrid, keysOf(float32Column, 0), with(0x7fc0_0000, normal32), 4, false},
-		{"floats with an infinity", lanesort.Hybrid, keysOf(float64Last, 0), with(0x7ff<<52, normal), 8, false},
+		{"bare floats with a NaN", lanesort.Hybrid, keysOf(float32Column, 0), with(0x7fc0_0000, normal32), 4, false},
+		{"bare floats with -0", lanesort.Hybrid, keysOf(float32Column, 0), with(1<<31, normal32), 4, false},
+		{"floats with -0", lanesort.Hybrid, keysOf(float32Column, 32), with(1<<31, normal32), 1, true},
+		{"floats with an infinity", lanesort.Hybrid, keysOf(float64Last, 0), with(0x7ff<<52, normal), 1, true},
+		{"many NaNs first", lanesort.Hybrid, keysOf(float32Column, 32), gappy(0x7fc0_0000, normal32), 2, true},
+		{"many NaNs last", lanesort.Hybrid, keysOf(float64Last, 64), gappy(0x7ff8<<48, normal), 2, true},
+		{"NaNs in the spare buffers", lanesort.Hybrid, keysOf(float64Down, 32), with(math.Float64bits(1.5), gappy(0x7ff8<<48, narrow)), 3, true},
+		{"floats of many octaves", lanesort.Hybrid, keysOf(float64Last, 0), octaves, 1, true},
+		{"floats of any bits", lanesort.Hybrid, keysOf(float64Down, 32), with(0x7ff8<<48, anyBits), 2, true},
 		{"bare keys that repeat", lanesort.Hybrid, keysOf(int32Falling, 0), repeated(scheduledKeys / 10), 1, true},
 	}
 }
@@ -153,6 +171,38 @@ func TestHybridFallsBackOnEveryDigit(t *testing.T) {
 			tiles := (c.n-1)/(c.threads*c.keys) + 1
 			if ran["finish"] == 0 || ran["onesweep"] != c.passes*tiles {
 				t.Errorf("ran %v; want an attempt to finish, and %d passes of %d tiles", ran, c.passes, tiles)
+			}
+		})
+	}
+}
+
+// Past 256 finishing tiles no step is queued for data that the leading passes leave
+// in the spare buffers, so every path must keep it at home.
+func TestHybridLeadsInPairs(t *testing.T) {
+	const n, tile = 26_000, 32 * 2
+	const tiles = (n + tile - 1) / tile
+	limits := simt.AMD()
+	limits.WorkgroupSize = 32
+	unit := func(random *rand.Rand, _, _ int) uint64 { return uint64(math.Float32bits(random.Float32())) }
+	masked := func(random *rand.Rand, _, _ int) uint64 { return random.Uint64() & 0xff00_ffff }
+	twinDigits := func(random *rand.Rand, _, _ int) uint64 {
+		return random.Uint64N(256)*0x0101_0000 | random.Uint64N(1<<16)
+	}
+	for _, c := range []struct {
+		name   string
+		column columnKind
+		key    pattern
+		passes int
+	}{
+		{"finished", float32Column, unit, 2},
+		{"three digits and a copy", uint32Column, masked, 4},
+		{"unfinished", uint32Column, twinDigits, 2 + 4},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			tuning := lanesort.Tuning{Algorithm: lanesort.Hybrid, Ranking: lanesort.Barrier, WorkgroupSize: 32, KeysPerThread: 2}
+			ran := ranFor(t, simt.Config{Limits: limits, Tuning: tuning}, patternJob(keysOf(c.column, 0), n, c.key))
+			if ran.Kernels["onesweep"] != c.passes*tiles {
+				t.Errorf("ran %v; want %d passes of %d tiles", ran.Kernels, c.passes, tiles)
 			}
 		})
 	}

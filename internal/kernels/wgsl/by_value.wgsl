@@ -1,66 +1,62 @@
 // The leading bits of a float divide real data badly: half of all numbers between
 // 0 and 1 share an exponent. So Hybrid's leading passes take their digits from the
-// value in fixed point, within the range that the histogram found.
+// value in fixed point, on the scale of value_scale.wgsl.
+//
+// Signs are applied by multiplying, which GPUs do beside their other integer work.
 
 const FIRST_DIGIT: u32 = 8u;
+
+#include value_scale.wgsl
+
+// 1 for a key that sorts after zero, and -1 for one that sorts before.
+fn direction_of(key: Key) -> u32 {
+    let positive = params.flip_low | 1u;
+    return (high_word(key) >> 31u) * (0u - 2u * positive) + positive;
+}
+
+// The mantissa under its implicit one, with a bit to spare for the sign.
+fn mantissa_of(key: Key) -> Key {
 #if WIDE_KEYS
-const MANTISSA_BITS: u32 = 20u; // in the high word
+    let high = (key.y * scale.lift) | ((key.x >> (MANTISSA_BITS + 2u)) & (scale.lift - 1u));
+    return Key(key.x * scale.lift, (high & ~SIGN) | scale.implicit_one);
 #else
-const MANTISSA_BITS: u32 = 23u;
+    return ((key * scale.lift) & ~SIGN) | scale.implicit_one;
 #endif
-
-var<private> top_exponent: u32;
-var<private> least_value: u32; // its high word
-var<private> value_bits: u32;  // that the high words need, above the least
-
-fn exponent_of(key: Key) -> u32 {
-    return (high_word(key) << 1u) >> (MANTISSA_BITS + 1u);
 }
 
-// Ordered as ranks are, with zero at the sign bit, but it parts the two zeros.
+// Ordered as the ranks of finite keys are, with both zeros at the sign bit.
 fn fixed_point(key: Key) -> Key {
-    // The mantissa under its implicit one, with a bit to spare for the sign.
-    let high = (shifted_left(key, 30u - MANTISSA_BITS) & 0x3fffffffu) | 0x40000000u;
-    let mantissa = with_high_word(high, words_of(key).x << (30u - MANTISSA_BITS));
-    let shift = min(top_exponent - exponent_of(key), 32u * KEY_WORDS - 1u);
-    let magnitude = with_high_word(high >> min(shift, 31u), shifted_right(mantissa, shift));
-    let mirror = select(params.flip_low, ~params.flip_low, high_word(key) >= SIGN);
-    return magnitude ^ with_high_word(mirror ^ SIGN, mirror);
-}
-
-// The least or, with all low bits, the greatest float that has this place_by_sign.
-fn float_at(place: u32, low_bits: u32) -> Key {
-    let mirror = select(0xffffffffu, 0u, place >= SIGN);
-    return with_high_word(place ^ (mirror | SIGN), low_bits ^ mirror);
-}
-
-fn load_scale() {
-    let least = float_at(~atomicLoad(&tallies.least_inverted), 0u);
-    let greatest = float_at(atomicLoad(&tallies.greatest), 0xffffffffu);
-    top_exponent = max(exponent_of(least), exponent_of(greatest));
-    let ends = vec2<u32>(high_word(fixed_point(least)), high_word(fixed_point(greatest)));
-    least_value = min(ends.x, ends.y);
-    value_bits = max(32u - countLeadingZeros(max(ends.x, ends.y) - least_value), 24u);
-}
-
-// Beside an infinity all other values are zero, and keys that tie must not part.
-fn scale_is_usable(findings: u32) -> bool {
-    return (findings & FOUND_LOOKALIKE) == 0u;
+    let shift = min((scale.top - 2u * high_word(key)) >> (MANTISSA_BITS + 1u), scale.most_shift);
+    let mantissa = mantissa_of(key);
+#if WIDE_KEYS
+    // Each word takes the sign by itself, so that digits need only the high one.
+    let magnitude = Key(shifted_right(mantissa, shift) >> 1u, mantissa.y >> min(shift, 31u));
+#else
+    let magnitude = mantissa >> shift;
+#endif
+    return magnitude * direction_of(key) + Key(SIGN);
 }
 
 fn low_bit() -> u32 {
-    return 32u * (KEY_WORDS - 1u) + value_bits - 8u * params.digits;
+    return 32u * (KEY_WORDS - 1u) + scale.bits - 8u * params.digits;
 }
 
 fn radix_number(key: Key) -> Key {
-    return fixed_point(key) - with_high_word(least_value, 0u);
+    let finite = fixed_point(key) - with_high_word(scale.origin, 0u);
+#if PLAIN_FLOATS
+    return finite;
+#else
+    let infinite = (high_word(key) >> 31u) * scale.to_negative_infinity + scale.positive_infinity;
+    let unbounded = with_high_word(select(infinite, params.nan_rank, is_nan(key)), 0u);
+    return select(finite, unbounded, is_unbounded(key));
+#endif
 }
 
 // Whether different keys have different numbers, from lowest to highest. Values
-// near zero lose bits.
+// near zero lose bits. So may 64-bit keys, but no tile is narrow enough to ask.
 fn numbers_are_exact(lowest: Key, highest: Key) -> bool {
     let near_zero = 2u << MANTISSA_BITS;
-    let above = high_word(lowest) + least_value >= SIGN + near_zero;
-    let below = high_word(highest) < SIGN - near_zero - min(least_value, SIGN - near_zero);
+    let above = high_word(lowest) + scale.origin >= SIGN + near_zero;
+    let below = high_word(highest) < SIGN - near_zero - min(scale.origin, SIGN - near_zero);
     return above | below;
 }

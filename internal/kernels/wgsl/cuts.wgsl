@@ -1,6 +1,6 @@
 // After passes on the leading digits, keys that agree in those digits form runs.
 // This moves each multiple of the finishing stride on to the start of a run, so
-// that no run is shared between two workgroups of finish.wgsl.
+// that no run is shared between two workgroups of finish.wgsl. NaNs are in no tile.
 
 struct Params {
 #include radix_params.wgsl
@@ -36,10 +36,12 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         return;
     }
     load_scale();
-    var low = min(cut * schedule.finish_stride, schedule.count);
+    let start = schedule.open_start;
+    let end = schedule.open_end;
+    var low = min(max(cut * schedule.finish_stride, start), end);
     let too_far = low + params.finish_keys;
-    var high = select(min(too_far, schedule.count), 0u, cut == 0u);
-    let run = run_at(max(low, 1u) - 1u);
+    var high = select(min(too_far, end), 0u, low == start);
+    let run = run_at(max(low, start + 1u) - 1u);
     while low < high {
         let middle = (low + high) >> 1u;
         if rank_equal(run_at(middle), run) {
@@ -49,7 +51,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         }
     }
     let before = words_of(run);
-    let after = words_of(run_at(min(low, schedule.count - 1u)) & ~open_bits());
+    let after = words_of(run_at(min(low, end - 1u)) & ~open_bits());
     cuts[cut] = Cut(low, before.x, before.y, after.x, after.y);
     if low == too_far {
         atomicOr(&tallies.findings, FOUND_UNFINISHED);

@@ -3,6 +3,9 @@
 
 #include key.wgsl
 #include key_words.wgsl
+#if FLOAT_KEYS
+#include float_parts.wgsl
+#endif
 
 #if BY_VALUE
 #include by_value.wgsl

@@ -100,8 +100,26 @@ fn give_up() {
 #include finish_store.wgsl
 #endif
 
+// Moves the NaNs, if any, that lie within a stride of the tile's nominal start.
+fn bring_nans_home(tile: u32) {
+    let last = params.nan_rank != 0u;
+    let start = max(tile * schedule.finish_stride, select(0u, schedule.open_end, last));
+    let end = min((tile + 1u) * schedule.finish_stride, select(schedule.open_start, schedule.count, last));
+    for (var i = start + thread; i < end; i += WORKGROUP_SIZE) {
+        home_keys[i] = spare_keys[i];
+#if HAS_VALUES
+        home_values[i] = spare_values[i];
+#endif
+    }
+}
+
 // Returns false if this workgroup or another has given up.
 fn finish_tile(tile: u32) -> bool {
+#if BY_VALUE
+    if schedule.in_spare != 0u {
+        bring_nans_home(tile);
+    }
+#endif
     tile_start = cuts[tile].position;
     tile_count = cuts[tile + 1u].position - tile_start;
     lowest = key_of(vec2<u32>(cuts[tile].after_low, cuts[tile].after_high));

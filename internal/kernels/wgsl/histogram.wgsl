@@ -32,6 +32,7 @@ const UNFINISHED_IN_SPARE: u32 = 2u;
 var<workgroup> counts: array<array<atomic<u32>, RADIX>, MAX_DIGITS>;
 
 var<private> count: u32;
+var<private> keys: array<Key, KEYS_PER_THREAD>; // a batch
 
 #if !BY_VALUE
 #include histogram_findings.wgsl
@@ -43,14 +44,11 @@ fn count_key(key: Key, digit: u32) {
 
 // Takes KEYS_PER_THREAD keys that all exist, with no branch between one and the next.
 fn take_batch(first: u32) {
-    var keys = array<Key, KEYS_PER_THREAD>();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         keys[k] = keys_in[first + k * WORKGROUP_SIZE];
     }
 #if !BY_VALUE
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        note_float(keys[k]);
-    }
+    note_floats();
     if params.copy_keys != 0u {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             keys_out[first + k * WORKGROUP_SIZE] = keys[k];
@@ -112,10 +110,10 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     count = wanted_count();
     let batch = WORKGROUP_SIZE * KEYS_PER_THREAD;
     let start = (params.first_group + group.x) * params.rounds * batch;
-    load_scale();
     if (start >= count) | !is_needed() {
         return;
     }
+    load_scale();
 #if !BY_VALUE
     if thread == 0u {
         clear_findings();
@@ -135,7 +133,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         take_one(i);
     }
 #if !BY_VALUE
-    pool_findings();
+    pool_findings(start, thread);
 #endif
     workgroupBarrier();
 

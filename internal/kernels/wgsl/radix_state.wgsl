@@ -4,19 +4,23 @@ const RADIX: u32 = 256u;
 
 // Cleared before each sort, but for the second status table.
 struct Tallies {
-    tickets: array<atomic<u32>, 28>, // the next tile of each pass
+    tickets: array<atomic<u32>, 25>, // the next tile of each pass
     findings: atomic<u32>,
     crowding: atomic<u32>,           // comparisons spent on crowded bins, in units of 256
-    greatest: atomic<u32>,           // the greatest place_by_sign among floats
+    greatest: atomic<u32>,           // the greatest place_by_sign among finite floats
     least_inverted: atomic<u32>,     // and the complement of the least
+    nans: atomic<u32>,
+    sampled: atomic<u32>,            // a few floats that are neither unbounded nor next to zero
+    exponents: atomic<u32>,          // and the sum of theirs
     histogram: array<atomic<u32>, 2816>, // 8 digits of the rank, and 3 of by_value.wgsl
     status: array<atomic<u32>>,      // two tables of a word for each tile and digit
 }
 
 // Bits of Tallies.findings.
 const FOUND_DESCENT: u32 = 1u;    // the input is not sorted already
-const FOUND_LOOKALIKE: u32 = 2u;  // a key that may tie with other bits: a NaN or -0, or an infinity
-const FOUND_UNFINISHED: u32 = 4u; // a run was too long or too crowded for finish.wgsl
+const FOUND_UNFINISHED: u32 = 2u; // a run was too long or too crowded for finish.wgsl
+const FOUND_UNBOUNDED: u32 = 4u;  // an infinity or a NaN
+const FOUND_NEGATIVE_ZERO: u32 = 8u;
 
 // A pass that the host has queued and schedule.wgsl may put to work. Even slots
 // move the data from the home buffers to the spare ones, and odd slots back.
@@ -37,6 +41,8 @@ struct Schedule {
     finish_stride: u32,   // keys from one finishing tile to the next; 0 if there are none
     open_low: u32,        // the rank bits that those passes leave unsorted
     open_high: u32,
+    open_start: u32,      // the keys that they leave unsorted: all but the NaNs
+    open_end: u32,
     slots: array<Slot, SLOTS>,
     bucket_starts: array<u32, 2048>,
 }

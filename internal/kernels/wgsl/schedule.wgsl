@@ -14,6 +14,7 @@ struct Params {
     dispatch_parts: u32, // into how many dispatches the host split each gated step
     whole_keys: u32,     // whether the keys are all that moves, and all their bits are compared
     rank_digits: u32,    // as digits, but of the rank even where these are by value
+    even_passes: u32,    // whether LEADING must leave the data at home
 }
 
 // Values of Params.stage. Hybrid runs LEADING and then REMAINING; OneSweep runs
@@ -37,6 +38,7 @@ const REMAINING: u32 = 3u;
 var<workgroup> peaks: array<atomic<u32>, 16>;
 
 var<private> count: u32;
+var<private> skipped_nans: u32; // that LEADING puts in their places, with no finish
 
 #include schedule_passes.wgsl
 
@@ -62,7 +64,8 @@ fn find_peaks(thread: u32) {
     var peak = 0u;
     for (var i = 0u; i < PEAK_READS; i++) { // unroll
         let value = min((thread >> 4u) + i * (WORKGROUP_SIZE / 16u), RADIX - 1u);
-        peak = max(peak, atomicLoad(&tallies.histogram[digit * RADIX + value]));
+        let nans = select(0u, skipped_nans, (digit - FIRST_DIGIT < params.digits) & (value == (params.nan_rank & 255u)));
+        peak = max(peak, atomicLoad(&tallies.histogram[digit * RADIX + value]) - nans);
     }
     atomicMax(&peaks[digit], peak);
     workgroupBarrier();
@@ -77,6 +80,9 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
     count = wanted_count();
     let findings = atomicLoad(&tallies.findings);
+#if BY_VALUE
+    skipped_nans = atomicLoad(&tallies.nans);
+#endif
     find_peaks(thread);
     if thread == 0u {
         load_scale();

@@ -66,10 +66,11 @@ fn fill_slots(digits: u32, in_spare: u32, earlier_passes: u32, end_at_home: bool
 // digit with even buckets is taken to be independent of the others. One without
 // seldom is: think of a sign that fills the leading bytes, or of a few values.
 fn split_run(run: u32, peak: u32) -> u32 {
-    let excess = 16u - min(countLeadingZeros(count), 16u);
-    let share = ((peak >> excess) << 15u) / (count >> excess); // of 2^15
+    let keys = count - skipped_nans;
+    let excess = 16u - min(countLeadingZeros(keys), 16u);
+    let share = ((peak >> excess) << 15u) / (keys >> excess); // of 2^15
     let independent = (run >> 15u) * share + (((run & 0x7fffu) * share) >> 15u);
-    return min(peak, select(run, independent, peak <= count / 128u + 16u));
+    return min(peak, select(run, independent, peak <= keys / 128u + 16u));
 }
 
 // Chooses the fewest leading digits that should cut the keys into runs short enough
@@ -77,18 +78,21 @@ fn split_run(run: u32, peak: u32) -> u32 {
 fn schedule_leading(all_passes: u32, allowed: bool) {
     let unequal = unequal_digits(FIRST_DIGIT, params.digits);
     let room = params.finish_keys - params.finish_keys / MIN_FINISH_SHARE;
-    var longest = count;
-    var slack = select(count, 0u, count <= room);
+    var longest = count - skipped_nans;
+    var slack = select(longest, 0u, longest <= room);
     var open_digits = params.digits;
-    while allowed && open_digits > 0u && (slack > room || ((unequal >> (open_digits - 1u)) & 1u) == 0u) {
+    // It takes two digits to part NaNs from numbers.
+    let most_open = params.digits - select(0u, 2u, skipped_nans != 0u);
+    while allowed && open_digits > 0u && (slack > room || open_digits > most_open || ((unequal >> (open_digits - 1u)) & 1u) == 0u) {
         open_digits--;
         longest = split_run(longest, atomicLoad(&peaks[FIRST_DIGIT + open_digits]));
         // Above the mean by more than chance would take any of the runs.
         slack = longest + longest / 8u + params.finish_keys / 32u;
     }
     let leading = (unequal >> open_digits) << open_digits;
+    let passes = countOneBits(leading);
     // Finishing costs a little more than a pass, so it must replace two.
-    let pays = allowed && slack <= room && countOneBits(leading) + 2u <= all_passes;
+    let pays = allowed && slack <= room && passes + 2u <= all_passes && (passes & params.even_passes) == 0u;
     fill_slots(select(0u, leading, pays), 0u, 0u, false);
 
     let stride = select(0u, params.finish_keys - slack, pays);
@@ -97,6 +101,8 @@ fn schedule_leading(all_passes: u32, allowed: bool) {
     schedule.finish_stride = stride;
     schedule.open_low = open_bits.x;
     schedule.open_high = open_bits.y;
+    schedule.open_start = skipped_nans & ~params.nan_rank;
+    schedule.open_end = count - (skipped_nans & params.nan_rank);
     set_gate(SLOTS, ceil_div(tiles + u32(pays), CUTS_WORKGROUP_SIZE));
     set_gate(SLOTS + 1u, min(tiles, params.workgroups));
 }
@@ -104,7 +110,8 @@ fn schedule_leading(all_passes: u32, allowed: bool) {
 fn decide(findings: u32) {
     let unequal = select(0u, unequal_digits(0u, params.rank_digits), (findings & FOUND_DESCENT) != 0u);
     schedule.count = count;
-    schedule.interchangeable = u32(params.whole_keys != 0u && (findings & FOUND_LOOKALIKE) == 0u);
+    let lookalikes = (findings & FOUND_NEGATIVE_ZERO) != 0u || atomicLoad(&tallies.nans) != 0u;
+    schedule.interchangeable = u32(params.whole_keys != 0u && !lookalikes);
     if params.stage == LEADING {
         var allowed = unequal != 0u;
 #if BY_VALUE
