@@ -27,7 +27,7 @@ const insertionLimit = 12
 // the garbage collector frees it once it lies idle.
 func Sort[S ~[]E, E cmp.Ordered](x S) {
 	switch {
-	case len(x) <= insertionLimit:
+	case len(x) <= insertionLimit || !isString[E]() && len(x) <= numeric.RisingLimit(bitsOf[E]()) && x[0] <= x[len(x)-1]:
 		for i := 1; i < len(x); i++ {
 			if e := x[i]; cmp.Less(e, x[i-1]) {
 				x[i] = x[i-1]
@@ -41,6 +41,7 @@ func Sort[S ~[]E, E cmp.Ordered](x S) {
 	case !isString[E]():
 		switch kind := keybits.Kind(kindOf[E]()); {
 		case len(x) <= numeric.MendLimit && numeric.Mend(x, kind):
+		case len(x) <= numeric.SmallLimit && !numeric.Vectorized() && hostsort.MergeRuns(x):
 		case len(x) <= numeric.SmallLimit:
 			numeric.Small(unsafe.Pointer(&x[0]), len(x), bitsOf[E](), kind)
 		default:

@@ -16,7 +16,7 @@ import (
 )
 
 // sortLengths lie on both sides of each change of method on one thread.
-var sortLengths = []int{0, 1, 2, 3, 12, 13, 100, 256, 257, 5000}
+var sortLengths = []int{0, 1, 2, 3, 12, 13, 15, 16, 24, 25, 100, 256, 257, 5000}
 
 func drawn[E any](n int, draw func(r *rand.Rand) E) []E {
 	r := rand.New(rand.NewPCG(4, uint64(n)))

@@ -22,7 +22,10 @@ func Strings(ctx context.Context, pool *workers.Pool, x []string, descending boo
 		return nil
 	}
 	if len(x) <= TinyStrings || len(x) <= patternedStrings && hasPattern(x) {
-		if slices.Sort(x); descending {
+		if len(x) <= TinyStrings || !MergeRuns(x) {
+			slices.Sort(x)
+		}
+		if descending {
 			slices.Reverse(x)
 		}
 		return nil

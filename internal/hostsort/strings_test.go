@@ -44,6 +44,8 @@ var stringPatterns = map[string]func(r *rand.Rand, i, n int) string{
 		}
 		return fmt.Sprintf("%09d", n-i)
 	},
+	"teeth":      func(_ *rand.Rand, i, n int) string { return fmt.Sprintf("%09d", i%(n/5+1)) },
+	"pipe organ": func(_ *rand.Rand, i, n int) string { return fmt.Sprintf("%09d", min(i, n-i)) },
 	"paths": func(r *rand.Rand, _, _ int) string {
 		return "/usr/share/" + randomString(r, "aaab", 1) + "/documentation/" + randomString(r, "xyz", r.IntN(10))
 	},

@@ -37,6 +37,10 @@ func Mend[E cmp.Ordered](x []E, kind keybits.Kind) bool {
 		return false
 	}
 	if falls > rises+2 {
+		if kind == keybits.Float && fallsStrictly(x) {
+			slices.Reverse(x)
+			return true
+		}
 		if kind == keybits.Float && tiesDiffer(x) {
 			return false
 		}
@@ -75,6 +79,13 @@ func ascending[E cmp.Ordered](x []E) int {
 	return len(x) - len(rest) + 1
 }
 
+func fallsStrictly[E cmp.Ordered](x []E) bool {
+	for len(x) > 2 && x[0] > x[1] && x[1] > x[2] {
+		x = x[2:]
+	}
+	return len(x) == 1 || len(x) == 2 && x[0] > x[1]
+}
+
 func isNaN[E cmp.Ordered](e E) bool { return e != e } //nolint:gocritic // only a NaN differs from itself
 
 // tiesDiffer reports whether x could hold floats that tie without being identical.
@@ -87,6 +98,22 @@ func tiesDiffer[E cmp.Ordered](x []E) bool {
 		}
 	}
 	return suspects > 1
+}
+
+// Vectorized reports whether Small has vector networks, which no pattern in the input
+// lets a comparison sort beat.
+func Vectorized() bool { return lanes.Active() != lanes.Go }
+
+// RisingLimit returns the most keys of that width which, unless they fall, a network
+// might sort more slowly than insertion does.
+func RisingLimit(width int) int {
+	switch {
+	case !Vectorized():
+		return 24
+	case width == 64:
+		return 15
+	}
+	return 0
 }
 
 // Small is Keys in ascending order for n keys of width bits, up to SmallLimit,
