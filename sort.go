@@ -40,7 +40,7 @@ func Sort[S ~[]E, E cmp.Ordered](x S) {
 		}
 	case !isString[E]():
 		switch kind := keybits.Kind(kindOf[E]()); {
-		case len(x) <= numeric.MendLimit && numeric.Mend(x, kind):
+		case (len(x) <= numeric.MendLimit || !numeric.Vectorized()) && numeric.Mend(x, kind):
 		case len(x) <= numeric.SmallLimit && !numeric.Vectorized() && hostsort.MergeRuns(x):
 		case len(x) <= numeric.SmallLimit:
 			numeric.Small(unsafe.Pointer(&x[0]), len(x), bitsOf[E](), kind)

@@ -103,6 +103,38 @@ func TestGenericSortsOnEveryKeyType(t *testing.T) {
 	checkGenericSorts(t, sortLengths, func(r *rand.Rand) name { return name(madeUpWord(r)[:r.IntN(5)]) }, identical)
 }
 
+// Patterns take short cuts of their own, and more of them under the purego tag.
+func TestSortOfPatternsKeepsTies(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	sameBits := func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
+	for name, pattern := range map[string]func(i, n int) int{
+		"rising":            func(i, n int) int { return (i - n/2) / 3 },
+		"falling":           func(i, n int) int { return n/2 - i },
+		"falling with ties": func(i, n int) int { return (n/2 - i) / 3 },
+		"constant":          func(int, int) int { return 0 },
+		"teeth":             func(i, n int) int { return i%(n/3+1) - 2 },
+		"pipe organ":        func(i, n int) int { return min(i, n-i) - 2 },
+	} {
+		for _, n := range sortLengths[1:] {
+			for strays := range 12 {
+				x := make([]float64, n)
+				for i := range x {
+					value := float64(pattern(i, n))
+					x[i] = math.Copysign(value, cmp.Or(value, r.Float64()-0.5))
+				}
+				for range strays {
+					x[r.IntN(n)] = []float64{math.NaN(), math.Copysign(0, -1), 0, r.NormFloat64() * float64(n)}[r.IntN(4)]
+				}
+				want := slices.Clone(x)
+				slices.SortStableFunc(want, cmp.Compare)
+				if lanesort.Sort(x); !slices.EqualFunc(x, want, sameBits) {
+					t.Errorf("%d %s with %d strays are wrong", n, name, strays)
+				}
+			}
+		}
+	}
+}
+
 func TestGenericSortsOnSeveralThreads(t *testing.T) {
 	if testing.Short() {
 		t.Skip("sorts long inputs")

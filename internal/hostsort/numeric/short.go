@@ -9,8 +9,8 @@ import (
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
-// MendLimit is the most elements to offer to Mend. Beyond it, Keys is as quick
-// with input that is nearly in order.
+// MendLimit is the most elements to offer to Mend, if Vectorized. Beyond it, Keys
+// is as quick with input that is nearly in order.
 const MendLimit = 512
 
 // Mend sorts numbers, of which there are some, stably if all but a few are in order or in
@@ -46,13 +46,17 @@ func Mend[E cmp.Ordered](x []E, kind keybits.Kind) bool {
 		}
 		slices.Reverse(x)
 	}
+	mostRepairs := 8
+	if rises+falls == 0 && len(x) > MendLimit {
+		mostRepairs = -1 // each stray would travel far, and Keys sets them aside in one pass
+	}
 	// At each descent, the smaller goes back and the larger on, as far as they must.
 	for i, repairs := 1, 0; ; repairs++ {
 		if i += ascending(x[i-1:]) - 1; i == len(x) {
 			return true
 		}
 		small, large := x[i], x[i-1]
-		if isNaN(small) || isNaN(large) || repairs > min(3+i/16, 8) {
+		if isNaN(small) || isNaN(large) || repairs > min(3+i/16, mostRepairs) {
 			return false
 		}
 		j := i - 1
@@ -100,8 +104,8 @@ func tiesDiffer[E cmp.Ordered](x []E) bool {
 	return suspects > 1
 }
 
-// Vectorized reports whether Small has vector networks, which no pattern in the input
-// lets a comparison sort beat.
+// Vectorized reports whether networks and scans run in vector code. Without it, plain
+// comparisons are quicker on input that has a pattern.
 func Vectorized() bool { return lanes.Active() != lanes.Go }
 
 // RisingLimit returns the most keys of that width which, unless they fall, a network
