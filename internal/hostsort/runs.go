@@ -7,8 +7,10 @@ import (
 	"github.com/lanesort/lanesort/internal/hostsort/numeric"
 )
 
-// mostRuns keeps MergeRuns to three rounds of merging.
-const mostRuns = 8
+const (
+	mostRuns    = 8 // three rounds of merging
+	shortestRun = 4 // on average; chance alone makes shorter ones
+)
 
 // MergeRuns sorts x stably if it is a few rising or falling runs, and reports whether
 // it did. If not, it has kept ties in order. x has at most numeric.SmallLimit elements.
@@ -26,8 +28,8 @@ func MergeRuns[E cmp.Ordered](x []E) bool {
 			}
 			slices.Reverse(x[lo:hi])
 		}
-		// Short runs mean no pattern. A NaN is always a run by itself.
-		if runs == mostRuns || hi < 4*(runs+1) && hi < len(x) || x[lo] != x[lo] { //nolint:gocritic,staticcheck // the test for NaN
+		patternless := runs == mostRuns || hi < shortestRun*(runs+1) && hi < len(x)
+		if patternless || x[lo] != x[lo] { //nolint:gocritic // a NaN, which is always a run by itself
 			return false
 		}
 		lo, starts[runs+1] = hi, hi
