@@ -33,6 +33,9 @@ func Load() (capi.Runtime, error) {
 }
 
 func load(path string) (*library, error) {
+	// The reason for a failure belongs to the thread, and purego fetches it in a second call.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	handle, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
 	if err != nil {
 		return nil, err
