@@ -1,7 +1,6 @@
 package lanesort
 
 import (
-	"context"
 	"math"
 
 	"github.com/lanesort/lanesort/internal/hostsort"
@@ -32,17 +31,12 @@ func Gather[V any, I Index](dst, src []V, perm []I) error {
 
 func gather[V any, I Index](pool *workers.Pool, dst, src []V, perm []I) {
 	if len(perm) > layout.BatchKeys {
-		finish(pool, len(perm), func(lo, hi int) { gather(pool, dst[lo:hi], src, perm[lo:hi]) })
+		pool.AllRanges(len(perm), layout.BatchKeys, func(lo, hi int) { gather(pool, dst[lo:hi], src, perm[lo:hi]) })
 		return
 	}
 	for i, index := range perm {
 		dst[i] = src[index]
 	}
-}
-
-// finish calls body on pieces of [0, n), for work that must not stop half done.
-func finish(pool *workers.Pool, n int, body func(lo, hi int)) {
-	_ = pool.ForRange(context.Background(), n, layout.BatchKeys, body) // fails only when its context ends
 }
 
 // borrowIndices returns room for n indices, in the narrowest words that hold them.
@@ -72,7 +66,7 @@ func permute[V any](c *call, x []V, perm Words) {
 // gatherFromCopy reorders x as perm says, and keeps perm.
 func gatherFromCopy[V any](pool *workers.Pool, x []V, perm Words) {
 	old := make([]V, len(x))
-	finish(pool, len(x), func(lo, hi int) { copy(old[lo:hi], x[lo:hi]) })
+	pool.AllRanges(len(x), layout.BatchKeys, func(lo, hi int) { copy(old[lo:hi], x[lo:hi]) })
 	gather(pool, x, old, perm.U32)
 	gather(pool, x, old, perm.U64)
 }

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strconv"
 	"sync"
-	"sync/atomic"
 	"testing"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/internal/testkit"
 	"github.com/lanesort/lanesort/proptest"
 )
 
@@ -126,19 +126,6 @@ func TestSlicesSharedByAllWorkers(t *testing.T) {
 	}
 }
 
-// A countdown is a context that ends once it has been asked so many times.
-type countdown struct {
-	context.Context
-	left atomic.Int64
-}
-
-func (c *countdown) Err() error {
-	if c.left.Add(-1) < 0 {
-		return context.Canceled
-	}
-	return nil
-}
-
 func TestCancellationKeepsPairsTogether(t *testing.T) {
 	s := newSorter(t, 3)
 	input := random(sharedKeys, (*rand.Rand).Uint32)
@@ -156,9 +143,8 @@ func TestCancellationKeepsPairsTogether(t *testing.T) {
 			return err
 		},
 	} {
-		for checks, err := int64(0), context.Canceled; err != nil; checks += 1 + checks/2 {
-			ctx := &countdown{Context: t.Context()}
-			ctx.left.Store(checks)
+		for checks, err := 0, context.Canceled; err != nil; checks += 1 + checks/2 {
+			ctx := testkit.Countdown(t.Context(), checks)
 			keys, rows := slices.Clone(input), make([]int32, sharedKeys)
 			for i := range rows {
 				rows[i] = int32(i)

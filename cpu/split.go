@@ -1,8 +1,6 @@
 package cpu
 
 import (
-	"sort"
-
 	"github.com/lanesort/lanesort/internal/hostsort"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -17,13 +15,8 @@ func (t *task[W, V]) splitByBits(c crew) error {
 	for bucket := range t.job.Offsets {
 		t.job.Offsets[bucket] = start
 		rest := t.keys[start:]
-		past := func(i int) bool { return int(keybits.Rank(t.order, rest[i])) > bucket }
 		// Galloping keeps many short buckets cheap.
-		reach := 1
-		for reach < len(rest) && !past(reach-1) {
-			reach *= 2
-		}
-		start += sort.Search(min(reach, len(rest)), past)
+		start += hostsort.Gallop(len(rest), func(i int) bool { return int(keybits.Rank(t.order, rest[i])) > bucket })
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/draw"
+	"github.com/lanesort/lanesort/internal/driver/drivertest"
 )
 
 // FuzzJob hands Sorters a Job as an outsider might build it, from the fuzzer's
@@ -94,22 +95,11 @@ func drawLayout(t *rapid.T, data []byte) (l lanesort.Layout) {
 }
 
 // wordsFrom makes a word of each byte of data and those that follow it.
-func wordsFrom(data []byte, width int) (w lanesort.Words) {
-	for i := range data {
-		var word uint64
+func wordsFrom(data []byte, width int) lanesort.Words {
+	return drivertest.WordsFrom(width, len(data), func(i int) (word uint64) {
 		for j := range width / 8 {
 			word = word<<8 | uint64(data[(i+j)%len(data)])
 		}
-		switch width {
-		case 8:
-			w.U8 = append(w.U8, uint8(word))
-		case 16:
-			w.U16 = append(w.U16, uint16(word))
-		case 32:
-			w.U32 = append(w.U32, uint32(word))
-		default:
-			w.U64 = append(w.U64, word)
-		}
-	}
-	return w
+		return word
+	})
 }

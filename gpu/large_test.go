@@ -1,7 +1,6 @@
 package gpu_test
 
 import (
-	"context"
 	"math"
 	"os"
 	"slices"
@@ -24,7 +23,7 @@ func mix(i int) uint64 {
 }
 
 func inParallel(n int, body func(lo, hi int)) {
-	_ = workers.Default().ForRange(context.Background(), n, 1<<18, body) // only cancellation fails it
+	workers.Default().AllRanges(n, 1<<18, body)
 }
 
 // fingerprint is the same for any order of the same keys.

@@ -19,6 +19,7 @@ import (
 	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/driver/drivertest"
+	"github.com/lanesort/lanesort/internal/testkit"
 	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
 	"github.com/lanesort/lanesort/simt"
 )
@@ -243,16 +244,6 @@ func TestCloseDuringCalls(t *testing.T) {
 	})
 }
 
-// liveHeap returns the bytes in use once idle scratch has had time to go.
-func liveHeap() int64 {
-	for range 3 {
-		runtime.GC()
-	}
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
-}
-
 func TestTenThousandSorts(t *testing.T) {
 	forEachSorter(t, func(t *testing.T, s lanesort.Sorter, large int) {
 		random := rand.New(rand.NewPCG(1, 2))
@@ -274,10 +265,10 @@ func TestTenThousandSorts(t *testing.T) {
 		}
 		total := shortOr(300, 10_000)
 		sortMany(total / 5)
-		heap, goroutines := liveHeap(), runtime.NumGoroutine()
+		heap, goroutines := testkit.LiveHeap(), runtime.NumGoroutine()
 		sortMany(total - total/5)
 		// A leak of 32 bytes a sort would show. One more goroutine may be a timer's.
-		if grown := liveHeap() - heap; grown > 256_000 {
+		if grown := testkit.LiveHeap() - heap; grown > 256_000 {
 			t.Errorf("the heap grew by %d bytes", grown)
 		}
 		if now := runtime.NumGoroutine(); now > goroutines+1 {
@@ -292,13 +283,13 @@ func TestTenThousandSorts(t *testing.T) {
 func TestHostScratchIsGivenBack(t *testing.T) {
 	s := cpu.New(cpu.Config{})
 	defer s.Close()
-	before := liveHeap()
+	before := testkit.LiveHeap()
 	must(t, s.Do(t.Context(), cases[0].Job(1<<20)))
 	for range 3 {
 		must(t, s.Do(t.Context(), cases[0].Job(1000)))
 		runtime.GC()
 	}
-	if kept := liveHeap() - before; kept > 1<<20 {
+	if kept := testkit.LiveHeap() - before; kept > 1<<20 {
 		t.Errorf("%d bytes are kept after a sort of 8 MiB", kept)
 	}
 }

@@ -157,13 +157,13 @@ func copyGrid(dst, src lanesort.Words, g grid) {
 	if src.Len() == 0 {
 		return
 	}
-	_ = workers.Default().ForRange(context.Background(), g.rows*g.width, taskWords, func(lo, hi int) {
+	workers.Default().AllRanges(g.rows*g.width, taskWords, func(lo, hi int) {
 		for row, column := lo/g.width, lo%g.width; lo < hi; row, column = row+1, 0 {
 			n := min(g.width-column, hi-lo)
 			copyWords(dst, g.dstAt+row*g.dstStep+column, src, g.srcAt+row*g.srcStep+column, n)
 			lo += n
 		}
-	}) // only cancellation fails it
+	})
 }
 
 func copyAll(dst, src lanesort.Words) { copyGrid(dst, src, grid{rows: 1, width: src.Len()}) }

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -47,8 +48,8 @@ func orderingOf[W keybits.Word](pool *workers.Pool, n int, o keybits.Order, extr
 	defer keys.Release()
 	extract(unsafe.Pointer(unsafe.SliceData(keys.Words)))
 	by := borrowOrdering(pool, n)
-	countFrom(by.narrow.Words, 0)
-	countFrom(by.wide.Words, 0)
+	layout.Iota(by.narrow.Words, 0)
+	layout.Iota(by.wide.Words, 0)
 	// Only a context makes Pairs fail.
 	if len(by.wide.Words) > 0 {
 		_ = Pairs(context.Background(), pool, keys.Words, by.wide.Words, o)

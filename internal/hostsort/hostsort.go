@@ -13,6 +13,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/hostsort/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -64,7 +65,7 @@ func Perm[W keybits.Word, V numeric.Value](ctx context.Context, pool *workers.Po
 	n := len(keys)
 	if n <= numeric.SmallLimit {
 		var spare [numeric.SmallLimit]W
-		countFrom(perm, 0)
+		layout.Iota(perm, 0)
 		numeric.Pairs(spare[:copy(spare[:], keys)], perm, o, nil)
 		return nil
 	}
@@ -73,7 +74,7 @@ func Perm[W keybits.Word, V numeric.Value](ctx context.Context, pool *workers.Po
 	data := rows[W, V]{spare.Words, perm}
 	if !worthSharing(pool, n) && n <= limits.leaf {
 		copy(data.keys, keys)
-		countFrom(perm, 0)
+		layout.Iota(perm, 0)
 		data.sort(pool, o)
 		return nil
 	}
@@ -87,12 +88,6 @@ func worthSharing(pool *workers.Pool, n int) bool { return n >= limits.shared &&
 
 // mayRunAlone reports whether n elements may be sorted with no look at ctx.
 func mayRunAlone(ctx context.Context, n int) bool { return n <= limits.leaf || ctx.Done() == nil }
-
-func countFrom[V numeric.Value](indices []V, first int) {
-	for i := range indices {
-		indices[i] = V(first + i)
-	}
-}
 
 // rows is keys with their values, if they have any.
 type rows[W keybits.Word, V numeric.Value] struct {

@@ -8,10 +8,11 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync/atomic"
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/testkit"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -67,7 +68,7 @@ func generate[W keybits.Word](pattern string, n int) []W {
 
 func indices(n int) []uint32 {
 	perm := make([]uint32, n)
-	countFrom(perm, 0)
+	layout.Iota(perm, 0)
 	return perm
 }
 
@@ -162,26 +163,12 @@ func TestNumbersAtRealLimits(t *testing.T) {
 	}
 }
 
-// A countdown is a context that is cancelled once it has been asked often enough.
-type countdown struct {
-	context.Context
-	left atomic.Int64
-}
-
-func (c *countdown) Err() error {
-	if c.left.Add(-1) < 0 {
-		return context.Canceled
-	}
-	return nil
-}
-
 // cancelEverywhere calls try with contexts that end later and later, until one
 // lasts to the end.
 func cancelEverywhere(t *testing.T, try func(ctx context.Context) error) {
 	t.Helper()
-	for asks := int64(0); ; asks += 1 + asks/4 {
-		ctx := &countdown{Context: t.Context()}
-		ctx.left.Store(asks)
+	for asks := 0; ; asks += 1 + asks/4 {
+		ctx := testkit.Countdown(t.Context(), asks)
 		err := try(ctx)
 		if err != nil && !errors.Is(err, context.Canceled) || err == nil && asks == 0 {
 			t.Fatalf("cancelled after %d checks: error %v", asks, err)
@@ -234,8 +221,7 @@ func TestCancelledNumbersKeepTheirPairs(t *testing.T) {
 func TestOneWorkerWatchesTheContextThroughout(t *testing.T) {
 	shrinkLimits(t, false)
 	keys := generate[uint32]("uniform", 100*limits.leaf)
-	ctx := &countdown{Context: t.Context()}
-	ctx.left.Store(100)
+	ctx := testkit.Countdown(t.Context(), 100)
 	if err := Keys(ctx, workers.NewPool(1), keys, keybits.Order{}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("error %v, want cancellation", err)
 	}

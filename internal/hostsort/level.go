@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/hostsort/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -128,7 +129,7 @@ func (l *level[W, V]) indexing() bool { return len(l.src.values) < len(l.dst.val
 // the steps that can stop early watch the context themselves.
 func (l *level[W, V]) run(p phase, n int) {
 	l.phase = p
-	forAll(l.pool, n, l.step)
+	l.pool.All(n, l.step)
 }
 
 func (l *level[W, V]) runPhase(i int) {
@@ -163,7 +164,7 @@ func (l *level[W, V]) chunk(i int) (lo, hi int) { return share(len(l.src.keys), 
 func (l *level[W, V]) copyChunk(i int) {
 	lo, hi := l.chunk(i)
 	if l.indexing() {
-		countFrom(l.dst.values[lo:hi], lo)
+		layout.Iota(l.dst.values[lo:hi], lo)
 	} else {
 		l.dst.slice(lo, hi).copyFrom(l.src.slice(lo, hi))
 	}

@@ -119,10 +119,10 @@ func (c Comparison[E]) merge(dst, src []E, a, b span) {
 		switch {
 		case len(dst) < gallopStreak || a.size() == 0 || b.size() == 0:
 		case onlyA:
-			streak = gallop(a.size(), func(i int) bool { return c.less(&src[b.lo], &src[a.lo+i]) })
+			streak = Gallop(a.size(), func(i int) bool { return c.less(&src[b.lo], &src[a.lo+i]) })
 			a.lo += copy(dst[:streak], src[a.lo:])
 		case onlyB:
-			streak = gallop(b.size(), func(i int) bool { return !c.less(&src[b.lo+i], &src[a.lo]) })
+			streak = Gallop(b.size(), func(i int) bool { return !c.less(&src[b.lo+i], &src[a.lo]) })
 			b.lo += copy(dst[:streak], src[b.lo:])
 		}
 		dst = dst[streak:]
@@ -156,9 +156,9 @@ func offset[E any](p *E, elements int) *E {
 	return (*E)(unsafe.Add(unsafe.Pointer(p), elements*int(unsafe.Sizeof(*p))))
 }
 
-// gallop returns the first index in [0, n) for which past is true, or n, in
+// Gallop returns the first index in [0, n) for which past is true, or n, in
 // time logarithmic in that index.
-func gallop(n int, past func(i int) bool) int {
+func Gallop(n int, past func(i int) bool) int {
 	lo, hi := 0, 0
 	for hi < n && !past(hi) {
 		lo, hi = hi+1, hi+min(hi+1, n-hi)

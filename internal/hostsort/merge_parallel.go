@@ -1,7 +1,6 @@
 package hostsort
 
 import (
-	"context"
 	"math/bits"
 	"sort"
 
@@ -32,10 +31,10 @@ func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
 	// A round only reads src, so that is whole even if the round panics.
 	defer func() {
 		if &src[0] != &x[0] {
-			forAll(pool, parts, func(i int) { copy(x[start(i):], src[start(i):start(i+1)]) })
+			pool.All(parts, func(i int) { copy(x[start(i):], src[start(i):start(i+1)]) })
 		}
 	}()
-	forAll(pool, parts, func(i int) {
+	pool.All(parts, func(i int) {
 		lo, hi := start(i), start(i+1)
 		c.mergeSort(x[lo:hi], max(1, sorted-lo), dst[lo:hi])
 	})
@@ -52,7 +51,7 @@ func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
 				a.lo, b.lo = pieces[i].a.hi, pieces[i].b.hi
 			}
 		}
-		forAll(pool, parts, func(i int) { c.merge(dst[start(i):start(i+1)], src, pieces[i].a, pieces[i].b) })
+		pool.All(parts, func(i int) { c.merge(dst[start(i):start(i+1)], src, pieces[i].a, pieces[i].b) })
 		src, dst = dst, src
 	}
 }
@@ -64,9 +63,4 @@ func (c Comparison[E]) mergePath(a, b []E, n int) int {
 	return least + sort.Search(most-least, func(i int) bool {
 		return c.less(&b[n-least-i-1], &a[least+i])
 	})
-}
-
-// forAll is a [workers.Pool.For] that nothing cancels.
-func forAll(pool *workers.Pool, n int, body func(i int)) {
-	_ = pool.For(context.Background(), n, body) // only a context makes For fail
 }

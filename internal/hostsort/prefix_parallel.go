@@ -40,7 +40,7 @@ func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r row
 	for end := 0; end < n; {
 		end = min(end+grain, n)
 		rest, last := r.keys[end:], r.keys[end-1]
-		end += gallop(len(rest), func(i int) bool { return rest[i] != last })
+		end += Gallop(len(rest), func(i int) bool { return rest[i] != last })
 		ends = append(ends, end)
 	}
 	done := p

@@ -3,6 +3,7 @@ package hostsort
 import (
 	"slices"
 
+	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -120,7 +121,7 @@ func (l *level[W, V]) scatterChunk(i int) {
 		keys.Value.write(&l.buckets.table, cells, src.keys)
 		if l.indexing() {
 			src.values = indices[:len(cells)]
-			countFrom(src.values, lo)
+			layout.Iota(src.values, lo)
 		}
 		if len(src.values) > 0 {
 			values.Value.write(&l.buckets.table, cells, src.values)

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/hostsort/numeric"
+	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -40,7 +41,7 @@ func Strings(ctx context.Context, pool *workers.Pool, x []string, descending boo
 	case len(x) <= fewStrings:
 		room := fewRooms.Get().(*fewRoom)
 		perm, old := room.perm[:len(x)], room.old[:copy(room.old[:], x)]
-		countFrom(perm, 0)
+		layout.Iota(perm, 0)
 		sortFewStrings(room, x, perm, descending)
 		gatherStrings(x, old, perm)
 		clear(old)
@@ -66,7 +67,7 @@ func reorderStrings[V numeric.Value](ctx context.Context, pool *workers.Pool, x 
 	item.Value = resized(item.Value, len(x))
 	sorted, grain := item.Value, limits.grain
 	err := pool.ForRange(ctx, len(x), grain, func(lo, hi int) { gatherStrings(sorted[lo:hi], x, perm[lo:hi]) })
-	forAll(pool, workers.Pieces(len(x), grain), func(i int) {
+	pool.All(workers.Pieces(len(x), grain), func(i int) {
 		part := sorted[i*grain : min(len(x), (i+1)*grain)]
 		if err == nil {
 			copy(x[i*grain:], part)
@@ -85,7 +86,7 @@ func gatherStrings[V numeric.Value](dst, src []string, perm []V) {
 
 // StringPerm fills perm with the indices that sort keys, which it leaves alone.
 func StringPerm[V numeric.Value](ctx context.Context, pool *workers.Pool, keys []string, perm []V, descending bool) error {
-	countFrom(perm, 0)
+	layout.Iota(perm, 0)
 	return StringIndices(ctx, pool, keys, perm, descending)
 }
 

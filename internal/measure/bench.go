@@ -154,7 +154,7 @@ type typed struct {
 	verify     func(context.Context, lanesort.Sorter, Row, int) error
 }
 
-func typedAs[K key]() typed { return typed{wordsIn[K](), newSubject[K], verify[K]} }
+func typedAs[K key]() typed { return typed{driver.WordsIn[K](), newSubject[K], verify[K]} }
 
 var byType = map[Type]typed{
 	"u32": typedAs[uint32](), "i32": typedAs[int32](), "f32": typedAs[float32](),

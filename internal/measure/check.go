@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/lanesort/lanesort/internal/driver"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -18,7 +19,7 @@ func (p *problem[K]) check() error {
 	var err error
 	switch p.Work {
 	case Copy:
-		if !slices.Equal(asWords(p.keys), asWords(p.input)) {
+		if !slices.Equal(driver.WordsOf(p.keys), driver.WordsOf(p.input)) {
 			err = errors.New("the copy differs")
 		}
 	case Keys, Merge:

@@ -1,11 +1,11 @@
 package measure
 
 import (
-	"context"
 	"math"
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/lanesort/lanesort/internal/driver"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -94,7 +94,7 @@ func generate[K key](keys []K, d Distribution, first int) uint64 {
 				keys[i] = fromTopBits[K](math.MaxInt64)
 			case bell:
 				keys[i] = K(float64(int64(f-6<<60)) * 0x1p-60)
-			case wordsIn[K]() == 1:
+			case driver.WordsIn[K]() == 1:
 				keys[i] = K(float64(f>>40) * 0x1p-24)
 			default:
 				keys[i] = K(float64(f>>11) * 0x1p-53)
@@ -108,31 +108,25 @@ func generate[K key](keys []K, d Distribution, first int) uint64 {
 
 func isFloat[K key]() bool  { return K(1)/2 != 0 }
 func isSigned[K key]() bool { var zero K; return zero-1 < 0 }
-func wordsIn[K key]() int   { return int(unsafe.Sizeof(K(0)) / 4) }
 
 func bitsOf[K key](k K) uint64 {
-	if wordsIn[K]() == 1 {
+	if driver.WordsIn[K]() == 1 {
 		return uint64(*(*uint32)(unsafe.Pointer(&k)))
 	}
 	return *(*uint64)(unsafe.Pointer(&k))
 }
 
 func fromTopBits[K key](bits uint64) K {
-	if wordsIn[K]() == 1 {
+	if driver.WordsIn[K]() == 1 {
 		top := uint32(bits >> 32)
 		return *(*K)(unsafe.Pointer(&top))
 	}
 	return *(*K)(unsafe.Pointer(&bits))
 }
 
-// asWords views keys as the words that a device holds.
-func asWords[K key](keys []K) []uint32 {
-	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(keys))), len(keys)*wordsIn[K]())
-}
-
 // grain is how many keys one goroutine generates or checks at a time.
 const grain = 1 << 18
 
 func inParallel(n int, body func(lo, hi int)) {
-	_ = workers.Default().ForRange(context.Background(), n, grain, body) // fails only when cancelled
+	workers.Default().AllRanges(n, grain, body)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/driver"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/plan"
 )
@@ -90,24 +91,24 @@ func (r Row) stride() int {
 // inputWords returns the keys as a device holds them, least significant word first.
 func (p *problem[K]) inputWords() []uint32 {
 	if p.second == nil {
-		return asWords(p.input)
+		return driver.WordsOf(p.input)
 	}
 	joined := make([]K, 0, 2*p.N())
 	for i, k := range p.input {
 		joined = append(joined, p.second[i], k)
 	}
-	return asWords(joined)
+	return driver.WordsOf(joined)
 }
 
 func (p *problem[K]) valueWords() []uint32 {
 	if p.Work == WidePairs {
-		return asWords(p.wideValues)
+		return driver.WordsOf(p.wideValues)
 	}
 	return p.values
 }
 
 func (p *problem[K]) shape() plan.Shape {
-	shape := plan.Shape{Op: lanesort.OpSort, N: p.N(), KeyWords: wordsIn[K]()}
+	shape := plan.Shape{Op: lanesort.OpSort, N: p.N(), KeyWords: driver.WordsIn[K]()}
 	if isFloat[K]() {
 		shape.Order.Kind = keybits.Float
 	} else if isSigned[K]() {

@@ -84,7 +84,7 @@ func (r *resident[K]) time(ctx context.Context, result *Result) error {
 		result.Steps = stepTimes(p.Steps, without.total, prefix)
 	}
 	if first, end := passes(p.Steps); r.Passes && first < end {
-		result.PassSeconds = (prefix(end) - prefix(first)) / float64(4*wordsIn[K]())
+		result.PassSeconds = (prefix(end) - prefix(first)) / float64(4*driver.WordsIn[K]())
 	}
 	result.Latency = watch.latency(restore, sort)
 	if watch.err != nil {
@@ -98,7 +98,7 @@ func (r *resident[K]) time(ctx context.Context, result *Result) error {
 
 func (r *resident[K]) plan(ctx context.Context, tuning lanesort.Tuning) (*plan.Plan, error) {
 	if r.Work == Copy {
-		return &plan.Plan{Buffers: []plan.Buffer{{Role: plan.Keys, Words: len(asWords(r.input))}}}, nil
+		return &plan.Plan{Buffers: []plan.Buffer{{Role: plan.Keys, Words: len(driver.WordsOf(r.input))}}}, nil
 	}
 	return r.compiler.Plan(ctx, r.shape(), tuning)
 }
@@ -121,7 +121,7 @@ func (r *resident[K]) download(ctx context.Context, p *plan.Plan, spans []device
 	}
 	offsets := make([]uint32, 1<<splitBits+1)
 	if !r.writesIndices() {
-		fetch(p.ResultOf(plan.Keys), asWords(r.keys))
+		fetch(p.ResultOf(plan.Keys), driver.WordsOf(r.keys))
 	}
 	fetch(p.ResultOf(plan.Values), r.valueWords())
 	fetch(plan.Offsets, offsets)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/internal/driver/drivertest"
 	"github.com/lanesort/lanesort/internal/layout"
 )
 
@@ -61,24 +62,12 @@ var tyingBits = map[int][]uint64{
 	64: {0, 1, 1 << 63, 1<<63 | 1, 0x7FF << 52, 0xFFF << 52, 0x7FF<<52 | 1, 0xFFF8 << 48, math.MaxInt64, math.MaxUint64},
 }
 
-func wordsFrom(bits, n int, next func() uint64) (w lanesort.Words) {
-	for range n {
-		switch bits {
-		case 32:
-			w.U32 = append(w.U32, uint32(next()))
-		case 64:
-			w.U64 = append(w.U64, next())
-		}
-	}
-	return w
-}
-
 // job draws the same job for the same arguments. Half of its keys tie.
 func (w workKind) job(n int, l lanesort.Layout, k int) *lanesort.Job {
 	random := rand.New(rand.NewPCG(uint64(n), uint64(k)))
 	job := &lanesort.Job{Op: w.op, Layout: l, K: k, LowMemory: w.lowMemory}
 	for _, column := range w.columns {
-		column.order.Words = wordsFrom(column.bits, n, func() uint64 {
+		column.order.Words = drivertest.WordsFrom(column.bits, n, func(int) uint64 {
 			if ties := tyingBits[column.bits]; random.IntN(2) == 0 {
 				return ties[random.IntN(len(ties))]
 			}
@@ -89,7 +78,7 @@ func (w workKind) job(n int, l lanesort.Layout, k int) *lanesort.Job {
 	if w.op == lanesort.OpTopK {
 		n = k * layout.Layout(l).Count(n)
 	}
-	job.Values = wordsFrom(w.valueBits, n, random.Uint64)
+	job.Values = drivertest.WordsFrom(w.valueBits, n, func(int) uint64 { return random.Uint64() })
 	return job
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/driver/drivertest"
 	"github.com/lanesort/lanesort/simt"
 )
 
@@ -19,11 +20,10 @@ func anyBits(random *rand.Rand, _, _ int) uint64 { return random.Uint64() }
 // any instability shows.
 func patternJob(work workKind, n int, key pattern) func() *lanesort.Job {
 	return func() *lanesort.Job {
-		random, i := rand.New(rand.NewPCG(uint64(n), 1)), -1
+		random := rand.New(rand.NewPCG(uint64(n), 1))
 		column := work.columns[0]
-		column.order.Words = wordsFrom(column.bits, n, func() uint64 { i++; return key(random, i, n) })
-		position := uint64(0)
-		values := wordsFrom(work.valueBits, n, func() uint64 { position++; return position * (1<<32 + 1) })
+		column.order.Words = drivertest.WordsFrom(column.bits, n, func(i int) uint64 { return key(random, i, n) })
+		values := drivertest.WordsFrom(work.valueBits, n, func(i int) uint64 { return uint64(i+1) * (1<<32 + 1) })
 		return &lanesort.Job{Op: work.op, Keys: []lanesort.Key{column.order}, Values: values}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/testkit"
 	"github.com/lanesort/lanesort/internal/webgpu"
 	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
 )
@@ -108,19 +109,6 @@ func TestSmallJobTakesTwoSubmits(t *testing.T) {
 	})
 }
 
-// countdown is a context that is cancelled after it has been asked so many times.
-type countdown struct {
-	context.Context
-	left int
-}
-
-func (c *countdown) Err() error {
-	if c.left--; c.left < 0 {
-		return context.Canceled
-	}
-	return nil
-}
-
 func TestCancelledDownloadWritesAllOrNothing(t *testing.T) {
 	webgpu.UseTinyChunks(t)
 	eachDevice(t, func(t *testing.T, d device.Device) {
@@ -130,7 +118,7 @@ func TestCancelledDownloadWritesAllOrNothing(t *testing.T) {
 		for checks := 0; ; checks += 1 + checks/8 {
 			before := randomWords(len(words))
 			got := slices.Clone(before)
-			err := d.Download(&countdown{t.Context(), checks}, device.Transfer{Buffer: b, Host: got})
+			err := d.Download(testkit.Countdown(t.Context(), checks), device.Transfer{Buffer: b, Host: got})
 			if err == nil && slices.Equal(got, words) {
 				break
 			}
@@ -151,7 +139,7 @@ func TestCancelledUploadLeavesTheDeviceUsable(t *testing.T) {
 		b := upload(t, d, make([]uint32, 5000))
 		for checks := range 20 {
 			words := randomWords(b.Words())
-			if err := d.Upload(&countdown{t.Context(), checks}, device.Transfer{Buffer: b, Host: words}); !errors.Is(err, context.Canceled) {
+			if err := d.Upload(testkit.Countdown(t.Context(), checks), device.Transfer{Buffer: b, Host: words}); !errors.Is(err, context.Canceled) {
 				t.Fatalf("cancelled at check %d: %v", checks, err)
 			}
 			must(t, d.Upload(t.Context(), device.Transfer{Buffer: b, Host: words}))

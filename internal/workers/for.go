@@ -53,6 +53,16 @@ func (p *Pool) ForRange(ctx context.Context, n, grain int, body func(lo, hi int)
 	})
 }
 
+// All is [Pool.For] for work that must not stop half done.
+func (p *Pool) All(n int, body func(i int)) {
+	_ = p.For(context.Background(), n, body) // only a context makes it fail
+}
+
+// AllRanges is [Pool.ForRange] for work that must not stop half done.
+func (p *Pool) AllRanges(n, grain int, body func(lo, hi int)) {
+	_ = p.ForRange(context.Background(), n, grain, body) // only a context makes it fail
+}
+
 // Pieces returns how many pieces of at most grain make up n.
 func Pieces(n, grain int) int { return n/grain + min(n%grain, 1) }
 

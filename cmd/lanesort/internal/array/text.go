@@ -186,7 +186,7 @@ func (a *Array) writeText(w io.Writer, progress Progress) error {
 	formatting, writing := make([][]byte, pool.Workers()), make([][]byte, pool.Workers())
 	var writer errgroup.Group
 	for first := 0; first < a.Len(); first += perRound {
-		_ = pool.For(context.Background(), len(formatting), func(b int) {
+		pool.All(len(formatting), func(b int) {
 			lo := first + b*blockNumbers
 			formatting[b] = a.appendLines(formatting[b][:0], lo, min(lo+blockNumbers, a.Len()), perLine)
 		})
