@@ -3,7 +3,7 @@ package lanesort
 import (
 	"math"
 
-	"github.com/lanesort/lanesort/internal/hostsort"
+	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -57,9 +57,9 @@ func permute[V any](c *call, x []V, perm Words) {
 	case len(x) >= shortestCopy && pool.Workers() >= fewestWorkers && !c.job.LowMemory:
 		gatherFromCopy(pool, x, perm)
 	case len(perm.U64) > 0:
-		hostsort.Permute(x, perm.U64)
+		host.Permute(x, perm.U64)
 	default:
-		hostsort.Permute(x, perm.U32)
+		host.Permute(x, perm.U32)
 	}
 }
 

@@ -45,7 +45,7 @@ func TestOnlyGPUNeedsCgoOrPurego(t *testing.T) {
 
 // A simulator that knew the kernels could agree with their bugs.
 func TestSimulatorKnowsNothingOfTheKernels(t *testing.T) {
-	const kernels = module + "/internal/kernels"
+	const kernels = module + "/internal/device/kernels"
 	if slices.Contains(importedBy(t, "linux", "./simt/internal/vm"), kernels) {
 		t.Error("vm imports kernels")
 	}

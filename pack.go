@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/lanesort/lanesort/internal/hostsort"
+	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -74,7 +74,7 @@ func (p *packer) rankStrings(col *Column) error {
 		return fmt.Errorf("%w: a column of %d strings", ErrTooLarge, p.rows)
 	}
 	keys, perm := col.strings, borrow[uint32](p.call, p.rows)
-	if err := hostsort.StringPerm(p.ctx, p.pool, keys, perm, false); err != nil {
+	if err := host.StringPerm(p.ctx, p.pool, keys, perm, false); err != nil {
 		return err
 	}
 	rises := make([]bool, p.rows)
@@ -154,13 +154,13 @@ func (c *Column) rank(ranks []uint64, start int) {
 	o := keybits.OrderOf(c.key)
 	switch words := &c.key.Words; words.Bits() {
 	case 8:
-		hostsort.WideRanks(ranks, words.U8[start:], o)
+		host.WideRanks(ranks, words.U8[start:], o)
 	case 16:
-		hostsort.WideRanks(ranks, words.U16[start:], o)
+		host.WideRanks(ranks, words.U16[start:], o)
 	case 32:
-		hostsort.WideRanks(ranks, words.U32[start:], o)
+		host.WideRanks(ranks, words.U32[start:], o)
 	default:
-		hostsort.WideRanks(ranks, words.U64[start:], o)
+		host.WideRanks(ranks, words.U64[start:], o)
 	}
 }
 

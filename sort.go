@@ -6,8 +6,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/lanesort/lanesort/internal/hostsort"
-	"github.com/lanesort/lanesort/internal/hostsort/numeric"
+	"github.com/lanesort/lanesort/internal/host"
+	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -41,16 +41,16 @@ func Sort[S ~[]E, E cmp.Ordered](x S) {
 	case !isString[E]():
 		switch kind := keybits.Kind(kindOf[E]()); {
 		case (len(x) <= numeric.MendLimit || !numeric.Vectorized()) && numeric.Mend(x, kind):
-		case len(x) <= numeric.SmallLimit && !numeric.Vectorized() && hostsort.MergeRuns(x):
+		case len(x) <= numeric.SmallLimit && !numeric.Vectorized() && host.MergeRuns(x):
 		case len(x) <= numeric.SmallLimit:
 			numeric.Small(unsafe.Pointer(&x[0]), len(x), bitsOf[E](), kind)
 		default:
 			sortNumbers(unsafe.Pointer(&x[0]), len(x), bitsOf[E](), kind)
 		}
-	case len(x) <= hostsort.TinyStrings:
+	case len(x) <= host.TinyStrings:
 		slices.Sort(x)
 	default:
-		_ = hostsort.Strings(context.Background(), workers.Default(), viewAs[string](x), false)
+		_ = host.Strings(context.Background(), workers.Default(), viewAs[string](x), false)
 	}
 }
 
@@ -70,7 +70,7 @@ func sortNumbers(first unsafe.Pointer, n, bits int, kind keybits.Kind) {
 }
 
 func sortWords[W keybits.Word](x []W, kind keybits.Kind) {
-	_ = hostsort.Keys(context.Background(), workers.Default(), x, keybits.Order{Kind: kind})
+	_ = host.Keys(context.Background(), workers.Default(), x, keybits.Order{Kind: kind})
 }
 
 // SortBy sorts x stably by key, in the order of [cmp.Compare]. It is much faster
@@ -85,18 +85,18 @@ func SortBy[S ~[]E, E any, K cmp.Ordered](x S, key func(*E) K) {
 		return
 	}
 	pool := workers.Default()
-	var by hostsort.Ordering
+	var by host.Ordering
 	if isString[K]() {
 		keys := make([]K, len(x))
 		extractKeys(keys, x, key)
-		by = hostsort.OrderingOfStrings(context.Background(), pool, viewAs[string](keys), false)
+		by = host.OrderingOfStrings(context.Background(), pool, viewAs[string](keys), false)
 	} else {
 		o := keybits.Order{Kind: keybits.Kind(kindOf[K]())}
-		by = hostsort.OrderingOfWords(pool, len(x), bitsOf[K](), o, func(keys unsafe.Pointer) {
+		by = host.OrderingOfWords(pool, len(x), bitsOf[K](), o, func(keys unsafe.Pointer) {
 			extractKeys(unsafe.Slice((*K)(keys), len(x)), x, key)
 		})
 	}
-	hostsort.Apply(x, by)
+	host.Apply(x, by)
 }
 
 func extractKeys[E any, K cmp.Ordered](keys []K, x []E, key func(*E) K) {
@@ -123,7 +123,7 @@ func insertBy[E any, K cmp.Ordered](x []E, key func(*E) K) {
 // cmp runs on the caller's goroutine only. If it is not a strict weak ordering,
 // or if it panics, x is left as some permutation of itself.
 func SortFunc[S ~[]E, E any](x S, cmp func(a, b E) int) {
-	hostsort.Comparison[E]{Values: cmp}.Sort(x)
+	host.Comparison[E]{Values: cmp}.Sort(x)
 }
 
 // ParallelSortFunc is [SortFunc] on up to GOMAXPROCS goroutines.
@@ -132,5 +132,5 @@ func SortFunc[S ~[]E, E any](x S, cmp func(a, b E) int) {
 // so it must not change the elements or rely on their addresses. If it panics,
 // the panic is raised again on the caller's goroutine, after the others stop.
 func ParallelSortFunc[S ~[]E, E any](x S, cmp func(a, b *E) int) {
-	hostsort.Comparison[E]{Pointers: cmp}.SortShared(workers.Default(), x)
+	host.Comparison[E]{Pointers: cmp}.SortShared(workers.Default(), x)
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/hostsort"
-	"github.com/lanesort/lanesort/internal/hostsort/numeric"
+	"github.com/lanesort/lanesort/internal/host"
+	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -60,7 +60,7 @@ func (j stringJob[V]) run(ctx context.Context, pool *workers.Pool) error {
 	case j.op == OpTopK && j.k == 0:
 		return nil
 	case j.op == OpPerm && j.layout.Whole():
-		return hostsort.StringPerm(ctx, pool, j.keys, j.values, j.descending)
+		return host.StringPerm(ctx, pool, j.keys, j.values, j.descending)
 	case j.layout.Whole():
 		return j.slice(ctx, pool, 0, new(stringScratch[V]))
 	case j.op == OpPerm:
@@ -94,14 +94,14 @@ func (j *stringJob[V]) slice(ctx context.Context, pool *workers.Pool, s int, scr
 	}
 	keys := j.keys[slice.Start:][:slice.Len]
 	if j.op == OpSort && len(j.values) == 0 && slice.Stride == 1 {
-		return hostsort.Strings(ctx, pool, keys, j.descending)
+		return host.Strings(ctx, pool, keys, j.descending)
 	}
 	if j.op == OpSort || slice.Stride > 1 {
 		scratch.keys = copySlice(scratch.keys, j.keys, slice)
 		keys = scratch.keys
 	}
 	scratch.perm = slices.Grow(scratch.perm[:0], slice.Len)[:slice.Len]
-	if err := hostsort.StringPerm(ctx, pool, keys, scratch.perm, j.descending); err != nil {
+	if err := host.StringPerm(ctx, pool, keys, scratch.perm, j.descending); err != nil {
 		return err
 	}
 	if j.op == OpPerm {
@@ -134,7 +134,7 @@ func (j *stringJob[V]) top(ctx context.Context, pool *workers.Pool, slice, resul
 				best = append(best, uint64(slice.At(i)))
 			}
 		}
-		if err := hostsort.StringIndices(ctx, pool, j.keys, best, j.descending); err != nil {
+		if err := host.StringIndices(ctx, pool, j.keys, best, j.descending); err != nil {
 			return err
 		}
 		best = best[:j.k]

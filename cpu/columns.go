@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/hostsort"
-	"github.com/lanesort/lanesort/internal/hostsort/numeric"
+	"github.com/lanesort/lanesort/internal/host"
+	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -153,13 +153,13 @@ func (t table[V]) rank(ranks []uint64, indices []V) {
 	o := keybits.OrderOf(t.columns[0])
 	switch words := &t.columns[0].Words; words.Bits() {
 	case 8:
-		hostsort.WideRanksAt(ranks, words.U8[t.base:], indices, t.stride, o)
+		host.WideRanksAt(ranks, words.U8[t.base:], indices, t.stride, o)
 	case 16:
-		hostsort.WideRanksAt(ranks, words.U16[t.base:], indices, t.stride, o)
+		host.WideRanksAt(ranks, words.U16[t.base:], indices, t.stride, o)
 	case 32:
-		hostsort.WideRanksAt(ranks, words.U32[t.base:], indices, t.stride, o)
+		host.WideRanksAt(ranks, words.U32[t.base:], indices, t.stride, o)
 	default:
-		hostsort.WideRanksAt(ranks, words.U64[t.base:], indices, t.stride, o)
+		host.WideRanksAt(ranks, words.U64[t.base:], indices, t.stride, o)
 	}
 }
 

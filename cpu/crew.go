@@ -3,8 +3,8 @@ package cpu
 import (
 	"context"
 
-	"github.com/lanesort/lanesort/internal/hostsort"
-	"github.com/lanesort/lanesort/internal/hostsort/numeric"
+	"github.com/lanesort/lanesort/internal/host"
+	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -59,9 +59,9 @@ func sortPairs[W keybits.Word, V numeric.Value](c crew, keys []W, values []V, o 
 	switch {
 	case len(keys) < 2:
 	case !c.alone() && len(values) == 0:
-		return hostsort.Keys(c.ctx, c.pool, keys, o)
+		return host.Keys(c.ctx, c.pool, keys, o)
 	case !c.alone():
-		return hostsort.Pairs(c.ctx, c.pool, keys, values, o)
+		return host.Pairs(c.ctx, c.pool, keys, values, o)
 	case len(values) == 0:
 		numeric.Keys(keys, o, &c.scratch.Value)
 	default:

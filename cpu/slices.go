@@ -2,7 +2,7 @@ package cpu
 
 import (
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/hostsort"
+	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -39,7 +39,7 @@ func (t *task[W, V]) permContiguous(c crew, lo, hi, longest int) error {
 
 func (t *task[W, V]) permShared(c crew, slice layout.Slice) error {
 	perm, first := t.values[slice.Start:][:slice.Len], V(t.layout.FirstIndex(slice))
-	if err := hostsort.Perm(c.ctx, c.pool, t.keys[slice.Start:][:slice.Len], perm, t.order); err != nil || first == 0 {
+	if err := host.Perm(c.ctx, c.pool, t.keys[slice.Start:][:slice.Len], perm, t.order); err != nil || first == 0 {
 		return err
 	}
 	return c.forRange(len(perm), layout.BatchKeys, func(lo, hi int) {

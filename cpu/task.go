@@ -2,8 +2,8 @@ package cpu
 
 import (
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/hostsort"
-	"github.com/lanesort/lanesort/internal/hostsort/numeric"
+	"github.com/lanesort/lanesort/internal/host"
+	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
 )
@@ -53,7 +53,7 @@ func runTask[W keybits.Word, V numeric.Value](c crew, job *lanesort.Job, keys, s
 	case job.Op == lanesort.OpTopK && job.K == 0:
 		return nil
 	case job.Op == lanesort.OpPerm && t.layout.Whole() && !t.indirect():
-		return hostsort.Perm(c.ctx, c.pool, keys, values, t.order)
+		return host.Perm(c.ctx, c.pool, keys, values, t.order)
 	case job.Op == lanesort.OpPerm:
 		layout.FillUncovered(t.layout, values)
 	}

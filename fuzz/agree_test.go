@@ -8,9 +8,9 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/gpu"
+	"github.com/lanesort/lanesort/internal/device/webgpu"
+	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
 	"github.com/lanesort/lanesort/internal/draw"
-	"github.com/lanesort/lanesort/internal/webgpu"
-	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
 )
 
 // checkSeeded is draw.Check where compare returns its panel, and enough of those

@@ -1,6 +1,6 @@
 package gpu
 
-import "github.com/lanesort/lanesort/internal/webgpu"
+import "github.com/lanesort/lanesort/internal/device/webgpu"
 
 // An Adapter is a GPU as one runtime sees it.
 type Adapter struct {

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/gpu"
-	"github.com/lanesort/lanesort/internal/webgpu"
-	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
+	"github.com/lanesort/lanesort/internal/device/webgpu"
+	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
 )
 
 // The race detector makes sync.Pool drop items, so calls into C allocate there.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
-	"github.com/lanesort/lanesort/internal/driver"
-	"github.com/lanesort/lanesort/internal/plan"
+	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/device/plan"
 )
 
 const (

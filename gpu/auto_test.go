@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/plan"
+	"github.com/lanesort/lanesort/internal/device/plan"
 )
 
 // A model stands for a backend on synctest's clock: it only takes time.

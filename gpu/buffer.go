@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/driver"
+	"github.com/lanesort/lanesort/internal/device/driver"
 )
 
 // An Element is a key or value that a [Buffer] can hold: any number of 32 or 64

@@ -15,8 +15,8 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/driver"
-	"github.com/lanesort/lanesort/internal/webgpu"
+	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/device/webgpu"
 )
 
 // Errors are wrapped with their cause; test for them with [errors.Is].

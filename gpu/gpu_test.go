@@ -13,8 +13,8 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/webgpu"
-	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
+	"github.com/lanesort/lanesort/internal/device/webgpu"
+	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
 	"github.com/lanesort/lanesort/proptest"
 )
 

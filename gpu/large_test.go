@@ -10,7 +10,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/gpu"
-	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
+	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 

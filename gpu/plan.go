@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/driver"
+	"github.com/lanesort/lanesort/internal/device/driver"
 )
 
 // A Plan sorts keys that are already on the device, in the order of

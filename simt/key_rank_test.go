@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/driver"
-	"github.com/lanesort/lanesort/internal/kernels"
+	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/simt/internal/vm"
 )

@@ -119,7 +119,7 @@ func (s statement) remove(shader *device.Shader, lines []string) {
 // it by file, function and ordinal, which outlast most edits.
 func namesInFiles(t *testing.T, pattern *regexp.Regexp) map[device.Origin]string {
 	t.Helper()
-	paths, err := filepath.Glob("../internal/kernels/wgsl/*.wgsl")
+	paths, err := filepath.Glob("../internal/device/kernels/wgsl/*.wgsl")
 	if err != nil || len(paths) == 0 {
 		t.Skip("the kernel files are not beside this test")
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/driver"
+	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/simt/internal/vm"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/kernels"
+	"github.com/lanesort/lanesort/internal/device/kernels"
+	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/internal/keybits"
-	"github.com/lanesort/lanesort/internal/plan"
 	"github.com/lanesort/lanesort/simt/internal/wgsl"
 )
 

@@ -18,7 +18,7 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/gpu"
-	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
+	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
 	"github.com/lanesort/lanesort/proptest"
 	"github.com/lanesort/lanesort/simt"
 	"github.com/lanesort/lanesort/suffix"

@@ -10,7 +10,7 @@ import "C"
 import (
 	"unsafe"
 
-	"github.com/lanesort/lanesort/internal/hostsort/numeric/lanes"
+	"github.com/lanesort/lanesort/internal/host/simd"
 )
 
 // The element types that vqsort is asked to sort.
@@ -29,10 +29,10 @@ func highwaySort[E key | pair](elementType uint32, x []E, n int) {
 }
 
 // restrict holds both libraries to one instruction set, and returns Highway's name for it.
-func restrict(path lanes.Path) string {
-	lanes.Use(path)
+func restrict(path simd.Path) string {
+	simd.Use(path)
 	var avx512 C.int
-	if path == lanes.AVX512 {
+	if path == simd.AVX512 {
 		avx512 = 1
 	}
 	return C.GoString(C.highway_restrict(avx512))

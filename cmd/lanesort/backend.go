@@ -7,8 +7,8 @@ import (
 	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/webgpu"
 	"github.com/lanesort/lanesort/internal/measure"
-	"github.com/lanesort/lanesort/internal/webgpu"
 	"github.com/lanesort/lanesort/simt"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
+	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
 )
 
 func TestSort(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
 	"github.com/lanesort/lanesort/internal/measure"
-	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
 )
 
 func TestDevicesListsAdaptersOrSaysWhyNot(t *testing.T) {

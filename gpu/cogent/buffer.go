@@ -11,8 +11,8 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/driver"
-	"github.com/lanesort/lanesort/internal/webgpu/bundled"
+	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/device/webgpu/bundled"
 )
 
 // A Buffer is a range of a lent wgpu.Buffer, seen as an array of T.

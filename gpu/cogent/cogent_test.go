@@ -16,9 +16,9 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/gpu/cogent"
-	"github.com/lanesort/lanesort/internal/webgpu"
-	"github.com/lanesort/lanesort/internal/webgpu/bundled"
-	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
+	"github.com/lanesort/lanesort/internal/device/webgpu"
+	"github.com/lanesort/lanesort/internal/device/webgpu/bundled"
+	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
 	"github.com/lanesort/lanesort/proptest"
 )
 

@@ -9,10 +9,10 @@ import (
 	"github.com/cogentcore/webgpu/wgpu"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/driver"
-	"github.com/lanesort/lanesort/internal/webgpu"
-	"github.com/lanesort/lanesort/internal/webgpu/bundled"
-	"github.com/lanesort/lanesort/internal/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/device/webgpu"
+	"github.com/lanesort/lanesort/internal/device/webgpu/bundled"
+	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
 )
 
 // Config configures [New].

@@ -18,9 +18,9 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/gpu"
-	"github.com/lanesort/lanesort/internal/driver/drivertest"
+	"github.com/lanesort/lanesort/internal/device/driver/drivertest"
+	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
 	"github.com/lanesort/lanesort/internal/testkit"
-	"github.com/lanesort/lanesort/internal/webgpu/webgputest"
 	"github.com/lanesort/lanesort/simt"
 )
 

@@ -1,5 +1,5 @@
 // Package keybits maps keys to unsigned integers that compare as the keys do.
-// Its twin in WGSL is internal/kernels/wgsl/key.wgsl.
+// Its twin in WGSL is internal/device/kernels/wgsl/key.wgsl.
 package keybits
 
 import "unsafe"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/lanesort/lanesort/internal/driver"
+	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/driver"
+	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/internal/keybits"
-	"github.com/lanesort/lanesort/internal/plan"
 )
 
 // A problem is a Row with its input, and room for a result.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/driver"
-	"github.com/lanesort/lanesort/internal/kernels"
-	"github.com/lanesort/lanesort/internal/plan"
+	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/device/kernels"
+	"github.com/lanesort/lanesort/internal/device/plan"
 )
 
 // A resident is a problem whose input stays on a device, for one tuning after another.

@@ -1,0 +1,65 @@
+package driver
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/plan"
+)
+
+const (
+	wordBytes = 4
+	unlimited = math.MaxInt64
+)
+
+func bytesOf(words int) int64 { return wordBytes * int64(words) }
+
+// Find returns p's buffer with that role, or plan.None.
+func Find(p *plan.Plan, role plan.Role) plan.BufferID {
+	return plan.BufferID(slices.IndexFunc(p.Buffers, func(b plan.Buffer) bool { return b.Role == role }))
+}
+
+// Allocate makes every buffer of p, indexed by ID, and uploads its tables.
+func Allocate(ctx context.Context, dev device.Device, p *plan.Plan) ([]device.Span, error) {
+	spans := make([]device.Span, len(p.Buffers))
+	for id, want := range p.Buffers {
+		buffer, err := dev.Allocate(want.Words)
+		if err != nil {
+			Release(spans)
+			return nil, err
+		}
+		spans[id] = device.Span{Buffer: buffer, Words: want.Words}
+	}
+	if err := uploadTables(ctx, dev, p, spans); err != nil {
+		Release(spans)
+		return nil, err
+	}
+	return spans, nil
+}
+
+// Release frees what Allocate made.
+func Release(spans []device.Span) {
+	for _, span := range spans {
+		if span.Buffer != nil {
+			span.Buffer.Release()
+		}
+	}
+}
+
+func tables(p *plan.Plan, spans []device.Span) (uploads []device.Transfer) {
+	for id, buffer := range p.Buffers {
+		if buffer.Role == plan.Table {
+			uploads = append(uploads, device.Transfer{Buffer: spans[id].Buffer, Host: buffer.Data})
+		}
+	}
+	return uploads
+}
+
+func uploadTables(ctx context.Context, dev device.Device, p *plan.Plan, spans []device.Span) error {
+	if uploads := tables(p, spans); len(uploads) > 0 {
+		return dev.Upload(ctx, uploads...)
+	}
+	return nil
+}

@@ -1,0 +1,178 @@
+// Package driver runs jobs on a device: a real GPU, or the simulator.
+//
+// It lowers a job to a plan.Shape, moves the data there and back, and owns the
+// device's lock and memory. A job that does not fit is halved until its portions
+// do, and they are merged on the host.
+package driver
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/plan"
+)
+
+// Config configures a Driver.
+type Config struct {
+	Tuning lanesort.Tuning
+	// MaxDeviceBytes, if not zero, bounds the buffers held at any moment.
+	MaxDeviceBytes int64
+	// FreshBuffers gives each job new buffers, so that a simulator can tell when
+	// a kernel reads what the job has not written.
+	FreshBuffers bool
+	// WholeOnly refuses a job that does not fit, in place of running it in portions.
+	WholeOnly bool
+	// SweepPeriod is how often unused memory is looked for. It goes back to the
+	// device after one to two periods. Zero is a second: soon, but not between the
+	// sorts of a loop.
+	SweepPeriod time.Duration
+}
+
+// A Driver runs jobs on one device, one at a time. It is safe for concurrent use.
+type Driver struct {
+	config Config
+	info   device.Info
+
+	lock     chan struct{} // holds a token while the fields below are in use
+	dev      device.Device // nil once closed
+	compiler *Compiler
+	pool     pool
+	steps    []device.Step // reused from run to run
+	sweeper  *time.Timer   // nil while no sweep is due
+	active   bool          // memory was used since the last sweep
+}
+
+// New returns a Driver that owns dev. If it fails, it closes dev.
+func New(dev device.Device, config Config) (*Driver, error) {
+	info := dev.Info()
+	if err := config.check(info); err != nil {
+		return nil, errors.Join(err, dev.Close())
+	}
+	config.SweepPeriod = cmp.Or(config.SweepPeriod, time.Second)
+	d := &Driver{
+		config:   config,
+		info:     info,
+		lock:     make(chan struct{}, 1),
+		dev:      dev,
+		compiler: NewCompiler(dev),
+		pool:     pool{dev: dev, limit: config.MaxDeviceBytes},
+	}
+	if d.pool.limit == 0 {
+		d.pool.limit = unlimited
+	}
+	return d, nil
+}
+
+func (c Config) check(info device.Info) error {
+	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+		return fmt.Errorf("lanesort: kernels need a little-endian host: %w", errors.ErrUnsupported)
+	}
+	if c.MaxDeviceBytes < 0 {
+		return fmt.Errorf("%w: MaxDeviceBytes is %d", lanesort.ErrInvalid, c.MaxDeviceBytes)
+	}
+	return plan.CheckTuning(info, c.Tuning)
+}
+
+// Describe returns the Info of a Sorter with that backend.
+func (d *Driver) Describe(backend string) lanesort.Info {
+	return lanesort.Info{Backend: backend, Device: d.info.Name, SubgroupMin: d.info.SubgroupMin, SubgroupMax: d.info.SubgroupMax}
+}
+
+// Do carries out job as lanesort.Sorter describes.
+func (d *Driver) Do(ctx context.Context, job *lanesort.Job) error {
+	if err := job.Validate(); err != nil {
+		return err
+	}
+	if err := d.acquire(ctx); err != nil {
+		return err
+	}
+	defer d.release()
+	c := call{Driver: d, tooMany: unlimited}
+	return c.do(ctx, portion{Job: *job})
+}
+
+// Prepare compiles the kernels that a job of that shape will need.
+func (d *Driver) Prepare(ctx context.Context, shape plan.Shape) error {
+	if err := d.acquire(ctx); err != nil {
+		return err
+	}
+	defer d.release()
+	_, err := d.compiler.planWithin(ctx, shape, d.config.Tuning, d.pool.room())
+	return err
+}
+
+// Wait returns once the work queued on resident buffers has finished.
+func (d *Driver) Wait(ctx context.Context) error {
+	if err := d.acquire(ctx); err != nil {
+		return err
+	}
+	defer d.release()
+	return d.dev.Wait()
+}
+
+// Close waits for running calls and closes the device. Closing again does nothing.
+func (d *Driver) Close() error {
+	if d.acquire(context.Background()) != nil {
+		return nil
+	}
+	defer d.release()
+	if d.sweeper != nil {
+		d.sweeper.Stop()
+	}
+	dev := d.dev
+	d.dev, d.compiler, d.pool, d.steps = nil, nil, pool{}, nil
+	return dev.Close()
+}
+
+// acquire takes the lock of an open driver.
+func (d *Driver) acquire(ctx context.Context) error {
+	if ctx == nil {
+		return fmt.Errorf("%w: nil Context", lanesort.ErrInvalid)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case d.lock <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if d.dev == nil {
+		d.release()
+		return fmt.Errorf("%w: the Sorter was closed", lanesort.ErrClosed)
+	}
+	return nil
+}
+
+func (d *Driver) release() { <-d.lock }
+
+// scheduleSweep arranges for the memory that a transfer or job leaves behind to
+// be given back.
+func (d *Driver) scheduleSweep() {
+	d.active = true
+	if d.sweeper == nil {
+		d.sweeper = time.AfterFunc(d.config.SweepPeriod, d.sweep)
+	}
+}
+
+func (d *Driver) sweep() {
+	if d.acquire(context.Background()) != nil {
+		return
+	}
+	defer d.release()
+	if d.pool.sweep() || !d.active {
+		d.dev.Trim()
+	}
+	if d.active {
+		d.sweeper.Reset(d.config.SweepPeriod)
+	} else {
+		d.sweeper = nil
+	}
+	d.active = false
+}

@@ -1,0 +1,76 @@
+// Package drivertest tests package driver on a given device, so that the
+// simulator and both real runtimes pass one suite.
+package drivertest
+
+import (
+	"cmp"
+	"testing"
+	"time"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/driver"
+)
+
+// Run runs the suite on dev, which it leaves open.
+func Run(t *testing.T, dev device.Device) {
+	b := &bench{dev: dev, kernels: map[string]device.Kernel{}}
+	for _, test := range []struct {
+		name string
+		run  func(*testing.T)
+	}{
+		{"Whole", b.testWhole},
+		{"NothingToCompare", b.testNothingToCompare},
+		{"TuningRefusedOnAnyInput", b.testTuningRefusedOnAnyInput},
+		{"Portions", b.testPortions},
+		{"NoRoom", b.testNoRoom},
+		{"Failures", b.testFailures},
+		{"Lock", b.testLock},
+		{"Reuse", b.testReuse},
+		{"GivesMemoryBack", b.testGivesMemoryBack},
+		{"Resident", b.testResident},
+		{"ResidentAllocations", b.testResidentAllocations},
+		{"ResidentMisuse", b.testResidentMisuse},
+		{"ResidentFailures", b.testResidentFailures},
+	} {
+		t.Run(test.name, test.run)
+	}
+}
+
+// open returns a driver on s, until the test ends.
+func open(t *testing.T, s *spy, config driver.Config) *driver.Driver {
+	t.Helper()
+	// Drivers share the device and tests read the spy, so none sweeps unasked.
+	config.SweepPeriod = cmp.Or(config.SweepPeriod, 24*time.Hour)
+	d, err := driver.New(s, config)
+	must(t, err)
+	t.Cleanup(func() { must(t, d.Close()) })
+	return d
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// mustSort runs a copy of input, and checks the result.
+func mustSort(t *testing.T, d *driver.Driver, input *lanesort.Job) {
+	t.Helper()
+	job := Clone(input)
+	must(t, d.Do(t.Context(), job))
+	must(t, Sorted(job, input))
+}
+
+// brief reports whether to keep to a few kernels. A software adapter takes about a
+// second to compile each.
+func (b *bench) brief() bool { return testing.Short() || b.dev.Info().Software }
+
+// someCases returns all the Cases or, to be brief, those of the given names.
+func (b *bench) someCases(few ...string) []Case {
+	if b.brief() {
+		return Pick(few...)
+	}
+	return Cases
+}

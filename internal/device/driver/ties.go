@@ -1,0 +1,73 @@
+package driver
+
+import (
+	"errors"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/internal/keybits"
+)
+
+// NothingToCompare reports whether a valid job's result is known without reading
+// a key. Such a job has no shape, and never reaches the device.
+func NothingToCompare(job *lanesort.Job) bool {
+	segments := job.Layout.Segments
+	return comparedBits(job.Keys) == 0 ||
+		len(segments) > 0 && segments[0] == segments[len(segments)-1] ||
+		job.Op == lanesort.OpTopK && job.K == 0
+}
+
+// checkTuning refuses for a portion with nothing to compare the tunings that
+// its like would be refused with, so that a bad one shows on any input.
+func (c *call) checkTuning(p *portion) error {
+	shape := ShapeOf(&p.Job)
+	if comparedBits(p.Keys) == 0 {
+		shape.KeyWords, shape.Order = max(shape.KeyWords, 1), keybits.Order{}
+		if p.Op == lanesort.OpSplit {
+			shape.Splitters = 1
+		}
+	}
+	if shape.N == 0 {
+		shape.N, shape.Layout = 1, lanesort.Layout{}
+	}
+	if p.Op == lanesort.OpTopK {
+		shape.K = max(shape.K, 1)
+	}
+	if len(shape.Layout.Segments) > 0 {
+		shape.Layout.Segments = []int{0, 1}
+	}
+	_, err := plan.Build(shape, c.compiler.Info(), c.config.Tuning)
+	if errors.Is(err, lanesort.ErrTuning) {
+		return err
+	}
+	return nil
+}
+
+// keepOrder writes the results of a portion whose keys all stay where they are.
+func (p *portion) keepOrder() {
+	switch {
+	case p.Op == lanesort.OpSplit:
+		clear(p.Offsets)
+		p.Offsets[len(p.Offsets)-1] = p.keys().Len()
+	case writesIndices(p.Op):
+		length, stride := p.Values.Len(), max(p.Layout.Stride, 1)
+		if p.Layout.Length > 0 {
+			length = p.outputs(p.Layout.Length)
+		}
+		values, base := p.Values, p.base
+		commitBlocks(values.Len(), func(block []uint64, at int) {
+			for i := range block {
+				block[i] = uint64(base + (at+i)/stride%length)
+			}
+			store(values, at, block)
+		})
+	}
+}
+
+// outputs returns how many Values belong to a slice of that many keys.
+func (p *portion) outputs(keys int) int {
+	if p.Op == lanesort.OpTopK {
+		return min(p.K, keys)
+	}
+	return keys
+}

@@ -1,0 +1,158 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/plan"
+)
+
+// A call is the state of one Do, which holds the driver's lock.
+type call struct {
+	*Driver
+	// tooMany is the fewest bytes for which the device has run out of memory.
+	tooMany int64
+}
+
+// A portion is a job, or a part of one.
+type portion struct {
+	lanesort.Job
+	base  int    // added to every index that the portion writes
+	spare *spare // of the outermost portion that is joined in place, if any
+}
+
+func (p *portion) keys() lanesort.Words { return p.Keys[0].Words }
+
+// whole runs p on the device in one piece. It writes all its results or none.
+func (c *call) whole(ctx context.Context, p *portion) error {
+	shape := ShapeOf(&p.Job)
+	chosen, err := c.compiler.planWithin(ctx, shape, c.config.Tuning, c.pool.room())
+	if err != nil {
+		return err
+	}
+	need := chosen.Bytes()
+	if need >= c.tooMany {
+		return fmt.Errorf("%w: %d keys need %d bytes", device.ErrOutOfMemory, shape.N, need)
+	}
+	err = c.execute(ctx, p, chosen, shape.KeyWords)
+	if errors.Is(err, device.ErrOutOfMemory) {
+		c.tooMany = need
+	}
+	return err
+}
+
+func (c *call) execute(ctx context.Context, p *portion, chosen *plan.Plan, keyWords int) (err error) {
+	spans := make([]device.Span, len(chosen.Buffers))
+	for id, buffer := range chosen.Buffers {
+		spans[id].Words = buffer.Words
+	}
+	if err := c.pool.lend(spans); err != nil {
+		return err
+	}
+	defer func() {
+		if c.config.FreshBuffers || errors.Is(err, device.ErrOutOfMemory) {
+			c.pool.free(spans)
+		} else {
+			c.pool.keep(spans)
+		}
+		c.scheduleSweep()
+	}()
+
+	var host hostWords
+	defer host.release()
+	if err := host.lower(ctx, p, keyWords); err != nil {
+		return err
+	}
+	uploads, downloads := host.transfers(p.Op, chosen, spans)
+	if err := c.dev.Upload(ctx, uploads...); err != nil {
+		return err
+	}
+	if err := c.run(ctx, chosen.Steps, spans); err != nil {
+		return err
+	}
+	if err := c.dev.Download(ctx, downloads...); err != nil {
+		return err
+	}
+	host.raise(p)
+	return nil
+}
+
+// run queues steps on the buffers in spans.
+func (d *Driver) run(ctx context.Context, steps []plan.Step, spans []device.Span) (err error) {
+	if d.steps, err = d.compiler.Bind(d.steps[:0], steps, spans); err == nil {
+		err = d.dev.Run(ctx, d.steps)
+	}
+	clear(d.steps) // so that released buffers can be collected
+	return err
+}
+
+// hostWords are a portion's slices as the device holds them: the caller's own
+// where their form is the same, and otherwise scratch.
+type hostWords struct {
+	scratch
+	keys, values, splitters, offsets []uint32
+}
+
+func (h *hostWords) lower(ctx context.Context, p *portion, keyWords int) (err error) {
+	h.values = deviceWords(p.Values)
+	if p.recodesIndices() {
+		h.values = h.words(32, p.Values.Len()).U32
+	}
+	if p.Op == lanesort.OpSplit {
+		h.offsets = h.words(32, len(p.Offsets)).U32
+		if h.splitters, err = widen(ctx, &h.scratch, p.Splitters, &p.Keys[0]); err != nil {
+			return err
+		}
+	}
+	if len(p.Keys) > 1 {
+		h.keys, err = pack(ctx, &h.scratch, p.Keys, keyWords)
+	} else {
+		h.keys, err = widen(ctx, &h.scratch, p.keys(), &p.Keys[0])
+	}
+	return err
+}
+
+func (p *portion) recodesIndices() bool {
+	return writesIndices(p.Op) && (p.Values.Bits() == 64 || p.base != 0)
+}
+
+func (h *hostWords) transfers(op lanesort.Op, p *plan.Plan, spans []device.Span) (uploads, downloads []device.Transfer) {
+	uploads = tables(p, spans)
+	for id, buffer := range p.Buffers {
+		transfer := device.Transfer{Buffer: spans[id].Buffer}
+		var in, out bool
+		switch buffer.Role {
+		case plan.Keys, plan.SplitKeys:
+			transfer.Host, in, out = h.keys, buffer.Role == plan.Keys, buffer.Role == p.ResultOf(plan.Keys) && !writesIndices(op)
+		case plan.Values, plan.SplitValues:
+			transfer.Host, in, out = h.values, buffer.Role == plan.Values && !writesIndices(op), buffer.Role == p.ResultOf(plan.Values)
+		case plan.Splitters:
+			transfer.Host, in = h.splitters, true
+		case plan.Offsets:
+			transfer.Host, out = h.offsets, true
+		}
+		if in {
+			uploads = append(uploads, transfer)
+		}
+		if out {
+			downloads = append(downloads, transfer)
+		}
+	}
+	return uploads, downloads
+}
+
+// raise moves the results that landed in scratch to the caller's slices.
+func (h *hostWords) raise(p *portion) {
+	if keys := p.keys(); keys.Bits() < 32 && !writesIndices(p.Op) {
+		commitBlocks(keys.Len(), recode(keys, lanesort.Words{U32: h.keys}, signFlip(&p.Keys[0]), 0))
+	}
+	if p.recodesIndices() {
+		commitBlocks(len(h.values), recode(p.Values, lanesort.Words{U32: h.values}, 0, p.base))
+	}
+	for bucket, offset := range h.offsets {
+		p.Offsets[bucket] = int(offset)
+	}
+}

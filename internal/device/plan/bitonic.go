@@ -1,0 +1,61 @@
+package plan
+
+import "github.com/lanesort/lanesort/internal/device/kernels"
+
+// bitonicSort plans a bitonic network. One that spans tiles sorts indices, since
+// it needs them to break ties, and then puts keys and values in their order.
+func (b *builder) bitonicSort(s sorting, block kernels.Block) {
+	if s.slices.longest <= block.Tile() {
+		b.sortShort(s, block, func(sort kernels.Sort) kernels.Variant { return kernels.BitonicTile{Sort: sort} })
+		return
+	}
+	byIndex := s.byIndex()
+	movesData := !s.elements.Indices
+	if movesData {
+		byIndex.data.values = b.buffer(Scratch, b.shape.N)
+	}
+	if movesData || s.elements.Numbered {
+		b.fill(Place{Buffer: byIndex.data.values}, b.shape.N, 0, 1)
+	}
+	b.bitonicNetwork(byIndex, block)
+	if movesData {
+		spare := b.buffer(Scratch, max(b.words(s.data.keys), b.words(s.data.values)))
+		b.permute(s.data.keys, byIndex.data.values, spare)
+		b.permute(s.data.values, byIndex.data.values, spare)
+	}
+}
+
+// byIndex is s as a network that spans tiles sorts it.
+func (s sorting) byIndex() sorting {
+	s.elements = kernels.Elements{Key: s.elements.Key, LongKeys: s.elements.LongKeys, ValueWords: 1, Indices: true, Indirect: true}
+	return s
+}
+
+func (b *builder) bitonicNetwork(s sorting, block kernels.Block) {
+	tile, spare := block.Tile(), b.spareFor(s, 1)
+	within, across := kernels.BitonicTile{Sort: s.kernel(block)}, kernels.BitonicStep{Sort: s.kernel(block)}
+	at := stage{from: s.data, to: s.data}
+	b.sortTiles(within, s, at, spare, b.tiling(s.slices, block, func(int) bool { return true }))
+
+	// Finishing a merge that a slice is too short for leaves it as it is.
+	longTiles := b.tiling(s.slices, block, func(doublings int) bool { return doublings > 0 })
+	grid := b.stretches(s.slices, tile, tile)
+	for level, groups := range grid.groups {
+		run := tile << level
+		for distance := run; distance >= tile; distance /= 2 {
+			b.dispatch(b.sortStep(across, s, at, [2]BufferID{grid.table, None}, run, distance), groups)
+		}
+		at.last = level == len(grid.groups)-1
+		b.sortTiles(within, s, at, spare, longTiles, 2*run)
+	}
+}
+
+// permute puts the elements of a buffer, if there is one, in the order of indices.
+func (b *builder) permute(elements, indices, spare BufferID) {
+	if elements == None {
+		return
+	}
+	kernel := kernels.Gather{Words: b.words(elements) / b.shape.N, WorkgroupSize: b.loneThreads()}
+	b.eachThread(b.step(kernel, []BufferID{indices, elements, spare}, b.shape.N), b.shape.N)
+	b.copyWords(Place{Buffer: elements}, Place{Buffer: spare}, b.words(elements))
+}

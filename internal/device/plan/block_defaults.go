@@ -1,0 +1,37 @@
+package plan
+
+import (
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/kernels"
+)
+
+// These were measured on an H100 and an H200. There, merge sort's tile kernel beat
+// the bitonic one on every length tried, from 4 keys up, so only a Tuning picks Bitonic.
+const (
+	// A merge pass waits on memory, which many small workgroups hide best.
+	mergePassBlockSize = 256
+	// How many threads search for a tile's ends, within a pass and ahead of it.
+	probesInPass, probesAhead = 128, 8
+	// The number of workgroups from which searching ahead is worth its dispatch.
+	searchAheadFrom = 1024
+	// The number of keys from which large tiles still fill the device.
+	largeTilesFrom = 1 << 19
+)
+
+// defaultBlock returns the block for s where workgroup memory is no constraint.
+// Merge sort holds an odd number of keys in a thread, to avoid bank conflicts.
+func defaultBlock(info device.Info, algorithm lanesort.Algorithm, s sorting) kernels.Block {
+	block := kernels.Block{Size: 256, KeysPerThread: 7}
+	switch {
+	case algorithm == lanesort.Bitonic:
+		block.KeysPerThread = 4
+	case info.Vendor != device.NVIDIA, s.elements.LongKeys:
+		// No other vendor has been measured, and long keys were slower in large tiles.
+	case s.slices.longest > block.Tile() && s.slices.longest >= largeTilesFrom/s.slices.count:
+		// Each doubling of the tile saves a pass.
+		block.KeysPerThread = 11
+		block.Size <<= min(doublings(s.slices.longest, block.Tile()), 2)
+	}
+	return block
+}

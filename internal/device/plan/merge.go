@@ -1,0 +1,77 @@
+package plan
+
+import "github.com/lanesort/lanesort/internal/device/kernels"
+
+// mergeSort sorts tiles, and then merges runs in pairs, from one pair of buffers
+// to the other. Every slice has its last pass at the same step, which writes
+// home. So a slice that needs an odd number starts from spare, its tiles are
+// sorted into spare, and nothing is ever copied back.
+func (b *builder) mergeSort(s sorting, block kernels.Block) {
+	passes := doublings(s.slices.longest, block.Tile())
+	if passes == 0 {
+		b.sortShort(s, block, func(sort kernels.Sort) kernels.Variant { return kernels.MergeTile{Sort: sort} })
+		return
+	}
+
+	n := b.shape.N
+	if s.elements.Indirect {
+		n = b.words(s.data.values)
+	}
+	home, spare := s.data, b.spareFor(s, n)
+	if s.slices.kind == kernels.Ragged && b.shape.KeysExpendable && !s.elements.Indirect {
+		// Segments have their indices filled in, so they sort in place as pairs do.
+		s.elements.Numbered = false
+	}
+	// A permutation carries a copy of the keys, until its last pass.
+	copiesKeys := s.elements.Numbered && !s.elements.Indirect
+	switch {
+	case !copiesKeys:
+	case passes == 1:
+		home.keys = b.buffer(Scratch, s.elements.Key.Words)
+	case !b.shape.KeysExpendable:
+		home.keys = b.buffer(Scratch, n*s.elements.Key.Words)
+	case passes%2 == 0:
+		// Once the tiles have read the keys, their buffer can be the other of the two.
+		home.keys, spare.keys = spare.keys, home.keys
+	}
+
+	for parity := range 2 {
+		grid := b.tiling(s.slices, block, func(passes int) bool { return passes%2 == parity })
+		at := stage{from: s.data, to: alternation(home, spare, parity), dropKeys: copiesKeys && passes == 1 && parity == 0}
+		b.sortTiles(kernels.MergeTile{Sort: s.kernel(block)}, s, at, spare, grid)
+	}
+	s.elements.Numbered = false
+	b.mergePasses(s, block, home, spare)
+}
+
+// mergePasses merges runs of one block's tile until every slice is one run, at home.
+func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays) {
+	pass := kernels.MergePass{Sort: s.kernel(block)}
+	if b.wanted.BlockSize == 0 {
+		// Its tile divides the first kernel's, so it never straddles two pairs of runs.
+		pass.Block.Size = min(block.Size, mergePassBlockSize)
+	}
+	grid := b.stretches(s.slices, block.Tile(), pass.Block.Tile())
+	pass.Probes = min(pass.Block.Size, probesInPass)
+	// A tile that fills workgroup memory leaves no room to search in the pass.
+	splits := None
+	if grid.groups[0] >= searchAheadFrom || pass.WorkgroupBytes() > b.info.Limits.WorkgroupBytes {
+		pass.Probes, splits = 0, b.buffer(Scratch, 2*grid.groups[0])
+	}
+	search := kernels.MergeSplits{Sort: pass.Sort, Probes: min(probesAhead, b.info.Limits.WorkgroupSize)}
+
+	passes := len(grid.groups)
+	for after := passes - 1; after >= 0; after-- {
+		at := stage{
+			from: alternation(home, spare, after+1), to: alternation(home, spare, after),
+			last: after == 0, dropKeys: s.elements.Indices && after == 0,
+		}
+		run := func(kernel kernels.Variant) {
+			b.dispatch(b.sortStep(kernel, s, at, [2]BufferID{grid.table, splits}, block.Tile()<<(passes-1), after), grid.groups[after])
+		}
+		if splits != None {
+			run(search)
+		}
+		run(pass)
+	}
+}

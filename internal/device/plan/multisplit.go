@@ -1,0 +1,45 @@
+package plan
+
+import (
+	"math/bits"
+
+	"github.com/lanesort/lanesort/internal/device/kernels"
+)
+
+// multisplit is OneSweep with the bucket as the key: one pass, or two for more
+// than 256 buckets.
+func (b *builder) multisplit(data arrays) error {
+	lowBit, width := int(b.shape.Order.SkipLow), b.shape.Order.Bits(32*b.shape.KeyWords)
+	buckets := b.shape.Splitters + 1
+	if b.shape.Splitters > 0 {
+		lowBit, width = 0, bits.Len(uint(b.shape.Splitters))
+	} else {
+		buckets = 1 << width
+	}
+	s, err := b.newSweep(lowBit, width, b.buffer(Splitters, b.shape.Splitters*b.shape.KeyWords))
+	if err != nil {
+		return err
+	}
+	offsets := b.buffer(Offsets, buckets+1)
+	if s.digits == 1 {
+		s.splitInOnePass(data, offsets, buckets)
+		return nil
+	}
+	s.sort(data)
+	bindings := []BufferID{data.keys, offsets, None, None, None, None, s.splitters}
+	step := s.radixStep(kernels.BucketOffsets{Digits: s.pass.Digits}, bindings, b.shape.N, buckets)
+	b.dispatch(step, ceilDiv(buckets+1, kernels.RadixLanes))
+	return nil
+}
+
+// splitInOnePass leaves the result where the pass puts it, since it is only ever
+// downloaded. The digit's bucket starts are the offsets.
+func (s *sweep) splitInOnePass(data arrays, offsets BufferID, buckets int) {
+	s.spare = data
+	s.home = arrays{s.buffer(SplitKeys, s.words(data.keys)), s.buffer(SplitValues, s.words(data.values))}
+	s.allocateState()
+	s.histogram(data.keys, data.keys, kernels.Always)
+	s.passes(kernels.AllFromSpare, 1, 2)
+	s.copyWords(Place{Buffer: offsets}, Place{s.schedule, kernels.BucketStartsOffset}, buckets)
+	s.fill(Place{offsets, buckets}, 1, s.shape.N, 0)
+}

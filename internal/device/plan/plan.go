@@ -1,0 +1,110 @@
+// Package plan turns the shape of a job into buffers and kernel dispatches.
+// It is pure: it touches neither data nor a device, so every tuning is accepted
+// or refused before anything runs.
+package plan
+
+import (
+	"slices"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/kernels"
+	"github.com/lanesort/lanesort/internal/keybits"
+)
+
+// A Shape is a job without its data, in the 32-bit words that a device holds.
+type Shape struct {
+	Op lanesort.Op
+	N  int // keys; at least 1
+	// KeyWords is the width of a key, least significant word first. Only OpPerm
+	// takes more than 2, and then Order is zero.
+	KeyWords int
+	Order    keybits.Order
+	// ValueWords is 0, 1 or 2. OpPerm and OpTopK write indices of 1 word.
+	ValueWords int
+	Layout     lanesort.Layout
+	K          int
+	LowMemory  bool
+	Splitters  int // how many bounds OpSplit has; with none it splits on Order's bits
+	// CountOnDevice makes N a capacity: the Count buffer says how many keys to
+	// sort. It needs OpSort and the zero Layout.
+	CountOnDevice bool
+	// KeysExpendable lets OpPerm overwrite the Keys buffer, which saves a copy.
+	KeysExpendable bool
+}
+
+// A Plan says how to run one Shape on one device.
+type Plan struct {
+	Buffers []Buffer
+	Steps   []Step
+	Tuning  lanesort.Tuning // what was chosen
+}
+
+// A Buffer is device memory that a Plan needs.
+type Buffer struct {
+	Role  Role
+	Words int
+	Data  []uint32 // a Table's contents
+}
+
+// Role says who fills a Buffer and who reads it. Only Scratch and Table can
+// occur more than once in a Plan.
+type Role uint8
+
+// The roles of a Buffer.
+const (
+	Scratch     Role = iota // the plan's own; its contents need not be kept or cleared
+	Table                   // the driver uploads Buffer.Data
+	Keys                    // input, and the result of OpSort and OpSplit; other ops only read it
+	Values                  // like Keys, but OpPerm and OpTopK only write it, and it can be longer than their result
+	SplitKeys               // where OpSplit leaves Keys, if not in place
+	SplitValues             // and Values
+	Splitters               // input: the bounds, as keys
+	Offsets                 // result of OpSplit: a word for each bucket, and one more
+	Count                   // input: one word, which may exceed N
+	Verdict                 // result of a SubgroupCheck
+)
+
+// A BufferID is an index into Plan.Buffers.
+type BufferID int
+
+// None stands where a kernel variant has no binding.
+const None BufferID = -1
+
+// A Step is a dispatch that is within the device's limits.
+type Step struct {
+	Kernel kernels.Variant
+	Params device.Params
+	// Bindings are read only where the kernel's Shader has a binding. Each binds
+	// exactly Buffer.Words words.
+	Bindings [device.MaxBindings]BufferID
+	Groups   int
+	Gate     Gate
+}
+
+// A Gate lets an earlier step decide how many workgroups run.
+type Gate struct {
+	Used   bool
+	Buffer BufferID
+	Offset int // of the three words of an indirect dispatch
+}
+
+// ResultOf returns the role of the buffer in which Keys or Values end.
+func (p *Plan) ResultOf(input Role) Role {
+	moved := SplitKeys
+	if input == Values {
+		moved = SplitValues
+	}
+	if slices.ContainsFunc(p.Buffers, func(b Buffer) bool { return b.Role == moved }) {
+		return moved
+	}
+	return input
+}
+
+// Bytes returns the device memory that the plan's buffers take.
+func (p *Plan) Bytes() (total int64) {
+	for _, buffer := range p.Buffers {
+		total += 4 * int64(buffer.Words)
+	}
+	return total
+}

@@ -1,0 +1,34 @@
+package webgpu
+
+import (
+	"context"
+
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+)
+
+// Borrow returns a Device on a device that another part of the program opened
+// and goes on using.
+func Borrow(c *capi.Device, info capi.AdapterInfo) *Device {
+	return newDevice(c, adapter{AdapterInfo: info})
+}
+
+// Import takes over one reference to a storage buffer of the borrowed device.
+func (d *Device) Import(handle capi.Handle, words int) device.Buffer { return d.track(handle, words) }
+
+// Record is like Run, but adds the pass to an encoder of the borrowed device. Its
+// parameters are never overwritten, so it may be submitted at any later time.
+func (d *Device) Record(encoder capi.Handle, steps []device.Step) error {
+	if err := d.enter(context.Background()); err != nil {
+		return err
+	}
+	defer d.c.Leave()
+	if err := d.flush(); err != nil {
+		return err
+	}
+	if err := d.resolve(steps); err != nil || len(d.dispatches) == 0 {
+		return err
+	}
+	d.c.Pass(encoder, d.dispatches)
+	return d.c.Err()
+}

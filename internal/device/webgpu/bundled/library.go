@@ -1,0 +1,78 @@
+//go:build cgo && (linux || darwin || windows) && (amd64 || arm64)
+
+package bundled
+
+// #include "shim.h"
+import "C"
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/cogentcore/webgpu/wgpu"
+
+	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+)
+
+type revision = capi.Revision[*byte, uint32, [6]uint32]
+
+// library implements capi.Runtime.
+type library struct {
+	revision
+	procs [len(capi.Symbols)]C.uintptr_t
+}
+
+// Load returns the linked runtime.
+func Load() (capi.Runtime, error) {
+	lib := &library{revision: revision{String: cString, WGSLSource: 6, UniformBinding: 1}}
+	for proc, symbol := range capi.Symbols {
+		address := C.lanesort_lookup((*C.char)(unsafe.Pointer(cString(symbol))))
+		if address == nil {
+			return nil, fmt.Errorf("the bundled runtime lacks %s", symbol)
+		}
+		lib.procs[proc] = C.uintptr_t(uintptr(address))
+	}
+	return lib, nil
+}
+
+func cString(s string) *byte { return &append([]byte(s), 0)[0] }
+
+func (l *library) Call(proc capi.Proc, a capi.Args) uintptr {
+	return uintptr(C.lanesort_call(l.procs[proc],
+		C.uintptr_t(a[0]), C.uintptr_t(a[1]), C.uintptr_t(a[2]), C.uintptr_t(a[3]), C.uintptr_t(a[4]), C.uintptr_t(a[5])))
+}
+
+func (*library) NewInstance() capi.Handle {
+	wgpu.SetLogLevel(wgpu.LogLevelOff) // it would warn on standard error
+	return capi.Handle(C.lanesort_new_instance(capi.InstanceExtras, capi.Backends, capi.InstanceFlags))
+}
+
+func (*library) Describe(adapter capi.Handle) capi.AdapterInfo {
+	var raw C.lanesort_adapter_info
+	C.wgpuAdapterGetInfo(C.uintptr_t(adapter), &raw) //nolint:gocritic // flags code that cgo generates
+	defer C.wgpuAdapterInfoFreeMembers(raw)
+	return capi.AdapterInfo{
+		Name:    C.GoString(raw.description),
+		Driver:  C.GoString(raw.vendor),
+		Vendor:  uint32(raw.vendor_id),
+		Kind:    capi.KindOf(uint32(raw.kind)),
+		Backend: capi.Backend(raw.backend),
+	}
+}
+
+func (*library) RequestDevice(adapter capi.Handle, limits unsafe.Pointer, _ bool, sink capi.SinkID) capi.Handle {
+	return capi.Handle(C.lanesort_request_device(C.uintptr_t(adapter), limits, C.uintptr_t(sink)))
+}
+
+func (*library) MapAsync(buffer capi.Handle, mode capi.Usage, bytes int, ticket capi.Ticket) {
+	C.lanesort_map(C.uintptr_t(buffer), C.uint32_t(mode), C.size_t(bytes), C.uintptr_t(ticket))
+}
+
+//export lanesortError
+func lanesortError(sink C.uintptr_t, message *C.char) { capi.SinkID(sink).Error(C.GoString(message)) }
+
+//export lanesortLost
+func lanesortLost(sink C.uintptr_t, message *C.char) { capi.SinkID(sink).Lost(C.GoString(message)) }
+
+//export lanesortMapped
+func lanesortMapped(ticket C.uintptr_t, ok C.int) { capi.Ticket(ticket).Done(ok != 0) }

@@ -1,0 +1,193 @@
+package webgpu
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+)
+
+// Device implements device.Device on either runtime.
+type Device struct {
+	c      *capi.Device
+	info   device.Info
+	closed bool
+
+	kernels map[*kernel]struct{}
+	buffers map[*buffer]struct{}
+	layouts map[[device.MaxBindings]device.Access]capi.Handle
+	groups  map[groupKey]capi.Handle
+	params  paramTable
+
+	queue      queue
+	dispatches []capi.Dispatch // reused by every Run
+	up, down   staging
+	transfer   transfer
+}
+
+type kernel struct {
+	owner            *Device
+	name             string
+	pipeline, layout capi.Handle // pipeline is zero once released
+	bindings         [device.MaxBindings]device.Access
+}
+
+type buffer struct {
+	owner  *Device
+	handle capi.Handle // zero once released
+	words  int
+}
+
+func newDevice(c *capi.Device, a adapter) *Device {
+	limits := c.Limits()
+	return &Device{
+		c:       c,
+		info:    a.info(limits),
+		kernels: map[*kernel]struct{}{},
+		buffers: map[*buffer]struct{}{},
+		layouts: map[[device.MaxBindings]device.Access]capi.Handle{},
+		groups:  map[groupKey]capi.Handle{},
+		params:  paramTable{stride: (capi.ParamBytes + int(limits.UniformAlign) - 1) &^ (int(limits.UniformAlign) - 1), slots: map[device.Params]int{}},
+		up:      staging{mode: capi.MapWrite, usage: capi.CopySrc},
+		down:    staging{mode: capi.MapRead, usage: capi.CopyDst, firstSlot: maxStagingBuffers},
+	}
+}
+
+// enter starts a call that may fail. Unless it fails, d.c.Leave must follow.
+func (d *Device) enter(ctx context.Context) error {
+	if d.closed {
+		return errClosed
+	}
+	if err := cmp.Or(d.c.Lost(), ctx.Err()); err != nil {
+		return err
+	}
+	d.c.Enter()
+	err := d.c.CheckAlive()
+	if err != nil {
+		d.c.Leave()
+	}
+	return err
+}
+
+// Info describes the adapter.
+func (d *Device) Info() device.Info { return d.info }
+
+// Compile builds a pipeline with an explicit layout, so that the shader need
+// not use all its bindings.
+func (d *Device) Compile(shader *device.Shader) (device.Kernel, error) {
+	if err := d.enter(context.Background()); err != nil {
+		return nil, err
+	}
+	defer d.c.Leave()
+	if shader == nil || shader.Source == "" || strings.ContainsRune(shader.Source, 0) {
+		return nil, fmt.Errorf("%w: a shader's source is empty or holds a NUL", errInvalid)
+	}
+	layout, known := d.layouts[shader.Bindings]
+	if !known {
+		var err error
+		if layout, err = d.c.NewLayout(shader.Bindings); err != nil {
+			return nil, err
+		}
+		d.layouts[shader.Bindings] = layout
+	}
+	pipeline, err := d.c.NewPipeline(shader.Name, shader.Source, layout)
+	if err != nil {
+		return nil, fmt.Errorf("compiling %s: %w", shader.Name, err)
+	}
+	k := &kernel{owner: d, name: shader.Name, pipeline: pipeline, layout: layout, bindings: shader.Bindings}
+	d.kernels[k] = struct{}{}
+	return k, nil
+}
+
+func (k *kernel) Release() {
+	k.owner.c.Release(capi.ComputePipelineRelease, k.pipeline)
+	k.pipeline = 0
+	delete(k.owner.kernels, k)
+}
+
+// Allocate returns a buffer that can be bound, copied and dispatched from.
+func (d *Device) Allocate(words int) (device.Buffer, error) {
+	if err := d.enter(context.Background()); err != nil {
+		return nil, err
+	}
+	defer d.c.Leave()
+	if words < 0 || int64(words) > d.info.Limits.BindingBytes/4 {
+		return nil, fmt.Errorf("%w: a buffer of %d words, where the limit is %d", errInvalid, words, d.info.Limits.BindingBytes/4)
+	}
+	if err := d.reclaim(); err != nil {
+		return nil, err
+	}
+	words = max(words, 1)
+	handle, err := d.c.NewBuffer(4*uint64(words), capi.Storage|capi.Indirect|capi.CopySrc|capi.CopyDst)
+	if err != nil {
+		return nil, err
+	}
+	return d.track(handle, words), nil
+}
+
+func (d *Device) track(handle capi.Handle, words int) *buffer {
+	b := &buffer{owner: d, handle: handle, words: words}
+	d.buffers[b] = struct{}{}
+	return b
+}
+
+func (b *buffer) Words() int { return b.words }
+
+// Release drops a reference and never destroys, so queued work is unharmed.
+func (b *buffer) Release() {
+	if b.handle == 0 {
+		return
+	}
+	d := b.owner
+	d.dropGroupsOf(b)
+	d.discard(b.handle)
+	b.handle = 0
+	delete(d.buffers, b)
+}
+
+// Trim frees the memory of released buffers, and all staging buffers but one each
+// way: pinning host memory again would cost a small job hundreds of times its
+// sort. It leaves a borrowed device alone, whose owner expects no calls from a timer.
+func (d *Device) Trim() {
+	if d.c.Borrowed() || d.enter(context.Background()) != nil {
+		return
+	}
+	defer d.c.Leave()
+	d.freeStaging(1)
+	_ = d.reclaim() // only a loss can fail it, and the next call reports that
+}
+
+// Close waits for queued work and frees everything. It may be called again.
+func (d *Device) Close() error {
+	if d.closed {
+		return nil
+	}
+	alive := d.enter(context.Background()) == nil
+	if alive {
+		d.c.Leave()
+	}
+	for k := range d.kernels {
+		k.Release()
+	}
+	d.dropGroups()
+	for b := range d.buffers {
+		b.Release()
+	}
+	for _, layout := range d.layouts {
+		d.c.Release(capi.BindGroupLayoutRelease, layout)
+	}
+	d.discard(d.params.buffer)
+	d.freeStaging(0)
+	if alive && !d.c.Borrowed() && d.reclaim() == nil {
+		_ = d.drain(context.Background()) // a lost device closes all the same
+	}
+	for _, commands := range d.queue.held {
+		d.c.Release(capi.CommandBufferRelease, commands)
+	}
+	d.closed = true
+	d.c.Close()
+	return nil
+}

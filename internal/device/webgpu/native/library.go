@@ -1,0 +1,163 @@
+//go:build (linux || darwin) && !android && !ios && (amd64 || arm64)
+
+package native
+
+import (
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+
+	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+)
+
+type revision = capi.Revision[stringView, uint64, [5]uint32]
+
+// library implements capi.Runtime.
+type library struct {
+	revision
+	procs      [len(capi.Symbols)]uintptr
+	hasFeature uintptr
+
+	// These take a struct by value, which plain calls cannot pass.
+	requestDevice func(adapter capi.Handle, descriptor *deviceDescriptor, done callbackInfo) uint64
+	mapAsync      func(buffer capi.Handle, mode uint64, offset, bytes uintptr, done callbackInfo) uint64
+	freeInfo      func(adapterInfo)
+
+	onDevice, onError, onLost, onMap uintptr
+}
+
+type stringView struct {
+	data   *byte
+	length uintptr
+}
+
+func viewOf(s string) stringView { return stringView{unsafe.StringData(s), uintptr(len(s))} }
+
+func (v stringView) String() string {
+	if v.data == nil {
+		return ""
+	}
+	return string(unsafe.Slice(v.data, v.length))
+}
+
+type callbackInfo struct {
+	Next         uintptr
+	Mode, Pad    uint32
+	Callback     uintptr
+	Data1, Data2 uintptr
+}
+
+type adapterInfo struct {
+	Next                         uintptr
+	Strings                      [8]uintptr // four views: vendor, architecture, device, description
+	Backend, Kind, Vendor, Model uint32
+}
+
+type deviceDescriptor struct {
+	_            [3]uintptr // chain and label
+	featureCount uintptr
+	features     *[2]uint32
+	limits       unsafe.Pointer
+	_            [3]uintptr // default queue
+	lost         callbackInfo
+	_            uintptr
+	onError      uintptr
+	sink         capi.SinkID
+	_            uintptr
+}
+
+const (
+	spontaneous = 3 // WGPUCallbackMode_AllowSpontaneous
+	success     = 1
+)
+
+var subgroupFeatures = [2]uint32{0x30021, 0x30023} // Subgroup, SubgroupBarrier
+
+// registerCallbacks runs once, since purego never frees a callback.
+func (l *library) registerCallbacks() {
+	l.onDevice = purego.NewCallback(func(status uint32, device capi.Handle, message stringView, sink capi.SinkID, result *capi.Handle) {
+		if status != success {
+			sink.Error(message.String())
+			return
+		}
+		*result = device
+	})
+	l.onError = purego.NewCallback(func(_ uintptr, _ uint32, message stringView, sink capi.SinkID) {
+		sink.Error(message.String())
+	})
+	l.onLost = purego.NewCallback(func(_ uintptr, _ uint32, message stringView, sink capi.SinkID) {
+		sink.Lost(message.String())
+	})
+	l.onMap = purego.NewCallback(func(status uint32, _ stringView, ticket capi.Ticket) {
+		ticket.Done(status == success)
+	})
+}
+
+// spareArgs saves an allocation per call: SyscallN's arguments escape.
+var spareArgs = sync.Pool{New: func() any { return new(capi.Args) }}
+
+func (l *library) Call(proc capi.Proc, args capi.Args) uintptr {
+	held := spareArgs.Get().(*capi.Args)
+	*held = args
+	result, _, _ := purego.SyscallN(l.procs[proc], held[:]...)
+	spareArgs.Put(held)
+	return result
+}
+
+func (l *library) NewInstance() capi.Handle {
+	extras := &struct {
+		chain           capi.Chain
+		backends, flags uint64
+		_               [7]uintptr
+	}{chain: capi.Chain{Type: capi.InstanceExtras}, backends: capi.Backends, flags: capi.InstanceFlags}
+	descriptor := &[4]unsafe.Pointer{unsafe.Pointer(extras)}
+	instance, _, _ := purego.SyscallN(l.procs[capi.CreateInstance], uintptr(unsafe.Pointer(descriptor)))
+	return capi.Handle(instance)
+}
+
+func (l *library) Describe(adapter capi.Handle) capi.AdapterInfo {
+	raw := new(adapterInfo)
+	_, _, _ = purego.SyscallN(l.procs[capi.AdapterGetInfo], uintptr(adapter), uintptr(unsafe.Pointer(raw)))
+	defer l.freeInfo(*raw)
+	names := (*[4]stringView)(unsafe.Pointer(&raw.Strings))
+	info := capi.AdapterInfo{
+		Name:      names[2].String(),
+		Driver:    names[3].String(),
+		Vendor:    raw.Vendor,
+		Kind:      capi.KindOf(raw.Kind - 1),
+		Backend:   capi.Backend(raw.Backend),
+		Subgroups: true,
+	}
+	for _, feature := range subgroupFeatures {
+		has, _, _ := purego.SyscallN(l.hasFeature, uintptr(adapter), uintptr(feature))
+		info.Subgroups = info.Subgroups && uint32(has) != 0
+	}
+	return info
+}
+
+func (l *library) RequestDevice(adapter capi.Handle, limits unsafe.Pointer, subgroups bool, sink capi.SinkID) capi.Handle {
+	descriptor := &deviceDescriptor{
+		limits:  limits,
+		lost:    callbackInfo{Mode: spontaneous, Callback: l.onLost, Data1: uintptr(sink)},
+		onError: l.onError, // without one, any error aborts
+		sink:    sink,
+	}
+	if subgroups {
+		descriptor.featureCount, descriptor.features = uintptr(len(subgroupFeatures)), &subgroupFeatures
+	}
+	device := new(capi.Handle)
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	pinner.Pin(device)
+	// The callback runs before the request returns.
+	l.requestDevice(adapter, descriptor, callbackInfo{
+		Mode: spontaneous, Callback: l.onDevice, Data1: uintptr(sink), Data2: uintptr(unsafe.Pointer(device)),
+	})
+	return *device
+}
+
+func (l *library) MapAsync(buffer capi.Handle, mode capi.Usage, bytes int, ticket capi.Ticket) {
+	l.mapAsync(buffer, uint64(mode), 0, uintptr(bytes), callbackInfo{Mode: spontaneous, Callback: l.onMap, Data1: uintptr(ticket)})
+}

@@ -1,0 +1,66 @@
+package host
+
+import (
+	"math/bits"
+	"sort"
+
+	"github.com/lanesort/lanesort/internal/workers"
+)
+
+// A comparison costs about as much as a whole key does in a numeric sort, and an
+// element takes many, so much less work is worth sharing.
+const comparisonWeight = 16
+
+// SortShared is Sort on all workers.
+func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
+	parts := len(x) / max(1, limits.grain/comparisonWeight)
+	if parts < 2 || pool.Free() < 2 {
+		c.Sort(x)
+		return
+	}
+	sorted := c.leadingRun(x)
+	if sorted == len(x) {
+		return
+	}
+	parts = 1 << (bits.Len(uint(min(parts, chunksPerWorker*pool.Workers()))) - 1)
+	start := func(part int) int {
+		lo, _ := share(len(x), parts, part)
+		return lo
+	}
+	src, dst := x, make([]E, len(x))
+	// A round only reads src, so that is whole even if the round panics.
+	defer func() {
+		if &src[0] != &x[0] {
+			pool.All(parts, func(i int) { copy(x[start(i):], src[start(i):start(i+1)]) })
+		}
+	}()
+	pool.All(parts, func(i int) {
+		lo, hi := start(i), start(i+1)
+		c.mergeSort(x[lo:hi], max(1, sorted-lo), dst[lo:hi])
+	})
+
+	// Part i of a round's output is the merge of two pieces of neighbouring runs.
+	pieces := make([]struct{ a, b span }, parts)
+	for width := 1; width < parts; width *= 2 {
+		for first := 0; first < parts; first += 2 * width {
+			a, b := span{start(first), start(first + width)}, span{start(first + width), start(first + 2*width)}
+			for i := first; i < first+2*width; i++ {
+				n := start(i+1) - start(i)
+				fromA := c.mergePath(src[a.lo:a.hi], src[b.lo:b.hi], n)
+				pieces[i].a, pieces[i].b = span{a.lo, a.lo + fromA}, span{b.lo, b.lo + n - fromA}
+				a.lo, b.lo = pieces[i].a.hi, pieces[i].b.hi
+			}
+		}
+		pool.All(parts, func(i int) { c.merge(dst[start(i):start(i+1)], src, pieces[i].a, pieces[i].b) })
+		src, dst = dst, src
+	}
+}
+
+// mergePath returns how many of the first n elements of the merge come from a.
+// The answer is in range whatever the comparison says.
+func (c Comparison[E]) mergePath(a, b []E, n int) int {
+	least, most := max(0, n-len(b)), min(n, len(a))
+	return least + sort.Search(most-least, func(i int) bool {
+		return c.less(&b[n-least-i-1], &a[least+i])
+	})
+}

@@ -1,0 +1,16 @@
+package numeric
+
+import (
+	"github.com/lanesort/lanesort/internal/host/simd"
+	"github.com/lanesort/lanesort/internal/keybits"
+)
+
+// Viewed returns words, and a view of them, that order as a block of keys do.
+// They are the keys themselves, except for floats, whose ranks go in room.
+func Viewed[W keybits.Word](room, keys []W, o keybits.Order) ([]W, simd.View[W]) {
+	if o.Kind != keybits.Float {
+		return keys, viewOf[W](&o)
+	}
+	simd.FloatRanks(room, keys, o)
+	return room[:len(keys)], simd.View[W]{Mask: ^W(0)}
+}

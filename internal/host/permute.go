@@ -1,0 +1,51 @@
+package host
+
+import "github.com/lanesort/lanesort/internal/host/numeric"
+
+// chains is how many stretches of the permutation's cycles are followed side by
+// side. Each step of one waits for memory, and this many misses can overlap.
+const chains = 16
+
+// Permute sets x[i] to the old x[perm[i]], in place, moving each element once.
+// It uses up perm.
+func Permute[E any, V numeric.Value](x []E, perm []V) {
+	// A chain lifts an element out of x, and then keeps filling the hole from
+	// where perm says. It ends when that is where some chain began. A place that
+	// has been visited points at itself.
+	var (
+		lifted           [chains]E
+		origin           [chains]V
+		hole, source     [chains]V
+		active, nextOpen int
+	)
+	perm = perm[:len(x)]
+	for {
+		for ; active < chains && nextOpen < len(perm); nextOpen++ {
+			at := V(nextOpen)
+			if perm[at] != at {
+				lifted[active], origin[active], hole[active], source[active] = x[at], at, at, perm[at]
+				perm[at] = at
+				active++
+			}
+		}
+		if active == 0 {
+			return
+		}
+		for c := 0; c < active; c++ {
+			from := source[c]
+			if next := perm[from]; next != from {
+				x[hole[c]] = x[from]
+				hole[c], source[c], perm[from] = from, next, from
+				continue
+			}
+			began := 0
+			for origin[began] != from {
+				began++
+			}
+			x[hole[c]] = lifted[began]
+			active--
+			lifted[began], origin[began] = lifted[active], origin[active]
+			hole[c], source[c] = hole[active], source[active]
+		}
+	}
+}

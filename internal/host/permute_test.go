@@ -1,0 +1,27 @@
+package host
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func shuffled(n int) []uint32 {
+	perm := indices(n)
+	rand.New(rand.NewPCG(3, uint64(n))).Shuffle(n, func(i, j int) { perm[i], perm[j] = perm[j], perm[i] })
+	return perm
+}
+
+func TestPermute(t *testing.T) {
+	for n := range 100 {
+		reversed, rotated := indices(n), indices(n)
+		slices.Reverse(reversed)
+		rotated = slices.Concat(rotated[min(n, 1):], rotated[:min(n, 1)])
+		for _, perm := range [][]uint32{indices(n), reversed, rotated, shuffled(n)} {
+			x := indices(n)
+			if Permute(x, slices.Clone(perm)); !slices.Equal(x, perm) {
+				t.Fatalf("Permute by %v gave %v", perm, x)
+			}
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package host
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/host/numeric"
+	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/workers"
+)
+
+// stringWeight is how many numbers take as long to sort as one string.
+const stringWeight = 8
+
+// sortShared is sort on all workers. Once ctx is done it stops early.
+func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r rows[uint64, V], p progress) {
+	n, grain := len(r.values), max(1, limits.grain/stringWeight)
+	if n <= 4*grain {
+		scratch := workers.Take[numeric.Scratch](pool, r.bytes())
+		s.sort(r, p, &scratch.Value)
+		scratch.Release()
+		return
+	}
+	if p.patience < 0 {
+		s.mergeShared(ctx, pool, r.values, p.depth)
+		return
+	}
+	stem := s.guessStem(r.values, p.depth)
+	shared, err := s.loadShared(ctx, pool, r, p.depth, stem, grain)
+	if p.depth += shared; err == nil && shared < len(stem) {
+		_, err = s.loadShared(ctx, pool, r, p.depth, "", grain)
+	}
+	if err != nil || Pairs(ctx, pool, r.keys, r.values, keybits.Order{}) != nil {
+		return
+	}
+
+	// Batches end between groups. They are found first, since sorting a group
+	// overwrites its prefixes.
+	ends := make([]int, 1, n/grain+2)
+	for end := 0; end < n; {
+		end = min(end+grain, n)
+		rest, last := r.keys[end:], r.keys[end-1]
+		end += Gallop(len(rest), func(i int) bool { return rest[i] != last })
+		ends = append(ends, end)
+	}
+	done := p
+	_ = pool.For(ctx, len(ends)-1, func(i int) { // the caller asks ctx
+		scratch := workers.Take[numeric.Scratch](pool, r.slice(0, 4*grain).bytes())
+		defer scratch.Release()
+		s.eachTie(r.slice(ends[i], ends[i+1]), done.depth, n, func(group rows[uint64, V]) {
+			if size := len(group.keys); size > 4*grain {
+				s.sortShared(ctx, pool, group, done.deeper(size, n))
+			} else {
+				s.sort(group, done.deeper(size, n), &scratch.Value)
+			}
+		})
+	})
+}
+
+func (s stringSort[V]) mergeShared(ctx context.Context, pool *workers.Pool, indices []V, depth int) {
+	Comparison[V]{Values: func(a, b V) int {
+		if ctx.Err() != nil {
+			return 0 // a merge sort hurries through ties
+		}
+		return s.compare(a, b, depth)
+	}}.SortShared(pool, indices)
+}
+
+// loadShared is load on all workers.
+func (s stringSort[V]) loadShared(ctx context.Context, pool *workers.Pool, r rows[uint64, V], depth int, stem string, grain int) (int, error) {
+	shared := make([]int, workers.Pieces(len(r.keys), grain))
+	err := pool.ForRange(ctx, len(r.keys), grain, func(lo, hi int) {
+		shared[lo/grain] = s.load(r.slice(lo, hi), depth, stem)
+	})
+	return slices.Min(shared), err
+}

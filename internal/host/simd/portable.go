@@ -1,0 +1,163 @@
+package simd
+
+import "github.com/lanesort/lanesort/internal/keybits"
+
+// The Go twins of the assembly. They also take the inputs that are shorter than
+// a vector, and 8- and 16-bit keys.
+
+func boundsGo[W keybits.Word](keys []W, v View[W]) (lo, hi W) {
+	lo = ^lo
+	for _, key := range keys {
+		rank := v.Rank(key)
+		lo, hi = min(lo, rank), max(hi, rank)
+	}
+	return lo, hi
+}
+
+func runGo[W keybits.Word](keys []W, v View[W]) int {
+	var previous W
+	for i, key := range keys {
+		rank := v.Rank(key)
+		if rank < previous {
+			return i
+		}
+		previous = rank
+	}
+	return len(keys)
+}
+
+func proxiesGo[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int) {
+	dst = dst[:len(keys)]
+	for i, key := range keys {
+		dst[i] = uint32((v.Rank(key)-lo)>>(shift&63))<<positionBits | uint32(i)
+	}
+}
+
+// partitionGo continues a partition that has sent l rows left and r right.
+// Writing each row to both sides saves a branch that no predictor could learn.
+func partitionGo[W keybits.Word, V Value](left, right, src Rows[W, V], v View[W], pivot W, l, r int) int {
+	keys, keysLeft, keysRight := src.Keys()[l+r:], left.Keys(), right.Keys()
+	if !src.HasValues() {
+		for _, key := range keys {
+			keysLeft[l], keysRight[r] = key, key
+			goesRight := Bit(v.Rank(key) > pivot)
+			l, r = l+1-goesRight, r+goesRight
+		}
+		return l
+	}
+	values, valuesLeft, valuesRight := src.Values()[l+r:], left.Values(), right.Values()
+	for i, key := range keys {
+		keysLeft[l], keysRight[r], valuesLeft[l], valuesRight[r] = key, key, values[i], values[i]
+		goesRight := Bit(v.Rank(key) > pivot)
+		l, r = l+1-goesRight, r+goesRight
+	}
+	return l
+}
+
+// Bit returns 1 or 0, and compiles without a branch.
+func Bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// networkGo is Batcher's merge exchange (Knuth's Algorithm 5.2.2M), a network
+// for any length.
+func networkGo[W keybits.Word](dst, src []W, flip W) {
+	dst = dst[:len(src)]
+	for i, key := range src {
+		dst[i] = key ^ flip
+	}
+	top := 1
+	for 2*top < len(dst) {
+		top *= 2
+	}
+	for p := top; p > 0; p /= 2 {
+		for q, r, d := top, 0, p; d > 0; q, r, d = q/2, p, q-p {
+			for i := r; i+d < len(dst); i += 1 + (i+1-r)&p {
+				a, b := dst[i], dst[i+d]
+				dst[i], dst[i+d] = min(a, b), max(a, b)
+			}
+		}
+	}
+	for i := range dst {
+		dst[i] ^= flip
+	}
+}
+
+func gatherGo[W keybits.Word](dst, src []W, proxies []uint32) {
+	dst = dst[:len(proxies)]
+	for i, proxy := range proxies {
+		dst[i] = src[uint8(proxy)]
+	}
+}
+
+// The next two loops take four keys at a time, which makes them twice as fast.
+
+//go:noinline
+func countGo[W keybits.Word](c []uint32, keys []W, d Digit) {
+	shift, mask := d.Shift&63, uint64(len(c)-1)
+	_ = c[mask]
+	for ; len(keys) > 4; keys = keys[4:] {
+		i, j, k, l := uint64(keys[0])>>shift&mask, uint64(keys[1])>>shift&mask, uint64(keys[2])>>shift&mask, uint64(keys[3])>>shift&mask
+		c[i]++
+		c[j]++
+		c[k]++
+		c[l]++
+	}
+	for _, key := range keys {
+		c[uint64(key)>>shift&mask]++
+	}
+}
+
+//go:noinline
+func scatterKeysGo[W keybits.Word](dst, src []W, next []uint32, d Digit) {
+	shift, mask := d.Shift&63, uint64(len(next)-1)
+	_ = next[mask]
+	claim := func(key W) uint32 {
+		c := &next[uint64(key)>>shift&mask]
+		place := *c
+		*c = place + 1
+		return place
+	}
+	for ; len(src) > 4; src = src[4:] {
+		i, j, k, l := claim(src[0]), claim(src[1]), claim(src[2]), claim(src[3])
+		dst[i], dst[j], dst[k], dst[l] = src[0], src[1], src[2], src[3]
+	}
+	for _, key := range src {
+		dst[claim(key)] = key
+	}
+}
+
+//go:noinline
+func scatterPairsGo[W keybits.Word, V Value](dst, src []W, dstValues, values []V, next []uint32, d Digit) {
+	shift, mask := d.Shift&63, uint64(len(next)-1)
+	values, dstValues = values[:len(src)], dstValues[:len(dst)]
+	for i, key := range src {
+		c := &next[uint64(key)>>shift&mask]
+		place := *c
+		*c = place + 1
+		dst[place], dstValues[place] = key, values[i]
+	}
+}
+
+func foldSignsGo[W keybits.Word](keys []W) (tied bool) {
+	magnitude, ties := ^W(0)>>1, 0
+	for i, key := range keys {
+		ties |= Bit(key&magnitude > keybits.Infinity[W]()) | Bit(key == ^magnitude)
+		keys[i] = key ^ magnitude&-W(Bit(key > magnitude))
+	}
+	return ties != 0
+}
+
+func tallyGo[W keybits.Word](t *Table, keys []W) int {
+	for i, key := range keys {
+		slot := t.Slot(uint64(key))
+		if t.Keys[slot] != uint64(key) {
+			return i
+		}
+		t.Counts[slot]++
+	}
+	return len(keys)
+}

@@ -1,0 +1,298 @@
+package simd
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/lanesort/lanesort/internal/keybits"
+)
+
+// onEveryPath runs checks on each path that the processor has.
+func onEveryPath(t *testing.T, checks ...func(*testing.T, *rand.Rand)) {
+	defer Use(Active())
+	for _, path := range Available() {
+		Use(path)
+		t.Run(path.String(), func(t *testing.T) {
+			for _, check := range checks {
+				check(t, rand.New(rand.NewPCG(1, 2)))
+			}
+		})
+	}
+}
+
+// lengths has every tail of the vector loops, and the edges of a stretch.
+func lengths() (all []int) {
+	for n := range 70 {
+		all = append(all, n)
+	}
+	if testing.Short() {
+		return all
+	}
+	return append(all, stretch-1, stretch, stretch+1, stretch+21)
+}
+
+// randomKeys mixes in the words where signed and unsigned order part, and that padding resembles.
+func randomKeys[W keybits.Word](r *rand.Rand, n int) []W {
+	keys, extremes := make([]W, n), []W{0, 1, ^W(0) >> 1, ^(^W(0) >> 1), ^W(0)}
+	odds := 1 + r.IntN(20)
+	for i := range keys {
+		if keys[i] = W(r.Uint64()); r.IntN(odds) == 0 {
+			keys[i] = extremes[r.IntN(len(extremes))]
+		}
+	}
+	return keys
+}
+
+func randomView[W keybits.Word](r *rand.Rand) View[W] {
+	mask := ^W(0)
+	if r.IntN(2) == 0 {
+		mask = mask >> r.IntN(4) << r.IntN(4)
+	}
+	return View[W]{Mask: mask, Flip: mask & randomKeys[W](r, 1)[0]}
+}
+
+func sortedBy[W keybits.Word](keys []W, v View[W]) []W {
+	keys = slices.Clone(keys)
+	slices.SortStableFunc(keys, func(a, b W) int { return cmp.Compare(v.Rank(a), v.Rank(b)) })
+	return keys
+}
+
+// guarded returns a copy of words. The test fails if what lies around it changes.
+func guarded[W keybits.Word](t *testing.T, words []W) []W {
+	guard := slices.Repeat([]W{0x5A}, 17)
+	all := slices.Concat(guard, words, guard)
+	end := len(guard) + len(words)
+	t.Cleanup(func() {
+		if !slices.Equal(all[:len(guard)], guard) || !slices.Equal(all[end:], guard) {
+			t.Errorf("a write beyond %d words of %T", len(words), W(0))
+		}
+	})
+	return all[len(guard):end:end]
+}
+
+func positions[V Value](n int) []V {
+	values := make([]V, n)
+	for i := range values {
+		values[i] = V(i) * 0x9E3779B9
+	}
+	return values
+}
+
+func TestNetwork(t *testing.T) {
+	onEveryPath(t, checkNetwork[uint16], checkNetwork[uint32], checkNetwork[uint64])
+}
+
+func checkNetwork[W keybits.Word](t *testing.T, r *rand.Rand) {
+	for n := range NetworkLimit[W]() + 1 {
+		for trial := range 6 {
+			keys, flip := randomKeys[W](r, n), randomKeys[W](r, 1)[0]
+			if trial%3 == 0 { // a network that sorts all inputs of two values sorts all inputs
+				ones := r.IntN(n + 1)
+				for i := range keys {
+					keys[i] = W(Bit(r.IntN(n) < ones))
+				}
+			}
+			src := guarded(t, keys)
+			dst := src
+			if trial%2 == 0 {
+				dst = guarded(t, make([]W, n))
+			}
+			Network(dst, src, flip)
+			if want := sortedBy(keys, View[W]{^W(0), flip}); !slices.Equal(dst, want) {
+				t.Fatalf("%x with flip %x became %x", keys, flip, dst)
+			}
+		}
+	}
+}
+
+func TestPartition(t *testing.T) {
+	onEveryPath(t, checkPartition[uint8, uint32], checkPartition[uint32, uint32], checkPartition[uint32, uint64],
+		checkPartition[uint64, uint32], checkPartition[uint64, uint64])
+}
+
+func checkPartition[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
+	for _, n := range lengths() {
+		for variant := range 6 { // with and without values; in place on the left, on the right or on neither
+			if n > 99 && variant != n%6 {
+				continue
+			}
+			keys, values, v := randomKeys[W](r, n), positions[V](n*(variant%2)), randomView[W](r)
+			pivot := v.Rank(randomKeys[W](r, 1)[0])
+			var wantKeys [2][]W
+			var wantValues [2][]V
+			for i, key := range keys {
+				side := Bit(v.Rank(key) > pivot)
+				if wantKeys[side] = append(wantKeys[side], key); len(values) > 0 {
+					wantValues[side] = append(wantValues[side], values[i])
+				}
+			}
+			var rows [3]Rows[W, V]
+			for i := range rows {
+				rows[i] = RowsOf(guarded(t, keys), guarded(t, values))
+			}
+			left := Partition(rows[0], rows[1], rows[variant/2], v, pivot)
+			for side, got := range []Rows[W, V]{rows[0].Slice(0, left), rows[1].Slice(0, n-left)} {
+				if !slices.Equal(got.Keys(), wantKeys[side]) || !slices.Equal(got.Values(), wantValues[side]) {
+					t.Fatalf("%d %T keys, %d %T values, %x, pivot %x: side %d is wrong", n, W(0), len(values), V(0), v, pivot, side)
+				}
+			}
+		}
+	}
+}
+
+func TestBoundsAndRun(t *testing.T) {
+	onEveryPath(t, checkScans[uint8], checkScans[uint32], checkScans[uint64])
+}
+
+func checkScans[W keybits.Word](t *testing.T, r *rand.Rand) {
+	for _, n := range lengths()[1:] {
+		v := randomView[W](r)
+		if sorted := sortedBy(randomKeys[W](r, min(n, 99)), v); Run(sorted, v) != len(sorted) {
+			t.Fatalf("Run of %x under %x stopped early", sorted, v)
+		}
+		// One key differs from the rest, at each place in turn.
+		low, high := v.Flip, v.Flip^v.Mask
+		keys := slices.Repeat([]W{high}, n)
+		for _, i := range lengths() {
+			if i >= n || n > 99 && i < 69 {
+				continue
+			}
+			keys[i] = low
+			if got, want := Run(keys, v), cmp.Or(i, n); got != want {
+				t.Fatalf("Run of %d %T keys = %d, want %d", n, W(0), got, want)
+			}
+			for _, v := range []View[W]{v, v.Reversed()} {
+				if lo, hi := Bounds(keys, v); n > 1 && (lo != 0 || hi != v.Mask) {
+					t.Fatalf("Bounds of %d %T keys = %x, %x: it missed key %d", n, W(0), lo, hi, i)
+				}
+			}
+			keys[i] = high
+		}
+		keys = randomKeys[W](r, min(n, 99))
+		sorted := sortedBy(keys, v)
+		if lo, hi := Bounds(keys, v); lo != v.Rank(sorted[0]) || hi != v.Rank(sorted[len(keys)-1]) {
+			t.Fatalf("Bounds of %x under %x = %x, %x", keys, v, lo, hi)
+		}
+	}
+}
+
+func TestProxiesAndGather(t *testing.T) {
+	onEveryPath(t, checkProxies[uint16, uint32], checkProxies[uint32, uint32], checkProxies[uint32, uint64], checkProxies[uint64, uint32])
+}
+
+func checkProxies[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
+	for n := 1; n <= MaxNetwork; n++ {
+		keys, v, shift := randomKeys[W](r, n), randomView[W](r), max(keybits.Width[W]()-ProxyBits, 0)+r.IntN(4)
+		lo, _ := Bounds(keys, v)
+		proxies := guarded(t, make([]uint32, n))
+		Proxies(proxies, keys, v, lo, shift)
+		for i, key := range keys {
+			if want := uint32((v.Rank(key)-lo)>>shift)<<8 | uint32(i); proxies[i] != want {
+				t.Fatalf("proxy %d of %d is %x, want %x", i, n, proxies[i], want)
+			}
+		}
+		slices.Reverse(proxies)
+		for variant := range 4 { // with and without values; in place and not
+			values := positions[V](n * (variant % 2))
+			var rows [3]Rows[W, V]
+			for i := range rows {
+				rows[i] = RowsOf(guarded(t, keys), guarded(t, values))
+			}
+			Gather(rows[0], rows[variant/2], rows[2], proxies)
+			slices.Reverse(rows[0].Keys())
+			slices.Reverse(rows[0].Values())
+			if !slices.Equal(rows[0].Keys(), keys) || !slices.Equal(rows[0].Values(), values) {
+				t.Fatalf("Gather did not reverse %d %T keys and %d %T values", n, W(0), len(values), V(0))
+			}
+		}
+	}
+}
+
+func TestCountAndScatter(t *testing.T) {
+	onEveryPath(t, checkScatter[uint16, uint32], checkScatter[uint32, uint32], checkScatter[uint32, uint64],
+		checkScatter[uint64, uint32], checkScatter[uint64, uint64])
+}
+
+func checkScatter[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
+	for i, n := range slices.Concat(lengths()[:70], lengths()[1:]) {
+		d := Digit{Shift: r.IntN(keybits.Width[W]()), Width: r.IntN(12)}
+		keys, values := randomKeys[W](r, n), positions[V](n*(i%2))
+		buckets := make([][]int, 1<<d.Width)
+		for i, key := range keys {
+			digit := uint64(key) >> d.Shift & (1<<d.Width - 1)
+			buckets[digit] = append(buckets[digit], i)
+		}
+		counters := guarded(t, make([]uint32, len(buckets)))
+		Count(counters, keys, d)
+		start := 0
+		for digit, bucket := range buckets {
+			if int(counters[digit]) != len(bucket) {
+				t.Fatalf("%d %T keys, %+v: counted %d of digit %d, want %d", n, W(0), d, counters[digit], digit, len(bucket))
+			}
+			counters[digit], start = uint32(start), start+len(bucket)
+		}
+		gotKeys, gotValues := guarded(t, keys), guarded(t, values)
+		Scatter(RowsOf(gotKeys, gotValues), RowsOf(keys, values), counters, d)
+		for to, from := range slices.Concat(buckets...) {
+			if gotKeys[to] != keys[from] || len(values) > 0 && gotValues[to] != values[from] {
+				t.Fatalf("%d %T keys, %+v: row %d is not at %d", n, W(0), d, from, to)
+			}
+		}
+	}
+}
+
+func TestFoldSigns(t *testing.T) { onEveryPath(t, checkFoldSigns[uint32], checkFoldSigns[uint64]) }
+
+func checkFoldSigns[W keybits.Word](t *testing.T, r *rand.Rand) {
+	sign, o := ^(^W(0) >> 1), keybits.Order{Kind: keybits.Float}
+	for n := 1; n < 40; n++ {
+		for _, edge := range edgeKeys[W]() {
+			keys := make([]W, n)
+			for i := range keys {
+				keys[i] = W(r.Uint64())&^(sign>>1) | 1 // finite and not zero
+			}
+			keys[r.IntN(n)] = edge
+			folded := guarded(t, keys)
+			wantTied := edge == sign || edge&^sign > keybits.Infinity[W]()
+			if tied := FoldSigns(folded); tied != wantTied {
+				t.Fatalf("FoldSigns(%x) = %t", keys, tied)
+			}
+			for i := 1; i < n && !wantTied; i++ {
+				if cmp.Compare(folded[i-1]^sign, folded[i]^sign) != cmp.Compare(keybits.Rank(o, keys[i-1]), keybits.Rank(o, keys[i])) {
+					t.Fatalf("%x and %x changed order", keys[i-1], keys[i])
+				}
+			}
+			if FoldSigns(folded); !slices.Equal(folded, keys) {
+				t.Fatalf("%x folded twice is %x", keys, folded)
+			}
+		}
+	}
+}
+
+func TestTally(t *testing.T) {
+	onEveryPath(t, checkTally[uint8], checkTally[uint32], checkTally[uint64])
+}
+
+func checkTally[W keybits.Word](t *testing.T, r *rand.Rand) {
+	known := []W{0, 7, ^W(0)}
+	for _, n := range lengths() {
+		for _, stranger := range []int{n, r.IntN(n + 1)} {
+			table := Table{Multiplier: 0x9E37_79B9_7F4A_7C15}
+			for _, key := range known {
+				table.Keys[table.Slot(uint64(key))] = uint64(key)
+			}
+			keys, want := make([]W, n+1), table
+			for i := range keys {
+				if keys[i] = known[r.IntN(len(known))]; i < stranger {
+					want.Counts[want.Slot(uint64(keys[i]))]++
+				}
+			}
+			keys[stranger] = 8
+			if got := Tally(&table, keys[:n]); got != stranger || table != want {
+				t.Fatalf("%d %T keys: stopped at %d, want %d; counts right: %t", n, W(0), got, stranger, table == want)
+			}
+		}
+	}
+}

@@ -1,0 +1,67 @@
+// Package simd holds the inner loops of the numeric sort. Each exists in Go
+// and, on amd64, in AVX2 and AVX-512 assembly that package gen writes.
+package simd
+
+//go:generate go run -C gen . -out ../vector_amd64.s -stubs ../vector_amd64.go -pkg simd
+
+import "github.com/lanesort/lanesort/internal/keybits"
+
+// Path is an implementation of this package's routines.
+type Path uint8
+
+// The paths, each of which needs all that those before it need.
+const (
+	Go Path = iota
+	AVX2
+	AVX512
+)
+
+func (p Path) String() string { return [...]string{"Go", "AVX2", "AVX-512"}[p] }
+
+var active = widest()
+
+// Active returns the path in use: the widest available, unless Use chose another.
+func Active() Path { return active }
+
+// Available returns the paths that this build and processor can run.
+func Available() []Path { return []Path{Go, AVX2, AVX512}[:widest()+1] }
+
+// Use switches to one of the Available paths, for a test or a benchmark.
+// No sort may be running.
+func Use(p Path) { active = Available()[p] }
+
+// View ranks keys: it orders them by some of their bits, some of those inverted.
+type View[W keybits.Word] struct {
+	Mask W
+	Flip W // no bit outside Mask
+}
+
+// Rank returns an integer that is smaller exactly when key sorts earlier.
+func (v View[W]) Rank(key W) W { return key&v.Mask ^ v.Flip }
+
+// Reversed returns the opposite order.
+func (v View[W]) Reversed() View[W] { return View[W]{v.Mask, v.Flip ^ v.Mask} }
+
+const (
+	// MaxNetwork is the most keys that Proxies takes, and Network on any path.
+	MaxNetwork = 1 << positionBits
+	// ProxyBits is how much of a rank a proxy holds.
+	ProxyBits = 32 - positionBits
+
+	positionBits = 8
+)
+
+// Digit is a field of a key's bits.
+type Digit struct{ Shift, Width int }
+
+// SlotBits is the width of a slot's number in a Table.
+const SlotBits = 10
+
+// Table counts keys that each have a slot to themselves.
+type Table struct {
+	Keys, Counts [1 << SlotBits]uint64 // the assembly finds Counts right after Keys
+	Multiplier   uint64
+}
+
+// Slot returns the only place where key can be.
+func (t *Table) Slot(key uint64) uint64 { return key * t.Multiplier >> (64 - SlotBits) }
