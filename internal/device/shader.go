@@ -1,5 +1,7 @@
 package device
 
+import "regexp"
+
 // A Shader is a WGSL module whose entry point is "main". All its bindings are
 // in group 0: Params at binding 0, then the storage buffers. The entry point
 // need not use every one.
@@ -25,3 +27,14 @@ const (
 	Read
 	ReadWrite
 )
+
+var subgroupUse = regexp.MustCompile(`@builtin\(subgroup_|\bsubgroup[A-Z]\w*\(`)
+
+// Standard returns the source as a browser takes it: with the directive for
+// subgroups, if it uses them. Source leaves that out, since wgpu refuses it.
+func (s *Shader) Standard() string {
+	if subgroupUse.MatchString(s.Source) {
+		return "enable subgroups;\n" + s.Source
+	}
+	return s.Source
+}
