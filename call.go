@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A call is a Job being built. A Job escapes through Sorter.Do, so calls are
@@ -63,7 +64,7 @@ func (c *call) configure(n int, opts []Option) error {
 		c.job.Layout = Layout{Length: c.axis.length, Stride: c.axis.stride}
 	case c.has(optionSegments):
 		c.job.Layout.Segments = c.segmentOffsets()
-		return c.job.Layout.validate(n)
+		return c.job.Layout.Validate(n)
 	}
 	return nil
 }
@@ -85,16 +86,16 @@ func (c *call) segmentOffsets() []int {
 	return c.segments
 }
 
-// writes refuses slices that the call will write, if they overlap each other
+// checkWrites refuses slices that the call will write, if they overlap each other
 // or the segment offsets. A Job shows only those that it carries as they are.
-func (c *call) writes(a, b extent) error {
-	if a.overlaps(b) {
+func checkWrites[A, B any](c *call, a []A, b []B) error {
+	if job.Overlap(a, b) {
 		return invalid("the keys overlap the values")
 	}
 	if !c.has(optionSegments) {
 		return nil
 	}
-	if offsets := c.offsets.extent(); offsets.overlaps(a) || offsets.overlaps(b) {
+	if offsets := c.offsets.Bytes(); job.Overlap(offsets, a) || job.Overlap(offsets, b) {
 		return invalid("the data overlaps the segment offsets")
 	}
 	return nil

@@ -3,6 +3,8 @@ package lanesort
 import (
 	"cmp"
 	"context"
+
+	"github.com/lanesort/lanesort/job"
 )
 
 // A Column is one key of a table, with its direction and its nulls. It refers
@@ -103,7 +105,7 @@ func (c *call) runColumns(ctx context.Context, given []Column) error {
 
 // prepare checks column i against the job's indices, and applies the options.
 func (c *call) prepare(col *Column, i int) error {
-	n, perm := c.job.Values.Len(), c.job.Values.extent()
+	n, perm := c.job.Values.Len(), c.job.Values.Bytes()
 	switch {
 	case col.width == 0:
 		return invalid("column %d did not come from Col", i)
@@ -111,7 +113,7 @@ func (c *call) prepare(col *Column, i int) error {
 		return invalid("column %d has %d rows, but column 0 has %d", i, col.rows(), n)
 	case col.nulls != noNulls && len(col.valid) != n:
 		return invalid("column %d has %d rows, but %d marks of validity", i, n, len(col.valid))
-	case perm.overlaps(col.key.Words.extent()):
+	case job.Overlap(perm, col.key.Words.Bytes()):
 		return invalid("column %d overlaps perm", i)
 	case col.text && c.has(optionBits):
 		return errBitsNeedUnsigned

@@ -6,6 +6,7 @@ import (
 	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/job"
 )
 
 // Gather sets dst[i] to src[perm[i]]. It applies the result of [Perm], [PermBy]
@@ -17,7 +18,7 @@ func Gather[V any, I Index](dst, src []V, perm []I) error {
 	if len(dst) != len(perm) {
 		return invalid("room for %d elements, but %d indices", len(dst), len(perm))
 	}
-	if to := extentOf(dst); to.overlaps(extentOf(src)) || to.overlaps(extentOf(perm)) {
+	if job.Overlap(dst, src) || job.Overlap(dst, perm) {
 		return invalid("dst overlaps src or perm")
 	}
 	for i, index := range perm {

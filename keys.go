@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/job"
 )
 
 // Keys sorts keys in place, stably, in the order of [cmp.Compare]. Every key
@@ -17,7 +18,7 @@ func Keys[K cmp.Ordered](ctx context.Context, s Sorter, keys []K, opts ...Option
 		return err
 	}
 	defer c.end()
-	if err := c.writes(extentOf(keys), extent{}); err != nil {
+	if err := checkWrites(c, keys, []byte(nil)); err != nil {
 		return err
 	}
 	return sortKeys(ctx, c, keys)
@@ -64,7 +65,7 @@ func index[K cmp.Ordered, I Index](ctx context.Context, s Sorter, op Op, keys []
 		return err
 	}
 	defer c.end()
-	if extentOf(keys).overlaps(extentOf(indices)) {
+	if job.Overlap(keys, indices) {
 		return invalid("the keys overlap the indices")
 	}
 	c.job.K = k
@@ -93,18 +94,18 @@ func setIndices[I Index](c *call, n int, indices []I) error {
 	if kindOf[I]() == Signed {
 		largest >>= 1
 	}
-	if err := c.job.validateIndices(n, len(indices), largest); err != nil {
+	if err := c.job.ValidateIndices(n, len(indices), largest); err != nil {
 		return err
 	}
 	setWords(&c.job.Values, indices)
-	return c.writes(extentOf(indices), extent{})
+	return checkWrites(c, indices, []byte(nil))
 }
 
 func checkPairs[K, V any](c *call, keys []K, values []V) error {
 	if len(values) != len(keys) {
 		return invalid("%d values for %d keys", len(values), len(keys))
 	}
-	return c.writes(extentOf(keys), extentOf(values))
+	return checkWrites(c, keys, values)
 }
 
 // carry calls run with values, or indices that stand for them, as the job's

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 
 	"golang.org/x/exp/constraints"
+
+	"github.com/lanesort/lanesort/job"
 )
 
 // Buckets assigns each key to one of 1 to 65,536 buckets.
@@ -15,6 +17,8 @@ type Buckets[K Number] struct {
 	bounds []K
 	f      func(K) int
 }
+
+const maxBucketBits = 16
 
 type bucketRule uint8
 
@@ -86,8 +90,8 @@ func (b *Buckets[K]) check() (int, error) {
 	switch {
 	case b.rule == 0 || b.rule == byFunc && b.f == nil:
 		return 0, invalid("the Buckets are zero or have a nil function")
-	case b.rule != byBitField && (b.count < 1 || b.count > maxBuckets):
-		return 0, invalid("%d buckets, outside 1 to %d", b.count, maxBuckets)
+	case b.rule != byBitField && (b.count < 1 || b.count > job.MaxBuckets):
+		return 0, invalid("%d buckets, outside 1 to %d", b.count, job.MaxBuckets)
 	case b.rule != byBitField:
 		return b.count, nil
 	}
@@ -107,7 +111,7 @@ func splitByKey[K Number, V any](ctx context.Context, c *call, keys []K, values 
 		c.key[0] = Key{Words: wordsOf(keys), Kind: kindOf[K]()}
 		c.job.Splitters = wordsOf(b.bounds)
 	}
-	if extentOf(b.bounds).overlaps(extentOf(values)) {
+	if job.Overlap(b.bounds, values) {
 		return invalid("the values overlap the splitters")
 	}
 	c.job.Offsets = make([]int, count+1)

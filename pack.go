@@ -154,13 +154,13 @@ func (c *Column) rank(ranks []uint64, start int) {
 	o := keybits.OrderOf(c.key)
 	switch words := &c.key.Words; words.Bits() {
 	case 8:
-		host.WideRanks(ranks, words.U8[start:], o)
+		host.WideOrderedBits(ranks, words.U8[start:], o)
 	case 16:
-		host.WideRanks(ranks, words.U16[start:], o)
+		host.WideOrderedBits(ranks, words.U16[start:], o)
 	case 32:
-		host.WideRanks(ranks, words.U32[start:], o)
+		host.WideOrderedBits(ranks, words.U32[start:], o)
 	default:
-		host.WideRanks(ranks, words.U64[start:], o)
+		host.WideOrderedBits(ranks, words.U64[start:], o)
 	}
 }
 

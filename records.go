@@ -88,7 +88,7 @@ func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...O
 		return err
 	}
 	defer c.end()
-	if err := c.writes(extentOf(x), extent{}); err != nil {
+	if err := checkWrites(c, x, []byte(nil)); err != nil {
 		return err
 	}
 	cols, err := by.columns(ctx, c, x)
@@ -100,7 +100,7 @@ func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...O
 	if err := c.runColumns(ctx, cols); err != nil {
 		return err
 	}
-	if l := layout.Layout(c.job.Layout); l.Length > 0 {
+	if l := c.job.Layout; l.Length > 0 {
 		flatten(l, perm.U32)
 		flatten(l, perm.U64)
 	}
@@ -124,9 +124,9 @@ func (o Order[T]) columns(ctx context.Context, c *call, x []T) ([]Column, error)
 }
 
 // flatten turns positions along an axis into flat indices.
-func flatten[V uint32 | uint64](l layout.Layout, perm []V) {
+func flatten[V uint32 | uint64](l Layout, perm []V) {
 	for s := range l.Count(len(perm)) {
-		slice := l.Slice(s, len(perm))
+		slice := layout.SliceOf(l, s, len(perm))
 		for i := range slice.Len {
 			perm[slice.At(i)] = V(slice.At(int(perm[slice.At(i)])))
 		}

@@ -39,7 +39,7 @@ func Sort[S ~[]E, E cmp.Ordered](x S) {
 			}
 		}
 	case !isString[E]():
-		switch kind := keybits.Kind(kindOf[E]()); {
+		switch kind := kindOf[E](); {
 		case (len(x) <= numeric.MendLimit || !numeric.Vectorized()) && numeric.Mend(x, kind):
 		case len(x) <= numeric.SmallLimit && !numeric.Vectorized() && host.MergeRuns(x):
 		case len(x) <= numeric.SmallLimit:
@@ -56,7 +56,7 @@ func Sort[S ~[]E, E cmp.Ordered](x S) {
 
 // sortNumbers is not generic, or every package that calls Sort would compile the
 // whole sort again.
-func sortNumbers(first unsafe.Pointer, n, bits int, kind keybits.Kind) {
+func sortNumbers(first unsafe.Pointer, n, bits int, kind KeyKind) {
 	switch bits {
 	case 64:
 		sortWords(unsafe.Slice((*uint64)(first), n), kind)
@@ -69,7 +69,7 @@ func sortNumbers(first unsafe.Pointer, n, bits int, kind keybits.Kind) {
 	}
 }
 
-func sortWords[W keybits.Word](x []W, kind keybits.Kind) {
+func sortWords[W keybits.Word](x []W, kind KeyKind) {
 	_ = host.Keys(context.Background(), workers.Default(), x, keybits.Order{Kind: kind})
 }
 
@@ -91,7 +91,7 @@ func SortBy[S ~[]E, E any, K cmp.Ordered](x S, key func(*E) K) {
 		extractKeys(keys, x, key)
 		by = host.OrderingOfStrings(context.Background(), pool, viewAs[string](keys), false)
 	} else {
-		o := keybits.Order{Kind: keybits.Kind(kindOf[K]())}
+		o := keybits.Order{Kind: kindOf[K]()}
 		by = host.OrderingOfWords(pool, len(x), bitsOf[K](), o, func(keys unsafe.Pointer) {
 			extractKeys(unsafe.Slice((*K)(keys), len(x)), x, key)
 		})

@@ -44,12 +44,12 @@ type stringJob[V numeric.Value] struct {
 	keys       []string
 	descending bool
 	values     []V
-	layout     layout.Layout
+	layout     Layout
 	k          int
 }
 
 func newStringJob[V numeric.Value](c *call, keys []string, descending bool, values []V) stringJob[V] {
-	return stringJob[V]{c.job.Op, keys, descending, values, layout.Layout(c.job.Layout), c.job.K}
+	return stringJob[V]{c.job.Op, keys, descending, values, c.job.Layout, c.job.K}
 }
 
 // oneWorker sorts the slices of a batch, which has a goroutine to itself.
@@ -77,7 +77,7 @@ func (j stringJob[V]) inParallel(ctx context.Context, pool *workers.Pool) error 
 		}
 	}
 	shared := func(s int) error { return j.slice(ctx, pool, s, new(stringScratch[V])) }
-	return j.layout.Each(ctx, pool, len(j.keys), batch, shared)
+	return layout.Each(ctx, pool, j.layout, len(j.keys), batch, shared)
 }
 
 // stringScratch is reused from one slice to the next.
@@ -88,9 +88,9 @@ type stringScratch[V numeric.Value] struct {
 }
 
 func (j *stringJob[V]) slice(ctx context.Context, pool *workers.Pool, s int, scratch *stringScratch[V]) error {
-	slice := j.layout.Slice(s, len(j.keys))
+	slice := layout.SliceOf(j.layout, s, len(j.keys))
 	if j.op == OpTopK {
-		return j.top(ctx, pool, slice, j.layout.TopSlice(s, j.k), scratch)
+		return j.top(ctx, pool, slice, layout.TopSlice(j.layout, s, j.k), scratch)
 	}
 	keys := j.keys[slice.Start:][:slice.Len]
 	if j.op == OpSort && len(j.values) == 0 && slice.Stride == 1 {
@@ -105,7 +105,7 @@ func (j *stringJob[V]) slice(ctx context.Context, pool *workers.Pool, s int, scr
 		return err
 	}
 	if j.op == OpPerm {
-		first := V(j.layout.FirstIndex(slice))
+		first := V(layout.FirstIndex(j.layout, slice))
 		for i, from := range scratch.perm {
 			j.values[slice.At(i)] = first + V(from)
 		}

@@ -80,54 +80,10 @@ func setWords[T any](w *Words, x []T) {
 	}
 }
 
-// measure returns w's Len and Bits, without the copy that each of those makes,
-// and whether at most one field is in use.
-func (w *Words) measure() (n, bits int, ok bool) {
-	n = len(w.U8) + len(w.U16) + len(w.U32) + len(w.U64)
-	switch n {
-	case 0:
-		return 0, 0, true
-	case len(w.U32):
-		return n, 32, true
-	case len(w.U64):
-		return n, 64, true
-	case len(w.U16):
-		return n, 16, true
-	}
-	return n, 8, n == len(w.U8)
-}
-
 // isPayload reports whether V is a 32- or 64-bit number, which a Job can carry.
 // No operation on an unconstrained type tells a number from a pointer, so this
 // must ask the runtime.
 func isPayload[V any]() bool {
 	kind := reflect.TypeFor[V]().Kind()
 	return reflect.Int <= kind && kind <= reflect.Float64 && bitsOf[V]() >= 32
-}
-
-// An extent is the addresses that a slice covers.
-type extent struct {
-	start unsafe.Pointer // not a uintptr, which a moving stack would leave behind
-	bytes uintptr
-}
-
-func extentOf[T any](x []T) extent {
-	return extent{unsafe.Pointer(unsafe.SliceData(x)), uintptr(len(x)) * uintptr(bitsOf[T]()/8)}
-}
-
-func (w *Words) extent() extent {
-	switch {
-	case len(w.U8) > 0:
-		return extentOf(w.U8)
-	case len(w.U16) > 0:
-		return extentOf(w.U16)
-	case len(w.U32) > 0:
-		return extentOf(w.U32)
-	}
-	return extentOf(w.U64)
-}
-
-func (a extent) overlaps(b extent) bool {
-	return a.bytes > 0 && b.bytes > 0 &&
-		(uintptr(a.start)-uintptr(b.start) < b.bytes || uintptr(b.start)-uintptr(a.start) < a.bytes)
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"sync"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/job"
 )
 
 // permIndirect finds the permutations of slices by reading keys through indices.
@@ -28,7 +28,7 @@ func (t *task[W, V]) permIndirect(c crew, lo, hi, longest int) error {
 
 	for s := lo; s < hi; s++ {
 		slice := t.slice(s)
-		first := t.layout.FirstIndex(slice)
+		first := layout.FirstIndex(t.layout, slice)
 		rows := table[V]{t.job.Keys, slice.Start - first, slice.Stride}
 		perm := packed.Words
 		if slice.Stride == 1 {
@@ -53,7 +53,7 @@ func (t *task[W, V]) permIndirect(c crew, lo, hi, longest int) error {
 
 // A table is columns of keys. The row with index i lies at base + i*stride.
 type table[V numeric.Value] struct {
-	columns      []lanesort.Key
+	columns      []job.Key
 	base, stride int
 }
 
@@ -153,13 +153,13 @@ func (t table[V]) rank(ranks []uint64, indices []V) {
 	o := keybits.OrderOf(t.columns[0])
 	switch words := &t.columns[0].Words; words.Bits() {
 	case 8:
-		host.WideRanksAt(ranks, words.U8[t.base:], indices, t.stride, o)
+		host.WideOrderedBitsAt(ranks, words.U8[t.base:], indices, t.stride, o)
 	case 16:
-		host.WideRanksAt(ranks, words.U16[t.base:], indices, t.stride, o)
+		host.WideOrderedBitsAt(ranks, words.U16[t.base:], indices, t.stride, o)
 	case 32:
-		host.WideRanksAt(ranks, words.U32[t.base:], indices, t.stride, o)
+		host.WideOrderedBitsAt(ranks, words.U32[t.base:], indices, t.stride, o)
 	default:
-		host.WideRanksAt(ranks, words.U64[t.base:], indices, t.stride, o)
+		host.WideOrderedBitsAt(ranks, words.U64[t.base:], indices, t.stride, o)
 	}
 }
 

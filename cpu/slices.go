@@ -1,11 +1,11 @@
 package cpu
 
 import (
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/job"
 )
 
 func (t *task[W, V]) sortContiguous(c crew, lo, hi int) error {
@@ -29,7 +29,7 @@ func (t *task[W, V]) permContiguous(c crew, lo, hi, longest int) error {
 		slice := t.slice(s)
 		keys, perm := spare.Words[:slice.Len], t.values[slice.Start:][:slice.Len]
 		copy(keys, t.keys[slice.Start:])
-		layout.Iota(perm, t.layout.FirstIndex(slice))
+		layout.Iota(perm, layout.FirstIndex(t.layout, slice))
 		if err := sortPairs(c, keys, perm, t.order); err != nil {
 			return err
 		}
@@ -38,7 +38,7 @@ func (t *task[W, V]) permContiguous(c crew, lo, hi, longest int) error {
 }
 
 func (t *task[W, V]) permShared(c crew, slice layout.Slice) error {
-	perm, first := t.values[slice.Start:][:slice.Len], V(t.layout.FirstIndex(slice))
+	perm, first := t.values[slice.Start:][:slice.Len], V(layout.FirstIndex(t.layout, slice))
 	if err := host.Perm(c.ctx, c.pool, t.keys[slice.Start:][:slice.Len], perm, t.order); err != nil || first == 0 {
 		return err
 	}
@@ -59,7 +59,7 @@ func (t *task[W, V]) sortStrided(c crew, lo, hi int) error {
 	values := workers.Borrow[V](c.pool, min(widest*length, len(t.values)))
 	defer values.Release()
 
-	isPerm := t.job.Op == lanesort.OpPerm
+	isPerm := t.job.Op == job.OpPerm
 	for s := lo; s < hi; {
 		b := band{t.slice(s), min(widest, hi-s, stride-s%stride)}
 		transpose(c, b, t.keys, keys.Words, load)

@@ -16,7 +16,7 @@ func (t *task[W, V]) splitByBits(c crew) error {
 		t.job.Offsets[bucket] = start
 		rest := t.keys[start:]
 		// Galloping keeps many short buckets cheap.
-		start += host.Gallop(len(rest), func(i int) bool { return int(keybits.Rank(t.order, rest[i])) > bucket })
+		start += host.Gallop(len(rest), func(i int) bool { return int(keybits.OrderedBits(t.order, rest[i])) > bucket })
 	}
 	return nil
 }
@@ -24,7 +24,7 @@ func (t *task[W, V]) splitByBits(c crew) error {
 func (t *task[W, V]) splitByBounds(c crew, splitters []W) error {
 	keys, values, order := t.keys, t.values, t.order
 	bounds := make([]uint64, len(splitters))
-	host.WideRanks(bounds, splitters, order)
+	host.WideOrderedBits(bounds, splitters, order)
 	table := newSearchTable(bounds)
 
 	memo := workers.Borrow[uint16](c.pool, len(keys))
@@ -39,7 +39,7 @@ func (t *task[W, V]) splitByBounds(c crew, splitters []W) error {
 		offsets: t.job.Offsets,
 		memo:    memo.Words,
 		classify: func(start int, buckets []uint16, ranks []uint64) {
-			host.WideRanks(ranks, keys[start:], order)
+			host.WideOrderedBits(ranks, keys[start:], order)
 			table.search(buckets, ranks)
 		},
 		move: func(start int, places []int) {

@@ -1,60 +1,60 @@
 package cpu
 
 import (
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A task is a valid Job with the widths of its words resolved.
 type task[W keybits.Word, V numeric.Value] struct {
-	job    *lanesort.Job
+	job    *job.Job
 	keys   []W // the first column
 	order  keybits.Order
 	values []V
-	layout layout.Layout
+	layout job.Layout
 }
 
-func run(c crew, job *lanesort.Job) error {
-	if len(job.Values.U64) > 0 {
-		return runWithValues(c, job, job.Values.U64)
+func run(c crew, j *job.Job) error {
+	if len(j.Values.U64) > 0 {
+		return runWithValues(c, j, j.Values.U64)
 	}
-	return runWithValues(c, job, job.Values.U32)
+	return runWithValues(c, j, j.Values.U32)
 }
 
-func runWithValues[V numeric.Value](c crew, job *lanesort.Job, values []V) error {
-	switch keys := &job.Keys[0].Words; {
+func runWithValues[V numeric.Value](c crew, j *job.Job, values []V) error {
+	switch keys := &j.Keys[0].Words; {
 	case len(keys.U8) > 0:
-		return runTask(c, job, keys.U8, job.Splitters.U8, values)
+		return runTask(c, j, keys.U8, j.Splitters.U8, values)
 	case len(keys.U16) > 0:
-		return runTask(c, job, keys.U16, job.Splitters.U16, values)
+		return runTask(c, j, keys.U16, j.Splitters.U16, values)
 	case len(keys.U32) > 0:
-		return runTask(c, job, keys.U32, job.Splitters.U32, values)
+		return runTask(c, j, keys.U32, j.Splitters.U32, values)
 	case len(keys.U64) > 0:
-		return runTask(c, job, keys.U64, job.Splitters.U64, values)
+		return runTask(c, j, keys.U64, j.Splitters.U64, values)
 	}
-	clear(job.Offsets)
+	clear(j.Offsets)
 	return nil
 }
 
-func runTask[W keybits.Word, V numeric.Value](c crew, job *lanesort.Job, keys, splitters []W, values []V) error {
-	order := keybits.OrderOf(job.Keys[0])
-	if job.Op == lanesort.OpSort && layout.Layout(job.Layout).Whole() {
+func runTask[W keybits.Word, V numeric.Value](c crew, j *job.Job, keys, splitters []W, values []V) error {
+	order := keybits.OrderOf(j.Keys[0])
+	if j.Op == job.OpSort && j.Layout.Whole() {
 		return sortPairs(c, keys, values, order)
 	}
-	t := task[W, V]{job, keys, order, values, layout.Layout(job.Layout)}
+	t := task[W, V]{j, keys, order, values, j.Layout}
 	switch {
-	case job.Op == lanesort.OpSplit && len(splitters) > 0:
+	case j.Op == job.OpSplit && len(splitters) > 0:
 		return t.splitByBounds(c, splitters)
-	case job.Op == lanesort.OpSplit:
+	case j.Op == job.OpSplit:
 		return t.splitByBits(c)
-	case job.Op == lanesort.OpTopK && job.K == 0:
+	case j.Op == job.OpTopK && j.K == 0:
 		return nil
-	case job.Op == lanesort.OpPerm && t.layout.Whole() && !t.indirect():
+	case j.Op == job.OpPerm && t.layout.Whole() && !t.indirect():
 		return host.Perm(c.ctx, c.pool, keys, values, t.order)
-	case job.Op == lanesort.OpPerm:
+	case j.Op == job.OpPerm:
 		layout.FillUncovered(t.layout, values)
 	}
 	if len(keys) <= layout.BatchKeys {
@@ -66,14 +66,14 @@ func runTask[W keybits.Word, V numeric.Value](c crew, job *lanesort.Job, keys, s
 
 // inParallel takes a copy of t, so that only large jobs move one to the heap.
 func (t task[W, V]) inParallel(c crew) error {
-	return t.layout.Each(c.ctx, c.pool, len(t.keys),
+	return layout.Each(c.ctx, c.pool, t.layout, len(t.keys),
 		func(lo, hi int) { t.batch(c, lo, hi) },
 		func(s int) error { return t.slices(c, s, s+1, t.slice(s).Len) })
 }
 
 // batch does slices lo to hi-1 on the calling goroutine.
 func (t *task[W, V]) batch(c crew, lo, hi int) {
-	longest := t.layout.Longest(lo, hi, len(t.keys))
+	longest := layout.Longest(t.layout, lo, hi, len(t.keys))
 	c = c.one(longest)
 	defer c.dismiss()
 	_ = t.slices(c, lo, hi, longest) // a lone worker does not fail
@@ -81,19 +81,19 @@ func (t *task[W, V]) batch(c crew, lo, hi int) {
 
 func (t *task[W, V]) slices(c crew, lo, hi, longest int) error {
 	switch {
-	case t.job.Op == lanesort.OpTopK:
+	case t.job.Op == job.OpTopK:
 		return t.topSlices(c, lo, hi)
 	case t.indirect():
 		return t.permIndirect(c, lo, hi, longest)
 	case t.layout.Stride > 1:
 		return t.sortStrided(c, lo, hi)
-	case t.job.Op == lanesort.OpPerm:
+	case t.job.Op == job.OpPerm:
 		return t.permContiguous(c, lo, hi, longest)
 	}
 	return t.sortContiguous(c, lo, hi)
 }
 
-func (t *task[W, V]) slice(s int) layout.Slice { return t.layout.Slice(s, len(t.keys)) }
+func (t *task[W, V]) slice(s int) layout.Slice { return layout.SliceOf(t.layout, s, len(t.keys)) }
 
 // indirect reports whether keys must be read through their indices.
 func (t *task[W, V]) indirect() bool { return t.job.LowMemory || len(t.job.Keys) > 1 }

@@ -8,6 +8,7 @@ import (
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/job"
 )
 
 const (
@@ -52,7 +53,7 @@ func (t *task[W, V]) topSlices(c crew, lo, hi int) error {
 		if err != nil {
 			return err
 		}
-		transpose(c, band{t.layout.TopSlice(s, k), 1}, t.values, best.indices.Words, store)
+		transpose(c, band{layout.TopSlice(t.layout, s, k), 1}, t.values, best.indices.Words, store)
 	}
 	return nil
 }
@@ -133,13 +134,13 @@ func (s selector[W, V]) top(slice layout.Slice) {
 
 func (s selector[W, V]) scan(slice layout.Slice, b bar[W]) {
 	keys := s.all[slice.Start : slice.At(slice.Len-1)+1]
-	barRank, count := keybits.Rank(s.order, b.key), 0
+	barRank, count := keybits.OrderedBits(s.order, b.key), 0
 	for at := 0; at < len(keys); at += slice.Stride {
 		if b.set {
 			if at = nextContender(keys, at, slice.Stride, b, s.order); at >= len(keys) {
 				break
 			}
-			switch rank := keybits.Rank(s.order, keys[at]); {
+			switch rank := keybits.OrderedBits(s.order, keys[at]); {
 			case rank == barRank && b.tiesPass > 0:
 				b.tiesPass--
 			case rank >= barRank:
@@ -150,7 +151,7 @@ func (s selector[W, V]) scan(slice layout.Slice, b bar[W]) {
 		if count++; count == len(s.keys) {
 			_ = sortPairs(s.crew, s.keys, s.indices, s.order) // a lone worker does not fail
 			b, count = bar[W]{set: true, key: s.keys[s.k-1]}, s.k
-			barRank = keybits.Rank(s.order, b.key)
+			barRank = keybits.OrderedBits(s.order, b.key)
 		}
 	}
 	_ = sortPairs(s.crew, s.keys[:count], s.indices[:count], s.order)
@@ -160,14 +161,14 @@ func (s selector[W, V]) scan(slice layout.Slice, b bar[W]) {
 // comparison. It stops at every NaN.
 func nextContender[W keybits.Word](keys []W, at, stride int, b bar[W], o keybits.Order) int {
 	switch {
-	case o.Kind == keybits.Float && keybits.Width[W]() == 32:
+	case o.Kind == job.Float && keybits.Width[W]() == 32:
 		return skipFloats[float32](keys, at, stride, b, o.Descending)
-	case o.Kind == keybits.Float:
+	case o.Kind == job.Float:
 		return skipFloats[float64](keys, at, stride, b, o.Descending)
 	}
 	// An integer's rank is its compared bits, some of them flipped.
-	flip := keybits.Rank(o, W(0)) << o.SkipLow
-	mask := keybits.Rank(o, ^W(0))<<o.SkipLow ^ flip
+	flip := keybits.OrderedBits(o, W(0)) << o.SkipLow
+	mask := keybits.OrderedBits(o, ^W(0))<<o.SkipLow ^ flip
 	limit := b.key&mask ^ flip
 	if b.tiesPass > 0 {
 		if limit++; limit == 0 {

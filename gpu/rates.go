@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/layout"
 )
 
 // A backend is one of Auto's two choices.
@@ -61,7 +60,7 @@ func classOf(job *lanesort.Job) class {
 		compared += key.Words.Bits() - key.SkipLow - key.SkipHigh
 	}
 	c.comparedLog = bits.Len(uint(max(compared, 1) - 1))
-	if slices := layout.Layout(job.Layout).Count(n); slices > 1 {
+	if slices := job.Layout.Count(n); slices > 1 {
 		c.sliceLog = 1 + coarseLog(n/slices)
 	}
 	return c

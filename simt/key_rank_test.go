@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/device/kernels"
@@ -48,7 +49,7 @@ func checkKeyRank[W uint32 | uint64](t *testing.T, order keybits.Order) {
 	words := driver.WordsOf(ranks)
 
 	dev := vm.New(Config{}.filled().machine())
-	kernel, compileErr := dev.Compile(rankShader(kernels.KeyFormat{Words: width / 32, Float: order.Kind == keybits.Float}))
+	kernel, compileErr := dev.Compile(rankShader(kernels.KeyFormat{Words: width / 32, Float: order.Kind == lanesort.Float}))
 	buffer, err := dev.Allocate(len(words))
 	if err := errors.Join(compileErr, err); err != nil {
 		t.Fatal(err)
@@ -61,7 +62,7 @@ func checkKeyRank[W uint32 | uint64](t *testing.T, order keybits.Order) {
 	}
 	for i, key := range keys {
 		// Kernels leave the compared bits where they are.
-		if want := keybits.Rank(order, key) << order.SkipLow; ranks[i] != want {
+		if want := keybits.OrderedBits(order, key) << order.SkipLow; ranks[i] != want {
 			t.Fatalf("%+v: key_rank(%#x) is %#x, want %#x", order, key, ranks[i], want)
 		}
 	}
@@ -70,7 +71,7 @@ func checkKeyRank[W uint32 | uint64](t *testing.T, order keybits.Order) {
 func TestKeyRankIsTheTwinOfRank(t *testing.T) {
 	for _, order := range []keybits.Order{
 		{}, {SkipLow: 5}, {SkipHigh: 24}, {SkipLow: 19, SkipHigh: 12},
-		{Kind: keybits.Signed}, {Kind: keybits.Float}, {Kind: keybits.Float, NaNLast: true},
+		{Kind: lanesort.Signed}, {Kind: lanesort.Float}, {Kind: lanesort.Float, NaNLast: true},
 	} {
 		for _, order.Descending = range []bool{false, true} {
 			checkKeyRank[uint32](t, order)

@@ -22,7 +22,7 @@ func randomShape(source *rand.Rand) plan.Shape {
 		Op:       pick(source, lanesort.OpSort, lanesort.OpPerm, lanesort.OpTopK, lanesort.OpSplit),
 		N:        6 * pick(source, 1, 500, 100_000),
 		KeyWords: pick(source, 1, 2), ValueWords: pick(source, 0, 1, 2),
-		Order: pick(source, keybits.Order{}, keybits.Order{Kind: keybits.Float}, keybits.Order{SkipLow: 3}),
+		Order: pick(source, keybits.Order{}, keybits.Order{Kind: lanesort.Float}, keybits.Order{SkipLow: 3}),
 	}
 	axis := pick(source, lanesort.Layout{}, lanesort.Layout{}, lanesort.Layout{Length: shape.N / 2, Stride: pick(source, 1, 2)})
 	layout := pick(source, axis, axis, lanesort.Layout{Segments: []int{0, 2, shape.N}})

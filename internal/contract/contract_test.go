@@ -21,6 +21,7 @@ import (
 	"github.com/lanesort/lanesort/internal/device/driver/drivertest"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
 	"github.com/lanesort/lanesort/internal/testkit"
+	"github.com/lanesort/lanesort/job"
 	"github.com/lanesort/lanesort/simt"
 )
 
@@ -79,22 +80,22 @@ func shortOr(short, long int) int {
 func TestBadJobs(t *testing.T) {
 	forEachSorter(t, func(t *testing.T, s lanesort.Sorter, large int) {
 		input := cases[0].Job(large)
-		for name, spoil := range map[string]func(*lanesort.Job){
-			"too few values":     func(j *lanesort.Job) { j.Values.U32 = j.Values.U32[1:] },
-			"overlap":            func(j *lanesort.Job) { j.Values = j.Keys[0].Words },
-			"falling offsets":    func(j *lanesort.Job) { j.Layout.Segments = []int{0, 9, 5} },
-			"overflowing layout": func(j *lanesort.Job) { j.Layout.Length, j.Layout.Stride = math.MaxInt/2+1, 4 },
-			"no keys":            func(j *lanesort.Job) { j.Keys = nil },
+		for name, spoil := range map[string]func(*job.Job){
+			"too few values":     func(j *job.Job) { j.Values.U32 = j.Values.U32[1:] },
+			"overlap":            func(j *job.Job) { j.Values = j.Keys[0].Words },
+			"falling offsets":    func(j *job.Job) { j.Layout.Segments = []int{0, 9, 5} },
+			"overflowing layout": func(j *job.Job) { j.Layout.Length, j.Layout.Stride = math.MaxInt/2+1, 4 },
+			"no keys":            func(j *job.Job) { j.Keys = nil },
 		} {
-			job := drivertest.Clone(input)
-			bad := *job
+			j := drivertest.Clone(input)
+			bad := *j
 			spoil(&bad)
-			if err := s.Do(t.Context(), &bad); !errors.Is(err, lanesort.ErrInvalid) {
+			if err := s.Do(t.Context(), &bad); !errors.Is(err, job.ErrInvalid) {
 				t.Errorf("%s: got %v, want ErrInvalid", name, err)
 			}
-			must(t, drivertest.Equal(job, input))
+			must(t, drivertest.Equal(j, input))
 		}
-		if err := s.Do(t.Context(), nil); !errors.Is(err, lanesort.ErrInvalid) {
+		if err := s.Do(t.Context(), nil); !errors.Is(err, job.ErrInvalid) {
 			t.Errorf("nil Job: got %v, want ErrInvalid", err)
 		}
 		input.Op = 99
@@ -145,11 +146,11 @@ func TestCancellation(t *testing.T) {
 					ctx.left.Store(math.MaxInt64)
 					time.AfterFunc(time.Duration(random.Int64N(int64(took)+1)), ctx.cancel)
 				}
-				job := drivertest.Clone(input)
-				err := s.Do(ctx, job)
-				atReturn := drivertest.Clone(job)
+				j := drivertest.Clone(input)
+				err := s.Do(ctx, j)
+				atReturn := drivertest.Clone(j)
 				if err == nil {
-					must(t, drivertest.Equal(job, want))
+					must(t, drivertest.Equal(j, want))
 					// Waiting for a device consults the Context too, so the first run may have counted more.
 					if trial%3 != 2 {
 						checks /= 2
@@ -159,10 +160,10 @@ func TestCancellation(t *testing.T) {
 				if cancelled++; !errors.Is(err, context.Canceled) {
 					t.Fatalf("%s: %v", c.Name, err)
 				}
-				must(t, drivertest.Intact(job, input))
+				must(t, drivertest.Intact(j, input))
 				// Whatever was left running would have finished by the end of another job.
 				must(t, s.Do(t.Context(), c.Job(24)))
-				must(t, drivertest.Equal(job, atReturn))
+				must(t, drivertest.Equal(j, atReturn))
 			}
 		}
 	})
@@ -185,8 +186,8 @@ func TestManyGoroutinesUnderGC(t *testing.T) {
 						n = large
 					}
 					input := cases[(i+round)%shortOr(3, len(cases))].Job(n)
-					job := drivertest.Clone(input)
-					if err := errors.Join(s.Do(ctx, job), drivertest.Sorted(job, input)); err != nil {
+					j := drivertest.Clone(input)
+					if err := errors.Join(s.Do(ctx, j), drivertest.Sorted(j, input)); err != nil {
 						t.Error(err)
 					}
 				}
@@ -208,15 +209,15 @@ func TestCloseDuringCalls(t *testing.T) {
 				busy := sync.OnceFunc(started.Done)
 				defer busy()
 				for {
-					job := drivertest.Clone(input)
-					err := s.Do(t.Context(), job)
-					if errors.Is(err, lanesort.ErrClosed) {
-						if err := drivertest.Equal(job, input); err != nil {
+					j := drivertest.Clone(input)
+					err := s.Do(t.Context(), j)
+					if errors.Is(err, job.ErrClosed) {
+						if err := drivertest.Equal(j, input); err != nil {
 							t.Errorf("a refused job was touched: %v", err)
 						}
 						return
 					}
-					if err = errors.Join(err, drivertest.Sorted(job, input)); err != nil {
+					if err = errors.Join(err, drivertest.Sorted(j, input)); err != nil {
 						t.Error(err)
 						return
 					}
@@ -234,7 +235,7 @@ func TestCloseDuringCalls(t *testing.T) {
 		}
 		all.Wait()
 		for _, n := range []int{0, 2} {
-			if err := lanesort.Keys(t.Context(), s, make([]int, n)); !errors.Is(err, lanesort.ErrClosed) {
+			if err := lanesort.Keys(t.Context(), s, make([]int, n)); !errors.Is(err, job.ErrClosed) {
 				t.Errorf("%d keys after Close: got %v, want ErrClosed", n, err)
 			}
 		}

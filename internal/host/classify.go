@@ -63,7 +63,7 @@ func (c *classifier[W]) fit(keys []W, o keybits.Order, buckets int) {
 	words, view := numeric.Viewed(c.ranks, c.sample, o)
 	ranks := c.ranks
 	for i, word := range words {
-		ranks[i] = view.Rank(word)
+		ranks[i] = view.OrderedBits(word)
 	}
 
 	distinct := 1

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // bucketSizes splits sorted keys, and checks that their buckets ascend.
@@ -41,7 +42,7 @@ func TestBucketsOfNormalFloatsAreEven(t *testing.T) {
 	for i := range keys {
 		keys[i] = math.Float64bits(math.Erfinv(2*(float64(i)+0.5)/float64(len(keys)) - 1))
 	}
-	if largest := slices.Max(bucketSizes(t, keys, keybits.Order{Kind: keybits.Float})); largest > len(keys)/32 {
+	if largest := slices.Max(bucketSizes(t, keys, keybits.Order{Kind: job.Float})); largest > len(keys)/32 {
 		t.Errorf("one bucket has %d of %d keys", largest, len(keys))
 	}
 }

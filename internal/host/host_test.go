@@ -14,6 +14,7 @@ import (
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/testkit"
 	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/job"
 )
 
 // shrinkLimits makes a few thousand elements take the paths of many millions.
@@ -92,8 +93,8 @@ func isPermutation(perm []uint32) bool {
 }
 
 func TestNumbersMatchOracle(t *testing.T) {
-	integers := []keybits.Order{{}, {Kind: keybits.Signed, Descending: true}, {SkipLow: 2, SkipHigh: 3}}
-	all := slices.Concat(integers, []keybits.Order{{Kind: keybits.Float}, {Kind: keybits.Float, Descending: true}})
+	integers := []keybits.Order{{}, {Kind: job.Signed, Descending: true}, {SkipLow: 2, SkipHigh: 3}}
+	all := slices.Concat(integers, []keybits.Order{{Kind: job.Float}, {Kind: job.Float, Descending: true}})
 	for _, streamed := range []bool{false, true} {
 		t.Run(fmt.Sprint("streamed=", streamed), func(t *testing.T) {
 			shrinkLimits(t, streamed)
@@ -121,7 +122,7 @@ func checkNumbers[W keybits.Word](t *testing.T, orders []keybits.Order) {
 
 func checkKeys[W keybits.Word](t *testing.T, name string, input []W, o keybits.Order, pools ...*workers.Pool) {
 	t.Helper()
-	wantPerm := stablePerm(input, func(a, b W) int { return cmp.Compare(keybits.Rank(o, a), keybits.Rank(o, b)) })
+	wantPerm := stablePerm(input, func(a, b W) int { return cmp.Compare(keybits.OrderedBits(o, a), keybits.OrderedBits(o, b)) })
 	want := gathered(input, wantPerm)
 	for _, pool := range pools {
 		keys := slices.Clone(input)

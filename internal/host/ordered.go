@@ -6,6 +6,7 @@ import (
 	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // flags is what the workers of a level have found out about the keys.
@@ -65,7 +66,7 @@ func (l *level[W, V]) finishOrdered() bool {
 
 func trend[W keybits.Word](words []W, view simd.View[W]) (rises, falls int) {
 	for i := 1; i < len(words); i++ {
-		a, b := view.Rank(words[i-1]), view.Rank(words[i])
+		a, b := view.OrderedBits(words[i-1]), view.OrderedBits(words[i])
 		rises, falls = rises+simd.Bit(a < b), falls+simd.Bit(a > b)
 	}
 	return rises, falls
@@ -101,7 +102,7 @@ func (l *level[W, V]) checkKeys(room, keys []W, hasValues bool) bool {
 	}
 	if !l.flags.irreversible.Load() {
 		reversible := simd.Run(words, view.Reversed()) == len(words)
-		tiesDiffer := hasValues || view.Mask != ^W(0) || l.order.Kind == keybits.Float
+		tiesDiffer := hasValues || view.Mask != ^W(0) || l.order.Kind == job.Float
 		for i := 1; i < len(words) && reversible && tiesDiffer; i++ {
 			reversible = (words[i-1]^words[i])&view.Mask != 0 || !hasValues && keys[i-1] == keys[i]
 		}

@@ -4,18 +4,19 @@ import (
 	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // rankBlock is how many keys are ranked at a time, on the stack.
 const rankBlock = 256
 
-// WideRanks sets each of ranks to the [keybits.Rank] of the key at its index.
-func WideRanks[W keybits.Word](ranks []uint64, keys []W, o keybits.Order) {
+// WideOrderedBits sets each of ranks to the [keybits.OrderedBits] of the key at its index.
+func WideOrderedBits[W keybits.Word](ranks []uint64, keys []W, o keybits.Order) {
 	keys = keys[:len(ranks)]
-	if o.Kind != keybits.Float {
+	if o.Kind != job.Float {
 		// An integer's rank is its compared bits, some of them flipped.
-		flip := keybits.Rank(o, W(0))
-		mask, shift := keybits.Rank(o, ^W(0))^flip, o.SkipLow&63
+		flip := keybits.OrderedBits(o, W(0))
+		mask, shift := keybits.OrderedBits(o, ^W(0))^flip, o.SkipLow&63
 		for i, key := range keys {
 			ranks[i] = uint64(key>>shift&mask ^ flip)
 		}
@@ -24,19 +25,19 @@ func WideRanks[W keybits.Word](ranks []uint64, keys []W, o keybits.Order) {
 	var block [rankBlock]W
 	for start := 0; start < len(keys); start += rankBlock {
 		part := keys[start:min(start+rankBlock, len(keys))]
-		simd.FloatRanks(block[:], part, o)
+		simd.OrderedFloats(block[:], part, o)
 		for i, rank := range block[:len(part)] {
 			ranks[start+i] = uint64(rank)
 		}
 	}
 }
 
-// WideRanksAt is WideRanks of keys[indices[i]*stride].
-func WideRanksAt[W keybits.Word, V numeric.Value](ranks []uint64, keys []W, indices []V, stride int, o keybits.Order) {
+// WideOrderedBitsAt is WideOrderedBits of keys[indices[i]*stride].
+func WideOrderedBitsAt[W keybits.Word, V numeric.Value](ranks []uint64, keys []W, indices []V, stride int, o keybits.Order) {
 	const worthABlock = 16
 	if len(indices) < worthABlock {
 		for i, index := range indices {
-			ranks[i] = uint64(keybits.Rank(o, keys[int(index)*stride]))
+			ranks[i] = uint64(keybits.OrderedBits(o, keys[int(index)*stride]))
 		}
 		return
 	}
@@ -47,6 +48,6 @@ func WideRanksAt[W keybits.Word, V numeric.Value](ranks []uint64, keys []W, indi
 		for i, index := range part {
 			block[i] = keys[int(index)*stride]
 		}
-		WideRanks(ranks[start:][:len(part)], block[:], o)
+		WideOrderedBits(ranks[start:][:len(part)], block[:], o)
 	}
 }

@@ -2,34 +2,33 @@
 // Its twin in WGSL is internal/device/kernels/wgsl/key.wgsl.
 package keybits
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/lanesort/lanesort/job"
+)
 
 // Word is the bits of a key.
 type Word interface {
 	uint8 | uint16 | uint32 | uint64
 }
 
-// Kind says how to read a key's bits. Its values are lanesort.KeyKind's.
-type Kind uint8
-
-// The kinds of key.
-const (
-	Unsigned Kind = iota
-	Signed
-	Float
-)
-
-// Order is a way to compare keys. Its fields mean what lanesort.Key's do.
+// Order is a way to compare keys. Its fields mean what [job.Key]'s do.
 type Order struct {
-	Kind                Kind
+	Kind                job.KeyKind
 	Descending, NaNLast bool
 	SkipLow, SkipHigh   uint8
+}
+
+// OrderOf returns the order of a valid key.
+func OrderOf(k job.Key) Order {
+	return Order{k.Kind, k.Descending, k.NaNLast, uint8(k.SkipLow), uint8(k.SkipHigh)}
 }
 
 // Width returns the number of bits in W.
 func Width[W Word]() int { return 8 * int(unsafe.Sizeof(W(0))) }
 
-// Bits returns how many low bits of a rank can be set, for keys of that width.
+// Bits returns how many ordered bits a key of that width has.
 func (o Order) Bits(width int) int { return width - int(o.SkipLow) - int(o.SkipHigh) }
 
 // Infinity returns the bits of +Inf in a float as wide as W.
@@ -41,20 +40,20 @@ func Infinity[W Word]() W {
 	return W(infinity)
 }
 
-// Rank returns an integer that is smaller exactly when key sorts earlier.
-// Keys that tie, such as the two zeros, get the same rank, so a sort takes
-// digits from the rank and moves the key.
-func Rank[W Word](o Order, key W) W {
+// OrderedBits returns an integer that is smaller exactly when key sorts earlier.
+// Keys that tie, such as the two zeros, get the same bits, so a sort takes
+// digits from these and moves the key.
+func OrderedBits[W Word](o Order, key W) W {
 	const none = 0
 	all := ^W(none)
 	sign := all ^ all>>1
 	switch o.Kind {
-	case Unsigned:
+	case job.Unsigned:
 		all = all >> o.SkipLow >> o.SkipHigh
 		key = key >> o.SkipLow & all
-	case Signed:
+	case job.Signed:
 		key ^= sign
-	case Float:
+	case job.Float:
 		magnitude := key &^ sign
 		switch {
 		case magnitude > Infinity[W]() && (o.NaNLast || o.Descending):

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/lanesort/lanesort/job"
 )
 
 // samples has the zeros, the infinities and the extremes with their neighbours,
@@ -24,13 +26,13 @@ func samples[W Word]() []W {
 	return words
 }
 
-func checkRank[W Word, T Word | int8 | int16 | int32 | int64 | float32 | float64](t *testing.T, o Order, value func(W) T) {
+func checkOrderedBits[W Word, T Word | int8 | int16 | int32 | int64 | float32 | float64](t *testing.T, o Order, value func(W) T) {
 	t.Helper()
 	words := samples[W]()
 	isNaN := func(w W) bool { return math.IsNaN(float64(value(w))) }
 	for _, o.Descending = range []bool{false, true} {
 		for _, a := range words {
-			if rank := Rank(o, a); rank>>o.Bits(Width[W]()) != 0 {
+			if rank := OrderedBits(o, a); rank>>o.Bits(Width[W]()) != 0 {
 				t.Fatalf("%+v: %#x has rank %#x, wider than Bits says", o, a, rank)
 			}
 			for _, b := range words {
@@ -41,7 +43,7 @@ func checkRank[W Word, T Word | int8 | int16 | int32 | int64 | float32 | float64
 				if o.NaNLast && isNaN(a) != isNaN(b) {
 					want = map[bool]int{true: 1, false: -1}[isNaN(a)]
 				}
-				if got := cmp.Compare(Rank(o, a), Rank(o, b)); got != want {
+				if got := cmp.Compare(OrderedBits(o, a), OrderedBits(o, b)); got != want {
 					t.Fatalf("%+v: %#x and %#x compare as %d, want %d", o, a, b, got, want)
 				}
 			}
@@ -51,23 +53,23 @@ func checkRank[W Word, T Word | int8 | int16 | int32 | int64 | float32 | float64
 
 func checkIntegers[W Word, S int8 | int16 | int32 | int64](t *testing.T) {
 	t.Helper()
-	checkRank(t, Order{Kind: Signed}, func(w W) S { return S(w) })
+	checkOrderedBits(t, Order{Kind: job.Signed}, func(w W) S { return S(w) })
 	width := uint8(Width[W]())
 	for _, skip := range [][2]uint8{{0, 0}, {3, 0}, {0, 3}, {1, width - 2}, {width, 0}, {2, width - 2}} {
-		checkRank(t, Order{SkipLow: skip[0], SkipHigh: skip[1]}, func(w W) W { return w << skip[1] >> skip[1] >> skip[0] })
+		checkOrderedBits(t, Order{SkipLow: skip[0], SkipHigh: skip[1]}, func(w W) W { return w << skip[1] >> skip[1] >> skip[0] })
 	}
 }
 
-func TestRanksCompareAsIntegersDo(t *testing.T) {
+func TestOrderedBitsCompareAsIntegersDo(t *testing.T) {
 	checkIntegers[uint8, int8](t)
 	checkIntegers[uint16, int16](t)
 	checkIntegers[uint32, int32](t)
 	checkIntegers[uint64, int64](t)
 }
 
-func TestRanksCompareAsFloatsDo(t *testing.T) {
+func TestOrderedBitsCompareAsFloatsDo(t *testing.T) {
 	for _, nanLast := range []bool{false, true} {
-		checkRank(t, Order{Kind: Float, NaNLast: nanLast}, math.Float32frombits)
-		checkRank(t, Order{Kind: Float, NaNLast: nanLast}, math.Float64frombits)
+		checkOrderedBits(t, Order{Kind: job.Float, NaNLast: nanLast}, math.Float32frombits)
+		checkOrderedBits(t, Order{Kind: job.Float, NaNLast: nanLast}, math.Float64frombits)
 	}
 }

@@ -1,11 +1,7 @@
 // Package layout finds the slices of a job among its keys.
 package layout
 
-// Layout is a valid lanesort.Layout, and converts from one.
-type Layout struct {
-	Segments       []int
-	Length, Stride int
-}
+import "github.com/lanesort/lanesort/job"
 
 // A Slice is Len elements, Stride apart, from Start on.
 type Slice struct{ Start, Len, Stride int }
@@ -13,22 +9,8 @@ type Slice struct{ Start, Len, Stride int }
 // At returns where element i of the slice lies.
 func (s Slice) At(i int) int { return s.Start + i*s.Stride }
 
-// Whole reports whether l is the zero Layout: one slice of all the keys.
-func (l Layout) Whole() bool { return len(l.Segments) == 0 && l.Length == 0 }
-
-// Count returns how many slices n keys have.
-func (l Layout) Count(n int) int {
-	switch {
-	case len(l.Segments) > 0:
-		return len(l.Segments) - 1
-	case l.Length > 0:
-		return n / l.Length
-	}
-	return 1
-}
-
-// Slice returns slice s of n keys.
-func (l Layout) Slice(s, n int) Slice {
+// SliceOf returns slice s of n keys.
+func SliceOf(l job.Layout, s, n int) Slice {
 	switch {
 	case len(l.Segments) > 0:
 		return Slice{l.Segments[s], l.Segments[s+1] - l.Segments[s], 1}
@@ -42,15 +24,15 @@ func (l Layout) Slice(s, n int) Slice {
 
 // TopSlice returns where the first k indices of slice s go, in an array that
 // has the shape of the keys with the axis cut to k. It takes no segments.
-func (l Layout) TopSlice(s, k int) Slice {
+func TopSlice(l job.Layout, s, k int) Slice {
 	if l.Length > 0 {
 		l.Length = k
 	}
-	return l.Slice(s, k)
+	return SliceOf(l, s, k)
 }
 
 // Covered returns the range of n keys that lies in some slice.
-func (l Layout) Covered(n int) (start, end int) {
+func Covered(l job.Layout, n int) (start, end int) {
 	if len(l.Segments) > 0 {
 		return l.Segments[0], l.Segments[len(l.Segments)-1]
 	}
@@ -59,19 +41,11 @@ func (l Layout) Covered(n int) (start, end int) {
 
 // FirstIndex returns the index that OpPerm gives to the first element of s.
 // The others follow it one by one.
-func (l Layout) FirstIndex(s Slice) int {
+func FirstIndex(l job.Layout, s Slice) int {
 	if l.Length > 0 {
 		return 0
 	}
 	return s.Start
-}
-
-// Indices returns how many different indices OpPerm writes for n keys.
-func (l Layout) Indices(n int) int {
-	if l.Length > 0 {
-		return l.Length
-	}
-	return n
 }
 
 // Iota fills indices with first, first+1 and so on.
@@ -82,8 +56,8 @@ func Iota[V uint32 | uint64](indices []V, first int) {
 }
 
 // FillUncovered gives each element of perm that lies in no slice its own index.
-func FillUncovered[V uint32 | uint64](l Layout, perm []V) {
-	start, end := l.Covered(len(perm))
+func FillUncovered[V uint32 | uint64](l job.Layout, perm []V) {
+	start, end := Covered(l, len(perm))
 	Iota(perm[:start], 0)
 	Iota(perm[end:], end)
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/job"
 )
 
 const (
@@ -31,9 +32,9 @@ func Shared(pool *workers.Pool, length, total int) bool {
 // Each deals out the slices of n keys. Workers of pool call batch with ranges
 // of slices, each to be done on that goroutine alone. Then the caller's
 // goroutine calls shared with each slice that needs the whole pool.
-func (l Layout) Each(ctx context.Context, pool *workers.Pool, n int, batch func(lo, hi int), shared func(s int) error) error {
+func Each(ctx context.Context, pool *workers.Pool, l job.Layout, n int, batch func(lo, hi int), shared func(s int) error) error {
 	if len(l.Segments) > 0 {
-		return l.eachSegment(ctx, pool, n, batch, shared)
+		return eachSegment(ctx, pool, l, n, batch, shared)
 	}
 	count, length := l.Count(n), l.Indices(n)
 	if !Shared(pool, length, n) {
@@ -53,15 +54,15 @@ func (l Layout) Each(ctx context.Context, pool *workers.Pool, n int, batch func(
 
 // eachSegment makes a batch of the segments that start in each stretch of keys.
 // Only the last of them can be longer than the stretch.
-func (l Layout) eachSegment(ctx context.Context, pool *workers.Pool, n int, batch func(lo, hi int), shared func(s int) error) error {
+func eachSegment(ctx context.Context, pool *workers.Pool, l job.Layout, n int, batch func(lo, hi int), shared func(s int) error) error {
 	var (
 		mu   sync.Mutex
 		long []int
 	)
-	start, end := l.Covered(n)
+	start, end := Covered(l, n)
 	err := pool.ForRange(ctx, end-start, BatchKeys, func(from, to int) {
 		lo, hi := sort.SearchInts(l.Segments, start+from), sort.SearchInts(l.Segments, start+to)
-		if lo < hi && Shared(pool, l.Slice(hi-1, n).Len, end-start) {
+		if lo < hi && Shared(pool, SliceOf(l, hi-1, n).Len, end-start) {
 			hi--
 			mu.Lock()
 			long = append(long, hi)
@@ -78,7 +79,7 @@ func (l Layout) eachSegment(ctx context.Context, pool *workers.Pool, n int, batc
 }
 
 // Longest returns the length of the longest of slices lo to hi-1 of n keys.
-func (l Layout) Longest(lo, hi, n int) int {
+func Longest(l job.Layout, lo, hi, n int) int {
 	if len(l.Segments) == 0 {
 		return l.Indices(n)
 	}

@@ -9,12 +9,13 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A Bench measures rows, one at a time. It opens only what they need.
 type Bench struct {
 	OpenDevice func() (device.Device, error)
-	OpenSorter func(Place, lanesort.Tuning) (lanesort.Sorter, error)
+	OpenSorter func(Place, job.Tuning) (lanesort.Sorter, error)
 	CUB        CUB  // may be nil
 	EachStep   bool // fill Result.Steps
 	Passes     bool // fill Result.PassSeconds
@@ -28,7 +29,7 @@ type Bench struct {
 
 type sorterKey struct {
 	place  Place
-	tuning lanesort.Tuning
+	tuning job.Tuning
 }
 
 // Close closes what the Bench has opened.
@@ -44,7 +45,7 @@ func (b *Bench) Close() (err error) {
 
 // Run measures row under each tuning, on the same input. A refusal or a wrong
 // result is reported like any other; an error ends the run.
-func (b *Bench) Run(ctx context.Context, row Row, tunings []lanesort.Tuning, report func(Result)) error {
+func (b *Bench) Run(ctx context.Context, row Row, tunings []job.Tuning, report func(Result)) error {
 	peer, err := b.peer(ctx, row)
 	if err != nil {
 		return err
@@ -80,7 +81,7 @@ func (r Row) rivals() []Row {
 func (b *Bench) peer(ctx context.Context, row Row) (best Result, err error) {
 	for _, rival := range row.rivals() {
 		if _, known := b.untuned[rival]; !known {
-			if err := b.run(ctx, rival, []lanesort.Tuning{{}}, func(r Result) { best.Wrong += r.Wrong }); err != nil {
+			if err := b.run(ctx, rival, []job.Tuning{{}}, func(r Result) { best.Wrong += r.Wrong }); err != nil {
 				return best, err
 			}
 			if best.Wrong != "" {
@@ -99,12 +100,12 @@ func (b *Bench) peer(ctx context.Context, row Row) (best Result, err error) {
 	return best, nil
 }
 
-func (b *Bench) run(ctx context.Context, row Row, tunings []lanesort.Tuning, report func(Result)) error {
+func (b *Bench) run(ctx context.Context, row Row, tunings []job.Tuning, report func(Result)) error {
 	if b.untuned == nil {
 		b.untuned = map[Row]float64{}
 	}
 	if row.Work == Copy || row.Place != OnDevice && row.Place != GPU {
-		tunings = []lanesort.Tuning{{}}
+		tunings = []job.Tuning{{}}
 	}
 	runtime.GC() // reuse the last row's memory, and collect nothing while timing
 	subject, err := byType[row.Type].newSubject(b, row)
@@ -119,10 +120,10 @@ func (b *Bench) run(ctx context.Context, row Row, tunings []lanesort.Tuning, rep
 	for _, asked := range tunings {
 		result := Result{Row: row, Tuning: asked}
 		if row.Work == Merge {
-			result.Tuning.Algorithm = lanesort.Merge
+			result.Tuning.Algorithm = job.Merge
 		}
 		switch err := subject.time(ctx, &result); {
-		case errors.Is(err, lanesort.ErrTuning) || errors.Is(err, lanesort.ErrTooLarge) || errors.Is(err, errors.ErrUnsupported):
+		case errors.Is(err, job.ErrTuning) || errors.Is(err, job.ErrTooLarge) || errors.Is(err, errors.ErrUnsupported):
 			result = Result{Row: row, Tuning: asked, Refused: err.Error()}
 		case errors.Is(err, ErrWrong):
 			result = Result{Row: row, Tuning: result.Tuning, Wrong: err.Error()}
@@ -132,7 +133,7 @@ func (b *Bench) run(ctx context.Context, row Row, tunings []lanesort.Tuning, rep
 		if hasCUB {
 			result.Peer, result.PeerSeconds, result.PeerLatency = "CUB "+cub.Version, cub.Seconds, cub.Latency
 		}
-		if asked == (lanesort.Tuning{}) {
+		if asked == (job.Tuning{}) {
 			b.untuned[row] = result.Seconds
 		}
 		report(result)
@@ -188,7 +189,7 @@ func newSubject[K key](b *Bench, row Row) (subject, error) {
 }
 
 // sorter returns nil for Standard.
-func (b *Bench) sorter(place Place, tuning lanesort.Tuning) (lanesort.Sorter, error) {
+func (b *Bench) sorter(place Place, tuning job.Tuning) (lanesort.Sorter, error) {
 	key := sorterKey{place, tuning}
 	if b.sorters[key] == nil && place != Standard {
 		s, err := b.OpenSorter(place, tuning)

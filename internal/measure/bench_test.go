@@ -11,9 +11,10 @@ import (
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/webgpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
+	"github.com/lanesort/lanesort/job"
 )
 
-func runAll(t *testing.T, b *Bench, spec string, tunings ...lanesort.Tuning) (results []Result) {
+func runAll(t *testing.T, b *Bench, spec string, tunings ...job.Tuning) (results []Result) {
 	t.Helper()
 	for _, row := range parse(t, spec) {
 		if err := b.Run(t.Context(), row, tunings, func(r Result) { results = append(results, r) }); err != nil {
@@ -36,7 +37,7 @@ func TestDeviceRows(t *testing.T) {
 	}
 	dev := webgputest.Open(t, webgpu.Runtime(0))
 	b := &Bench{OpenDevice: func() (device.Device, error) { return dev, nil }, EachStep: true}
-	small := lanesort.Tuning{WorkgroupSize: 64, BlockSize: 32, KeysPerThread: 2}
+	small := job.Tuning{WorkgroupSize: 64, BlockSize: 32, KeysPerThread: 2}
 	for _, spec := range []string{"copy,pairs,split:300", "perm2:few:columns:3x70"} {
 		for _, r := range runAll(t, b, spec, small) {
 			if r.Seconds <= 0 || r.Latency <= 0 || r.Wrong+r.Refused != "" || (len(r.Steps) == 0) != (r.Row.Work == Copy) {
@@ -44,7 +45,7 @@ func TestDeviceRows(t *testing.T) {
 			}
 		}
 	}
-	if r := runAll(t, b, "merge:300", lanesort.Tuning{BlockSize: 3})[0]; !strings.Contains(r.Refused, "BlockSize") || r.Seconds != 0 {
+	if r := runAll(t, b, "merge:300", job.Tuning{BlockSize: 3})[0]; !strings.Contains(r.Refused, "BlockSize") || r.Seconds != 0 {
 		t.Errorf("a block of 3 gives %+v", r)
 	}
 	b.dev, b.EachStep = lazyDevice{dev}, false
@@ -55,10 +56,10 @@ func TestDeviceRows(t *testing.T) {
 
 type idleSorter struct{ lanesort.Sorter }
 
-func (idleSorter) Do(context.Context, *lanesort.Job) error { return nil }
+func (idleSorter) Do(context.Context, *job.Job) error { return nil }
 
 func hostBench(t *testing.T) *Bench {
-	b := &Bench{OpenSorter: func(place Place, _ lanesort.Tuning) (lanesort.Sorter, error) {
+	b := &Bench{OpenSorter: func(place Place, _ job.Tuning) (lanesort.Sorter, error) {
 		if place == OneCore {
 			return idleSorter{cpu.New(cpu.Config{})}, nil
 		}
@@ -85,7 +86,7 @@ func TestCUBMustHaveSortedTheSameData(t *testing.T) {
 	// What bench/cub prints for this row.
 	cub := cubResult{Version: "3", Seconds: 1, Checksum: 11471430330546266029}
 	b.CUB = CUB{"host:u32:uniform:1000": cub}
-	if r := runAll(t, b, "gpu:1000", lanesort.Tuning{})[0]; r.Peer != "CUB 3" || r.PeerSeconds != 1 {
+	if r := runAll(t, b, "gpu:1000", job.Tuning{})[0]; r.Peer != "CUB 3" || r.PeerSeconds != 1 {
 		t.Errorf("%+v", r)
 	}
 	cub.Checksum++

@@ -3,10 +3,9 @@ package measure
 import (
 	"slices"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/device/plan"
-	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A problem is a Row with its input, and room for a result.
@@ -108,11 +107,11 @@ func (p *problem[K]) valueWords() []uint32 {
 }
 
 func (p *problem[K]) shape() plan.Shape {
-	shape := plan.Shape{Op: lanesort.OpSort, N: p.N(), KeyWords: driver.WordsIn[K]()}
+	shape := plan.Shape{Op: job.OpSort, N: p.N(), KeyWords: driver.WordsIn[K]()}
 	if isFloat[K]() {
-		shape.Order.Kind = keybits.Float
+		shape.Order.Kind = job.Float
 	} else if isSigned[K]() {
-		shape.Order.Kind = keybits.Signed
+		shape.Order.Kind = job.Signed
 	}
 	if p.segmented() {
 		shape.Layout.Segments = p.starts
@@ -125,13 +124,13 @@ func (p *problem[K]) shape() plan.Shape {
 	case WidePairs:
 		shape.ValueWords = 2
 	case Perm, LowPerm:
-		shape.Op, shape.ValueWords, shape.LowMemory = lanesort.OpPerm, 1, p.Work == LowPerm
+		shape.Op, shape.ValueWords, shape.LowMemory = job.OpPerm, 1, p.Work == LowPerm
 	case TwoColumns:
-		shape.Op, shape.ValueWords, shape.KeyWords = lanesort.OpPerm, 1, 2*shape.KeyWords
+		shape.Op, shape.ValueWords, shape.KeyWords = job.OpPerm, 1, 2*shape.KeyWords
 	case TopK:
-		shape.Op, shape.ValueWords, shape.K, shape.Order.Descending = lanesort.OpTopK, 1, topCount, true
+		shape.Op, shape.ValueWords, shape.K, shape.Order.Descending = job.OpTopK, 1, topCount, true
 	case Split:
-		shape.Op, shape.Order.SkipHigh = lanesort.OpSplit, uint8(32*shape.KeyWords-splitBits)
+		shape.Op, shape.Order.SkipHigh = job.OpSplit, uint8(32*shape.KeyWords-splitBits)
 	}
 	return shape
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A resident is a problem whose input stays on a device, for one tuning after another.
@@ -96,7 +96,7 @@ func (r *resident[K]) time(ctx context.Context, result *Result) error {
 	return r.check()
 }
 
-func (r *resident[K]) plan(ctx context.Context, tuning lanesort.Tuning) (*plan.Plan, error) {
+func (r *resident[K]) plan(ctx context.Context, tuning job.Tuning) (*plan.Plan, error) {
 	if r.Work == Copy {
 		return &plan.Plan{Buffers: []plan.Buffer{{Role: plan.Keys, Words: len(driver.WordsOf(r.input))}}}, nil
 	}

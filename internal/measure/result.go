@@ -6,14 +6,14 @@ import (
 	"math"
 	"strings"
 
-	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A Result is a Row measured under one Tuning. Times are in seconds.
 type Result struct {
-	Row    Row             `json:"row"`
-	Device string          `json:"device,omitempty"`
-	Tuning lanesort.Tuning `json:"tuning,omitzero"` // on a device, what was chosen; else what was asked for
+	Row    Row        `json:"row"`
+	Device string     `json:"device,omitempty"`
+	Tuning job.Tuning `json:"tuning,omitzero"` // on a device, what was chosen; else what was asked for
 
 	// Seconds is the time of one sort. OnDevice it is one of many in a row, so
 	// it is the greater of the device's time and HostSeconds.
@@ -61,7 +61,7 @@ func FormatSeconds(seconds float64) string {
 }
 
 // FormatTuning is a short form for tables, such as "OneSweep Ballot 512x22".
-func FormatTuning(t lanesort.Tuning) string {
+func FormatTuning(t job.Tuning) string {
 	var parts []string
 	if t.Algorithm != 0 {
 		parts = append(parts, t.Algorithm.String())

@@ -7,7 +7,7 @@ import (
 	"index/suffixarray"
 	"time"
 
-	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/job"
 	"github.com/lanesort/lanesort/suffix"
 )
 
@@ -17,7 +17,7 @@ func (b *Bench) Suffixes(ctx context.Context, text []byte, places []Place, repor
 	suffixarray.New(text)
 	peerSeconds := time.Since(start).Seconds()
 	for _, place := range places {
-		s, err := b.sorter(place, lanesort.Tuning{})
+		s, err := b.sorter(place, job.Tuning{})
 		if err != nil {
 			return err
 		}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A Compiler turns shapes into steps that one device can run, and compiles each
@@ -34,19 +34,19 @@ func NewCompiler(dev device.Device) *Compiler {
 func (c *Compiler) Info() device.Info { return c.info }
 
 // Plan builds the plan for shape and compiles its kernels.
-func (c *Compiler) Plan(ctx context.Context, shape plan.Shape, tuning lanesort.Tuning) (*plan.Plan, error) {
+func (c *Compiler) Plan(ctx context.Context, shape plan.Shape, tuning job.Tuning) (*plan.Plan, error) {
 	return c.planWithin(ctx, shape, tuning, unlimited)
 }
 
 // planWithin is Plan, but compiles nothing if the buffers would pass limit bytes.
-func (c *Compiler) planWithin(ctx context.Context, shape plan.Shape, tuning lanesort.Tuning, limit int64) (*plan.Plan, error) {
+func (c *Compiler) planWithin(ctx context.Context, shape plan.Shape, tuning job.Tuning, limit int64) (*plan.Plan, error) {
 	p, err := plan.Build(shape, c.info, tuning)
 	if err != nil {
 		return nil, err
 	}
 	if need := p.Bytes(); need > limit {
 		return nil, fmt.Errorf("%w: %d keys need %d bytes of device memory, and MaxDeviceBytes leaves %d",
-			lanesort.ErrTooLarge, shape.N, need, limit)
+			job.ErrTooLarge, shape.N, need, limit)
 	}
 	for i := range p.Steps {
 		sound, err := c.compileChecked(ctx, p.Steps[i].Kernel)

@@ -7,6 +7,7 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // An Element is a key or value that fills whole device words.
@@ -24,7 +25,7 @@ func WordsOf[T Element](x []T) []uint32 { return view[uint32](x) }
 // would with opts, and carries values of that many words.
 func ResidentShape[K Element](capacity, valueWords int, opts []lanesort.Option) (plan.Shape, error) {
 	if capacity < 1 {
-		return plan.Shape{}, fmt.Errorf("%w: a capacity of %d; it must be at least 1", lanesort.ErrInvalid, capacity)
+		return plan.Shape{}, fmt.Errorf("%w: a capacity of %d; it must be at least 1", job.ErrInvalid, capacity)
 	}
 	// Options are opaque, so the front end is asked to lower a sample with them.
 	var sample orderRecorder
@@ -32,18 +33,18 @@ func ResidentShape[K Element](capacity, valueWords int, opts []lanesort.Option) 
 		return plan.Shape{}, fmt.Errorf("a Plan takes Descending, NaNLast and Bits only; tried on 2 keys: %w", err)
 	}
 	return plan.Shape{
-		Op: lanesort.OpSort, N: capacity, KeyWords: WordsIn[K](), Order: sample.order, ValueWords: valueWords,
+		Op: job.OpSort, N: capacity, KeyWords: WordsIn[K](), Order: sample.order, ValueWords: valueWords,
 	}, nil
 }
 
 // An orderRecorder is a Sorter that only notes the order that a job asks for.
 type orderRecorder struct{ order keybits.Order }
 
-func (r *orderRecorder) Do(_ context.Context, job *lanesort.Job) error {
-	if len(job.Layout.Segments) > 0 || job.Layout.Length > 0 {
-		return fmt.Errorf("%w: Segments or Axis", lanesort.ErrInvalid)
+func (r *orderRecorder) Do(_ context.Context, j *job.Job) error {
+	if len(j.Layout.Segments) > 0 || j.Layout.Length > 0 {
+		return fmt.Errorf("%w: Segments or Axis", job.ErrInvalid)
 	}
-	r.order = keybits.OrderOf(job.Keys[0])
+	r.order = keybits.OrderOf(j.Keys[0])
 	return nil
 }
 

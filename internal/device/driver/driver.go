@@ -16,11 +16,12 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/job"
 )
 
 // Config configures a Driver.
 type Config struct {
-	Tuning lanesort.Tuning
+	Tuning job.Tuning
 	// MaxDeviceBytes, if not zero, bounds the buffers held at any moment.
 	MaxDeviceBytes int64
 	// FreshBuffers gives each job new buffers, so that a simulator can tell when
@@ -74,7 +75,7 @@ func (c Config) check(info device.Info) error {
 		return fmt.Errorf("lanesort: kernels need a little-endian host: %w", errors.ErrUnsupported)
 	}
 	if c.MaxDeviceBytes < 0 {
-		return fmt.Errorf("%w: MaxDeviceBytes is %d", lanesort.ErrInvalid, c.MaxDeviceBytes)
+		return fmt.Errorf("%w: MaxDeviceBytes is %d", job.ErrInvalid, c.MaxDeviceBytes)
 	}
 	return plan.CheckTuning(info, c.Tuning)
 }
@@ -85,8 +86,8 @@ func (d *Driver) Describe(backend string) lanesort.Info {
 }
 
 // Do carries out job as lanesort.Sorter describes.
-func (d *Driver) Do(ctx context.Context, job *lanesort.Job) error {
-	if err := job.Validate(); err != nil {
+func (d *Driver) Do(ctx context.Context, j *job.Job) error {
+	if err := j.Validate(); err != nil {
 		return err
 	}
 	if err := d.acquire(ctx); err != nil {
@@ -94,7 +95,7 @@ func (d *Driver) Do(ctx context.Context, job *lanesort.Job) error {
 	}
 	defer d.release()
 	c := call{Driver: d, tooMany: unlimited}
-	return c.do(ctx, portion{Job: *job})
+	return c.do(ctx, portion{Job: *j})
 }
 
 // Prepare compiles the kernels that a job of that shape will need.
@@ -133,7 +134,7 @@ func (d *Driver) Close() error {
 // acquire takes the lock of an open driver.
 func (d *Driver) acquire(ctx context.Context) error {
 	if ctx == nil {
-		return fmt.Errorf("%w: nil Context", lanesort.ErrInvalid)
+		return fmt.Errorf("%w: nil Context", job.ErrInvalid)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -145,7 +146,7 @@ func (d *Driver) acquire(ctx context.Context) error {
 	}
 	if d.dev == nil {
 		d.release()
-		return fmt.Errorf("%w: the Sorter was closed", lanesort.ErrClosed)
+		return fmt.Errorf("%w: the Sorter was closed", job.ErrClosed)
 	}
 	return nil
 }

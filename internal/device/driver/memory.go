@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/job"
 )
 
 // An allocation is a device buffer that outlives a call. The driver's lock
@@ -33,7 +33,7 @@ func (d *Driver) NewMemory(ctx context.Context, words int) (Memory, error) {
 	defer d.release()
 	if limit := d.info.Limits.BindingBytes; int64(words) > limit/wordBytes {
 		return Memory{}, fmt.Errorf("%w: a buffer of %d 32-bit words; the device's limit is %d bytes",
-			lanesort.ErrTooLarge, words, limit)
+			job.ErrTooLarge, words, limit)
 	}
 	spans := []device.Span{{Words: words}}
 	if err := d.pool.lend(spans); err != nil {
@@ -100,7 +100,7 @@ func (m Memory) Release() {
 	a.released, a.buffer = true, nil
 }
 
-var errNowhere = fmt.Errorf("%w: a nil or zero Buffer", lanesort.ErrInvalid)
+var errNowhere = fmt.Errorf("%w: a nil or zero Buffer", job.ErrInvalid)
 
 // check reports whether d, whose lock is held, can use m.
 func (m Memory) check(d *Driver) error {
@@ -108,9 +108,9 @@ func (m Memory) check(d *Driver) error {
 	case m.allocation == nil:
 		return errNowhere
 	case m.allocation.driver != d:
-		return fmt.Errorf("%w: the Buffer belongs to another Sorter", lanesort.ErrInvalid)
+		return fmt.Errorf("%w: the Buffer belongs to another Sorter", job.ErrInvalid)
 	case m.allocation.released:
-		return fmt.Errorf("%w: the Buffer was released", lanesort.ErrClosed)
+		return fmt.Errorf("%w: the Buffer was released", job.ErrClosed)
 	}
 	return nil
 }

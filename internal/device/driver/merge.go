@@ -4,19 +4,19 @@ import (
 	"context"
 	"sort"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A move names the words that a join reads, and where it writes them.
-type move struct{ dst, src lanesort.Words }
+type move struct{ dst, src job.Words }
 
 // runs are two sorted runs of rows, at the positions [0, middle) and
 // [middle, end). With indices, position i holds the row indices[i]-base.
 type runs struct {
-	columns     []lanesort.Key
-	indices     lanesort.Words
+	columns     []job.Key
+	indices     job.Words
 	base        int
 	middle, end int
 }

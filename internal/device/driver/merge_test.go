@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/job"
 )
 
 // These sizes span several tasks, which the simulator is too slow to reach.
@@ -41,11 +41,11 @@ func TestMergeIndices(t *testing.T) {
 		slices.SortFunc(indices[:middle], compare)
 		slices.SortFunc(indices[middle:], compare)
 		r := runs{
-			columns: []lanesort.Key{{Words: lanesort.Words{U16: major}}, {Words: lanesort.Words{U8: minor}, Descending: true}},
-			indices: lanesort.Words{U32: indices}, middle: middle, end: joinLength,
+			columns: []job.Key{{Words: job.Words{U16: major}}, {Words: job.Words{U8: minor}, Descending: true}},
+			indices: job.Words{U32: indices}, middle: middle, end: joinLength,
 		}
 		got := make([]uint32, joinLength)
-		moves := []move{{lanesort.Words{U32: got}, r.indices}}
+		moves := []move{{job.Words{U32: got}, r.indices}}
 		if err := merge(t.Context(), moves, r); err != nil {
 			t.Fatal(err)
 		}
@@ -81,11 +81,11 @@ func TestMergePairs(t *testing.T) {
 			rows := slices.Concat(slices.DeleteFunc(slices.Clone(want), inRight),
 				slices.DeleteFunc(slices.Clone(want), func(row uint32) bool { return !inRight(row) }))
 
-			keys := lanesort.Words{U16: keysOf(rows)}
+			keys := job.Words{U16: keysOf(rows)}
 			gotKeys, got := make([]uint16, joinLength), make([]uint32, joinLength)
 			err := merge(t.Context(),
-				[]move{{lanesort.Words{U16: gotKeys}, keys}, {lanesort.Words{U32: got}, lanesort.Words{U32: rows}}},
-				runs{columns: []lanesort.Key{{Words: keys, Descending: true}}, middle: middle, end: joinLength})
+				[]move{{job.Words{U16: gotKeys}, keys}, {job.Words{U32: got}, job.Words{U32: rows}}},
+				runs{columns: []job.Key{{Words: keys, Descending: true}}, middle: middle, end: joinLength})
 			if err != nil || !slices.Equal(got, want) || !slices.Equal(gotKeys, keysOf(want)) {
 				t.Errorf("%d values, %d on the left: the merge is not the stable order (error %v)", values, middle, err)
 			}
@@ -105,7 +105,7 @@ func TestJoinBuckets(t *testing.T) {
 		wantOffsets = append(wantOffsets, len(want))
 	}
 	offsets := make([]int, len(left))
-	err := joinBuckets(t.Context(), []move{{lanesort.Words{U32: got}, lanesort.Words{U32: src}}}, offsets, left, right)
+	err := joinBuckets(t.Context(), []move{{job.Words{U32: got}, job.Words{U32: src}}}, offsets, left, right)
 	if err != nil || !slices.Equal(got, want) || !slices.Equal(offsets, wantOffsets) {
 		t.Errorf("error %v, offsets %v, and the words match: %v", err, offsets, slices.Equal(got, want))
 	}
@@ -119,9 +119,9 @@ func BenchmarkMerge(b *testing.B) {
 	}
 	slices.Sort(keys[:n/2])
 	slices.Sort(keys[n/2:])
-	r := runs{columns: []lanesort.Key{{Words: lanesort.Words{U32: keys}}}, middle: n / 2, end: n}
+	r := runs{columns: []job.Key{{Words: job.Words{U32: keys}}}, middle: n / 2, end: n}
 	for b.Loop() {
-		if err := merge(b.Context(), []move{{lanesort.Words{U32: merged}, r.columns[0].Words}}, r); err != nil {
+		if err := merge(b.Context(), []move{{job.Words{U32: merged}, r.columns[0].Words}}, r); err != nil {
 			b.Fatal(err)
 		}
 	}

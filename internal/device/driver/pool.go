@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/job"
 )
 
 const (
@@ -45,7 +45,7 @@ func (p *pool) lend(spans []device.Span) error {
 	}
 	if exact > p.room() {
 		return fmt.Errorf("%w: %d bytes of device memory are needed, and MaxDeviceBytes leaves %d",
-			lanesort.ErrTooLarge, exact, p.room())
+			job.ErrTooLarge, exact, p.room())
 	}
 	err := p.fill(spans, roomy > p.room())
 	if errors.Is(err, device.ErrOutOfMemory) && p.dropIdle(0, 0) {

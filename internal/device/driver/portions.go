@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/job"
 )
 
 // Halving stops here. With less room than this the host would do all the work,
@@ -29,7 +29,7 @@ func (c *call) do(ctx context.Context, p portion) error {
 	}
 	n := p.keys().Len()
 	err := c.whole(ctx, &p)
-	tooLarge := errors.Is(err, lanesort.ErrTooLarge) ||
+	tooLarge := errors.Is(err, job.ErrTooLarge) ||
 		errors.Is(err, device.ErrOutOfMemory) && c.tooMany > smallestDevice
 	switch layout := p.Layout; {
 	case !tooLarge || c.config.WholeOnly || n <= smallestPortion && len(layout.Segments) <= 2:
@@ -41,7 +41,7 @@ func (c *call) do(ctx context.Context, p portion) error {
 	case layout.Stride > 1:
 		return c.halveColumns(ctx, p)
 	}
-	p.Layout = lanesort.Layout{}
+	p.Layout = job.Layout{}
 	if writesIndices(p.Op) {
 		return c.halveIndices(ctx, p)
 	}
@@ -49,7 +49,7 @@ func (c *call) do(ctx context.Context, p portion) error {
 }
 
 // part returns the portion of keys [lo, hi), with those values.
-func (p portion) part(lo, hi int, values lanesort.Words) portion {
+func (p portion) part(lo, hi int, values job.Words) portion {
 	p.Keys = slices.Clone(p.Keys)
 	for i := range p.Keys {
 		p.Keys[i].Words = cut(p.Keys[i].Words, lo, hi)
@@ -160,7 +160,7 @@ func (c *call) halveKeys(ctx context.Context, p portion) error {
 	}
 	moves := p.spare.moves(&p)
 	var err error
-	if p.Op == lanesort.OpSplit {
+	if p.Op == job.OpSplit {
 		err = joinBuckets(ctx, moves, p.Offsets, parts[0].Offsets, parts[1].Offsets)
 	} else {
 		err = merge(ctx, moves, runs{columns: p.Keys, middle: parts[0].keys().Len(), end: n})
@@ -179,7 +179,7 @@ func (c *call) halveKeys(ctx context.Context, p portion) error {
 type spare struct {
 	scratch
 	n            int
-	keys, values lanesort.Words
+	keys, values job.Words
 }
 
 // moves returns the moves from p to the spare.

@@ -6,9 +6,9 @@ import (
 	"math"
 	"testing"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/job"
 )
 
 // TestPlansOfHugeJobs follows the halving of jobs too large to allocate in a test.
@@ -24,11 +24,11 @@ func TestPlansOfHugeJobs(t *testing.T) {
 	for _, info := range []device.Info{{Limits: device.Baseline()}, card, roomy} {
 		for _, n := range []int64{1<<30 + 1, 1<<31 + 1, 1<<32 - 1} {
 			for _, words := range [][2]int{{1, 0}, {1, 1}, {2, 0}, {2, 2}} {
-				shape := plan.Shape{Op: lanesort.OpSort, N: int(n), KeyWords: words[0], ValueWords: words[1]}
+				shape := plan.Shape{Op: job.OpSort, N: int(n), KeyWords: words[0], ValueWords: words[1]}
 				if portions := checkPortions(t, shape, info); portions < 2 {
 					t.Errorf("%+v is planned in one piece", shape)
 				}
-				shape.Op, shape.ValueWords, shape.KeysExpendable = lanesort.OpPerm, 1, true
+				shape.Op, shape.ValueWords, shape.KeysExpendable = job.OpPerm, 1, true
 				checkPortions(t, shape, info)
 			}
 		}
@@ -37,18 +37,18 @@ func TestPlansOfHugeJobs(t *testing.T) {
 
 func TestIndicesInAnyLayoutTakeTwoCopies(t *testing.T) {
 	const n = 1 << 22
-	layouts := []lanesort.Layout{{}}
+	layouts := []job.Layout{{}}
 	for length := 1 << 10; length <= 1<<17; length *= 2 {
 		layouts = append(layouts,
-			lanesort.Layout{Length: length, Stride: 1},
-			lanesort.Layout{Length: length, Stride: 4},
-			lanesort.Layout{Segments: []int{0, 5, length, 3 * length, 3*length + 1}})
+			job.Layout{Length: length, Stride: 1},
+			job.Layout{Length: length, Stride: 4},
+			job.Layout{Segments: []int{0, 5, length, 3 * length, 3*length + 1}})
 	}
 	for _, layout := range layouts {
 		for keyWords := 1; keyWords <= 2; keyWords++ {
-			shape := plan.Shape{Op: lanesort.OpPerm, N: n, KeyWords: keyWords, ValueWords: 1, Layout: layout, KeysExpendable: true}
+			shape := plan.Shape{Op: job.OpPerm, N: n, KeyWords: keyWords, ValueWords: 1, Layout: layout, KeysExpendable: true}
 			checkPortions(t, shape, device.Info{Limits: device.Baseline()})
-			shape.Op = lanesort.OpTopK
+			shape.Op = job.OpTopK
 			for shape.K = cmp.Or(layout.Length, n); shape.K > 0 && layout.Segments == nil; shape.K /= 2 {
 				checkPortions(t, shape, device.Info{Limits: device.Baseline()})
 			}
@@ -57,8 +57,8 @@ func TestIndicesInAnyLayoutTakeTwoCopies(t *testing.T) {
 }
 
 func checkPortions(t *testing.T, shape plan.Shape, info device.Info) (portions int) {
-	p, err := plan.Build(shape, info, lanesort.Tuning{})
-	if errors.Is(err, lanesort.ErrTooLarge) && shape.N > smallestPortion {
+	p, err := plan.Build(shape, info, job.Tuning{})
+	if errors.Is(err, job.ErrTooLarge) && shape.N > smallestPortion {
 		for _, half := range halves(shape.N) {
 			shape.N = half.hi - half.lo
 			portions += checkPortions(t, shape, info)

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A Resident is a compiled sort, with its scratch, for data that stays on the
@@ -94,7 +94,7 @@ func (r *Resident) Sort(ctx context.Context, args Arguments) error {
 // the device. They are valid, and the driver locked, until run returns.
 func (r *Resident) Submit(ctx context.Context, args Arguments, run func([]device.Step) error) error {
 	if r == nil {
-		return fmt.Errorf("%w: a nil or zero Plan", lanesort.ErrInvalid)
+		return fmt.Errorf("%w: a nil or zero Plan", job.ErrInvalid)
 	}
 	d := r.driver
 	if err := d.acquire(ctx); err != nil {
@@ -124,7 +124,7 @@ func (r *Resident) Submit(ctx context.Context, args Arguments, run func([]device
 // check validates a sort, and returns the most elements that it can touch.
 func (r *Resident) check(args *Arguments, memories []Memory) (limit int, err error) {
 	if r.plan == nil {
-		return 0, fmt.Errorf("%w: the Plan was released", lanesort.ErrClosed)
+		return 0, fmt.Errorf("%w: the Plan was released", job.ErrClosed)
 	}
 	limit = r.capacity
 	for i, m := range memories {
@@ -134,12 +134,12 @@ func (r *Resident) check(args *Arguments, memories []Memory) (limit int, err err
 		limit = min(limit, m.words/r.arrays[i].words)
 	}
 	if len(memories) == 2 && memories[0].overlaps(memories[1]) {
-		return 0, fmt.Errorf("%w: the keys overlap the values", lanesort.ErrInvalid)
+		return 0, fmt.Errorf("%w: the keys overlap the values", job.ErrInvalid)
 	}
 	if !args.Indirect {
 		if args.Count < 0 || args.Count > limit {
 			return 0, fmt.Errorf("%w: a count of %d, but the Plan (of capacity %d) and its Buffers hold 0 to %d",
-				lanesort.ErrInvalid, args.Count, r.capacity, limit)
+				job.ErrInvalid, args.Count, r.capacity, limit)
 		}
 		return args.Count, nil
 	}
@@ -147,7 +147,7 @@ func (r *Resident) check(args *Arguments, memories []Memory) (limit int, err err
 		return 0, err
 	}
 	if args.CountIn.words == 0 {
-		return 0, fmt.Errorf("%w: the Buffer of the count is empty", lanesort.ErrInvalid)
+		return 0, fmt.Errorf("%w: the Buffer of the count is empty", job.ErrInvalid)
 	}
 	return limit, nil
 }

@@ -3,18 +3,18 @@ package driver
 import (
 	"errors"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // NothingToCompare reports whether a valid job's result is known without reading
 // a key. Such a job has no shape, and never reaches the device.
-func NothingToCompare(job *lanesort.Job) bool {
-	segments := job.Layout.Segments
-	return comparedBits(job.Keys) == 0 ||
+func NothingToCompare(j *job.Job) bool {
+	segments := j.Layout.Segments
+	return comparedBits(j.Keys) == 0 ||
 		len(segments) > 0 && segments[0] == segments[len(segments)-1] ||
-		job.Op == lanesort.OpTopK && job.K == 0
+		j.Op == job.OpTopK && j.K == 0
 }
 
 // checkTuning refuses for a portion with nothing to compare the tunings that
@@ -23,21 +23,21 @@ func (c *call) checkTuning(p *portion) error {
 	shape := ShapeOf(&p.Job)
 	if comparedBits(p.Keys) == 0 {
 		shape.KeyWords, shape.Order = max(shape.KeyWords, 1), keybits.Order{}
-		if p.Op == lanesort.OpSplit {
+		if p.Op == job.OpSplit {
 			shape.Splitters = 1
 		}
 	}
 	if shape.N == 0 {
-		shape.N, shape.Layout = 1, lanesort.Layout{}
+		shape.N, shape.Layout = 1, job.Layout{}
 	}
-	if p.Op == lanesort.OpTopK {
+	if p.Op == job.OpTopK {
 		shape.K = max(shape.K, 1)
 	}
 	if len(shape.Layout.Segments) > 0 {
 		shape.Layout.Segments = []int{0, 1}
 	}
 	_, err := plan.Build(shape, c.compiler.Info(), c.config.Tuning)
-	if errors.Is(err, lanesort.ErrTuning) {
+	if errors.Is(err, job.ErrTuning) {
 		return err
 	}
 	return nil
@@ -46,7 +46,7 @@ func (c *call) checkTuning(p *portion) error {
 // keepOrder writes the results of a portion whose keys all stay where they are.
 func (p *portion) keepOrder() {
 	switch {
-	case p.Op == lanesort.OpSplit:
+	case p.Op == job.OpSplit:
 		clear(p.Offsets)
 		p.Offsets[len(p.Offsets)-1] = p.keys().Len()
 	case writesIndices(p.Op):
@@ -66,7 +66,7 @@ func (p *portion) keepOrder() {
 
 // outputs returns how many Values belong to a slice of that many keys.
 func (p *portion) outputs(keys int) int {
-	if p.Op == lanesort.OpTopK {
+	if p.Op == job.OpTopK {
 		return min(p.K, keys)
 	}
 	return keys

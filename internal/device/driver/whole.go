@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A call is the state of one Do, which holds the driver's lock.
@@ -19,12 +19,12 @@ type call struct {
 
 // A portion is a job, or a part of one.
 type portion struct {
-	lanesort.Job
+	job.Job
 	base  int    // added to every index that the portion writes
 	spare *spare // of the outermost portion that is joined in place, if any
 }
 
-func (p *portion) keys() lanesort.Words { return p.Keys[0].Words }
+func (p *portion) keys() job.Words { return p.Keys[0].Words }
 
 // whole runs p on the device in one piece. It writes all its results or none.
 func (c *call) whole(ctx context.Context, p *portion) error {
@@ -101,7 +101,7 @@ func (h *hostWords) lower(ctx context.Context, p *portion, keyWords int) (err er
 	if p.recodesIndices() {
 		h.values = h.words(32, p.Values.Len()).U32
 	}
-	if p.Op == lanesort.OpSplit {
+	if p.Op == job.OpSplit {
 		h.offsets = h.words(32, len(p.Offsets)).U32
 		if h.splitters, err = widen(ctx, &h.scratch, p.Splitters, &p.Keys[0]); err != nil {
 			return err
@@ -119,7 +119,7 @@ func (p *portion) recodesIndices() bool {
 	return writesIndices(p.Op) && (p.Values.Bits() == 64 || p.base != 0)
 }
 
-func (h *hostWords) transfers(op lanesort.Op, p *plan.Plan, spans []device.Span) (uploads, downloads []device.Transfer) {
+func (h *hostWords) transfers(op job.Op, p *plan.Plan, spans []device.Span) (uploads, downloads []device.Transfer) {
 	uploads = tables(p, spans)
 	for id, buffer := range p.Buffers {
 		transfer := device.Transfer{Buffer: spans[id].Buffer}
@@ -147,10 +147,10 @@ func (h *hostWords) transfers(op lanesort.Op, p *plan.Plan, spans []device.Span)
 // raise moves the results that landed in scratch to the caller's slices.
 func (h *hostWords) raise(p *portion) {
 	if keys := p.keys(); keys.Bits() < 32 && !writesIndices(p.Op) {
-		commitBlocks(keys.Len(), recode(keys, lanesort.Words{U32: h.keys}, signFlip(&p.Keys[0]), 0))
+		commitBlocks(keys.Len(), recode(keys, job.Words{U32: h.keys}, signFlip(&p.Keys[0]), 0))
 	}
 	if p.recodesIndices() {
-		commitBlocks(len(h.values), recode(p.Values, lanesort.Words{U32: h.values}, 0, p.base))
+		commitBlocks(len(h.values), recode(p.Values, job.Words{U32: h.values}, 0, p.base))
 	}
 	for bucket, offset := range h.offsets {
 		p.Offsets[bucket] = int(offset)

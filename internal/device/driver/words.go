@@ -7,6 +7,7 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/job"
 )
 
 // The host works on words of any width through blocks of uint64.
@@ -41,7 +42,7 @@ func view[To, From lanesort.Number](words []From) []To {
 }
 
 // deviceWords views 32- or 64-bit words as a device holds them.
-func deviceWords(w lanesort.Words) []uint32 {
+func deviceWords(w job.Words) []uint32 {
 	if len(w.U64) > 0 {
 		return view[uint32](w.U64)
 	}
@@ -49,7 +50,7 @@ func deviceWords(w lanesort.Words) []uint32 {
 }
 
 // cut returns w[lo:hi], or nothing if w is empty.
-func cut(w lanesort.Words, lo, hi int) lanesort.Words {
+func cut(w job.Words, lo, hi int) job.Words {
 	switch w.Bits() {
 	case 8:
 		w.U8 = w.U8[lo:hi]
@@ -64,7 +65,7 @@ func cut(w lanesort.Words, lo, hi int) lanesort.Words {
 }
 
 // load fills block from w[at:].
-func load(block []uint64, w lanesort.Words, at int) {
+func load(block []uint64, w job.Words, at int) {
 	switch w.Bits() {
 	case 8:
 		convert(block, w.U8[at:][:len(block)])
@@ -78,7 +79,7 @@ func load(block []uint64, w lanesort.Words, at int) {
 }
 
 // store writes block to w[at:], cut to the width of w.
-func store(w lanesort.Words, at int, block []uint64) {
+func store(w job.Words, at int, block []uint64) {
 	switch w.Bits() {
 	case 8:
 		convert(w.U8[at:], block)
@@ -99,7 +100,7 @@ func convert[To, From keybits.Word](dst []To, src []From) {
 }
 
 // lookUp replaces each index in block by w[index-base].
-func lookUp(block []uint64, w lanesort.Words, base int) {
+func lookUp(block []uint64, w job.Words, base int) {
 	switch w.Bits() {
 	case 8:
 		lookUpIn(block, w.U8, base)
@@ -119,7 +120,7 @@ func lookUpIn[W keybits.Word](block []uint64, words []W, base int) {
 }
 
 // rank replaces each key in block, which came from that column, by its rank.
-func rank(block []uint64, column *lanesort.Key) {
+func rank(block []uint64, column *job.Key) {
 	switch order := keybits.OrderOf(*column); column.Words.Bits() {
 	case 8:
 		rankAs[uint8](block, order)
@@ -137,7 +138,7 @@ func rankAs[W keybits.Word](block []uint64, order keybits.Order) {
 		return
 	}
 	for i, key := range block {
-		block[i] = uint64(keybits.Rank(order, W(key)))
+		block[i] = uint64(keybits.OrderedBits(order, W(key)))
 	}
 }
 
@@ -153,7 +154,7 @@ func (g grid) reversed() grid {
 }
 
 // copyGrid copies between slices of one width, on all cores.
-func copyGrid(dst, src lanesort.Words, g grid) {
+func copyGrid(dst, src job.Words, g grid) {
 	if src.Len() == 0 {
 		return
 	}
@@ -166,9 +167,9 @@ func copyGrid(dst, src lanesort.Words, g grid) {
 	})
 }
 
-func copyAll(dst, src lanesort.Words) { copyGrid(dst, src, grid{rows: 1, width: src.Len()}) }
+func copyAll(dst, src job.Words) { copyGrid(dst, src, grid{rows: 1, width: src.Len()}) }
 
-func copyWords(dst lanesort.Words, to int, src lanesort.Words, from, n int) {
+func copyWords(dst job.Words, to int, src job.Words, from, n int) {
 	switch src.Bits() {
 	case 8:
 		copy(dst.U8[to:], src.U8[from:from+n])
@@ -185,7 +186,7 @@ func copyWords(dst lanesort.Words, to int, src lanesort.Words, from, n int) {
 type scratch []workers.Buffer[uint64]
 
 // words borrows n words of that many bits. A width of 0 borrows nothing.
-func (s *scratch) words(width, n int) (w lanesort.Words) {
+func (s *scratch) words(width, n int) (w job.Words) {
 	if width == 0 {
 		return w
 	}

@@ -3,6 +3,7 @@ package kernels
 import (
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // FirstGroupParam is the index of first_group in every kernel's parameters.
@@ -17,7 +18,7 @@ func Params(order keybits.Order, keyWords int, own ...int) device.Params {
 	if order.Descending {
 		flip = mask
 	}
-	if order.Kind == keybits.Signed {
+	if order.Kind == job.Signed {
 		flip ^= 1 << (width - 1)
 	}
 	var nanRank uint32

@@ -7,9 +7,9 @@ import (
 	"math/bits"
 	"sort"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
+	"github.com/lanesort/lanesort/job"
 )
 
 // maxHeldKeys bounds KeysPerThread: a thread holds its keys in registers, and
@@ -31,7 +31,7 @@ func checkBlockSize(size int, limits device.Limits) error {
 
 // chooseBlock fills the zero fields of the wanted block, shrinking only those,
 // until a tile of s fits the device.
-func (b *builder) chooseBlock(algorithm lanesort.Algorithm, s sorting) (kernels.Block, error) {
+func (b *builder) chooseBlock(algorithm job.Algorithm, s sorting) (kernels.Block, error) {
 	limits := b.info.Limits
 	wanted := kernels.Block{Size: b.wanted.BlockSize}
 	// With a radix sort asked for, KeysPerThread is meant for its kernels.
@@ -50,7 +50,7 @@ func (b *builder) chooseBlock(algorithm lanesort.Algorithm, s sorting) (kernels.
 	if wanted.KeysPerThread == 0 && block.KeysPerThread > mostKeys {
 		block.KeysPerThread = max(mostKeys-1, 0) | 1 // an odd number avoids bank conflicts
 	}
-	if algorithm == lanesort.Bitonic {
+	if algorithm == job.Bitonic {
 		block.KeysPerThread = floorPowerOfTwo(block.KeysPerThread)
 	}
 	if block.KeysPerThread <= mostKeys {
@@ -61,7 +61,7 @@ func (b *builder) chooseBlock(algorithm lanesort.Algorithm, s sorting) (kernels.
 		block.Size, block.KeysPerThread, s.elements.StagingBytes(block.Tile()), limits.WorkgroupBytes)
 	switch {
 	case room == 0:
-		return block, fmt.Errorf("%w: %s; no tuning works", lanesort.ErrTuning, why)
+		return block, fmt.Errorf("%w: %s; no tuning works", job.ErrTuning, why)
 	case mostKeys == 0:
 		return block, refuse("BlockSize", block.Size, why, floorPowerOfTwo(max(room/block.KeysPerThread, 1)))
 	case block.KeysPerThread > maxHeldKeys:
@@ -78,7 +78,7 @@ func (b *builder) checkKeyWords(block kernels.Block) error {
 	levels := bits.Len(uint(block.Tile()))
 	comparisons := (block.KeysPerThread+2)*levels*(levels+1)/2 + 64 // by one thread of any kernel, at most
 	if most := math.MaxUint16 / comparisons; b.info.Software && b.shape.KeyWords > most {
-		return fmt.Errorf("%w: keys of %d bits, and this software adapter can compare %d", lanesort.ErrTooLarge, 32*b.shape.KeyWords, 32*most)
+		return fmt.Errorf("%w: keys of %d bits, and this software adapter can compare %d", job.ErrTooLarge, 32*b.shape.KeyWords, 32*most)
 	}
 	return nil
 }

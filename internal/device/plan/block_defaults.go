@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
+	"github.com/lanesort/lanesort/job"
 )
 
 // These were measured on an H100 and an H200. There, merge sort's tile kernel beat
@@ -21,10 +21,10 @@ const (
 
 // defaultBlock returns the block for s where workgroup memory is no constraint.
 // Merge sort holds an odd number of keys in a thread, to avoid bank conflicts.
-func defaultBlock(info device.Info, algorithm lanesort.Algorithm, s sorting) kernels.Block {
+func defaultBlock(info device.Info, algorithm job.Algorithm, s sorting) kernels.Block {
 	block := kernels.Block{Size: 256, KeysPerThread: 7}
 	switch {
-	case algorithm == lanesort.Bitonic:
+	case algorithm == job.Bitonic:
 		block.KeysPerThread = 4
 	case info.Vendor != device.NVIDIA, s.elements.LongKeys:
 		// No other vendor has been measured, and long keys were slower in large tiles.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/job"
 )
 
 func deviceWith(workgroupBytes, workgroupSize int) device.Info {
@@ -19,7 +19,7 @@ func deviceWith(workgroupBytes, workgroupSize int) device.Info {
 
 // shapeOfItems returns a long sort whose items have that many words.
 func shapeOfItems(words int) plan.Shape {
-	return plan.Shape{Op: lanesort.OpSort, N: 1 << 18, KeyWords: max(words-1, 1), ValueWords: min(words-1, 1)}
+	return plan.Shape{Op: job.OpSort, N: 1 << 18, KeyWords: max(words-1, 1), ValueWords: min(words-1, 1)}
 }
 
 var blockAdvice = regexp.MustCompile(`; (BlockSize|KeysPerThread) (\d+) works$`)
@@ -29,14 +29,14 @@ func TestBlocksFitOrAreRefusedWithAdvice(t *testing.T) {
 		for words := 1; words <= 3; words++ {
 			for _, size := range []int{-1, 0, 1, 3, 64, 96, 256, 1024, 2048, 4096} {
 				for _, keys := range []int{0, 1, 4, 12, 16, 33, 64, 65} {
-					checkBlock(t, info, words, lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: size, KeysPerThread: keys})
+					checkBlock(t, info, words, job.Tuning{Algorithm: job.Merge, BlockSize: size, KeysPerThread: keys})
 				}
 			}
 		}
 	}
 }
 
-func checkBlock(t *testing.T, info device.Info, words int, asked lanesort.Tuning) {
+func checkBlock(t *testing.T, info device.Info, words int, asked job.Tuning) {
 	t.Helper()
 	size, tile := asked.BlockSize, max(asked.BlockSize, 1)*max(asked.KeysPerThread, 1)
 	fits := size&(size-1) == 0 && size <= info.Limits.WorkgroupSize && asked.KeysPerThread <= 64 &&
@@ -54,7 +54,7 @@ func checkBlock(t *testing.T, info device.Info, words int, asked lanesort.Tuning
 	// Each field can be wrong on its own, and then both together.
 	for tuning, tries := asked, 0; err != nil; tries++ {
 		advice := blockAdvice.FindStringSubmatch(err.Error())
-		if !errors.Is(err, lanesort.ErrTuning) || advice == nil || tries == 3 {
+		if !errors.Is(err, job.ErrTuning) || advice == nil || tries == 3 {
 			t.Fatalf("%+v, %d words, %+v: %v", asked, words, info.Limits, err)
 		}
 		if value, _ := strconv.Atoi(advice[2]); advice[1] == "BlockSize" {
@@ -68,7 +68,7 @@ func checkBlock(t *testing.T, info device.Info, words int, asked lanesort.Tuning
 
 func TestDefaultBlockShrinksForWideItems(t *testing.T) {
 	blockSize := func(words int) int {
-		p, err := plan.Build(shapeOfItems(words), deviceWith(16<<10, 256), lanesort.Tuning{Algorithm: lanesort.Merge})
+		p, err := plan.Build(shapeOfItems(words), deviceWith(16<<10, 256), job.Tuning{Algorithm: job.Merge})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -80,12 +80,12 @@ func TestDefaultBlockShrinksForWideItems(t *testing.T) {
 }
 
 func TestSoftwareRefusesKeysThatWouldOutrunItsLoops(t *testing.T) {
-	info, shape := deviceWith(32<<10, 1024), plan.Shape{Op: lanesort.OpPerm, N: 5000, KeyWords: 1000, ValueWords: 1}
-	if _, err := plan.Build(shape, info, lanesort.Tuning{}); err != nil {
+	info, shape := deviceWith(32<<10, 1024), plan.Shape{Op: job.OpPerm, N: 5000, KeyWords: 1000, ValueWords: 1}
+	if _, err := plan.Build(shape, info, job.Tuning{}); err != nil {
 		t.Errorf("on hardware: %v", err)
 	}
 	info.Software = true
-	if _, err := plan.Build(shape, info, lanesort.Tuning{}); !errors.Is(err, lanesort.ErrTooLarge) {
+	if _, err := plan.Build(shape, info, job.Tuning{}); !errors.Is(err, job.ErrTooLarge) {
 		t.Errorf("on software: %v", err)
 	}
 }
@@ -97,13 +97,13 @@ func TestScratchOfComparisonSorts(t *testing.T) {
 		shape plan.Shape
 		most  int // words
 	}{
-		{"keys", plan.Shape{Op: lanesort.OpSort, KeyWords: 2}, 2*n + n/100},
-		{"short rows", plan.Shape{Op: lanesort.OpSort, KeyWords: 2, Layout: lanesort.Layout{Length: 64, Stride: 1}}, 2},
-		{"low memory", plan.Shape{Op: lanesort.OpPerm, KeyWords: 2, ValueWords: 1, LowMemory: true}, n + n/100},
-		{"top 50", plan.Shape{Op: lanesort.OpTopK, KeyWords: 2, ValueWords: 1, K: 50}, n / 100},
+		{"keys", plan.Shape{Op: job.OpSort, KeyWords: 2}, 2*n + n/100},
+		{"short rows", plan.Shape{Op: job.OpSort, KeyWords: 2, Layout: job.Layout{Length: 64, Stride: 1}}, 2},
+		{"low memory", plan.Shape{Op: job.OpPerm, KeyWords: 2, ValueWords: 1, LowMemory: true}, n + n/100},
+		{"top 50", plan.Shape{Op: job.OpTopK, KeyWords: 2, ValueWords: 1, K: 50}, n / 100},
 	} {
 		c.shape.N = n
-		p, err := plan.Build(c.shape, deviceWith(16<<10, 256), lanesort.Tuning{Algorithm: lanesort.Merge})
+		p, err := plan.Build(c.shape, deviceWith(16<<10, 256), job.Tuning{Algorithm: job.Merge})
 		if err != nil {
 			t.Fatal(err)
 		}

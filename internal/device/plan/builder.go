@@ -1,10 +1,9 @@
 package plan
 
 import (
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
-	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A builder collects the buffers and steps of one Plan.
@@ -12,8 +11,8 @@ type builder struct {
 	Plan
 	shape  Shape
 	info   device.Info
-	wanted lanesort.Tuning // the caller's, with its zero fields
-	count  BufferID        // None unless the shape has CountOnDevice
+	wanted job.Tuning // the caller's, with its zero fields
+	count  BufferID   // None unless the shape has CountOnDevice
 }
 
 func (b *builder) buffer(role Role, words int) BufferID {
@@ -33,7 +32,7 @@ func (b *builder) table(data []uint32) BufferID {
 }
 
 func (b *builder) keyFormat() kernels.KeyFormat {
-	return kernels.KeyFormat{Words: b.shape.KeyWords, Float: b.shape.Order.Kind == keybits.Float}
+	return kernels.KeyFormat{Words: b.shape.KeyWords, Float: b.shape.Order.Kind == job.Float}
 }
 
 // step describes a kernel's bindings and own parameters, in the order of its

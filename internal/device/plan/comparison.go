@@ -1,9 +1,8 @@
 package plan
 
 import (
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/kernels"
-	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A sorting is one sort by comparison: a whole job, or a stage of top-k.
@@ -22,9 +21,9 @@ type sorting struct {
 // comparisonSort plans OpSort and OpPerm for any layout and any width of key.
 func (b *builder) comparisonSort(data arrays) error {
 	s := sorting{slices: b.slicing(), elements: b.elements(), data: data, idle: None}
-	if b.shape.Op == lanesort.OpPerm {
+	if b.shape.Op == job.OpPerm {
 		s.elements.Numbered = true
-		s.axisPositions = !layout.Layout(b.shape.Layout).Whole() && s.slices.kind != kernels.Ragged
+		s.axisPositions = !b.shape.Layout.Whole() && s.slices.kind != kernels.Ragged
 		if s.slices.kind == kernels.Ragged {
 			// Tiles pass over keys that have no other to be compared with.
 			b.fill(Place{Buffer: data.values}, b.shape.N, 0, 1)
@@ -38,7 +37,7 @@ func (b *builder) elements() kernels.Elements {
 	e := kernels.Elements{Key: b.keyFormat(), ValueWords: b.shape.ValueWords}
 	e.Key.Words = min(e.Key.Words, 2)
 	e.LongKeys = b.shape.KeyWords > 2
-	e.Indices = b.shape.Op != lanesort.OpSort
+	e.Indices = b.shape.Op != job.OpSort
 	e.Indirect = e.Indices && (e.LongKeys || b.shape.LowMemory)
 	e.PartialKeys = !e.Indices && b.shape.Order.SkipLow+b.shape.Order.SkipHigh > 0
 	return e
@@ -46,12 +45,12 @@ func (b *builder) elements() kernels.Elements {
 
 // sortSlices plans s with the algorithm and the block that suit it.
 func (b *builder) sortSlices(s sorting) error {
-	algorithm := lanesort.Merge
-	if b.wanted.Algorithm == lanesort.Bitonic {
-		algorithm = lanesort.Bitonic
+	algorithm := job.Merge
+	if b.wanted.Algorithm == job.Bitonic {
+		algorithm = job.Bitonic
 	}
 	block, err := b.chooseBlock(algorithm, s)
-	if algorithm == lanesort.Bitonic && (err != nil || s.slices.longest > block.Tile()) {
+	if algorithm == job.Bitonic && (err != nil || s.slices.longest > block.Tile()) {
 		block, err = b.chooseBlock(algorithm, s.byIndex()) // indices take room too
 	}
 	if err != nil {
@@ -60,8 +59,8 @@ func (b *builder) sortSlices(s sorting) error {
 	if err := b.checkKeyWords(block); err != nil {
 		return err
 	}
-	b.Tuning = lanesort.Tuning{Algorithm: algorithm, BlockSize: block.Size, KeysPerThread: block.KeysPerThread}
-	if algorithm == lanesort.Bitonic {
+	b.Tuning = job.Tuning{Algorithm: algorithm, BlockSize: block.Size, KeysPerThread: block.KeysPerThread}
+	if algorithm == job.Bitonic {
 		b.bitonicSort(s, block)
 	} else {
 		b.mergeSort(s, block)

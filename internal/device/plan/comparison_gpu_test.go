@@ -5,12 +5,12 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/internal/device/webgpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
+	"github.com/lanesort/lanesort/job"
 )
 
 // Compiling is the cost on a real device, so each kind of work runs once, with one
@@ -28,15 +28,15 @@ func TestComparisonSortsOnDevice(t *testing.T) {
 				t.Fatal(err)
 			}
 			t.Cleanup(func() { d.Close() })
-			do := func(job *lanesort.Job) error { return d.Do(t.Context(), job) }
+			do := func(j *job.Job) error { return d.Do(t.Context(), j) }
 			layouts := layoutsAround(tuning.BlockSize * tuning.KeysPerThread)
 			for j, work := range workKinds {
-				if (j%2 == 0) == (runtime == webgpu.Native) && (j%3 == 2) == (tuning.Algorithm == lanesort.Bitonic) {
+				if (j%2 == 0) == (runtime == webgpu.Native) && (j%3 == 2) == (tuning.Algorithm == job.Bitonic) {
 					t.Run(work.name, func(t *testing.T) { work.agreeOn(t, do, layouts[j*len(layouts)/len(workKinds)]...) })
 				}
 			}
-			if tuning.Algorithm == lanesort.Merge {
-				agree(t, do, func() *lanesort.Job { return topKOf(float32Down).job(2001, lanesort.Layout{}, 5) })
+			if tuning.Algorithm == job.Merge {
+				agree(t, do, func() *job.Job { return topKOf(float32Down).job(2001, job.Layout{}, 5) })
 			}
 		}
 	})
@@ -53,7 +53,7 @@ func TestComparisonSortsTakeCountFromDevice(t *testing.T) {
 		}
 	}
 	for _, tuning := range smallBlocks {
-		p, err := compiler.Plan(t.Context(), plan.Shape{Op: lanesort.OpSort, N: capacity, KeyWords: 1, ValueWords: 1, CountOnDevice: true}, tuning)
+		p, err := compiler.Plan(t.Context(), plan.Shape{Op: job.OpSort, N: capacity, KeyWords: 1, ValueWords: 1, CountOnDevice: true}, tuning)
 		must(err)
 		spans, err := driver.Allocate(t.Context(), dev, p)
 		must(err)

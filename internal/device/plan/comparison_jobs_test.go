@@ -8,16 +8,15 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/internal/device/driver/drivertest"
-	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A workKind is a job but for its keys and layout.
 type workKind struct {
 	name      string
-	op        lanesort.Op
+	op        job.Op
 	columns   []columnKind
 	valueBits int
 	lowMemory bool
@@ -25,35 +24,35 @@ type workKind struct {
 
 type columnKind struct {
 	bits  int
-	order lanesort.Key
+	order job.Key
 }
 
 var (
-	uint32Column  = columnKind{32, lanesort.Key{}}
-	uint64Column  = columnKind{64, lanesort.Key{}}
-	int32Falling  = columnKind{32, lanesort.Key{Kind: lanesort.Signed, Descending: true}}
-	int64Column   = columnKind{64, lanesort.Key{Kind: lanesort.Signed}}
-	float32Column = columnKind{32, lanesort.Key{Kind: lanesort.Float}}
-	float32Down   = columnKind{32, lanesort.Key{Kind: lanesort.Float, Descending: true}}
-	float64Last   = columnKind{64, lanesort.Key{Kind: lanesort.Float, NaNLast: true}}
-	float64Down   = columnKind{64, lanesort.Key{Kind: lanesort.Float, Descending: true}}
-	someBits      = columnKind{32, lanesort.Key{SkipLow: 3, SkipHigh: 25}}
+	uint32Column  = columnKind{32, job.Key{}}
+	uint64Column  = columnKind{64, job.Key{}}
+	int32Falling  = columnKind{32, job.Key{Kind: job.Signed, Descending: true}}
+	int64Column   = columnKind{64, job.Key{Kind: job.Signed}}
+	float32Column = columnKind{32, job.Key{Kind: job.Float}}
+	float32Down   = columnKind{32, job.Key{Kind: job.Float, Descending: true}}
+	float64Last   = columnKind{64, job.Key{Kind: job.Float, NaNLast: true}}
+	float64Down   = columnKind{64, job.Key{Kind: job.Float, Descending: true}}
+	someBits      = columnKind{32, job.Key{SkipLow: 3, SkipHigh: 25}}
 )
 
 // workKinds has one of each kind of item and of each way that values move.
 var workKinds = []workKind{
-	{name: "int32", op: lanesort.OpSort, columns: []columnKind{int32Falling}},
-	{name: "int64", op: lanesort.OpSort, columns: []columnKind{int64Column}},
-	{name: "float32", op: lanesort.OpSort, columns: []columnKind{float32Column}},
-	{name: "float32 falling", op: lanesort.OpSort, columns: []columnKind{float32Down}},
-	{name: "float64", op: lanesort.OpSort, columns: []columnKind{float64Last}},
-	{name: "float64 falling", op: lanesort.OpSort, columns: []columnKind{float64Down}},
-	{name: "some bits", op: lanesort.OpSort, columns: []columnKind{someBits}},
-	{name: "pairs", op: lanesort.OpSort, columns: []columnKind{float32Column}, valueBits: 64},
-	{name: "wide pairs", op: lanesort.OpSort, columns: []columnKind{uint64Column}, valueBits: 32},
-	{name: "perm", op: lanesort.OpPerm, columns: []columnKind{uint32Column}, valueBits: 32},
-	{name: "low memory", op: lanesort.OpPerm, columns: []columnKind{float64Down}, valueBits: 32, lowMemory: true},
-	{name: "long keys", op: lanesort.OpPerm, columns: []columnKind{uint64Column, float32Down, int64Column}, valueBits: 32},
+	{name: "int32", op: job.OpSort, columns: []columnKind{int32Falling}},
+	{name: "int64", op: job.OpSort, columns: []columnKind{int64Column}},
+	{name: "float32", op: job.OpSort, columns: []columnKind{float32Column}},
+	{name: "float32 falling", op: job.OpSort, columns: []columnKind{float32Down}},
+	{name: "float64", op: job.OpSort, columns: []columnKind{float64Last}},
+	{name: "float64 falling", op: job.OpSort, columns: []columnKind{float64Down}},
+	{name: "some bits", op: job.OpSort, columns: []columnKind{someBits}},
+	{name: "pairs", op: job.OpSort, columns: []columnKind{float32Column}, valueBits: 64},
+	{name: "wide pairs", op: job.OpSort, columns: []columnKind{uint64Column}, valueBits: 32},
+	{name: "perm", op: job.OpPerm, columns: []columnKind{uint32Column}, valueBits: 32},
+	{name: "low memory", op: job.OpPerm, columns: []columnKind{float64Down}, valueBits: 32, lowMemory: true},
+	{name: "long keys", op: job.OpPerm, columns: []columnKind{uint64Column, float32Down, int64Column}, valueBits: 32},
 }
 
 // tyingBits are keys that tie with one another or with padding.
@@ -63,9 +62,9 @@ var tyingBits = map[int][]uint64{
 }
 
 // job draws the same job for the same arguments. Half of its keys tie.
-func (w workKind) job(n int, l lanesort.Layout, k int) *lanesort.Job {
+func (w workKind) job(n int, l job.Layout, k int) *job.Job {
 	random := rand.New(rand.NewPCG(uint64(n), uint64(k)))
-	job := &lanesort.Job{Op: w.op, Layout: l, K: k, LowMemory: w.lowMemory}
+	j := &job.Job{Op: w.op, Layout: l, K: k, LowMemory: w.lowMemory}
 	for _, column := range w.columns {
 		column.order.Words = drivertest.WordsFrom(column.bits, n, func(int) uint64 {
 			if ties := tyingBits[column.bits]; random.IntN(2) == 0 {
@@ -73,25 +72,25 @@ func (w workKind) job(n int, l lanesort.Layout, k int) *lanesort.Job {
 			}
 			return random.Uint64()
 		})
-		job.Keys = append(job.Keys, column.order)
+		j.Keys = append(j.Keys, column.order)
 	}
-	if w.op == lanesort.OpTopK {
-		n = k * layout.Layout(l).Count(n)
+	if w.op == job.OpTopK {
+		n = k * l.Count(n)
 	}
-	job.Values = drivertest.WordsFrom(w.valueBits, n, func(int) uint64 { return random.Uint64() })
-	return job
+	j.Values = drivertest.WordsFrom(w.valueBits, n, func(int) uint64 { return random.Uint64() })
+	return j
 }
 
 // agree fails unless do leaves a job as package cpu leaves its twin.
-func agree(t *testing.T, do func(*lanesort.Job) error, job func() *lanesort.Job) {
+func agree(t *testing.T, do func(*job.Job) error, j func() *job.Job) {
 	t.Helper()
-	got, want := job(), job()
+	got, want := j(), j()
 	reference := cpu.New(cpu.Config{Workers: 1})
 	defer reference.Close()
 	if err := cmp.Or(reference.Do(t.Context(), want), do(got)); err != nil {
 		t.Fatalf("%s: %v", describeJob(got), err)
 	}
-	same := func(a, b lanesort.Words) bool { return slices.Equal(a.U32, b.U32) && slices.Equal(a.U64, b.U64) }
+	same := func(a, b job.Words) bool { return slices.Equal(a.U32, b.U32) && slices.Equal(a.U64, b.U64) }
 	if !same(got.Keys[0].Words, want.Keys[0].Words) {
 		t.Fatalf("%s: wrong keys", describeJob(got))
 	}
@@ -100,18 +99,18 @@ func agree(t *testing.T, do func(*lanesort.Job) error, job func() *lanesort.Job)
 	}
 }
 
-func describeJob(job *lanesort.Job) string {
-	return fmt.Sprintf("%d keys, layout %v, k %d", job.Keys[0].Words.Len(), job.Layout, job.K)
+func describeJob(j *job.Job) string {
+	return fmt.Sprintf("%d keys, layout %v, k %d", j.Keys[0].Words.Len(), j.Layout, j.K)
 }
 
 // A sized is a number of keys and their layout.
 type sized struct {
 	n      int
-	layout lanesort.Layout
+	layout job.Layout
 }
 
 func axisOf(outer, length, stride int) sized {
-	return sized{outer * length * stride, lanesort.Layout{Length: length, Stride: stride}}
+	return sized{outer * length * stride, job.Layout{Length: length, Stride: stride}}
 }
 
 // segmentsOf leaves keys outside the segments at both ends.
@@ -120,7 +119,7 @@ func segmentsOf(lengths ...int) sized {
 	for _, length := range lengths {
 		offsets = append(offsets, offsets[len(offsets)-1]+length)
 	}
-	return sized{offsets[len(offsets)-1] + 3, lanesort.Layout{Segments: offsets}}
+	return sized{offsets[len(offsets)-1] + 3, job.Layout{Segments: offsets}}
 }
 
 // layoutsAround returns layouts that need from no pass to three, in four
@@ -143,24 +142,24 @@ func workNamed(name string) workKind {
 	return workKinds[slices.IndexFunc(workKinds, func(w workKind) bool { return w.name == name })]
 }
 
-func (w workKind) agreeOn(t *testing.T, do func(*lanesort.Job) error, layouts ...sized) {
+func (w workKind) agreeOn(t *testing.T, do func(*job.Job) error, layouts ...sized) {
 	t.Helper()
 	for _, s := range layouts {
-		agree(t, do, func() *lanesort.Job { return w.job(s.n, s.layout, 0) })
+		agree(t, do, func() *job.Job { return w.job(s.n, s.layout, 0) })
 	}
 }
 
 func topKOf(column columnKind) workKind {
-	return workKind{op: lanesort.OpTopK, columns: []columnKind{column}, valueBits: 32}
+	return workKind{op: job.OpTopK, columns: []columnKind{column}, valueBits: 32}
 }
 
 // agreeOnTopK goes from the least k to the greatest, across the end of selection.
-func agreeOnTopK(t *testing.T, do func(*lanesort.Job) error, column columnKind) {
+func agreeOnTopK(t *testing.T, do func(*job.Job) error, column columnKind) {
 	t.Helper()
 	for _, s := range []sized{{n: 1001}, axisOf(3, 115, 1), axisOf(2, 67, 3), axisOf(9, 16, 1)} {
 		length := cmp.Or(s.layout.Length, s.n)
 		for _, k := range []int{1, 3, length / 16, length/16 + 1, length} {
-			agree(t, do, func() *lanesort.Job { return topKOf(column).job(s.n, s.layout, k) })
+			agree(t, do, func() *job.Job { return topKOf(column).job(s.n, s.layout, k) })
 		}
 	}
 }

@@ -6,24 +6,24 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/job"
 	"github.com/lanesort/lanesort/simt"
 )
 
 // Small blocks make a few hundred keys span many tiles.
-var smallBlocks = []lanesort.Tuning{
-	{Algorithm: lanesort.Merge, BlockSize: 8, KeysPerThread: 3},
-	{Algorithm: lanesort.Bitonic, BlockSize: 8, KeysPerThread: 2},
+var smallBlocks = []job.Tuning{
+	{Algorithm: job.Merge, BlockSize: 8, KeysPerThread: 3},
+	{Algorithm: job.Bitonic, BlockSize: 8, KeysPerThread: 2},
 }
 
-func simulate(t *testing.T, limits simt.Limits, tuning lanesort.Tuning) (*simt.Sorter, func(*lanesort.Job) error) {
+func simulate(t *testing.T, limits simt.Limits, tuning job.Tuning) (*simt.Sorter, func(*job.Job) error) {
 	t.Helper()
 	s, err := simt.New(simt.Config{SubgroupWidth: max(limits.SubgroupMax, 4), Schedule: simt.Random, Limits: limits, Tuning: tuning})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { s.Close() })
-	return s, func(job *lanesort.Job) error { return s.Do(t.Context(), job) }
+	return s, func(j *job.Job) error { return s.Do(t.Context(), j) }
 }
 
 func TestComparisonSorts(t *testing.T) {
@@ -35,7 +35,7 @@ func TestComparisonSorts(t *testing.T) {
 					work.agreeOn(t, do, layouts...)
 				}
 				family, other := "merge_", "bitonic_"
-				if tuning.Algorithm == lanesort.Bitonic {
+				if tuning.Algorithm == job.Bitonic {
 					family, other = other, family
 				}
 				ran := strings.Join(slices.Collect(maps.Keys(s.Stats().Kernels)), " ")
@@ -52,9 +52,9 @@ func TestOddBlocks(t *testing.T) {
 		{1, 1, 0}, {1, 5, 0}, {2, 64, 0}, {64, 1, 0}, {4, 6, 0},
 		{8, 4, 256}, {1, 8, 64}, // a tile of pairs that fills workgroup memory
 	}
-	for _, algorithm := range []lanesort.Algorithm{lanesort.Merge, lanesort.Bitonic} {
+	for _, algorithm := range []job.Algorithm{job.Merge, job.Bitonic} {
 		for _, block := range blocks {
-			tuning := lanesort.Tuning{Algorithm: algorithm, BlockSize: block.size, KeysPerThread: block.keys}
+			tuning := job.Tuning{Algorithm: algorithm, BlockSize: block.size, KeysPerThread: block.keys}
 			_, do := simulate(t, simt.Limits{WorkgroupBytes: block.bytes}, tuning)
 			tile := block.size * block.keys
 			for _, name := range []string{"float32", "pairs"} {
@@ -69,7 +69,7 @@ func TestDefaultBlocks(t *testing.T) {
 	for _, limits := range []simt.Limits{simt.Baseline(), simt.NVIDIA(), small} {
 		t.Run(limits.Name, func(t *testing.T) {
 			limits.SubgroupMin, limits.SubgroupMax = 32, 32
-			_, do := simulate(t, limits, lanesort.Tuning{})
+			_, do := simulate(t, limits, job.Tuning{})
 			for _, name := range []string{"float32", "wide pairs"} {
 				workNamed(name).agreeOn(t, do, segmentsOf(100, limits.WorkgroupBytes/4+1, 30))
 			}
@@ -123,15 +123,15 @@ func TestTopKOfCrowdedWinners(t *testing.T) {
 		func(i int) bool { return i >= 400 },
 		func(int) bool { return true },
 	} {
-		agree(t, do, func() *lanesort.Job {
-			job := topKOf(uint32Column).job(n, lanesort.Layout{}, k)
+		agree(t, do, func() *job.Job {
+			j := topKOf(uint32Column).job(n, job.Layout{}, k)
 			for i := range n {
-				job.Keys[0].Words.U32[i] = 1
+				j.Keys[0].Words.U32[i] = 1
 				if winner(i) {
-					job.Keys[0].Words.U32[i] = 0
+					j.Keys[0].Words.U32[i] = 0
 				}
 			}
-			return job
+			return j
 		})
 	}
 }

@@ -1,8 +1,8 @@
 package plan
 
 import (
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/kernels"
+	"github.com/lanesort/lanesort/job"
 )
 
 func (s *sweep) planFinish() {
@@ -18,7 +18,7 @@ func (s *sweep) planFinish() {
 	}
 	start := radixDefaultsFor(s.info.Vendor, s.shape.KeyWords, s.shape.ValueWords).finish
 	s.finish = chooseFinish(finish, s.pass.Tile(), s.info.Limits, start)
-	s.Tuning.Algorithm = lanesort.Hybrid
+	s.Tuning.Algorithm = job.Hybrid
 }
 
 func (s *sweep) hybrid() bool { return s.finish.Tile() > 0 }

@@ -6,15 +6,15 @@ package plan
 import (
 	"slices"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A Shape is a job without its data, in the 32-bit words that a device holds.
 type Shape struct {
-	Op lanesort.Op
+	Op job.Op
 	N  int // keys; at least 1
 	// KeyWords is the width of a key, least significant word first. Only OpPerm
 	// takes more than 2, and then Order is zero.
@@ -22,7 +22,7 @@ type Shape struct {
 	Order    keybits.Order
 	// ValueWords is 0, 1 or 2. OpPerm and OpTopK write indices of 1 word.
 	ValueWords int
-	Layout     lanesort.Layout
+	Layout     job.Layout
 	K          int
 	LowMemory  bool
 	Splitters  int // how many bounds OpSplit has; with none it splits on Order's bits
@@ -37,7 +37,7 @@ type Shape struct {
 type Plan struct {
 	Buffers []Buffer
 	Steps   []Step
-	Tuning  lanesort.Tuning // what was chosen
+	Tuning  job.Tuning // what was chosen
 }
 
 // A Buffer is device memory that a Plan needs.

@@ -1,8 +1,8 @@
 package plan
 
 import (
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/kernels"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A sweep is what the steps of one radix sort or multisplit share.
@@ -20,14 +20,14 @@ type sweep struct {
 	tallies, schedule, gates, splitters, verdict BufferID
 }
 
-func (b *builder) radixSort(data arrays, algorithm lanesort.Algorithm) error {
+func (b *builder) radixSort(data arrays, algorithm job.Algorithm) error {
 	order := b.shape.Order
 	s, err := b.newSweep(int(order.SkipLow), order.Bits(32*b.shape.KeyWords), None)
 	if err != nil {
 		return err
 	}
 	// Finishing must replace two passes, after one at least.
-	if algorithm == lanesort.Hybrid && s.digits > 2 {
+	if algorithm == job.Hybrid && s.digits > 2 {
 		s.planFinish()
 	}
 	s.sort(data)
@@ -47,14 +47,14 @@ func (b *builder) newSweep(lowBit, bits int, splitters BufferID) (*sweep, error)
 	if err != nil {
 		return nil, err
 	}
-	b.Tuning = lanesort.Tuning{
-		Algorithm:     lanesort.OneSweep,
-		Ranking:       lanesort.Barrier,
+	b.Tuning = job.Tuning{
+		Algorithm:     job.OneSweep,
+		Ranking:       job.Barrier,
 		WorkgroupSize: pass.WorkgroupSize,
 		KeysPerThread: pass.KeysPerThread,
 	}
 	if pass.Ballot() {
-		b.Tuning.Ranking = lanesort.Ballot
+		b.Tuning.Ranking = job.Ballot
 	}
 	workgroups := MaxKeys // no bound: each tile has its own
 	if start.persistent {
@@ -68,7 +68,7 @@ func (b *builder) newSweep(lowBit, bits int, splitters BufferID) (*sweep, error)
 
 // sort sorts data in place or, under OpPerm, its keys (or a copy) with their indices.
 func (s *sweep) sort(data arrays) {
-	perm := s.shape.Op == lanesort.OpPerm
+	perm := s.shape.Op == job.OpPerm
 	if s.digits == 0 {
 		if perm {
 			s.fill(Place{Buffer: data.values}, s.shape.N, 0, 1)
@@ -159,7 +159,7 @@ func (s *sweep) countOr(standIn BufferID) BufferID {
 // wholeKeys reports whether keys are all that moves, and all their bits are compared.
 func (s *sweep) wholeKeys() bool {
 	order := s.shape.Order
-	return s.shape.Op == lanesort.OpSort && s.shape.ValueWords == 0 && order.SkipLow == 0 && order.SkipHigh == 0
+	return s.shape.Op == job.OpSort && s.shape.ValueWords == 0 && order.SkipLow == 0 && order.SkipHigh == 0
 }
 
 // passes schedules a stage and queues the slots, from first up to end, that it may use.

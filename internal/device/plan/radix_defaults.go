@@ -1,13 +1,13 @@
 package plan
 
 import (
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A tileShape is where the search for a tile that fits the device begins.
 type tileShape struct {
-	ranking       lanesort.Ranking
+	ranking       job.Ranking
 	threads, keys int
 	persistent    bool
 }
@@ -52,8 +52,8 @@ var nvidiaDefaults = map[element]radixDefaults{
 
 func nvidia(keys int, finish tileShape, radixFrom int) radixDefaults {
 	return radixDefaults{
-		pass:       tileShape{ranking: lanesort.Barrier, threads: 512, keys: keys, persistent: true},
-		smallPass:  tileShape{ranking: lanesort.Barrier, threads: 512, keys: 8},
+		pass:       tileShape{ranking: job.Barrier, threads: 512, keys: keys, persistent: true},
+		smallPass:  tileShape{ranking: job.Barrier, threads: 512, keys: 8},
 		finish:     finish,
 		radixFrom:  radixFrom,
 		passFrom:   1 << 21,
@@ -70,6 +70,6 @@ var unmeasuredDefaults = map[bool]radixDefaults{false: modest(11, 13), true: mod
 
 // modest tiles leave a thread's keys in registers, and take ballots where there are any.
 func modest(keys, finishKeys int) radixDefaults {
-	pass := tileShape{ranking: lanesort.Ballot, threads: 256, keys: keys}
+	pass := tileShape{ranking: job.Ballot, threads: 256, keys: keys}
 	return radixDefaults{pass: pass, smallPass: pass, finish: tileShape{threads: 256, keys: finishKeys}, radixFrom: 1 << 16, hybridFrom: 1 << 21}
 }

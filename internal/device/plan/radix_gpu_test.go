@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/device/webgpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
+	"github.com/lanesort/lanesort/job"
 )
 
 // Hardware runs every case, with enough keys that workgroups race. A software
@@ -23,9 +23,9 @@ func TestRadixSortsOnDevice(t *testing.T) {
 	}
 	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
 		info := webgputest.Open(t, runtime).Info()
-		n, tuning := 5_000_001, lanesort.Tuning{}
+		n, tuning := 5_000_001, job.Tuning{}
 		if info.SubgroupMax > 0 {
-			tuning.Ranking = lanesort.Ballot
+			tuning.Ranking = job.Ballot
 		}
 		if info.Software {
 			n, tuning.WorkgroupSize, tuning.KeysPerThread = scheduledKeys, 32, 2
@@ -43,7 +43,7 @@ func TestRadixSortsOnDevice(t *testing.T) {
 					t.Fatal(err)
 				}
 				defer d.Close()
-				agree(t, func(job *lanesort.Job) error { return d.Do(t.Context(), job) }, patternJob(c.work, n, c.key))
+				agree(t, func(j *job.Job) error { return d.Do(t.Context(), j) }, patternJob(c.work, n, c.key))
 			})
 		}
 	})

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/driver/drivertest"
+	"github.com/lanesort/lanesort/job"
 	"github.com/lanesort/lanesort/simt"
 )
 
@@ -18,36 +18,36 @@ func anyBits(random *rand.Rand, _, _ int) uint64 { return random.Uint64() }
 
 // patternJob draws the same job for the same arguments. Values are positions, so
 // any instability shows.
-func patternJob(work workKind, n int, key pattern) func() *lanesort.Job {
-	return func() *lanesort.Job {
+func patternJob(work workKind, n int, key pattern) func() *job.Job {
+	return func() *job.Job {
 		random := rand.New(rand.NewPCG(uint64(n), 1))
 		column := work.columns[0]
 		column.order.Words = drivertest.WordsFrom(column.bits, n, func(i int) uint64 { return key(random, i, n) })
 		values := drivertest.WordsFrom(work.valueBits, n, func(i int) uint64 { return uint64(i+1) * (1<<32 + 1) })
-		return &lanesort.Job{Op: work.op, Keys: []lanesort.Key{column.order}, Values: values}
+		return &job.Job{Op: work.op, Keys: []job.Key{column.order}, Values: values}
 	}
 }
 
 func keysOf(column columnKind, valueBits int) workKind {
-	return workKind{op: lanesort.OpSort, columns: []columnKind{column}, valueBits: valueBits}
+	return workKind{op: job.OpSort, columns: []columnKind{column}, valueBits: valueBits}
 }
 
 // ranFor runs one job on a new simulator and returns what ran.
-func ranFor(t *testing.T, config simt.Config, job func() *lanesort.Job) simt.Stats {
+func ranFor(t *testing.T, config simt.Config, j func() *job.Job) simt.Stats {
 	t.Helper()
 	s, err := simt.New(config)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	agree(t, func(job *lanesort.Job) error { return s.Do(t.Context(), job) }, job)
+	agree(t, func(j *job.Job) error { return s.Do(t.Context(), j) }, j)
 	return s.Stats()
 }
 
 // A radixCase is data that takes one of the radix kernels' paths.
 type radixCase struct {
 	name      string
-	algorithm lanesort.Algorithm
+	algorithm job.Algorithm
 	work      workKind
 	key       pattern
 	// What runs for scheduledKeys in tiles of 64 x 4. Passes include copies.
@@ -95,30 +95,30 @@ func radixCases() []radixCase {
 	rising := func(_ *rand.Rand, i, _ int) uint64 { return uint64(i/2) * 0x10101 }
 
 	return []radixCase{
-		{"every digit", lanesort.OneSweep, keysOf(uint32Column, 0), anyBits, 4, false},
-		{"constant digits", lanesort.OneSweep, keysOf(uint64Column, 32), masked(0xff00_00ff_0000), 2, false},
-		{"odd passes and a copy", lanesort.OneSweep, keysOf(uint32Column, 64), masked(0xffff_00ff), 4, false},
-		{"sorted", lanesort.OneSweep, keysOf(uint32Column, 32), rising, 0, false},
-		{"sorted", lanesort.Hybrid, keysOf(uint64Column, 0), rising, 0, false},
-		{"from the spare buffers", lanesort.Hybrid, keysOf(uint32Column, 32), anyBits, 1, true},
-		{"in place", lanesort.Hybrid, keysOf(uint64Column, 64), masked(0x03ff_0000_ffff_ffff), 2, true},
-		{"ties in the tags", lanesort.Hybrid, keysOf(int64Column, 32), clustered, 1, true},
-		{"floats about zero", lanesort.Hybrid, keysOf(float64Down, 0), normal, 1, true},
-		{"too few digits to finish", lanesort.Hybrid, keysOf(uint32Column, 0), masked(0xffff), 2, false},
-		{"a few values", lanesort.Hybrid, keysOf(uint64Column, 32), repeated(4), 8, false},
-		{"a sign in the leading bytes", lanesort.Hybrid, keysOf(int64Column, 0), signed, 5, true},
-		{"bare floats", lanesort.Hybrid, keysOf(float32Down, 0), normal32, 1, true},
-		{"floats with values", lanesort.Hybrid, keysOf(float32Column, 32), normal32, 1, true},
-		{"bare floats with a NaN", lanesort.Hybrid, keysOf(float32Column, 0), with(0x7fc0_0000, normal32), 4, false},
-		{"bare floats with -0", lanesort.Hybrid, keysOf(float32Column, 0), with(1<<31, normal32), 4, false},
-		{"floats with -0", lanesort.Hybrid, keysOf(float32Column, 32), with(1<<31, normal32), 1, true},
-		{"floats with an infinity", lanesort.Hybrid, keysOf(float64Last, 0), with(0x7ff<<52, normal), 1, true},
-		{"many NaNs first", lanesort.Hybrid, keysOf(float32Column, 32), gappy(0x7fc0_0000, normal32), 2, true},
-		{"many NaNs last", lanesort.Hybrid, keysOf(float64Last, 64), gappy(0x7ff8<<48, normal), 2, true},
-		{"NaNs in the spare buffers", lanesort.Hybrid, keysOf(float64Down, 32), with(math.Float64bits(1.5), gappy(0x7ff8<<48, narrow)), 3, true},
-		{"floats of many octaves", lanesort.Hybrid, keysOf(float64Last, 0), octaves, 1, true},
-		{"floats of any bits", lanesort.Hybrid, keysOf(float64Down, 32), with(0x7ff8<<48, anyBits), 2, true},
-		{"bare keys that repeat", lanesort.Hybrid, keysOf(int32Falling, 0), repeated(scheduledKeys / 10), 1, true},
+		{"every digit", job.OneSweep, keysOf(uint32Column, 0), anyBits, 4, false},
+		{"constant digits", job.OneSweep, keysOf(uint64Column, 32), masked(0xff00_00ff_0000), 2, false},
+		{"odd passes and a copy", job.OneSweep, keysOf(uint32Column, 64), masked(0xffff_00ff), 4, false},
+		{"sorted", job.OneSweep, keysOf(uint32Column, 32), rising, 0, false},
+		{"sorted", job.Hybrid, keysOf(uint64Column, 0), rising, 0, false},
+		{"from the spare buffers", job.Hybrid, keysOf(uint32Column, 32), anyBits, 1, true},
+		{"in place", job.Hybrid, keysOf(uint64Column, 64), masked(0x03ff_0000_ffff_ffff), 2, true},
+		{"ties in the tags", job.Hybrid, keysOf(int64Column, 32), clustered, 1, true},
+		{"floats about zero", job.Hybrid, keysOf(float64Down, 0), normal, 1, true},
+		{"too few digits to finish", job.Hybrid, keysOf(uint32Column, 0), masked(0xffff), 2, false},
+		{"a few values", job.Hybrid, keysOf(uint64Column, 32), repeated(4), 8, false},
+		{"a sign in the leading bytes", job.Hybrid, keysOf(int64Column, 0), signed, 5, true},
+		{"bare floats", job.Hybrid, keysOf(float32Down, 0), normal32, 1, true},
+		{"floats with values", job.Hybrid, keysOf(float32Column, 32), normal32, 1, true},
+		{"bare floats with a NaN", job.Hybrid, keysOf(float32Column, 0), with(0x7fc0_0000, normal32), 4, false},
+		{"bare floats with -0", job.Hybrid, keysOf(float32Column, 0), with(1<<31, normal32), 4, false},
+		{"floats with -0", job.Hybrid, keysOf(float32Column, 32), with(1<<31, normal32), 1, true},
+		{"floats with an infinity", job.Hybrid, keysOf(float64Last, 0), with(0x7ff<<52, normal), 1, true},
+		{"many NaNs first", job.Hybrid, keysOf(float32Column, 32), gappy(0x7fc0_0000, normal32), 2, true},
+		{"many NaNs last", job.Hybrid, keysOf(float64Last, 64), gappy(0x7ff8<<48, normal), 2, true},
+		{"NaNs in the spare buffers", job.Hybrid, keysOf(float64Down, 32), with(math.Float64bits(1.5), gappy(0x7ff8<<48, narrow)), 3, true},
+		{"floats of many octaves", job.Hybrid, keysOf(float64Last, 0), octaves, 1, true},
+		{"floats of any bits", job.Hybrid, keysOf(float64Down, 32), with(0x7ff8<<48, anyBits), 2, true},
+		{"bare keys that repeat", job.Hybrid, keysOf(int32Falling, 0), repeated(scheduledKeys / 10), 1, true},
 	}
 }
 
@@ -129,7 +129,7 @@ func TestRadixSchedules(t *testing.T) {
 	const tiles = (n + tile - 1) / tile
 	for _, c := range radixCases() {
 		t.Run(fmt.Sprint(c.algorithm, "/", c.name), func(t *testing.T) {
-			tuning := lanesort.Tuning{Algorithm: c.algorithm, Ranking: lanesort.Barrier, WorkgroupSize: 64, KeysPerThread: 4}
+			tuning := job.Tuning{Algorithm: c.algorithm, Ranking: job.Barrier, WorkgroupSize: 64, KeysPerThread: 4}
 			ran := ranFor(t, simt.Config{Seed: 1, Limits: simt.NVIDIA(), Schedule: simt.Random, Tuning: tuning}, patternJob(c.work, n, c.key)).Kernels
 			if ran["onesweep"] != c.passes*tiles || (ran["finish"] > 0) != c.finishes {
 				t.Errorf("ran %v; want %d passes of %d tiles, and finishing %v", ran, c.passes, tiles, c.finishes)
@@ -166,7 +166,7 @@ func TestHybridFallsBackOnEveryDigit(t *testing.T) {
 		{"a crowded bin of bare keys", keysOf(uint32Column, 0), huddled(16), 1500, 256, 8, 4},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			tuning := lanesort.Tuning{Algorithm: lanesort.Hybrid, Ranking: lanesort.Barrier, WorkgroupSize: c.threads, KeysPerThread: c.keys}
+			tuning := job.Tuning{Algorithm: job.Hybrid, Ranking: job.Barrier, WorkgroupSize: c.threads, KeysPerThread: c.keys}
 			ran := ranFor(t, simt.Config{Limits: simt.AMD(), Tuning: tuning}, patternJob(c.work, c.n, c.key)).Kernels
 			tiles := (c.n-1)/(c.threads*c.keys) + 1
 			if ran["finish"] == 0 || ran["onesweep"] != c.passes*tiles {
@@ -199,7 +199,7 @@ func TestHybridLeadsInPairs(t *testing.T) {
 		{"unfinished", uint32Column, twinDigits, 2 + 4},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			tuning := lanesort.Tuning{Algorithm: lanesort.Hybrid, Ranking: lanesort.Barrier, WorkgroupSize: 32, KeysPerThread: 2}
+			tuning := job.Tuning{Algorithm: job.Hybrid, Ranking: job.Barrier, WorkgroupSize: 32, KeysPerThread: 2}
 			ran := ranFor(t, simt.Config{Limits: limits, Tuning: tuning}, patternJob(keysOf(c.column, 0), n, c.key))
 			if ran.Kernels["onesweep"] != c.passes*tiles {
 				t.Errorf("ran %v; want %d passes of %d tiles", ran.Kernels, c.passes, tiles)
@@ -219,15 +219,15 @@ func TestRankingInAnyOrderKeepsTies(t *testing.T) {
 			return random.Uint64() & 0x8101_0301
 		}
 	}
-	for name, job := range map[string]func() *lanesort.Job{
+	for name, j := range map[string]func() *job.Job{
 		"integers":  patternJob(keysOf(int32Falling, 0), 2000, ties()),
 		"zeros":     patternJob(keysOf(float32Column, 0), 2000, ties(0, 1<<31)),
 		"NaNs":      patternJob(keysOf(float32Down, 0), 2000, ties(0x7fc0_0000, 0xffc0_0001)),
 		"some bits": patternJob(keysOf(someBits, 0), 2000, anyBits),
 	} {
 		t.Run(name, func(t *testing.T) {
-			tuning := lanesort.Tuning{Algorithm: lanesort.OneSweep, WorkgroupSize: 32, KeysPerThread: 4}
-			ranFor(t, simt.Config{Seed: 2, Schedule: simt.Random, Tuning: tuning}, job)
+			tuning := job.Tuning{Algorithm: job.OneSweep, WorkgroupSize: 32, KeysPerThread: 4}
+			ranFor(t, simt.Config{Seed: 2, Schedule: simt.Random, Tuning: tuning}, j)
 		})
 	}
 }

@@ -3,14 +3,14 @@ package plan
 import (
 	"fmt"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
+	"github.com/lanesort/lanesort/job"
 )
 
 // choosePass completes pass with the wanted fields and, for the zero ones, the
 // nearest to start that fit the device.
-func choosePass(pass kernels.OneSweep, info device.Info, wanted lanesort.Tuning, start tileShape) (kernels.OneSweep, error) {
+func choosePass(pass kernels.OneSweep, info device.Info, wanted job.Tuning, start tileShape) (kernels.OneSweep, error) {
 	search := passSearch{pass, info, start}
 	if fitted, ok := search.fit(wanted); ok {
 		return fitted, nil
@@ -24,10 +24,10 @@ type passSearch struct {
 	start tileShape
 }
 
-func (s passSearch) fit(wanted lanesort.Tuning) (kernels.OneSweep, bool) {
-	rankings := []lanesort.Ranking{s.start.ranking, lanesort.Barrier, lanesort.Ballot}
+func (s passSearch) fit(wanted job.Tuning) (kernels.OneSweep, bool) {
+	rankings := []job.Ranking{s.start.ranking, job.Barrier, job.Ballot}
 	if wanted.Ranking != 0 {
-		rankings = []lanesort.Ranking{wanted.Ranking}
+		rankings = []job.Ranking{wanted.Ranking}
 	}
 	for _, ranking := range rankings {
 		if pass, ok := s.fitRanking(ranking, wanted); ok {
@@ -37,9 +37,9 @@ func (s passSearch) fit(wanted lanesort.Tuning) (kernels.OneSweep, bool) {
 	return s.pass, false
 }
 
-func (s passSearch) fitRanking(ranking lanesort.Ranking, wanted lanesort.Tuning) (kernels.OneSweep, bool) {
+func (s passSearch) fitRanking(ranking job.Ranking, wanted job.Tuning) (kernels.OneSweep, bool) {
 	pass, limits := s.pass, s.info.Limits
-	if ranking == lanesort.Ballot {
+	if ranking == job.Ballot {
 		if s.info.SubgroupMin < 4 || s.info.SubgroupMax > 128 {
 			return pass, false
 		}
@@ -63,8 +63,8 @@ func (s passSearch) fitRanking(ranking lanesort.Ranking, wanted lanesort.Tuning)
 }
 
 // lanes returns what a workgroup's size must be a multiple of.
-func (s passSearch) lanes(ranking lanesort.Ranking) int {
-	if ranking == lanesort.Ballot {
+func (s passSearch) lanes(ranking job.Ranking) int {
+	if ranking == job.Ballot {
 		return max(kernels.RadixLanes, s.info.SubgroupMax)
 	}
 	return kernels.RadixLanes
@@ -80,25 +80,25 @@ func fixedOr(field, most, fewest int) (int, int) {
 
 // explain finds the first of Ranking, WorkgroupSize and KeysPerThread that does
 // not fit with those before it, and a value that does.
-func (s passSearch) explain(wanted lanesort.Tuning) error {
+func (s passSearch) explain(wanted job.Tuning) error {
 	limits := s.info.Limits
 	memory := fmt.Sprintf("the device has %d bytes of workgroup memory", limits.WorkgroupBytes)
 	size := fmt.Sprintf("a workgroup has a multiple of %d invocations, and at most %d", s.lanes(wanted.Ranking), limits.WorkgroupSize)
 
-	if _, ok := s.fit(lanesort.Tuning{}); !ok {
-		return fmt.Errorf("%w: no radix tile fits: %s; %s; Algorithm %v needs less", lanesort.ErrTuning, size, memory, lanesort.Merge)
+	if _, ok := s.fit(job.Tuning{}); !ok {
+		return fmt.Errorf("%w: no radix tile fits: %s; %s; Algorithm %v needs less", job.ErrTuning, size, memory, job.Merge)
 	}
-	if _, ok := s.fit(lanesort.Tuning{Ranking: wanted.Ranking}); !ok {
+	if _, ok := s.fit(job.Tuning{Ranking: wanted.Ranking}); !ok {
 		switch {
-		case wanted.Ranking == lanesort.Barrier:
-			return refuse("Ranking", wanted.Ranking, memory, lanesort.Ballot)
+		case wanted.Ranking == job.Barrier:
+			return refuse("Ranking", wanted.Ranking, memory, job.Ballot)
 		case s.info.SubgroupMax == 0:
-			return refuse("Ranking", wanted.Ranking, "the device has no subgroups that can be relied on", lanesort.Barrier)
+			return refuse("Ranking", wanted.Ranking, "the device has no subgroups that can be relied on", job.Barrier)
 		}
 		why := fmt.Sprintf("subgroups of %d to %d lanes do not fit: %s", s.info.SubgroupMin, s.info.SubgroupMax, size)
-		return refuse("Ranking", wanted.Ranking, why, lanesort.Barrier)
+		return refuse("Ranking", wanted.Ranking, why, job.Barrier)
 	}
-	if _, ok := s.fit(lanesort.Tuning{Ranking: wanted.Ranking, WorkgroupSize: wanted.WorkgroupSize}); !ok {
+	if _, ok := s.fit(job.Tuning{Ranking: wanted.Ranking, WorkgroupSize: wanted.WorkgroupSize}); !ok {
 		why := size
 		if n := wanted.WorkgroupSize; n > 0 && n%s.lanes(wanted.Ranking) == 0 && n <= limits.WorkgroupSize {
 			why = "its counters do not fit: " + memory
@@ -107,16 +107,16 @@ func (s passSearch) explain(wanted lanesort.Tuning) error {
 		return s.refuseSize(wanted, why)
 	}
 	s.start.keys = wanted.KeysPerThread
-	nearest, _ := s.fit(lanesort.Tuning{Ranking: wanted.Ranking, WorkgroupSize: wanted.WorkgroupSize})
+	nearest, _ := s.fit(job.Tuning{Ranking: wanted.Ranking, WorkgroupSize: wanted.WorkgroupSize})
 	why := fmt.Sprintf("the tile does not fit: %s, and a tile holds at most %d keys", memory, kernels.MaxOneSweepTile)
 	return refuse("KeysPerThread", wanted.KeysPerThread, why, nearest.KeysPerThread)
 }
 
 // refuseSize suggests a WorkgroupSize that suits the wanted KeysPerThread too, if one does.
-func (s passSearch) refuseSize(wanted lanesort.Tuning, why string) error {
-	nearest, ok := s.fit(lanesort.Tuning{Ranking: wanted.Ranking, KeysPerThread: wanted.KeysPerThread})
+func (s passSearch) refuseSize(wanted job.Tuning, why string) error {
+	nearest, ok := s.fit(job.Tuning{Ranking: wanted.Ranking, KeysPerThread: wanted.KeysPerThread})
 	if !ok {
-		nearest, _ = s.fit(lanesort.Tuning{Ranking: wanted.Ranking})
+		nearest, _ = s.fit(job.Tuning{Ranking: wanted.Ranking})
 	}
 	return refuse("WorkgroupSize", wanted.WorkgroupSize, why, nearest.WorkgroupSize)
 }

@@ -25,7 +25,7 @@ func denseSlices(count, length int) slicing {
 
 // slicing returns the slices of the shape's keys.
 func (b *builder) slicing() slicing {
-	l := layout.Layout(b.shape.Layout)
+	l := b.shape.Layout
 	s := denseSlices(l.Count(b.shape.N), cmp.Or(l.Length, b.shape.N))
 	switch {
 	case len(l.Segments) > 0:

@@ -10,12 +10,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/internal/draw"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // laneRanges are the subgroup widths that adapters report; the first has none.
@@ -35,7 +35,7 @@ func checkLimits(t rapid.TB, p *plan.Plan, info device.Info) {
 		switch k := step.Kernel.(type) {
 		case kernels.OneSweep:
 			threads = k.WorkgroupSize
-			if threads != p.Tuning.WorkgroupSize || k.KeysPerThread != p.Tuning.KeysPerThread || k.Ballot() != (p.Tuning.Ranking == lanesort.Ballot) {
+			if threads != p.Tuning.WorkgroupSize || k.KeysPerThread != p.Tuning.KeysPerThread || k.Ballot() != (p.Tuning.Ranking == job.Ballot) {
 				t.Fatalf("%+v is reported as %+v", k, p.Tuning)
 			}
 			if k.Ballot() && (k.SubgroupMin != info.SubgroupMin || k.SubgroupMax != info.SubgroupMax || threads%k.SubgroupMax != 0) {
@@ -73,17 +73,17 @@ func TestChoiceForEveryAdapter(t *testing.T) {
 func checkChoice(t *testing.T, info device.Info, keyWords, valueWords int) {
 	t.Helper()
 	// Barrier ranking measured faster on NVIDIA's devices.
-	want := lanesort.Ballot
+	want := job.Ballot
 	if info.SubgroupMax == 0 || info.Vendor == device.NVIDIA {
-		want = lanesort.Barrier
+		want = job.Barrier
 	}
-	p, err := plan.Build(plan.Shape{Op: lanesort.OpSort, N: 1 << 24, KeyWords: keyWords, ValueWords: valueWords}, info, lanesort.Tuning{})
+	p, err := plan.Build(plan.Shape{Op: job.OpSort, N: 1 << 24, KeyWords: keyWords, ValueWords: valueWords}, info, job.Tuning{})
 	if err != nil {
 		t.Fatalf("%+v: %v", info, err)
 	}
 	checkLimits(t, p, info)
 	const worthwhileTile = 512
-	if got := p.Tuning; got.Algorithm != lanesort.Hybrid || got.Ranking != want || got.WorkgroupSize*got.KeysPerThread < worthwhileTile {
+	if got := p.Tuning; got.Algorithm != job.Hybrid || got.Ranking != want || got.WorkgroupSize*got.KeysPerThread < worthwhileTile {
 		t.Errorf("%+v, %d and %d words: chose %+v", info, keyWords, valueWords, got)
 	}
 }
@@ -97,27 +97,27 @@ func drawAdapter(t *rapid.T) device.Info {
 
 func drawShape(t *rapid.T) plan.Shape {
 	shape := plan.Shape{
-		Op: draw.From(t, "op", lanesort.OpSort, lanesort.OpSort, lanesort.OpPerm, lanesort.OpSplit),
+		Op: draw.From(t, "op", job.OpSort, job.OpSort, job.OpPerm, job.OpSplit),
 		N:  draw.From(t, "keys", 2, 5000, 1<<21), KeyWords: draw.From(t, "key words", 1, 2), ValueWords: draw.Below(t, "value words", 3),
-		Order: keybits.Order{Kind: draw.Below(t, "kind", keybits.Float+1)},
+		Order: keybits.Order{Kind: draw.Below(t, "kind", job.Float+1)},
 	}
 	switch shape.Op {
-	case lanesort.OpPerm:
+	case job.OpPerm:
 		shape.ValueWords = 1
-	case lanesort.OpSplit:
+	case job.OpSplit:
 		shape.Splitters = 300
 	}
 	return shape
 }
 
-func drawTuning(t *rapid.T) lanesort.Tuning {
+func drawTuning(t *rapid.T) job.Tuning {
 	field := func(name string, step, steps int) int {
 		usual := step * (1 + draw.Below(t, name, steps))
 		return draw.From(t, name, 0, 0, 0, 0, 0, usual, usual, usual, usual, usual, usual, step, step, usual+1, -usual, math.MaxInt)
 	}
-	return lanesort.Tuning{
-		Algorithm:     draw.Below(t, "Algorithm", lanesort.Hybrid+2),
-		Ranking:       draw.From(t, "Ranking", 0, 0, 0, lanesort.Ballot, lanesort.Ballot, lanesort.Barrier, lanesort.Barrier, lanesort.Barrier+1),
+	return job.Tuning{
+		Algorithm:     draw.Below(t, "Algorithm", job.Hybrid+2),
+		Ranking:       draw.From(t, "Ranking", 0, 0, 0, job.Ballot, job.Ballot, job.Barrier, job.Barrier, job.Barrier+1),
 		WorkgroupSize: field("WorkgroupSize", 32, draw.From(t, "up to", 8, 40)),
 		KeysPerThread: field("KeysPerThread", 1, draw.From(t, "up to", 24, 400)),
 		BlockSize:     draw.From(t, "BlockSize", 0, 0, 0, 0, 0, 0, 0, 0, 1, 32, 64, 256, 1024, 4096, 96, -2),
@@ -127,18 +127,18 @@ func drawTuning(t *rapid.T) lanesort.Tuning {
 var refusal = regexp.MustCompile(`refused: (\w+) \S+: (.*(?:\d|subgroups|constants|power of two).*); (\w+) (\w+) works$`)
 
 // follow checks that a refusal names a field, a limit and a value, and applies it.
-func follow(t *rapid.T, tuning *lanesort.Tuning, err error) (field string) {
+func follow(t *rapid.T, tuning *job.Tuning, err error) (field string) {
 	parts := refusal.FindStringSubmatch(err.Error())
-	if !errors.Is(err, lanesort.ErrTuning) || parts == nil || parts[1] != parts[3] {
+	if !errors.Is(err, job.ErrTuning) || parts == nil || parts[1] != parts[3] {
 		t.Fatalf("%+v: %v", *tuning, err)
 	}
 	field, value := parts[3], parts[4]
 	number, _ := strconv.Atoi(value)
 	switch field {
 	case "Algorithm":
-		tuning.Algorithm = map[string]lanesort.Algorithm{"OneSweep": lanesort.OneSweep, "Merge": lanesort.Merge}[value]
+		tuning.Algorithm = map[string]job.Algorithm{"OneSweep": job.OneSweep, "Merge": job.Merge}[value]
 	case "Ranking":
-		tuning.Ranking = map[string]lanesort.Ranking{"Ballot": lanesort.Ballot, "Barrier": lanesort.Barrier}[value]
+		tuning.Ranking = map[string]job.Ranking{"Ballot": job.Ballot, "Barrier": job.Barrier}[value]
 	case "WorkgroupSize":
 		tuning.WorkgroupSize = number
 	case "KeysPerThread":
@@ -175,17 +175,17 @@ func TestRefusalsSayWhatWorks(t *testing.T) {
 }
 
 // passFits tries every pass that has the fields that are set.
-func passFits(shape plan.Shape, info device.Info, asked lanesort.Tuning) bool {
+func passFits(shape plan.Shape, info device.Info, asked job.Tuning) bool {
 	pass := kernels.OneSweep{
 		Digits: kernels.Digits{Key: kernels.KeyFormat{Words: shape.KeyWords}}, ValueWords: shape.ValueWords,
 		KeysPerThread: cmp.Or(asked.KeysPerThread, 1),
 	}
-	for ranking, lanes := range map[lanesort.Ranking][2]int{lanesort.Barrier: {}, lanesort.Ballot: {info.SubgroupMin, info.SubgroupMax}} {
+	for ranking, lanes := range map[job.Ranking][2]int{job.Barrier: {}, job.Ballot: {info.SubgroupMin, info.SubgroupMax}} {
 		pass.SubgroupMin, pass.SubgroupMax = lanes[0], lanes[1]
 		step := max(32, lanes[1])
 		for pass.WorkgroupSize = step; pass.WorkgroupSize <= info.Limits.WorkgroupSize; pass.WorkgroupSize += step {
 			isAsked := cmp.Or(asked.Ranking, ranking) == ranking && cmp.Or(asked.WorkgroupSize, pass.WorkgroupSize) == pass.WorkgroupSize
-			exists := pass.Ballot() == (ranking == lanesort.Ballot) && pass.KeysPerThread > 0 && pass.KeysPerThread <= math.MaxUint16/pass.WorkgroupSize
+			exists := pass.Ballot() == (ranking == job.Ballot) && pass.KeysPerThread > 0 && pass.KeysPerThread <= math.MaxUint16/pass.WorkgroupSize
 			if isAsked && exists && pass.WorkgroupBytes() <= info.Limits.WorkgroupBytes {
 				return true
 			}
@@ -197,7 +197,7 @@ func passFits(shape plan.Shape, info device.Info, asked lanesort.Tuning) bool {
 func TestRadixTuningIsAcceptedExactlyWhenItFits(t *testing.T) {
 	draw.Check(t, 1, 5000, func(t *rapid.T) {
 		info, shape, tuning := drawAdapter(t), drawShape(t), drawTuning(t)
-		tuning.Algorithm, tuning.BlockSize = draw.From(t, "radix", lanesort.OneSweep, lanesort.Hybrid), 0
+		tuning.Algorithm, tuning.BlockSize = draw.From(t, "radix", job.OneSweep, job.Hybrid), 0
 		p, err := plan.Build(shape, info, tuning)
 		if fits := passFits(shape, info, tuning); fits != (err == nil) {
 			t.Fatalf("%+v fits: %v, but the error is %v", tuning, fits, err)

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/job"
 	"github.com/lanesort/lanesort/simt"
 )
 
@@ -43,7 +43,7 @@ func TestHybridAtTheEndsOfItsScale(t *testing.T) {
 					}
 					return math.Float64bits(value)
 				}
-				tuning := lanesort.Tuning{Algorithm: lanesort.Hybrid, WorkgroupSize: 64, KeysPerThread: 4}
+				tuning := job.Tuning{Algorithm: job.Hybrid, WorkgroupSize: 64, KeysPerThread: 4}
 				ran := ranFor(t, simt.Config{Tuning: tuning}, patternJob(keysOf(column, 32), 300, key)).Kernels
 				if (ran["finish"] > 0) != c.finishes {
 					t.Errorf("ran %v", ran)

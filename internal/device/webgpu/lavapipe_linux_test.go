@@ -15,6 +15,7 @@ import (
 	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/device/webgpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
+	"github.com/lanesort/lanesort/job"
 	"github.com/lanesort/lanesort/proptest"
 )
 
@@ -59,10 +60,10 @@ type spiedSorter struct {
 func (s spiedSorter) Info() lanesort.Info { return s.Describe("gpu") }
 func (s spiedSorter) Close() error        { return s.Driver.Close() }
 
-func openSpied(t *testing.T, claim int, ranking lanesort.Ranking) (spiedSorter, error) {
+func openSpied(t *testing.T, claim int, ranking job.Ranking) (spiedSorter, error) {
 	t.Helper()
 	watched := &spy{Device: webgputest.Open(t, webgpu.Native), claim: claim, usesBallots: map[device.Kernel]bool{}}
-	d, err := driver.New(watched, driver.Config{Tuning: lanesort.Tuning{Algorithm: lanesort.OneSweep, Ranking: ranking, KeysPerThread: 5}})
+	d, err := driver.New(watched, driver.Config{Tuning: job.Tuning{Algorithm: job.OneSweep, Ranking: ranking, KeysPerThread: 5}})
 	if err == nil {
 		t.Cleanup(func() { must(t, d.Close()) })
 	}
@@ -119,7 +120,7 @@ func TestBallotsAtRealWidths(t *testing.T) {
 	for i, lanes := range []int{4, 8, 16} {
 		t.Run(fmt.Sprint(lanes), func(t *testing.T) {
 			onLavapipe(t, 32*lanes, func() {
-				s, err := openSpied(t, 0, lanesort.Ballot)
+				s, err := openSpied(t, 0, job.Ballot)
 				must(t, err)
 				for j, sample := range samples {
 					if j == i || os.Getenv("LANESORT_TRIALS") != "" {
@@ -140,11 +141,11 @@ func TestMisreportedWidth(t *testing.T) {
 	for name, claim := range map[string]int{"probe": 0, "kernel": 32} {
 		t.Run(name, func(t *testing.T) {
 			onLavapipe(t, 1024, func() {
-				s, err := openSpied(t, claim, lanesort.Ballot)
+				s, err := openSpied(t, claim, job.Ballot)
 				if err == nil {
 					err = lanesort.Keys(t.Context(), s, randomWords(40_000))
 				}
-				if !errors.Is(err, lanesort.ErrTuning) {
+				if !errors.Is(err, job.ErrTuning) {
 					t.Errorf("demanding Ballot: %v", err)
 				}
 

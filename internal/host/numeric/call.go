@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // call is the arguments of a sort without their types. Generic code is compiled
@@ -52,8 +53,8 @@ func run[W keybits.Word, V Value](c *call) {
 	case c.n == 0:
 	case c.src.keys != nil:
 		sortWith(rows, simd.RowsAt((*W)(c.src.keys), (*V)(c.src.values), c.n), 0, make([]uint32, simd.MaxNetwork), o)
-	case o.Kind != keybits.Float && sortWithoutSpare(rows, viewOf[W](o)):
-	case o.Kind == keybits.Float && sortFloatsDirectly(rows, o, c.scratch):
+	case o.Kind != job.Float && sortWithoutSpare(rows, viewOf[W](o)):
+	case o.Kind == job.Float && sortFloatsDirectly(rows, o, c.scratch):
 	default:
 		sortWithSpare(rows, o, c.scratch)
 	}
@@ -73,7 +74,7 @@ func sortWithSpare[W keybits.Word, V Value](rows simd.Rows[W, V], o *keybits.Ord
 // viewOf returns the view of integer keys.
 func viewOf[W keybits.Word](o *keybits.Order) simd.View[W] {
 	v := simd.View[W]{Mask: ^W(0)}
-	if o.Kind == keybits.Signed {
+	if o.Kind == job.Signed {
 		v.Flip = signBit[W]()
 	} else {
 		v.Mask = v.Mask >> o.SkipLow << o.SkipLow << o.SkipHigh >> o.SkipHigh
@@ -128,7 +129,7 @@ func sortWith[W keybits.Word, V Value](home, spare simd.Rows[W, V], src int, pro
 	whole.n, whole.src = home.Len(), src
 	switch {
 	case whole.n >= minTally && !home.HasValues() && fewValues(s.keys(&whole)) && sortByTally(home.Keys(), s.keys(&whole), o):
-	case o.Kind == keybits.Float:
+	case o.Kind == job.Float:
 		s.sortFloats(&whole, o)
 	default:
 		s.view = viewOf[W](o)

@@ -49,7 +49,7 @@ func (s *sorter[W, V]) choose(p *part[W]) (how split, pivot W) {
 	keys, v, stride := s.keys(p), s.view, p.n/len(sample)
 	lo, hi := p.hi, p.lo
 	for i := range sample {
-		rank := v.Rank(keys[samplePosition(i, stride)])
+		rank := v.OrderedBits(keys[samplePosition(i, stride)])
 		sample[i], lo, hi = rank, min(lo, rank), max(hi, rank)
 	}
 	if lo == hi || !p.measured && hi-lo < (p.hi-p.lo)/4 {

@@ -3,6 +3,7 @@ package numeric
 import (
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // signViews returns the views of the sign that sorts first, from infinity down to
@@ -20,7 +21,7 @@ func signViews[W keybits.Word](o *keybits.Order) (early, late simd.View[W]) {
 func leading[W keybits.Word](keys []W, v simd.View[W]) (n int) {
 	for step := 1 << bitLen(uint64(len(keys))) >> 1; step > 0; step >>= 1 {
 		next := min(n+step, len(keys))
-		n += (next - n) & -simd.Bit(v.Rank(keys[next-1]) < signBit[W]())
+		n += (next - n) & -simd.Bit(v.OrderedBits(keys[next-1]) < signBit[W]())
 	}
 	return n
 }
@@ -120,7 +121,7 @@ func isNaNBits[W keybits.Word](key W) bool { return key&^signBit[W]() > keybits.
 func floatTrend[W keybits.Word](keys []W, o *keybits.Order) (rises, falls bool) {
 	_, late := signViews[W](o)
 	place := func(i int) W { // a rank, but for NaNs and zeros
-		rank := late.Rank(keys[i])
+		rank := late.OrderedBits(keys[i])
 		return rank ^ signBit[W]() ^ -(rank>>(keybits.Width[W]()-1))>>1
 	}
 	n := len(keys)
@@ -138,7 +139,7 @@ func sortFolded[W keybits.Word, V Value](rows simd.Rows[W, V], o *keybits.Order,
 	keys := rows.Keys()
 	tied := simd.FoldSigns(keys)
 	if !tied {
-		asIntegers := &keybits.Order{Kind: keybits.Signed, Descending: o.Descending}
+		asIntegers := &keybits.Order{Kind: job.Signed, Descending: o.Descending}
 		if v := viewOf[W](asIntegers); fitsNetwork(rows, v) {
 			simd.Network(keys, keys, v.Flip)
 		} else {
@@ -161,7 +162,7 @@ func sortMonotoneFloats[W keybits.Word, V Value](rows simd.Rows[W, V], o *keybit
 	split := leading(keys, first)
 	if isNaNBits(keys[0]) || isNaNBits(keys[n-1]) ||
 		simd.Run(keys[:split], first) < split ||
-		split < n && (second.Rank(keys[n-1]) >= sign || simd.Run(keys[split:], second) < n-split) {
+		split < n && (second.OrderedBits(keys[n-1]) >= sign || simd.Run(keys[split:], second) < n-split) {
 		return false
 	}
 	if reversed {

@@ -46,7 +46,7 @@ func (s *sorter[W, V]) sortByProxy(p *part[W]) {
 // A group that ties in that has a far shorter range, which bounds the recursion.
 func (s *sorter[W, V]) breakTies(p *part[W], base W, shift int) {
 	keys := s.homeOf(p).Keys()
-	proxy := func(i int) W { return (s.view.Rank(keys[i]) - base) >> (shift & 63) }
+	proxy := func(i int) W { return (s.view.OrderedBits(keys[i]) - base) >> (shift & 63) }
 	var group part[W]
 	for end := simd.Run(keys, s.view); end < p.n; end += simd.Run(keys[end:], s.view) {
 		start, tied := end-1, proxy(end)
@@ -70,7 +70,7 @@ func insertionSort[W keybits.Word, V Value](rows simd.Rows[W, V], v simd.View[W]
 	keys, values := rows.Keys(), rows.Values()
 	for i := 1; i < len(keys); i++ {
 		key, j := keys[i], i
-		for rank := v.Rank(key); j > 0 && rank < v.Rank(keys[j-1]); j-- {
+		for rank := v.OrderedBits(key); j > 0 && rank < v.OrderedBits(keys[j-1]); j-- {
 			keys[j] = keys[j-1]
 			if len(values) > 0 {
 				values[j], values[j-1] = values[j-1], values[j]

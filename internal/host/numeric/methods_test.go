@@ -10,6 +10,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 func newSorter(keys []uint64, values []uint32) (*sorter[uint64, uint32], *part[uint64]) {
@@ -109,13 +110,13 @@ func TestSampleChoosesTheSplit(t *testing.T) {
 // A nil Scratch would panic if the sort went on to need one.
 func TestMonotoneInputNeedsNoScratch(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
-		for _, kind := range []keybits.Kind{keybits.Unsigned, keybits.Signed, keybits.Float} {
+		for _, kind := range []job.KeyKind{job.Unsigned, job.Signed, job.Float} {
 			for variant := range 4 {
 				o, keys := keybits.Order{Kind: kind, Descending: variant&1 != 0}, make([]uint64, 1000)
 				for i := range keys {
 					keys[i] = math.Float64bits(float64(i/3) - 100.5)
 				}
-				slices.SortFunc(keys, func(a, b uint64) int { return cmp.Compare(keybits.Rank(o, a), keybits.Rank(o, b)) })
+				slices.SortFunc(keys, func(a, b uint64) int { return cmp.Compare(keybits.OrderedBits(o, a), keybits.OrderedBits(o, b)) })
 				if variant&2 != 0 {
 					slices.Reverse(keys)
 				}
@@ -146,7 +147,7 @@ func TestMendTakesOnlyFewStrays(t *testing.T) {
 
 func TestTally(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
-		r, o := rand.New(rand.NewPCG(11, 12)), keybits.Order{Kind: keybits.Float}
+		r, o := rand.New(rand.NewPCG(11, 12)), keybits.Order{Kind: job.Float}
 		many := make([]float64, maxDistinct)
 		for i := range many {
 			many[i] = r.Float64()
@@ -178,16 +179,16 @@ func TestTally(t *testing.T) {
 
 func TestMendAndSmall(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
-		checkShort[uint8, int8](t, keybits.Signed)
-		checkShort[uint16, uint16](t, keybits.Unsigned)
-		checkShort[uint32, int32](t, keybits.Signed)
-		checkShort[uint32, float32](t, keybits.Float)
-		checkShort[uint64, uint64](t, keybits.Unsigned)
-		checkShort[uint64, float64](t, keybits.Float)
+		checkShort[uint8, int8](t, job.Signed)
+		checkShort[uint16, uint16](t, job.Unsigned)
+		checkShort[uint32, int32](t, job.Signed)
+		checkShort[uint32, float32](t, job.Float)
+		checkShort[uint64, uint64](t, job.Unsigned)
+		checkShort[uint64, float64](t, job.Float)
 	})
 }
 
-func checkShort[W keybits.Word, E cmp.Ordered](t *testing.T, kind keybits.Kind) {
+func checkShort[W keybits.Word, E cmp.Ordered](t *testing.T, kind job.KeyKind) {
 	r, o, mended := rand.New(rand.NewPCG(13, 14)), keybits.Order{Kind: kind}, 0
 	for range 1000 * *depth {
 		name, next := distribution[W](r)
@@ -197,7 +198,7 @@ func checkShort[W keybits.Word, E cmp.Ordered](t *testing.T, kind keybits.Kind) 
 		}
 		name += ", " + arrange(r, keys, o)
 		want := slices.Clone(keys)
-		slices.SortStableFunc(want, func(a, b W) int { return cmp.Compare(keybits.Rank(o, a), keybits.Rank(o, b)) })
+		slices.SortStableFunc(want, func(a, b W) int { return cmp.Compare(keybits.OrderedBits(o, a), keybits.OrderedBits(o, b)) })
 		if Mend(unsafe.Slice((*E)(unsafe.Pointer(&keys[0])), len(keys)), kind) {
 			mended++
 		} else {
@@ -217,7 +218,7 @@ func TestMemory(t *testing.T) {
 		r := rand.New(rand.NewPCG(15, 16))
 		for _, n := range []int{20, 100, SmallLimit, 20_000} {
 			var s Scratch
-			keys, values, o := make([]uint64, n), make([]uint32, n), keybits.Order{Kind: keybits.Float}
+			keys, values, o := make([]uint64, n), make([]uint32, n), keybits.Order{Kind: job.Float}
 			for range 10 {
 				name, next := distribution[uint64](r)
 				refill := func() []uint64 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 func onEveryPath(t *testing.T, test func(t *testing.T)) {
@@ -75,12 +76,12 @@ func randomOrder[W keybits.Word](r *rand.Rand) keybits.Order {
 	o, width := keybits.Order{Descending: r.IntN(2) == 0}, keybits.Width[W]()
 	switch kind := r.IntN(5); {
 	case kind == 0:
-		o.Kind = keybits.Signed
+		o.Kind = job.Signed
 	case kind == 1:
 		o.SkipLow = uint8(r.IntN(width + 1))
 		o.SkipHigh = uint8(r.IntN(width - int(o.SkipLow) + 1))
 	case kind > 2 && width >= 32:
-		o.Kind, o.NaNLast = keybits.Float, r.IntN(2) == 0
+		o.Kind, o.NaNLast = job.Float, r.IntN(2) == 0
 	}
 	return o
 }
@@ -90,7 +91,7 @@ func arrange[W keybits.Word](r *rand.Rand, keys []W, o keybits.Order) string {
 	if len(keys) == 0 || r.IntN(3) > 0 {
 		return "shuffled"
 	}
-	slices.SortFunc(keys, func(a, b W) int { return cmp.Compare(keybits.Rank(o, a), keybits.Rank(o, b)) })
+	slices.SortFunc(keys, func(a, b W) int { return cmp.Compare(keybits.OrderedBits(o, a), keybits.OrderedBits(o, b)) })
 	name := "sorted"
 	if r.IntN(2) == 0 {
 		slices.Reverse(keys)
@@ -110,7 +111,7 @@ func check[W keybits.Word, V Value](t *testing.T, name string, input []W, o keyb
 	n := len(input)
 	positions, ranks := make([]V, n), make([]W, n)
 	for i, key := range input {
-		positions[i], ranks[i] = V(i), keybits.Rank(o, key)
+		positions[i], ranks[i] = V(i), keybits.OrderedBits(o, key)
 	}
 	wantValues := slices.Clone(positions)
 	slices.SortFunc(wantValues, func(a, b V) int { return cmp.Or(cmp.Compare(ranks[a], ranks[b]), cmp.Compare(a, b)) })

@@ -26,7 +26,7 @@ func sortWithoutSpare[W keybits.Word, V Value](rows simd.Rows[W, V], v simd.View
 // sortMonotone sorts rows that are in order or in reverse order, and reports whether they were.
 func sortMonotone[W keybits.Word, V Value](rows simd.Rows[W, V], v simd.View[W]) bool {
 	keys, n := rows.Keys(), rows.Len()
-	reversed := v.Rank(keys[0]) > v.Rank(keys[n-1])
+	reversed := v.OrderedBits(keys[0]) > v.OrderedBits(keys[n-1])
 	v.Flip ^= v.Mask & -W(simd.Bit(reversed))
 	if simd.Run(keys, v) < n {
 		return false
@@ -45,7 +45,7 @@ func reverseStably[W keybits.Word, V Value](rows simd.Rows[W, V], v simd.View[W]
 	}
 	keys := rows.Keys()
 	for start, end := 0, 1; start < len(keys); start, end = end, end+1 {
-		for end < len(keys) && v.Rank(keys[end]) == v.Rank(keys[start]) {
+		for end < len(keys) && v.OrderedBits(keys[end]) == v.OrderedBits(keys[start]) {
 			end++
 		}
 		if end-start > 1 {
@@ -64,7 +64,7 @@ func (s *sorter[W, V]) sortInput(p *part[W]) {
 	if p.n <= s.leaf {
 		// Proxies need close bounds, which three keys often show that p already has.
 		keys := s.keys(p)
-		a, b, c := s.view.Rank(keys[0]), s.view.Rank(keys[p.n/2]), s.view.Rank(keys[p.n-1])
+		a, b, c := s.view.OrderedBits(keys[0]), s.view.OrderedBits(keys[p.n/2]), s.view.OrderedBits(keys[p.n-1])
 		if !p.measured && max(a, b, c)-min(a, b, c) < (p.hi-p.lo)/32 && !fitsNetwork(s.homeOf(p), s.view) {
 			s.measure(p)
 		}
@@ -90,7 +90,7 @@ func (s *sorter[W, V]) trend(keys []W) (rises, falls int) {
 	const steps = 8
 	stride := len(keys) / (steps + 2)
 	for i := 1; i <= steps; i++ {
-		a, b := s.view.Rank(keys[i*stride]), s.view.Rank(keys[(i+1)*stride])
+		a, b := s.view.OrderedBits(keys[i*stride]), s.view.OrderedBits(keys[(i+1)*stride])
 		rises, falls = rises+simd.Bit(a < b), falls+simd.Bit(a > b)
 	}
 	return rises, falls
@@ -104,9 +104,9 @@ func (s *sorter[W, V]) mend(p *part[W]) bool {
 	kept := 0
 	var largest W // rank among the strays
 	for i := 0; i < len(keys); {
-		if kept == 0 || v.Rank(keys[kept-1]) <= v.Rank(keys[i]) {
+		if kept == 0 || v.OrderedBits(keys[kept-1]) <= v.OrderedBits(keys[i]) {
 			run := simd.Run(keys[i:], v)
-			if i+run == len(keys) && largest <= v.Rank(keys[i]) {
+			if i+run == len(keys) && largest <= v.OrderedBits(keys[i]) {
 				break // no stray belongs among the rest, which can stay
 			}
 			if kept < i {
@@ -118,7 +118,7 @@ func (s *sorter[W, V]) mend(p *part[W]) bool {
 		// One of the two is a stray. Taking both costs less than finding out which.
 		strays = strays[:len(strays)+2]
 		strays[len(strays)-2], strays[len(strays)-1] = keys[kept-1], keys[i]
-		largest = max(largest, v.Rank(keys[kept-1]))
+		largest = max(largest, v.OrderedBits(keys[kept-1]))
 		kept, i = kept-1, i+1
 		if len(strays) > 16+i/8 {
 			copy(keys[kept:], strays)
@@ -129,9 +129,9 @@ func (s *sorter[W, V]) mend(p *part[W]) bool {
 	s.sort(p)
 	copy(strays, keys[kept:])
 	for j, stray := range slices.Backward(strays) {
-		rank, end := v.Rank(stray), kept
+		rank, end := v.OrderedBits(stray), kept
 		for _, step := range [...]int{256, 16, 1} {
-			for kept >= step && v.Rank(keys[kept-step]) > rank {
+			for kept >= step && v.OrderedBits(keys[kept-step]) > rank {
 				kept -= step
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // MendLimit is the most elements to offer to Mend, if Vectorized. Beyond it, Keys
@@ -17,8 +18,8 @@ const MendLimit = 512
 // reverse order, and reports whether it did. If not, it has kept ties in order.
 // It works on the caller's own type, for inputs that would be finished before
 // Keys had chosen a method.
-func Mend[E cmp.Ordered](x []E, kind keybits.Kind) bool {
-	for len(x) > 1 && kind == keybits.Float && isNaN(x[0]) { // these are in their place
+func Mend[E cmp.Ordered](x []E, kind job.KeyKind) bool {
+	for len(x) > 1 && kind == job.Float && isNaN(x[0]) { // these are in their place
 		x = x[1:]
 	}
 	const steps = 8
@@ -37,11 +38,11 @@ func Mend[E cmp.Ordered](x []E, kind keybits.Kind) bool {
 		return false
 	}
 	if falls > rises+2 {
-		if kind == keybits.Float && fallsStrictly(x) {
+		if kind == job.Float && fallsStrictly(x) {
 			slices.Reverse(x)
 			return true
 		}
-		if kind == keybits.Float && tiesDiffer(x) {
+		if kind == job.Float && tiesDiffer(x) {
 			return false
 		}
 		slices.Reverse(x)
@@ -123,7 +124,7 @@ func RisingLimit(width int) int {
 // Small is Keys in ascending order for n keys of width bits, up to SmallLimit,
 // that Mend has declined. It takes the shortest way to a network, and is a plain
 // function for the reason that call gives.
-func Small(first unsafe.Pointer, n, width int, kind keybits.Kind) {
+func Small(first unsafe.Pointer, n, width int, kind job.KeyKind) {
 	switch width {
 	case 64:
 		small(unsafe.Slice((*uint64)(first), n), kind)
@@ -136,12 +137,12 @@ func Small(first unsafe.Pointer, n, width int, kind keybits.Kind) {
 	}
 }
 
-func small[W keybits.Word](keys []W, kind keybits.Kind) {
+func small[W keybits.Word](keys []W, kind job.KeyKind) {
 	rows, o := simd.RowsOf[W, uint32](keys, nil), &keybits.Order{Kind: kind}
 	switch {
-	case kind != keybits.Float && len(keys) <= simd.NetworkLimit[W]():
+	case kind != job.Float && len(keys) <= simd.NetworkLimit[W]():
 		simd.Network(keys, keys, viewOf[W](o).Flip)
-	case kind != keybits.Float || !sortFolded(rows, o, nil):
+	case kind != job.Float || !sortFolded(rows, o, nil):
 		sortOnStack(rows, o)
 	}
 }

@@ -51,7 +51,9 @@ func sortByTally[W keybits.Word](dst, src []W, o *keybits.Order) bool {
 		}
 	}
 	values := slices.DeleteFunc(t.known[:t.distinct], func(key uint64) bool { return t.Counts[t.Slot(key)] == 0 })
-	compare := func(a, b uint64) int { return cmp.Compare(keybits.Rank(*o, W(a)), keybits.Rank(*o, W(b))) }
+	compare := func(a, b uint64) int {
+		return cmp.Compare(keybits.OrderedBits(*o, W(a)), keybits.OrderedBits(*o, W(b)))
+	}
 	slices.SortFunc(values, compare)
 	for i := 1; i < len(values); i++ {
 		if compare(values[i-1], values[i]) == 0 {

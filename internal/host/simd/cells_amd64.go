@@ -4,15 +4,15 @@ package simd
 
 import "github.com/lanesort/lanesort/internal/keybits"
 
-func floatRanks[W keybits.Word](dst, keys []W, zero, nan W) {
+func orderedFloats[W keybits.Word](dst, keys []W, zero, nan W) {
 	n, magnitude, infinity := len(keys), uint64(^W(0)>>1), uint64(keybits.Infinity[W]())
 	switch {
 	case pathFor[W](n) == Go:
-		floatRanksGo(dst, keys, zero, nan)
+		orderedFloatsGo(dst, keys, zero, nan)
 	case wide[W]():
-		floatRanks64AVX2(at(dst, 0), at(keys, 0), n, magnitude, infinity, uint64(zero), uint64(nan))
+		orderedFloats64AVX2(at(dst, 0), at(keys, 0), n, magnitude, infinity, uint64(zero), uint64(nan))
 	default:
-		floatRanks32AVX2(at(dst, 0), at(keys, 0), n, magnitude, infinity, uint64(zero), uint64(nan))
+		orderedFloats32AVX2(at(dst, 0), at(keys, 0), n, magnitude, infinity, uint64(zero), uint64(nan))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // edgeKeys has each kind of float, in both signs.
@@ -15,25 +16,25 @@ func edgeKeys[W keybits.Word]() (keys []W) {
 	return keys
 }
 
-func TestFloatRanksAndCells(t *testing.T) {
+func TestOrderedFloatsAndCells(t *testing.T) {
 	defer Use(Active())
 	for _, path := range Available() {
 		Use(path)
-		checkFloatRanks(t, edgeKeys[uint32]())
-		checkFloatRanks(t, edgeKeys[uint64]())
+		checkOrderedFloats(t, edgeKeys[uint32]())
+		checkOrderedFloats(t, edgeKeys[uint64]())
 		checkCells(t, edgeKeys[uint16]())
 		checkCells(t, edgeKeys[uint32]())
 		checkCells(t, edgeKeys[uint64]())
 	}
 }
 
-func checkFloatRanks[W keybits.Word](t *testing.T, keys []W) {
+func checkOrderedFloats[W keybits.Word](t *testing.T, keys []W) {
 	for flags := range 4 {
-		o := keybits.Order{Kind: keybits.Float, Descending: flags&1 != 0, NaNLast: flags&2 != 0}
+		o := keybits.Order{Kind: job.Float, Descending: flags&1 != 0, NaNLast: flags&2 != 0}
 		ranks := make([]W, len(keys))
-		FloatRanks(ranks, keys, o)
+		OrderedFloats(ranks, keys, o)
 		for i, key := range keys {
-			if want := keybits.Rank(o, key); ranks[i] != want {
+			if want := keybits.OrderedBits(o, key); ranks[i] != want {
 				t.Errorf("%v, %+v: %#x has rank %#x, want %#x", Active(), o, key, ranks[i], want)
 			}
 		}
@@ -47,7 +48,7 @@ func checkCells[W keybits.Word](t *testing.T, keys []W) {
 		got := make([]uint32, len(keys))
 		Cells(got, keys, v, lo, hi, shift)
 		for i, key := range keys {
-			if want := uint32((min(max(v.Rank(key), lo), hi) - lo) >> shift); got[i] != want {
+			if want := uint32((min(max(v.OrderedBits(key), lo), hi) - lo) >> shift); got[i] != want {
 				t.Errorf("%v, %+v: %#x is in cell %d, want %d", Active(), v, key, got[i], want)
 			}
 		}

@@ -8,7 +8,7 @@ import "github.com/lanesort/lanesort/internal/keybits"
 func boundsGo[W keybits.Word](keys []W, v View[W]) (lo, hi W) {
 	lo = ^lo
 	for _, key := range keys {
-		rank := v.Rank(key)
+		rank := v.OrderedBits(key)
 		lo, hi = min(lo, rank), max(hi, rank)
 	}
 	return lo, hi
@@ -17,7 +17,7 @@ func boundsGo[W keybits.Word](keys []W, v View[W]) (lo, hi W) {
 func runGo[W keybits.Word](keys []W, v View[W]) int {
 	var previous W
 	for i, key := range keys {
-		rank := v.Rank(key)
+		rank := v.OrderedBits(key)
 		if rank < previous {
 			return i
 		}
@@ -29,7 +29,7 @@ func runGo[W keybits.Word](keys []W, v View[W]) int {
 func proxiesGo[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int) {
 	dst = dst[:len(keys)]
 	for i, key := range keys {
-		dst[i] = uint32((v.Rank(key)-lo)>>(shift&63))<<positionBits | uint32(i)
+		dst[i] = uint32((v.OrderedBits(key)-lo)>>(shift&63))<<positionBits | uint32(i)
 	}
 }
 
@@ -40,7 +40,7 @@ func partitionGo[W keybits.Word, V Value](left, right, src Rows[W, V], v View[W]
 	if !src.HasValues() {
 		for _, key := range keys {
 			keysLeft[l], keysRight[r] = key, key
-			goesRight := Bit(v.Rank(key) > pivot)
+			goesRight := Bit(v.OrderedBits(key) > pivot)
 			l, r = l+1-goesRight, r+goesRight
 		}
 		return l
@@ -48,7 +48,7 @@ func partitionGo[W keybits.Word, V Value](left, right, src Rows[W, V], v View[W]
 	values, valuesLeft, valuesRight := src.Values()[l+r:], left.Values(), right.Values()
 	for i, key := range keys {
 		keysLeft[l], keysRight[r], valuesLeft[l], valuesRight[r] = key, key, values[i], values[i]
-		goesRight := Bit(v.Rank(key) > pivot)
+		goesRight := Bit(v.OrderedBits(key) > pivot)
 		l, r = l+1-goesRight, r+goesRight
 	}
 	return l

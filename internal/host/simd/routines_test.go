@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // onEveryPath runs checks on each path that the processor has.
@@ -55,7 +56,7 @@ func randomView[W keybits.Word](r *rand.Rand) View[W] {
 
 func sortedBy[W keybits.Word](keys []W, v View[W]) []W {
 	keys = slices.Clone(keys)
-	slices.SortStableFunc(keys, func(a, b W) int { return cmp.Compare(v.Rank(a), v.Rank(b)) })
+	slices.SortStableFunc(keys, func(a, b W) int { return cmp.Compare(v.OrderedBits(a), v.OrderedBits(b)) })
 	return keys
 }
 
@@ -119,11 +120,11 @@ func checkPartition[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 				continue
 			}
 			keys, values, v := randomKeys[W](r, n), positions[V](n*(variant%2)), randomView[W](r)
-			pivot := v.Rank(randomKeys[W](r, 1)[0])
+			pivot := v.OrderedBits(randomKeys[W](r, 1)[0])
 			var wantKeys [2][]W
 			var wantValues [2][]V
 			for i, key := range keys {
-				side := Bit(v.Rank(key) > pivot)
+				side := Bit(v.OrderedBits(key) > pivot)
 				if wantKeys[side] = append(wantKeys[side], key); len(values) > 0 {
 					wantValues[side] = append(wantValues[side], values[i])
 				}
@@ -172,7 +173,7 @@ func checkScans[W keybits.Word](t *testing.T, r *rand.Rand) {
 		}
 		keys = randomKeys[W](r, min(n, 99))
 		sorted := sortedBy(keys, v)
-		if lo, hi := Bounds(keys, v); lo != v.Rank(sorted[0]) || hi != v.Rank(sorted[len(keys)-1]) {
+		if lo, hi := Bounds(keys, v); lo != v.OrderedBits(sorted[0]) || hi != v.OrderedBits(sorted[len(keys)-1]) {
 			t.Fatalf("Bounds of %x under %x = %x, %x", keys, v, lo, hi)
 		}
 	}
@@ -189,7 +190,7 @@ func checkProxies[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 		proxies := guarded(t, make([]uint32, n))
 		Proxies(proxies, keys, v, lo, shift)
 		for i, key := range keys {
-			if want := uint32((v.Rank(key)-lo)>>shift)<<8 | uint32(i); proxies[i] != want {
+			if want := uint32((v.OrderedBits(key)-lo)>>shift)<<8 | uint32(i); proxies[i] != want {
 				t.Fatalf("proxy %d of %d is %x, want %x", i, n, proxies[i], want)
 			}
 		}
@@ -246,7 +247,7 @@ func checkScatter[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 func TestFoldSigns(t *testing.T) { onEveryPath(t, checkFoldSigns[uint32], checkFoldSigns[uint64]) }
 
 func checkFoldSigns[W keybits.Word](t *testing.T, r *rand.Rand) {
-	sign, o := ^(^W(0) >> 1), keybits.Order{Kind: keybits.Float}
+	sign, o := ^(^W(0) >> 1), keybits.Order{Kind: job.Float}
 	for n := 1; n < 40; n++ {
 		for _, edge := range edgeKeys[W]() {
 			keys := make([]W, n)
@@ -260,7 +261,7 @@ func checkFoldSigns[W keybits.Word](t *testing.T, r *rand.Rand) {
 				t.Fatalf("FoldSigns(%x) = %t", keys, tied)
 			}
 			for i := 1; i < n && !wantTied; i++ {
-				if cmp.Compare(folded[i-1]^sign, folded[i]^sign) != cmp.Compare(keybits.Rank(o, keys[i-1]), keybits.Rank(o, keys[i])) {
+				if cmp.Compare(folded[i-1]^sign, folded[i]^sign) != cmp.Compare(keybits.OrderedBits(o, keys[i-1]), keybits.OrderedBits(o, keys[i])) {
 					t.Fatalf("%x and %x changed order", keys[i-1], keys[i])
 				}
 			}

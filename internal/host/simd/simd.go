@@ -36,8 +36,8 @@ type View[W keybits.Word] struct {
 	Flip W // no bit outside Mask
 }
 
-// Rank returns an integer that is smaller exactly when key sorts earlier.
-func (v View[W]) Rank(key W) W { return key&v.Mask ^ v.Flip }
+// OrderedBits returns an integer that is smaller exactly when key sorts earlier.
+func (v View[W]) OrderedBits(key W) W { return key&v.Mask ^ v.Flip }
 
 // Reversed returns the opposite order.
 func (v View[W]) Reversed() View[W] { return View[W]{v.Mask, v.Flip ^ v.Mask} }

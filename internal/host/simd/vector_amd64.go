@@ -125,7 +125,7 @@ func partition64x32AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *b
 func partition64x64AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 
 //go:noescape
-func floatRanks32AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+func orderedFloats32AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
 
 //go:noescape
 func cells32AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)
@@ -152,7 +152,7 @@ func scatter32x32(next *uint32, keys *byte, keysOut *byte, values *byte, valuesO
 func scatter32x64(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
 
 //go:noescape
-func floatRanks64AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+func orderedFloats64AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
 
 //go:noescape
 func cells64AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)

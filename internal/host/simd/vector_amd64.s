@@ -10836,9 +10836,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func floatRanks32AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+// func orderedFloats32AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
 // Requires: AVX, AVX2
-TEXT ·floatRanks32AVX2(SB), $0-56
+TEXT ·orderedFloats32AVX2(SB), $0-56
 	MOVQ         magnitude+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
@@ -11379,9 +11379,9 @@ loop:
 	JNZ        loop
 	RET
 
-// func floatRanks64AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+// func orderedFloats64AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
 // Requires: AVX, AVX2
-TEXT ·floatRanks64AVX2(SB), $0-56
+TEXT ·orderedFloats64AVX2(SB), $0-56
 	MOVQ         magnitude+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/job"
 )
 
 // Run runs the suite on dev, which it leaves open.
@@ -56,11 +56,11 @@ func must(t *testing.T, err error) {
 }
 
 // mustSort runs a copy of input, and checks the result.
-func mustSort(t *testing.T, d *driver.Driver, input *lanesort.Job) {
+func mustSort(t *testing.T, d *driver.Driver, input *job.Job) {
 	t.Helper()
-	job := Clone(input)
-	must(t, d.Do(t.Context(), job))
-	must(t, Sorted(job, input))
+	j := Clone(input)
+	must(t, d.Do(t.Context(), j))
+	must(t, Sorted(j, input))
 }
 
 // brief reports whether to keep to a few kernels. A software adapter takes about a

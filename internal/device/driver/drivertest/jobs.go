@@ -7,10 +7,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/job"
 )
 
 func wantError(t *testing.T, what string, err, want error) {
@@ -33,25 +33,25 @@ func (b *bench) testWhole(t *testing.T) {
 }
 
 func (b *bench) testNothingToCompare(t *testing.T) {
-	keys := func(n, skip int) []lanesort.Key {
-		return []lanesort.Key{{Words: WordsFrom(32, n, distinct), SkipLow: skip}}
+	keys := func(n, skip int) []job.Key {
+		return []job.Key{{Words: WordsFrom(32, n, distinct), SkipLow: skip}}
 	}
-	indices := func(n int) lanesort.Words { return WordsFrom(64, n, distinct) }
+	indices := func(n int) job.Words { return WordsFrom(64, n, distinct) }
 	s := b.spy()
 	d := open(t, s, driver.Config{})
-	for _, job := range []*lanesort.Job{
-		{Op: lanesort.OpSort, Keys: keys(0, 0)},
-		{Op: lanesort.OpSort, Keys: keys(9, 32), Values: indices(9)},
-		{Op: lanesort.OpPerm, Keys: keys(0, 0), Layout: lanesort.Layout{Length: 3, Stride: 2}},
-		{Op: lanesort.OpPerm, Keys: append(keys(9, 32), keys(9, 32)...), Values: indices(9)},
-		{Op: lanesort.OpPerm, Keys: keys(9, 0), Values: indices(9), Layout: lanesort.Layout{Segments: []int{4}}},
-		{Op: lanesort.OpPerm, Keys: keys(9, 0), Values: indices(9), Layout: lanesort.Layout{Segments: []int{4, 4, 4}}},
-		{Op: lanesort.OpTopK, Keys: keys(9, 0)},
-		{Op: lanesort.OpTopK, Keys: keys(24, 32), K: 2, Values: indices(12), Layout: lanesort.Layout{Length: 4, Stride: 3}},
-		{Op: lanesort.OpSplit, Keys: keys(0, 30), Offsets: []int{7, 7, 7, 7, 7}},
-		{Op: lanesort.OpSplit, Keys: keys(9, 32), Offsets: []int{7, 7}},
+	for _, j := range []*job.Job{
+		{Op: job.OpSort, Keys: keys(0, 0)},
+		{Op: job.OpSort, Keys: keys(9, 32), Values: indices(9)},
+		{Op: job.OpPerm, Keys: keys(0, 0), Layout: job.Layout{Length: 3, Stride: 2}},
+		{Op: job.OpPerm, Keys: append(keys(9, 32), keys(9, 32)...), Values: indices(9)},
+		{Op: job.OpPerm, Keys: keys(9, 0), Values: indices(9), Layout: job.Layout{Segments: []int{4}}},
+		{Op: job.OpPerm, Keys: keys(9, 0), Values: indices(9), Layout: job.Layout{Segments: []int{4, 4, 4}}},
+		{Op: job.OpTopK, Keys: keys(9, 0)},
+		{Op: job.OpTopK, Keys: keys(24, 32), K: 2, Values: indices(12), Layout: job.Layout{Length: 4, Stride: 3}},
+		{Op: job.OpSplit, Keys: keys(0, 30), Offsets: []int{7, 7, 7, 7, 7}},
+		{Op: job.OpSplit, Keys: keys(9, 32), Offsets: []int{7, 7}},
 	} {
-		mustSort(t, d, job)
+		mustSort(t, d, j)
 	}
 	if len(s.events) > 0 {
 		t.Errorf("the device was used: %v", s.events)
@@ -62,8 +62,8 @@ func (b *bench) testNothingToCompare(t *testing.T) {
 // but not wide pairs.
 func (b *bench) testTuningRefusedOnAnyInput(t *testing.T) {
 	input := Pick("wide float pairs")[0].Job(100)
-	input.Keys[0].Kind = lanesort.Unsigned
-	tuning := lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 64}
+	input.Keys[0].Kind = job.Unsigned
+	tuning := job.Tuning{Algorithm: job.Merge, BlockSize: 64}
 	for err := error(nil); err == nil; {
 		tuning.KeysPerThread++
 		_, err = plan.Build(driver.ShapeOf(input), b.dev.Info(), tuning)
@@ -71,10 +71,10 @@ func (b *bench) testTuningRefusedOnAnyInput(t *testing.T) {
 	s := b.spy()
 	d := open(t, s, driver.Config{Tuning: tuning})
 	for _, skip := range []int{0, 64} {
-		job := Clone(input)
-		job.Keys[0].SkipLow = skip
-		wantError(t, fmt.Sprintf("skipping %d bits", skip), d.Do(t.Context(), job), lanesort.ErrTuning)
-		must(t, Equal(job, input))
+		j := Clone(input)
+		j.Keys[0].SkipLow = skip
+		wantError(t, fmt.Sprintf("skipping %d bits", skip), d.Do(t.Context(), j), job.ErrTuning)
+		must(t, Equal(j, input))
 	}
 	if len(s.events) > 0 {
 		t.Errorf("the device was used: %v", s.events)
@@ -82,9 +82,9 @@ func (b *bench) testTuningRefusedOnAnyInput(t *testing.T) {
 }
 
 // bytesFor returns the device memory that job takes in one piece.
-func bytesFor(t *testing.T, info device.Info, job *lanesort.Job) int64 {
+func bytesFor(t *testing.T, info device.Info, j *job.Job) int64 {
 	t.Helper()
-	p, err := plan.Build(driver.ShapeOf(job), info, lanesort.Tuning{})
+	p, err := plan.Build(driver.ShapeOf(j), info, job.Tuning{})
 	must(t, err)
 	return p.Bytes()
 }
@@ -125,15 +125,15 @@ func (b *bench) testNoRoom(t *testing.T) {
 		capacity int64
 		want     error
 	}{
-		{"tiny MaxDeviceBytes", driver.Config{MaxDeviceBytes: 100}, 0, lanesort.ErrTooLarge},
+		{"tiny MaxDeviceBytes", driver.Config{MaxDeviceBytes: 100}, 0, job.ErrTooLarge},
 		{"full device", driver.Config{}, 1000, device.ErrOutOfMemory},
-		{"whole only, MaxDeviceBytes", driver.Config{MaxDeviceBytes: 300_000, WholeOnly: true}, 0, lanesort.ErrTooLarge},
+		{"whole only, MaxDeviceBytes", driver.Config{MaxDeviceBytes: 300_000, WholeOnly: true}, 0, job.ErrTooLarge},
 		{"whole only, full device", driver.Config{WholeOnly: true}, 300_000, device.ErrOutOfMemory},
 	} {
-		s, job := b.spy(), Clone(input)
+		s, j := b.spy(), Clone(input)
 		s.capacity = test.capacity
-		wantError(t, test.name, open(t, s, test.config).Do(t.Context(), job), test.want)
-		must(t, Equal(job, input))
+		wantError(t, test.name, open(t, s, test.config).Do(t.Context(), j), test.want)
+		must(t, Equal(j, input))
 		if s.live != 0 {
 			t.Errorf("%s: %d bytes are still held", test.name, s.live)
 		}
@@ -196,24 +196,24 @@ func (b *bench) testFailures(t *testing.T) {
 	for i, c := range cases {
 		input := c.Job(240)
 		config := driver.Config{MaxDeviceBytes: bytesFor(t, b.dev.Info(), input) - 4} // in portions
-		for j, m := range mishaps {
-			if i > 0 && j > 0 {
+		for kind, m := range mishaps {
+			if i > 0 && kind > 0 {
 				continue
 			}
 			t.Run(c.Name+"/"+m.name, func(t *testing.T) {
 				b.atEveryEvent(t, m, func(ctx context.Context, s *spy) error {
-					d, job := open(t, s, config), Clone(input)
-					err := d.Do(ctx, job)
+					d, j := open(t, s, config), Clone(input)
+					err := d.Do(ctx, j)
 					if err != nil {
-						must(t, Intact(job, input))
+						must(t, Intact(j, input))
 						// The driver still works, and ties have kept their order.
 						finisher := reference.Do
-						if i == 0 && j == 0 {
+						if i == 0 && kind == 0 {
 							finisher = d.Do
 						}
-						must(t, finisher(t.Context(), job))
+						must(t, finisher(t.Context(), j))
 					}
-					must(t, Sorted(job, input))
+					must(t, Sorted(j, input))
 					must(t, d.Close())
 					return err
 				})
@@ -241,5 +241,5 @@ func (b *bench) testLock(t *testing.T) {
 	close(proceed)
 	must(t, errors.Join(<-done, <-done))
 	must(t, Sorted(running, input))
-	wantError(t, "after Close", d.Do(t.Context(), Clone(input)), lanesort.ErrClosed)
+	wantError(t, "after Close", d.Do(t.Context(), Clone(input)), job.ErrClosed)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/job"
 )
 
 func newResident[K driver.Element](t *testing.T, d *driver.Driver, capacity, valueWords int, opts ...lanesort.Option) *driver.Resident {
@@ -155,22 +156,22 @@ func (b *bench) testResidentMisuse(t *testing.T) {
 		"count past capacity":    {Keys: long.Slice(0, 1000), Values: long.Slice(1000, 2000), Count: 701},
 		"overlap":                {Keys: keys.Slice(0, 3), Values: keys.Slice(2, 5), Count: 3},
 	} {
-		wantError(t, name, r.Sort(ctx, bad), lanesort.ErrInvalid)
+		wantError(t, name, r.Sort(ctx, bad), job.ErrInvalid)
 	}
-	wantError(t, "released keys", r.Sort(ctx, args{Keys: released, Values: values}), lanesort.ErrClosed)
-	wantError(t, "upload after release", released.Upload(ctx, contents), lanesort.ErrClosed)
-	wantError(t, "download after release", released.Download(ctx, nil), lanesort.ErrClosed)
+	wantError(t, "released keys", r.Sort(ctx, args{Keys: released, Values: values}), job.ErrClosed)
+	wantError(t, "upload after release", released.Upload(ctx, contents), job.ErrClosed)
+	wantError(t, "download after release", released.Download(ctx, nil), job.ErrClosed)
 	_, err = d.NewMemory(ctx, 1<<18)
-	wantError(t, "past MaxDeviceBytes", err, lanesort.ErrTooLarge)
+	wantError(t, "past MaxDeviceBytes", err, job.ErrTooLarge)
 	_, err = other.NewMemory(ctx, math.MaxInt)
-	wantError(t, "past the binding limit", err, lanesort.ErrTooLarge)
+	wantError(t, "past the binding limit", err, job.ErrTooLarge)
 
 	r.Release()
 	r.Release()
-	wantError(t, "released plan", r.Sort(ctx, args{Keys: keys, Values: values, Count: 5}), lanesort.ErrClosed)
+	wantError(t, "released plan", r.Sort(ctx, args{Keys: keys, Values: values, Count: 5}), job.ErrClosed)
 	wantContents(t, keys, contents)
 	must(t, d.Close())
-	wantError(t, "after Close", keys.Upload(ctx, contents), lanesort.ErrClosed)
+	wantError(t, "after Close", keys.Upload(ctx, contents), job.ErrClosed)
 	keys.Release()
 }
 

@@ -8,9 +8,9 @@ import (
 
 // These routines wait for memory, so AVX-512 would add nothing to AVX2.
 
-func floatRanks(width int) {
+func orderedFloats(width int) {
 	x := avx2
-	function(fmt.Sprint("floatRanks", width, x.name), "func(dst, keys *byte, n int, magnitude, infinity, zero, nan uint64)")
+	function(fmt.Sprint("orderedFloats", width, x.name), "func(dst, keys *byte, n int, magnitude, infinity, zero, nan uint64)")
 	constant := func(name string) op { return x.broadcast(width, argument(name)) }
 	mask, infinity, zeroRank, nanRank := constant("magnitude"), constant("infinity"), constant("zero"), constant("nan")
 	dst, keys, i, none := argument("dst"), argument("keys"), zero(), x.vector()

@@ -1,7 +1,9 @@
-package lanesort
+// Package job is what the calls of package lanesort hand to a Sorter. Only those
+// who wrap or implement a Sorter need it, and lanesort has an alias of each type.
+package job
 
 // A Job is one call, lowered to machine words. It holds no pointers but its
-// own slices, so a [Sorter] may copy their contents to a device as bytes.
+// own slices, so a Sorter may copy their contents to a device as bytes.
 //
 // Every operation is stable: elements whose keys tie keep their input order.
 type Job struct {
@@ -70,41 +72,3 @@ const (
 	// Float is IEEE 754 binary32 or binary64. All NaNs tie, and -0 ties with +0.
 	Float
 )
-
-// Words is a slice of machine words. At most one field is not empty.
-type Words struct {
-	U8  []uint8
-	U16 []uint16
-	U32 []uint32
-	U64 []uint64
-}
-
-// Len returns the number of words.
-func (w Words) Len() int { return len(w.U8) + len(w.U16) + len(w.U32) + len(w.U64) }
-
-// Bits returns the width of a word, or 0 if there are none.
-func (w Words) Bits() int {
-	switch {
-	case len(w.U8) > 0:
-		return 8
-	case len(w.U16) > 0:
-		return 16
-	case len(w.U32) > 0:
-		return 32
-	case len(w.U64) > 0:
-		return 64
-	}
-	return 0
-}
-
-// A Layout divides keys into slices. The zero Layout is one slice of them all.
-// Segments and an axis exclude each other.
-type Layout struct {
-	// Segments, if not empty, are offsets that never decrease: slice i is
-	// [Segments[i], Segments[i+1]). Elements outside every slice stay put.
-	Segments []int
-	// Length, if not zero, is the length of an axis, and Stride, at least 1, the
-	// distance between neighbours along it. Slice s starts at
-	// s%Stride + s/Stride*Stride*Length.
-	Length, Stride int
-}

@@ -1,4 +1,4 @@
-package lanesort
+package job
 
 import "strconv"
 

@@ -1,22 +1,16 @@
-package lanesort
+package job
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
-
-	"github.com/lanesort/lanesort/internal/keybits"
-	"github.com/lanesort/lanesort/internal/layout"
 )
 
-const (
-	maxBucketBits = 16
-	maxBuckets    = 1 << maxBucketBits
-)
+// MaxBuckets is the most buckets that OpSplit makes.
+const MaxBuckets = 1 << maxBucketBits
 
-func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
-}
+const maxBucketBits = 16
 
 // Validate reports whether j is well formed. An unknown [Op] gives
 // [errors.ErrUnsupported], and any other fault [ErrInvalid] with the cause.
@@ -34,7 +28,7 @@ func (j *Job) Validate() error {
 	if err != nil {
 		return err
 	}
-	if err := j.Layout.validate(n); err != nil {
+	if err := j.Layout.Validate(n); err != nil {
 		return err
 	}
 	if err := j.validateOp(n); err != nil {
@@ -88,30 +82,6 @@ func (k *Key) validateOrder(width int) error {
 	return nil
 }
 
-func (l *Layout) validate(n int) error {
-	if l.Length != 0 || l.Stride != 0 {
-		switch {
-		case len(l.Segments) > 0:
-			return invalid("both segments and an axis")
-		case l.Length < 1 || l.Stride < 1:
-			return invalid("an axis of length %d and stride %d; both must be positive", l.Length, l.Stride)
-		case n%l.Length != 0 || n/l.Length%l.Stride != 0:
-			return invalid("an axis of length %d and stride %d does not divide %d keys", l.Length, l.Stride, n)
-		}
-	}
-	previous := 0
-	for i, offset := range l.Segments {
-		if offset < 0 || offset > n {
-			return invalid("segment offset %d is %d, outside 0 to %d", i, offset, n)
-		}
-		if offset < previous {
-			return invalid("segment offset %d falls from %d to %d", i, previous, offset)
-		}
-		previous = offset
-	}
-	return nil
-}
-
 // validateOp checks the fields whose meaning depends on Op.
 func (j *Job) validateOp(n int) error {
 	values, width, ok := j.Values.measure()
@@ -131,7 +101,7 @@ func (j *Job) validateOp(n int) error {
 		if width == 32 {
 			largest = math.MaxUint32
 		}
-		return j.validateIndices(n, values, largest)
+		return j.ValidateIndices(n, values, largest)
 	}
 	if values != 0 && values != n {
 		return invalid("%d values for %d keys", values, n)
@@ -142,10 +112,10 @@ func (j *Job) validateOp(n int) error {
 	return nil
 }
 
-// validateIndices checks that the result of OpPerm or OpTopK on n keys is count
+// ValidateIndices checks that the result of OpPerm or OpTopK on n keys is count
 // indices, none above largest.
-func (j *Job) validateIndices(n, count int, largest uint64) error {
-	l := layout.Layout(j.Layout)
+func (j *Job) ValidateIndices(n, count int, largest uint64) error {
+	l := j.Layout
 	want := n
 	if j.Op == OpTopK {
 		if len(l.Segments) > 0 {
@@ -167,12 +137,12 @@ func (j *Job) validateIndices(n, count int, largest uint64) error {
 
 func (j *Job) validateSplit() error {
 	key := &j.Keys[0]
-	if key.Descending || key.NaNLast || !layout.Layout(j.Layout).Whole() {
+	if key.Descending || key.NaNLast || !j.Layout.Whole() {
 		return invalid("a multisplit takes neither a direction nor a layout")
 	}
 	buckets := len(j.Offsets) - 1
-	if buckets < 1 || buckets > maxBuckets {
-		return invalid("%d buckets, outside 1 to %d", buckets, maxBuckets)
+	if buckets < 1 || buckets > MaxBuckets {
+		return invalid("%d buckets, outside 1 to %d", buckets, MaxBuckets)
 	}
 	want := j.Splitters.Len() + 1
 	switch {
@@ -185,7 +155,7 @@ func (j *Job) validateSplit() error {
 	case key.Words.Len() == 0: // the width is unknown
 		return nil
 	default:
-		bits := keybits.OrderOf(*key).Bits(key.Words.Bits())
+		bits := key.Words.Bits() - key.SkipLow - key.SkipHigh
 		if bits > maxBucketBits {
 			return invalid("a split on %d bits; the limit is %d", bits, maxBucketBits)
 		}
@@ -210,45 +180,48 @@ func validateSplitters(key *Key, splitters Words) error {
 	if width := key.Words.Bits(); width != 0 && width != splitters.Bits() {
 		return invalid("%d-bit splitters for %d-bit keys", splitters.Bits(), width)
 	}
-	o := keybits.OrderOf(*key)
-	fall := max(firstFall(o, splitters.U8), firstFall(o, splitters.U16), firstFall(o, splitters.U32), firstFall(o, splitters.U64))
-	if fall > 0 {
-		return invalid("splitter %d is less than the one before", fall)
+	for i := 1; i < splitters.Len(); i++ {
+		if key.Kind.less(splitters.at(i), splitters.at(i-1), splitters.Bits()) {
+			return invalid("splitter %d is less than the one before", i)
+		}
 	}
 	return nil
 }
 
-// firstFall returns the index of the first key that is out of order, or 0.
-func firstFall[W keybits.Word](o keybits.Order, keys []W) int {
-	for i := 1; i < len(keys); i++ {
-		if keybits.Rank(o, keys[i]) < keybits.Rank(o, keys[i-1]) {
-			return i
-		}
+// less compares two keys of that width as [cmp.Less] does.
+func (k KeyKind) less(a, b uint64, width int) bool {
+	switch {
+	case k == Unsigned:
+		return a < b
+	case k == Signed:
+		return int64(a<<(64-width)) < int64(b<<(64-width))
+	case width == 32:
+		return cmp.Less(math.Float32frombits(uint32(a)), math.Float32frombits(uint32(b)))
 	}
-	return 0
+	return cmp.Less(math.Float64frombits(a), math.Float64frombits(b))
 }
 
 // validateOverlap refuses memory that is written under one name and also used
 // under another.
 func (j *Job) validateOverlap() error {
-	values, offsets := j.Values.extent(), extentOf(j.Offsets)
-	bounds := extentOf(j.Layout.Segments)
+	values, offsets := j.Values.Bytes(), bytesOf(j.Offsets)
+	bounds := bytesOf(j.Layout.Segments)
 	if j.Op == OpSplit {
-		bounds = j.Splitters.extent()
+		bounds = j.Splitters.Bytes()
 	}
 	for i := range j.Keys {
-		keys := j.Keys[i].Words.extent()
-		if keys.overlaps(values) {
+		keys := j.Keys[i].Words.Bytes()
+		if Overlap(keys, values) {
 			return invalid("the keys overlap the values or indices")
 		}
-		if (j.Op == OpSort || j.Op == OpSplit) && (keys.overlaps(bounds) || keys.overlaps(offsets)) {
+		if (j.Op == OpSort || j.Op == OpSplit) && (Overlap(keys, bounds) || Overlap(keys, offsets)) {
 			return invalid("the keys overlap the offsets or splitters")
 		}
 	}
-	if values.overlaps(bounds) || values.overlaps(offsets) {
+	if Overlap(values, bounds) || Overlap(values, offsets) {
 		return invalid("the values or indices overlap the offsets or splitters")
 	}
-	if offsets.overlaps(bounds) {
+	if Overlap(offsets, bounds) {
 		return invalid("the offsets overlap the splitters")
 	}
 	return nil
