@@ -1,6 +1,6 @@
 //go:build vqsort
 
-#include "highway.h"
+#include "peers.h"
 
 #include <hwy/contrib/sort/vqsort.h>
 #include <hwy/targets.h>
@@ -16,14 +16,14 @@ void SortEach(void* keys, size_t n, size_t batch) {
 
 }  // namespace
 
-void highway_sort(enum highway_type type, void* keys, size_t n, size_t batch) {
+void highway_sort(enum element type, void* keys, size_t n, size_t batch) {
   switch (type) {
-    case HIGHWAY_U32: return SortEach<uint32_t>(keys, n, batch);
-    case HIGHWAY_U64: return SortEach<uint64_t>(keys, n, batch);
-    case HIGHWAY_I64: return SortEach<int64_t>(keys, n, batch);
-    case HIGHWAY_F32: return SortEach<float>(keys, n, batch);
-    case HIGHWAY_F64: return SortEach<double>(keys, n, batch);
-    case HIGHWAY_PAIR: return SortEach<hwy::K32V32>(keys, n, batch);
+    case U32: return SortEach<uint32_t>(keys, n, batch);
+    case U64: return SortEach<uint64_t>(keys, n, batch);
+    case I64: return SortEach<int64_t>(keys, n, batch);
+    case F32: return SortEach<float>(keys, n, batch);
+    case F64: return SortEach<double>(keys, n, batch);
+    case PAIR: return SortEach<hwy::K32V32>(keys, n, batch);
   }
 }
 

@@ -3,189 +3,163 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"hash/maphash"
-	"math/rand/v2"
+	"math"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/internal/sorttest"
 )
 
-// The contenders, in the order of the table's columns.
+type key interface {
+	uint32 | uint64 | int64 | float32 | float64
+}
+
+// The contenders.
 const (
-	ours = iota
-	vqsort
-	slicesSort
-	sortSlice
-	contenders
+	ours       = "lanesort"
+	byVQSort   = "vqsort"
+	byNumPy    = "NumPy"
+	byIPS4o    = "IPS4o"
+	bySlices   = "slices.Sort"
+	batchKeys  = 1 << 15 // the fewest that a timing covers
+	freshUnder = 1 << 18 // shorter inputs are new in each round, or a branch predictor would learn them
 )
-
-var contenderNames = [contenders]string{"lanesort", "vqsort", "slices.Sort", "sort.Slice"}
 
 // race is a batch of inputs and the ways to sort it.
 type race struct {
 	keys     int // in the batch
-	generate func(r *rand.Rand)
+	generate func(seed uint64)
 	// run sorts a copy of the batch, checks the result and returns the time of the sort alone.
-	run func(contender int) (time.Duration, error)
+	run func(contender string) (time.Duration, error)
 }
 
-// batchKeys is how many keys a timing covers at least. The inputs in a batch all
-// differ and each round has new ones, so a branch predictor cannot learn them.
-const batchKeys = 1 << 15
-
-// measure returns the best nanoseconds per key of each of entrants. They take
-// turns on the same inputs, each until it has had its time and minRounds.
-func (c race) measure(entrants []int, each time.Duration, minRounds int) (best [contenders]float64, err error) {
-	r := rand.New(rand.NewPCG(rand.Uint64(), 0))
-	var spent [contenders]time.Duration
-	for round := 0; ; round++ {
-		entrants = slices.DeleteFunc(slices.Clone(entrants), func(i int) bool { return round >= minRounds && spent[i] >= each })
-		if !slices.Contains(entrants, ours) {
-			return best, nil
+// measure returns the best nanoseconds per key of each contender. They take turns on the same inputs.
+func (c race) measure(contenders []string) ([]float64, error) {
+	best := slices.Repeat([]float64{math.Inf(1)}, len(contenders))
+	for round, start := 0, time.Now(); round < *rounds || time.Since(start) < *perRow; round++ {
+		if round == 0 || c.keys < freshUnder {
+			c.generate(*seed + uint64(round))
 		}
-		c.generate(r)
-		for _, i := range entrants {
-			start := time.Now()
-			took, err := c.run(i)
+		for i, contender := range contenders {
+			took, err := c.run(contender)
 			if err != nil {
-				return best, fmt.Errorf("%s: %w", contenderNames[i], err)
+				return nil, fmt.Errorf("%s: %w", contender, err)
 			}
-			spent[i] += time.Since(start)
-			if perKey := float64(took) / float64(c.keys); round == 0 || perKey < best[i] {
-				best[i] = perKey
-			}
+			best[i] = min(best[i], float64(took)/float64(c.keys))
 		}
 	}
+	return best, nil
 }
 
-func newBatch[K key](shape string, n int) ([]K, race) {
+func newBatch[K key](d sorttest.Distribution, n int) ([]K, race) {
 	input := make([]K, n*max(batchKeys/n, 1))
-	return input, race{keys: len(input), generate: func(r *rand.Rand) {
-		for x := range slices.Chunk(input, n) {
-			generate(r, shape, x)
+	return input, race{keys: len(input), generate: func(seed uint64) {
+		for i := 0; i < len(input); i += n {
+			sorttest.Fill(input[i:i+n], d, seed<<32+uint64(i))
 		}
 	}}
 }
 
+func timed(f func()) time.Duration {
+	start := time.Now()
+	f()
+	return time.Since(start)
+}
+
 var errWrong = errors.New("wrong result")
 
-func keysRace[K key](elementType uint32) func(shape string, n int) race {
-	return func(shape string, n int) race {
-		input, c := newBatch[K](shape, n)
-		output := make([]K, len(input))
-		c.run = func(contender int) (time.Duration, error) {
-			copy(output, input)
-			start := time.Now()
-			switch contender {
-			case ours:
+func keysRace[K key](d sorttest.Distribution, n int, python *numpy) race {
+	input, c := newBatch[K](d, n)
+	output := make([]K, len(input))
+	c.run = func(contender string) (took time.Duration, err error) {
+		copy(output, input)
+		switch contender {
+		case ours:
+			took = timed(func() {
 				for i := 0; i < len(output); i += n {
 					lanesort.Sort(output[i : i+n])
 				}
-			case vqsort:
-				highwaySort(elementType, output, n)
-			case slicesSort:
+			})
+		case bySlices:
+			took = timed(func() {
 				for i := 0; i < len(output); i += n {
 					slices.Sort(output[i : i+n])
 				}
-			case sortSlice:
-				for x := range slices.Chunk(output, n) {
-					sort.Slice(x, func(i, j int) bool { return x[i] < x[j] })
-				}
-			}
-			took := time.Since(start)
-			for i := 0; i < len(output); i += n {
-				if !slices.IsSorted(output[i:i+n]) || fingerprint(output[i:i+n]) != fingerprint(input[i:i+n]) {
-					return 0, errWrong
-				}
-			}
-			return took, nil
+			})
+		case byVQSort:
+			took = timed(func() { vqsort(output, n) })
+		case byIPS4o:
+			took = timed(func() { ips4o(output, n) })
+		case byNumPy:
+			took, err = numpySort(python, output, n)
 		}
-		return c
+		for i := 0; i < len(output) && err == nil; i += n {
+			if !slices.IsSorted(output[i:i+n]) || fingerprint(output[i:i+n]) != fingerprint(input[i:i+n]) {
+				err = errWrong
+			}
+		}
+		return took, err
 	}
+	return c
 }
-
-var fingerprintSeed = maphash.MakeSeed()
 
 // fingerprint is the same for two slices that hold the same keys in any order.
 func fingerprint[K key](x []K) (sum uint64) {
 	for _, k := range x {
-		sum += maphash.Comparable(fingerprintSeed, k)
+		sum += sorttest.Mix(sorttest.Bits(k))
 	}
 	return sum
 }
-
-// pair is Highway's K32V32.
-type pair struct{ value, key uint32 }
 
 var oneWorker = cpu.New(cpu.Config{Workers: 1})
 
 // pairsRace gives each contender the layout it wants. Only lanesort is stable,
 // and only it is checked for that.
-func pairsRace(shape string, n int) race {
-	input, c := newBatch[uint32](shape, n)
+func pairsRace(d sorttest.Distribution, n int, _ *numpy) race {
+	input, c := newBatch[uint32](d, n)
 	keys, values, pairs := make([]uint32, len(input)), make([]uint32, len(input)), make([]pair, len(input))
-	c.run = func(contender int) (time.Duration, error) {
-		for i, k := range input {
-			if contender == ours {
-				keys[i], values[i] = k, uint32(i)
-			} else {
+	c.run = func(contender string) (took time.Duration, err error) {
+		if contender == byVQSort {
+			for i, k := range input {
 				pairs[i] = pair{uint32(i), k}
 			}
+			return timed(func() { vqsort(pairs, n) }), checkPairs(input, pairs, n, false)
 		}
-		start := time.Now()
-		switch contender {
-		case ours:
-			for i := 0; i < len(keys); i += n {
-				if err := lanesort.Pairs(context.Background(), oneWorker, keys[i:i+n], values[i:i+n]); err != nil {
-					return 0, err
-				}
-			}
-		case vqsort:
-			highwaySort(highwayPair, pairs, n)
-		case slicesSort:
-			for x := range slices.Chunk(pairs, n) {
-				slices.SortFunc(x, func(a, b pair) int { return cmp.Compare(a.key, b.key) })
-			}
-		case sortSlice:
-			for x := range slices.Chunk(pairs, n) {
-				sort.Slice(x, func(i, j int) bool { return x[i].key < x[j].key })
-			}
+		for i, k := range input {
+			keys[i], values[i] = k, uint32(i)
 		}
-		took := time.Since(start)
-		if contender == ours {
-			for i := range pairs {
-				pairs[i] = pair{values[i], keys[i]}
+		took = timed(func() {
+			for i := 0; i < len(keys) && err == nil; i += n {
+				err = lanesort.Pairs(context.Background(), oneWorker, keys[i:i+n], values[i:i+n])
 			}
+		})
+		for i := range pairs {
+			pairs[i] = pair{values[i], keys[i]}
 		}
-		return took, checkPairs(input, pairs, n, contender == ours)
+		return took, errors.Join(err, checkPairs(input, pairs, n, true))
 	}
 	return c
 }
 
 // checkPairs checks pairs whose values are positions in input.
 func checkPairs(input []uint32, sorted []pair, n int, stable bool) error {
-	var difference uint64
-	for i, p := range sorted {
-		difference += maphash.Comparable(fingerprintSeed, p) - maphash.Comparable(fingerprintSeed, pair{uint32(i), input[i]})
-		if int(p.value)/n != i/n {
+	joined := func(p pair) uint64 { return uint64(p.key)<<32 | uint64(p.value) }
+	for start := 0; start < len(sorted); start += n {
+		var difference uint64
+		for i := start; i < start+n; i++ {
+			difference += sorttest.Mix(joined(sorted[i])) - sorttest.Mix(joined(pair{uint32(i), input[i]}))
+			if i > start && (sorted[i-1].key > sorted[i].key || stable && joined(sorted[i-1]) > joined(sorted[i])) {
+				return errWrong
+			}
+		}
+		if difference != 0 {
 			return errWrong
 		}
-		if i%n == 0 {
-			continue
-		}
-		if before := sorted[i-1]; before.key > p.key || stable && before.key == p.key && before.value > p.value {
-			return errWrong
-		}
-	}
-	if difference != 0 {
-		return errWrong
 	}
 	return nil
 }

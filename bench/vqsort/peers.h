@@ -6,13 +6,16 @@
 extern "C" {
 #endif
 
-enum highway_type { HIGHWAY_U32, HIGHWAY_U64, HIGHWAY_I64, HIGHWAY_F32, HIGHWAY_F64, HIGHWAY_PAIR };
+enum element { U32, U64, I64, F32, F64, PAIR };
 
 // Sorts batch neighbouring arrays of n keys, so that cgo's cost is paid once.
-void highway_sort(enum highway_type type, void* keys, size_t n, size_t batch);
+void highway_sort(enum element type, void* keys, size_t n, size_t batch);
 
 // Allows AVX-512 or stops at AVX2, and names the best target that is left.
 const char* highway_restrict(int avx512);
+
+// The same for IPS4o, which takes no pairs. It keeps the threads and buffers of its first call.
+void ips4o_sort(enum element type, void* keys, size_t n, size_t batch, int threads);
 
 #ifdef __cplusplus
 }
