@@ -2,10 +2,7 @@ package gpu
 
 import (
 	"context"
-	"fmt"
-	"math"
 
-	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/driver"
 )
 
@@ -22,67 +19,34 @@ type Buffer[T Element] struct{ memory driver.Memory }
 // NewBuffer allocates n zeros on the device of s. They count towards
 // [Config.MaxDeviceBytes]. A Buffer cannot exceed the device's binding limit.
 func NewBuffer[T Element](s *Sorter, n int) (*Buffer[T], error) {
-	if err := s.check(); err != nil {
-		return nil, err
-	}
-	switch {
-	case n < 0:
-		return nil, fmt.Errorf("%w: a Buffer of %d elements", lanesort.ErrInvalid, n)
-	case n > math.MaxInt/driver.WordsIn[T]():
-		return nil, fmt.Errorf("%w: a Buffer of %d elements", lanesort.ErrTooLarge, n)
-	}
-	memory, err := s.driver.NewMemory(context.Background(), n*driver.WordsIn[T]())
-	if err != nil {
-		return nil, err
-	}
-	return &Buffer[T]{memory}, nil
+	memory, err := s.inner().NewMemory(context.Background(), n, driver.WordsIn[T]())
+	return driver.OrNil(Buffer[T]{memory}, err)
 }
 
 // Len returns the number of elements.
-func (b *Buffer[T]) Len() int { return b.words().Words() / driver.WordsIn[T]() }
+func (b *Buffer[T]) Len() int { return b.inner().Len() }
 
 // Slice returns a Buffer for the elements [lo, hi) of b, which shares its memory.
 func (b *Buffer[T]) Slice(lo, hi int) (*Buffer[T], error) {
-	if lo < 0 || lo > hi || hi > b.Len() {
-		return nil, fmt.Errorf("%w: slice [%d:%d] of a Buffer of %d elements", lanesort.ErrInvalid, lo, hi, b.Len())
-	}
-	width := driver.WordsIn[T]()
-	return &Buffer[T]{b.words().Slice(lo*width, hi*width)}, nil
+	memory, err := b.inner().Slice(lo, hi)
+	return driver.OrNil(Buffer[T]{memory}, err)
 }
 
 // Upload copies src to the first len(src) elements of b. It keeps no reference
 // to src. After an error any of those elements may have been written.
 func (b *Buffer[T]) Upload(ctx context.Context, src []T) error {
-	if err := b.checkHolds(len(src)); err != nil {
-		return err
-	}
-	return b.words().Upload(ctx, driver.WordsOf(src))
+	return b.inner().Upload(ctx, driver.WordsOf(src))
 }
 
 // Download waits for queued sorts, and copies the first len(dst) elements of b
 // to dst. After an error dst is untouched.
 func (b *Buffer[T]) Download(ctx context.Context, dst []T) error {
-	if err := b.checkHolds(len(dst)); err != nil {
-		return err
-	}
-	return b.words().Download(ctx, driver.WordsOf(dst))
+	return b.inner().Download(ctx, driver.WordsOf(dst))
 }
 
 // Release frees the memory of b, and so of every slice that shares it. Sorts
 // that are already queued still finish. Later use gives [lanesort.ErrClosed], and
 // releasing again does nothing. Closing the Sorter releases all its Buffers.
-func (b *Buffer[T]) Release() { b.words().Release() }
+func (b *Buffer[T]) Release() { b.inner().Release() }
 
-func (b *Buffer[T]) checkHolds(n int) error {
-	if n > b.Len() {
-		return fmt.Errorf("%w: %d elements, but the Buffer holds %d", lanesort.ErrInvalid, n, b.Len())
-	}
-	return nil
-}
-
-func (b *Buffer[T]) words() driver.Memory {
-	if b == nil {
-		return driver.Memory{}
-	}
-	return b.memory
-}
+func (b *Buffer[T]) inner() driver.Memory { return driver.OrZero(b).memory }

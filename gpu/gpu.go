@@ -102,48 +102,20 @@ func newSorter(dev device.Device, config Config, wholeOnly bool) (*Sorter, error
 	d, err := driver.New(dev, driver.Config{
 		Tuning: config.Tuning, MaxDeviceBytes: config.MaxDeviceBytes, WholeOnly: wholeOnly,
 	})
-	if err != nil {
-		return nil, err
-	}
-	return &Sorter{d}, nil
+	return driver.OrNil(Sorter{d}, err)
 }
 
 // Do implements [lanesort.Sorter]. A job that the device cannot hold is sorted in
 // portions, which are merged on the host.
-func (s *Sorter) Do(ctx context.Context, job *lanesort.Job) error {
-	if err := s.check(); err != nil {
-		return err
-	}
-	return s.driver.Do(ctx, job)
-}
+func (s *Sorter) Do(ctx context.Context, job *lanesort.Job) error { return s.inner().Do(ctx, job) }
 
 // Wait returns once the sorts that Plans have queued are finished.
-func (s *Sorter) Wait(ctx context.Context) error {
-	if err := s.check(); err != nil {
-		return err
-	}
-	return s.driver.Wait(ctx)
-}
+func (s *Sorter) Wait(ctx context.Context) error { return s.inner().Wait(ctx) }
 
 // Info implements [lanesort.Sorter]. Device is the adapter's name.
-func (s *Sorter) Info() lanesort.Info {
-	if s.check() != nil {
-		return lanesort.Info{Backend: "gpu"}
-	}
-	return s.driver.Describe("gpu")
-}
+func (s *Sorter) Info() lanesort.Info { return s.inner().Describe("gpu") }
 
 // Close implements [lanesort.Sorter]. It also releases every [Buffer] and [Plan].
-func (s *Sorter) Close() error {
-	if s == nil || s.driver == nil {
-		return nil
-	}
-	return s.driver.Close()
-}
+func (s *Sorter) Close() error { return s.inner().Close() }
 
-func (s *Sorter) check() error {
-	if s == nil || s.driver == nil {
-		return fmt.Errorf("%w: a gpu.Sorter must come from gpu.New", lanesort.ErrInvalid)
-	}
-	return nil
-}
+func (s *Sorter) inner() *driver.Driver { return driver.OrZero(s).driver }

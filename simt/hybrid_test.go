@@ -79,23 +79,22 @@ func sortCounted(ctx context.Context, s *Sorter, job *lanesort.Job, spare int) e
 		}
 		return w.U32
 	}
-	hosts := [][]uint32{onHost(job.Keys[0].Words), onHost(job.Values), counts}
-	memories := make([]driver.Memory, len(hosts))
-	for i, words := range []int{shape.N * shape.KeyWords, shape.N * shape.ValueWords, len(counts)} {
-		if memories[i], err = s.driver.NewMemory(ctx, words); err != nil {
+	hosts := [][]uint32{onHost(job.Keys[0].Words), onHost(job.Values)}[:1+min(shape.ValueWords, 1)]
+	arrays := make([]driver.Memory, len(hosts))
+	for i, host := range hosts {
+		if arrays[i], err = s.driver.NewMemory(ctx, shape.N, []int{shape.KeyWords, shape.ValueWords}[i]); err != nil {
 			return err
 		}
-		err = memories[i].Slice(0, len(hosts[i])).Upload(ctx, hosts[i])
-		if err != nil {
+		if err := arrays[i].Upload(ctx, host); err != nil {
 			return err
 		}
 	}
+	count, err := s.driver.NewMemory(ctx, 1, 1)
 	for i := range counts {
-		args := driver.Arguments{Keys: memories[0], Values: memories[1], Indirect: true, CountIn: memories[2].Slice(i, i+1)}
-		err = cmp.Or(err, resident.Sort(ctx, args))
+		err = cmp.Or(err, count.Upload(ctx, counts[i:i+1]), resident.Run(ctx, driver.CountIn(count), arrays...))
 	}
 	for i, host := range hosts {
-		err = cmp.Or(err, memories[i].Slice(0, len(host)).Download(ctx, host))
+		err = cmp.Or(err, arrays[i].Download(ctx, host))
 	}
 	return err
 }

@@ -24,10 +24,7 @@ type Plan[K gpu.Element] struct{ plan recorder }
 // [lanesort.Descending], [lanesort.NaNLast] and [lanesort.Bits].
 func NewPlan[K gpu.Element](s *Sorter, capacity int, opts ...lanesort.Option) (*Plan[K], error) {
 	r, err := newRecorder[K](s, capacity, 0, opts)
-	if err != nil {
-		return nil, err
-	}
-	return &Plan[K]{r}, nil
+	return driver.OrNil(Plan[K]{r}, err)
 }
 
 // Record adds to encoder a sort of the first count keys; the rest stay put. The
@@ -35,26 +32,19 @@ func NewPlan[K gpu.Element](s *Sorter, capacity int, opts ...lanesort.Option) (*
 // An error that wraps [lanesort.ErrInvalid] or [lanesort.ErrClosed] leaves it as
 // it was.
 func (p *Plan[K]) Record(encoder *wgpu.CommandEncoder, keys *Buffer[K], count int) error {
-	return p.recorder().record(encoder, driver.Arguments{Keys: keys.words(), Count: count})
+	return driver.OrZero(p).plan.record(encoder, driver.CountOf(count), keys.inner())
 }
 
 // RecordIndirect is like [Plan.Record], but the device reads the count from the
 // first element of count when the sort runs, so an earlier pass may write it. It is
 // clamped to the capacity and to the length of keys.
 func (p *Plan[K]) RecordIndirect(encoder *wgpu.CommandEncoder, keys *Buffer[K], count *Buffer[uint32]) error {
-	return p.recorder().record(encoder, driver.Arguments{Keys: keys.words(), Indirect: true, CountIn: count.words()})
+	return driver.OrZero(p).plan.record(encoder, driver.CountIn(count.inner()), keys.inner())
 }
 
 // Release frees the Plan's scratch. Sorts that are already recorded still run.
 // Later use gives [lanesort.ErrClosed], and releasing again does nothing.
-func (p *Plan[K]) Release() { p.recorder().release() }
-
-func (p *Plan[K]) recorder() recorder {
-	if p == nil {
-		return recorder{}
-	}
-	return p.plan
-}
+func (p *Plan[K]) Release() { driver.OrZero(p).plan.resident.Release() }
 
 // A PairsPlan is a [Plan] that moves a value with each key, as [lanesort.Pairs] does.
 type PairsPlan[K, V gpu.Element] struct{ plan recorder }
@@ -62,71 +52,39 @@ type PairsPlan[K, V gpu.Element] struct{ plan recorder }
 // NewPairsPlan is like [NewPlan], for pairs.
 func NewPairsPlan[K, V gpu.Element](s *Sorter, capacity int, opts ...lanesort.Option) (*PairsPlan[K, V], error) {
 	r, err := newRecorder[K](s, capacity, driver.WordsIn[V](), opts)
-	if err != nil {
-		return nil, err
-	}
-	return &PairsPlan[K, V]{r}, nil
+	return driver.OrNil(PairsPlan[K, V]{r}, err)
 }
 
 // Record is like [Plan.Record].
 func (p *PairsPlan[K, V]) Record(encoder *wgpu.CommandEncoder, keys *Buffer[K], values *Buffer[V], count int) error {
-	return p.recorder().record(encoder, driver.Arguments{Keys: keys.words(), Values: values.words(), Count: count})
+	return driver.OrZero(p).plan.record(encoder, driver.CountOf(count), keys.inner(), values.inner())
 }
 
 // RecordIndirect is like [Plan.RecordIndirect], and clamps to the length of values too.
 func (p *PairsPlan[K, V]) RecordIndirect(encoder *wgpu.CommandEncoder, keys *Buffer[K], values *Buffer[V], count *Buffer[uint32]) error {
-	return p.recorder().record(encoder, driver.Arguments{
-		Keys: keys.words(), Values: values.words(), Indirect: true, CountIn: count.words(),
-	})
+	return driver.OrZero(p).plan.record(encoder, driver.CountIn(count.inner()), keys.inner(), values.inner())
 }
 
 // Release is like [Plan.Release].
-func (p *PairsPlan[K, V]) Release() { p.recorder().release() }
+func (p *PairsPlan[K, V]) Release() { driver.OrZero(p).plan.resident.Release() }
 
-func (p *PairsPlan[K, V]) recorder() recorder {
-	if p == nil {
-		return recorder{}
-	}
-	return p.plan
-}
-
-// A recorder is a plan without its types.
+// A recorder is a plan with the Sorter whose encoders it takes.
 type recorder struct {
 	sorter   *Sorter
 	resident *driver.Resident
 }
 
 func newRecorder[K gpu.Element](s *Sorter, capacity, valueWords int, opts []lanesort.Option) (recorder, error) {
-	if err := s.lock(); err != nil {
-		return recorder{}, err
-	}
-	defer s.mu.Unlock()
-	shape, err := driver.ResidentShape[K](capacity, valueWords, opts)
-	if err != nil {
-		return recorder{}, err
-	}
-	resident, err := s.driver.NewResident(context.Background(), shape)
+	resident, err := driver.NewSort[K](context.Background(), s.inner(), capacity, valueWords, opts...)
 	return recorder{s, resident}, err
 }
 
-func (r recorder) record(encoder *wgpu.CommandEncoder, args driver.Arguments) error {
-	s := r.sorter
-	if err := s.lock(); err != nil {
-		return err
-	}
-	defer s.mu.Unlock()
+func (r recorder) record(encoder *wgpu.CommandEncoder, count driver.Count, arrays ...driver.Memory) error {
+	s := driver.OrZero(r.sorter)
 	handle := bundled.ChildHandle(s.handle, encoder)
-	if handle == 0 {
+	if handle == 0 && r.resident != nil {
 		return fmt.Errorf("%w: the wgpu.CommandEncoder is nil or another device's", lanesort.ErrInvalid)
 	}
-	return r.resident.Submit(context.Background(), args, func(steps []device.Step) error {
-		return s.device.Record(handle, steps)
-	})
-}
-
-func (r recorder) release() {
-	if r.sorter.lock() == nil {
-		defer r.sorter.mu.Unlock()
-		r.resident.Release()
-	}
+	record := func(steps []device.Step) error { return s.device.Record(handle, steps) }
+	return r.resident.Record(context.Background(), record, count, arrays...)
 }

@@ -4,7 +4,6 @@ package cogent
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/cogentcore/webgpu/wgpu"
 
@@ -26,11 +25,8 @@ type Config struct {
 // A Sorter holds the kernels compiled for one lent device.
 type Sorter struct {
 	handle capi.Handle
-
-	mu     sync.Mutex // buffers are lent outside the driver, and so outside its lock
-	device *webgpu.Device
-	driver *driver.Driver // nil once closed
-	loans  map[capi.Handle]*loan
+	device *webgpu.Device // used only under the driver's lock
+	driver *driver.Driver
 }
 
 // New returns a Sorter on device, which stays the caller's. It works within the
@@ -51,33 +47,11 @@ func New(device *wgpu.Device, config Config) (*Sorter, error) {
 	}
 	borrowed := webgpu.Borrow(bundled.Borrow(rt, handle), info)
 	d, err := driver.New(borrowed, driver.Config{Tuning: config.Tuning})
-	if err != nil {
-		return nil, err
-	}
-	return &Sorter{handle: handle, device: borrowed, driver: d, loans: map[capi.Handle]*loan{}}, nil
+	return driver.OrNil(Sorter{handle, borrowed, d}, err)
 }
 
 // Close releases every [Plan] and [Buffer], and leaves the device open. Sorts that
 // are already recorded still run. Closing again does nothing.
-func (s *Sorter) Close() error {
-	if s.lock() != nil {
-		return nil
-	}
-	defer s.mu.Unlock()
-	d := s.driver
-	s.driver, s.loans = nil, nil
-	return d.Close()
-}
+func (s *Sorter) Close() error { return s.inner().Close() }
 
-// lock locks an open Sorter.
-func (s *Sorter) lock() error {
-	if s == nil || s.handle == 0 {
-		return fmt.Errorf("%w: a nil or zero Sorter or Plan", lanesort.ErrInvalid)
-	}
-	s.mu.Lock()
-	if s.driver == nil {
-		s.mu.Unlock()
-		return fmt.Errorf("%w: the Sorter was closed", lanesort.ErrClosed)
-	}
-	return nil
-}
+func (s *Sorter) inner() *driver.Driver { return driver.OrZero(s).driver }

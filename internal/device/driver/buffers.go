@@ -21,16 +21,23 @@ func Find(p *plan.Plan, role plan.Role) plan.BufferID {
 	return plan.BufferID(slices.IndexFunc(p.Buffers, func(b plan.Buffer) bool { return b.Role == role }))
 }
 
-// Allocate makes every buffer of p, indexed by ID, and uploads its tables.
-func Allocate(ctx context.Context, dev device.Device, p *plan.Plan) ([]device.Span, error) {
+// spansFor returns the sizes of p's buffers, indexed by ID.
+func spansFor(p *plan.Plan) []device.Span {
 	spans := make([]device.Span, len(p.Buffers))
-	for id, want := range p.Buffers {
-		buffer, err := dev.Allocate(want.Words)
-		if err != nil {
+	for id, buffer := range p.Buffers {
+		spans[id].Words = buffer.Words
+	}
+	return spans
+}
+
+// Allocate makes every buffer of p, indexed by ID, and uploads its tables.
+func Allocate(ctx context.Context, dev device.Device, p *plan.Plan) (spans []device.Span, err error) {
+	spans = spansFor(p)
+	for id := range spans {
+		if spans[id].Buffer, err = dev.Allocate(spans[id].Words); err != nil {
 			Release(spans)
 			return nil, err
 		}
-		spans[id] = device.Span{Buffer: buffer, Words: want.Words}
 	}
 	if err := uploadTables(ctx, dev, p, spans); err != nil {
 		Release(spans)

@@ -35,7 +35,8 @@ type Config struct {
 	SweepPeriod time.Duration
 }
 
-// A Driver runs jobs on one device, one at a time. It is safe for concurrent use.
+// A Driver runs jobs on one device, one at a time. It is safe for concurrent use,
+// and a nil one refuses everything.
 type Driver struct {
 	config Config
 	info   device.Info
@@ -82,6 +83,9 @@ func (c Config) check(info device.Info) error {
 
 // Describe returns the Info of a Sorter with that backend.
 func (d *Driver) Describe(backend string) lanesort.Info {
+	if d == nil {
+		return lanesort.Info{Backend: backend}
+	}
 	return lanesort.Info{Backend: backend, Device: d.info.Name, SubgroupMin: d.info.SubgroupMin, SubgroupMax: d.info.SubgroupMax}
 }
 
@@ -133,6 +137,9 @@ func (d *Driver) Close() error {
 
 // acquire takes the lock of an open driver.
 func (d *Driver) acquire(ctx context.Context) error {
+	if d == nil {
+		return fmt.Errorf("%w: a nil or zero Sorter; it must come from New", job.ErrInvalid)
+	}
 	if ctx == nil {
 		return fmt.Errorf("%w: nil Context", job.ErrInvalid)
 	}
@@ -176,4 +183,21 @@ func (d *Driver) sweep() {
 		d.sweeper = nil
 	}
 	d.active = false
+}
+
+// OrZero returns *p, or zero for nil. Through it a nil Sorter, Buffer or Plan gets
+// the error of a zero one.
+func OrZero[T any](p *T) (value T) {
+	if p != nil {
+		value = *p
+	}
+	return value
+}
+
+// OrNil returns a pointer to value, or nil with the error.
+func OrNil[T any](value T, err error) (*T, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &value, nil
 }

@@ -14,58 +14,77 @@ import (
 type allocation struct {
 	driver   *Driver
 	buffer   device.Buffer // nil if it has no words
-	adopted  bool          // the driver must neither count nor free it
+	adopted  bool          // the pool does not count it
 	released bool
 }
 
-// Memory is a range of words that stays on the device between calls. Slices of
-// it share its fate. The zero Memory is nowhere, and every use of it is an error.
+// Memory is an array that stays on the device between calls: the Buffer of the
+// public packages, without its type. Slices of it share its fate. The zero Memory
+// is nowhere, and every use of it is an error.
 type Memory struct {
-	allocation    *allocation
-	offset, words int
+	allocation     *allocation
+	offset, length int // in elements
+	width          int // words in an element
 }
 
-// NewMemory allocates that many words and sets them to zero.
-func (d *Driver) NewMemory(ctx context.Context, words int) (Memory, error) {
+// NewMemory allocates n zeros of width words each.
+func (d *Driver) NewMemory(ctx context.Context, n, width int) (Memory, error) {
 	if err := d.acquire(ctx); err != nil {
 		return Memory{}, err
 	}
 	defer d.release()
-	if limit := d.info.Limits.BindingBytes; int64(words) > limit/wordBytes {
-		return Memory{}, fmt.Errorf("%w: a buffer of %d 32-bit words; the device's limit is %d bytes",
-			job.ErrTooLarge, words, limit)
+	if n < 0 {
+		return Memory{}, fmt.Errorf("%w: a Buffer of %d elements", job.ErrInvalid, n)
 	}
-	spans := []device.Span{{Words: words}}
+	if limit := d.info.Limits.BindingBytes; int64(n) > limit/bytesOf(width) {
+		return Memory{}, fmt.Errorf("%w: a Buffer of %d elements; the device's limit is %d bytes", job.ErrTooLarge, n, limit)
+	}
+	spans := []device.Span{{Words: n * width}}
 	if err := d.pool.lend(spans); err != nil {
 		return Memory{}, err
 	}
-	if words > 0 {
-		if err := d.run(ctx, plan.AppendClear(nil, d.info, plan.Place{}, words), spans); err != nil {
+	if n > 0 {
+		if err := d.run(ctx, plan.AppendClear(nil, d.info, plan.Place{}, n*width), spans); err != nil {
 			d.pool.free(spans)
 			return Memory{}, err
 		}
 	}
-	return Memory{&allocation{driver: d, buffer: spans[0].Buffer}, 0, words}, nil
+	return Memory{&allocation{driver: d, buffer: spans[0].Buffer}, 0, n, width}, nil
 }
 
-// Adopt returns the Memory of a buffer on d's device that remains the caller's.
-func (d *Driver) Adopt(buffer device.Buffer) Memory {
-	return Memory{&allocation{driver: d, buffer: buffer, adopted: true}, 0, buffer.Words()}
+// Adopt returns the Memory of a buffer that was made outside the driver. It calls
+// get with the device locked.
+func (d *Driver) Adopt(width int, get func() (device.Buffer, error)) (Memory, error) {
+	if err := d.acquire(context.Background()); err != nil {
+		return Memory{}, err
+	}
+	defer d.release()
+	buffer, err := get()
+	if err != nil {
+		return Memory{}, err
+	}
+	return Memory{&allocation{driver: d, buffer: buffer, adopted: true}, 0, buffer.Words() / width, width}, nil
 }
 
-// Words returns the length of m.
-func (m Memory) Words() int { return m.words }
+// Len returns the number of elements.
+func (m Memory) Len() int { return m.length }
 
-// Slice returns the words [lo, hi), which must lie within m.
-func (m Memory) Slice(lo, hi int) Memory { return Memory{m.allocation, m.offset + lo, hi - lo} }
+// Slice returns the elements [lo, hi).
+func (m Memory) Slice(lo, hi int) (Memory, error) {
+	if lo < 0 || lo > hi || hi > m.length {
+		return Memory{}, fmt.Errorf("%w: slice [%d:%d] of a Buffer of %d elements", job.ErrInvalid, lo, hi, m.length)
+	}
+	m.offset, m.length = m.offset+lo, hi-lo
+	return m, nil
+}
 
-// Upload copies host to the start of m, which must be long enough.
+// Upload copies host to the start of m.
 func (m Memory) Upload(ctx context.Context, host []uint32) error {
 	return m.transfer(ctx, host, device.Device.Upload)
 }
 
-// Download waits for queued work, and fills host from the start of m, which must
-// be long enough. After an error host is untouched.
+// Download waits for queued work, and fills host from the start of m. After an
+// error host is untouched.
 func (m Memory) Download(ctx context.Context, host []uint32) error {
 	return m.transfer(ctx, host, device.Device.Download)
 }
@@ -73,6 +92,9 @@ func (m Memory) Download(ctx context.Context, host []uint32) error {
 func (m Memory) transfer(ctx context.Context, host []uint32, move func(device.Device, context.Context, ...device.Transfer) error) error {
 	if m.allocation == nil {
 		return errNowhere
+	}
+	if n := len(host) / m.width; n > m.length {
+		return fmt.Errorf("%w: %d elements, but the Buffer holds %d", job.ErrInvalid, n, m.length)
 	}
 	d := m.allocation.driver
 	if err := d.acquire(ctx); err != nil {
@@ -83,7 +105,7 @@ func (m Memory) transfer(ctx context.Context, host []uint32, move func(device.De
 		return err
 	}
 	d.scheduleSweep()
-	return move(d.dev, ctx, device.Transfer{Buffer: m.allocation.buffer, Offset: m.offset, Host: host})
+	return move(d.dev, ctx, device.Transfer{Buffer: m.allocation.buffer, Offset: m.offset * m.width, Host: host})
 }
 
 // Release frees the whole allocation that m is part of. Releasing again, or after
@@ -94,7 +116,11 @@ func (m Memory) Release() {
 		return
 	}
 	defer a.driver.release()
-	if !a.released && !a.adopted {
+	switch {
+	case a.released:
+	case a.adopted:
+		a.buffer.Release()
+	default:
 		a.driver.giveBack([]device.Span{{Buffer: a.buffer}})
 	}
 	a.released, a.buffer = true, nil
@@ -115,13 +141,14 @@ func (m Memory) check(d *Driver) error {
 	return nil
 }
 
-func (m Memory) span() device.Span {
-	return device.Span{Buffer: m.allocation.buffer, Offset: m.offset, Words: m.words}
+// span returns the words of the first n elements, or of all if there are fewer.
+func (m Memory) span(n int) device.Span {
+	return device.Span{Buffer: m.allocation.buffer, Offset: m.offset * m.width, Words: min(n, m.length) * m.width}
 }
 
 func (m Memory) overlaps(other Memory) bool {
-	return m.allocation.buffer == other.allocation.buffer &&
-		max(m.offset, other.offset) < min(m.offset+m.words, other.offset+other.words)
+	a, b := m.span(m.length), other.span(other.length)
+	return a.Buffer == b.Buffer && max(a.Offset, b.Offset) < min(a.Offset+a.Words, b.Offset+b.Words)
 }
 
 // giveBack frees lent buffers outside a job.

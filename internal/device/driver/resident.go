@@ -3,42 +3,56 @@ package driver
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/job"
 )
 
-// A Resident is a compiled sort, with its scratch, for data that stays on the
-// device. It is safe for concurrent use.
+// A Resident is a compiled plan, with its scratch, for data that stays on the
+// device: the Plans of the public packages, without their types. It is safe for
+// concurrent use, and a nil one refuses everything.
 type Resident struct {
 	driver   *Driver
 	capacity int
 	count    plan.BufferID
-	arrays   []residentArray // the keys, and then any values
+	arrays   []plan.BufferID // the buffers that the caller supplies
 
-	plan  *plan.Plan    // nil once released
-	own   []device.Span // by BufferID; an array's is empty until it needs a stand-in
-	spans []device.Span // reused from sort to sort, as is steps
-	steps []plan.Step
+	plan            *plan.Plan    // nil once released
+	own             []device.Span // by BufferID; an array's is empty until it needs a stand-in
+	spans           []device.Span // reused from run to run, as are steps and copyBack
+	steps, copyBack []plan.Step
 }
 
-type residentArray struct {
-	id    plan.BufferID
-	words int // in an element
+// arrayRoles are the buffers of a plan that its caller supplies, in that order.
+var arrayRoles = []plan.Role{plan.Keys, plan.Values}
+
+// A Count says how many elements a run takes.
+type Count struct {
+	n        int
+	in       Memory
+	onDevice bool
 }
 
-// Arguments are the buffers and the count of one sort.
-type Arguments struct {
-	Keys, Values Memory // Values is ignored by a Resident without values
-	// Count is how many elements to sort, unless Indirect is set. Then the first
-	// word of CountIn says, up to the capacity and the lengths of Keys and Values.
-	Count    int
-	Indirect bool
-	CountIn  Memory
+// CountOf is a count that the host knows.
+func CountOf(n int) Count { return Count{n: n} }
+
+// CountIn is the first word of m, up to the capacity and the arrays' lengths.
+func CountIn(m Memory) Count { return Count{in: m, onDevice: true} }
+
+// NewSort returns a Resident for sorts of up to capacity keys, with values of
+// that many words.
+func NewSort[K Element](ctx context.Context, d *Driver, capacity, valueWords int, opts ...lanesort.Option) (*Resident, error) {
+	shape, err := ResidentShape[K](capacity, valueWords, opts)
+	if err != nil {
+		return nil, err
+	}
+	return d.NewResident(ctx, shape)
 }
 
-// NewResident compiles and allocates for sorts of up to shape.N elements.
+// NewResident compiles and allocates for runs on up to shape.N elements.
 func (d *Driver) NewResident(ctx context.Context, shape plan.Shape) (*Resident, error) {
 	if err := d.acquire(ctx); err != nil {
 		return nil, err
@@ -62,17 +76,10 @@ func (d *Driver) NewResident(ctx context.Context, shape plan.Shape) (*Resident, 
 		}
 	}
 
-	r := &Resident{
-		driver: d, capacity: shape.N, count: Find(p, plan.Count), plan: p,
-		arrays: []residentArray{{Find(p, plan.Keys), shape.KeyWords}},
-		own:    make([]device.Span, len(p.Buffers)),
-	}
-	if shape.ValueWords > 0 {
-		r.arrays = append(r.arrays, residentArray{Find(p, plan.Values), shape.ValueWords})
-	}
-	for id, buffer := range p.Buffers {
-		if buffer.Role != plan.Keys && buffer.Role != plan.Values {
-			r.own[id].Words = buffer.Words
+	r := &Resident{driver: d, capacity: shape.N, count: Find(p, plan.Count), plan: p, own: spansFor(p)}
+	for _, role := range arrayRoles {
+		if id := Find(p, role); id != plan.None {
+			r.arrays, r.own[id].Words = append(r.arrays, id), 0
 		}
 	}
 	if err := d.pool.lend(r.own); err != nil {
@@ -85,14 +92,14 @@ func (d *Driver) NewResident(ctx context.Context, shape plan.Shape) (*Resident, 
 	return r, nil
 }
 
-// Sort queues a sort of the first elements of args.Keys and args.Values.
-func (r *Resident) Sort(ctx context.Context, args Arguments) error {
-	return r.Submit(ctx, args, nil)
+// Run queues the plan on the first elements of its arrays.
+func (r *Resident) Run(ctx context.Context, count Count, arrays ...Memory) error {
+	return r.Record(ctx, nil, count, arrays...)
 }
 
-// Submit is Sort, but if run is not nil it hands the steps to run in place of
-// the device. They are valid, and the driver locked, until run returns.
-func (r *Resident) Submit(ctx context.Context, args Arguments, run func([]device.Step) error) error {
+// Record is Run, but if record is not nil it takes the steps in place of the
+// device. They are valid, and the driver locked, until it returns.
+func (r *Resident) Record(ctx context.Context, record func([]device.Step) error, count Count, arrays ...Memory) error {
 	if r == nil {
 		return fmt.Errorf("%w: a nil or zero Plan", job.ErrInvalid)
 	}
@@ -101,16 +108,15 @@ func (r *Resident) Submit(ctx context.Context, args Arguments, run func([]device
 		return err
 	}
 	defer d.release()
-	memories := [2]Memory{args.Keys, args.Values}
-	limit, err := r.check(&args, memories[:len(r.arrays)])
+	limit, err := r.check(count, arrays)
 	if err != nil || limit < 2 {
 		return err
 	}
-	if err := r.prepare(&args, memories[:len(r.arrays)], limit); err != nil {
+	if err := r.prepare(count, arrays, limit); err != nil {
 		return err
 	}
 	defer clear(r.spans)
-	if run == nil {
+	if record == nil {
 		// Stopping between two passes would leave the caller's buffers half sorted.
 		return d.run(context.Background(), r.steps, r.spans)
 	}
@@ -118,96 +124,90 @@ func (r *Resident) Submit(ctx context.Context, args Arguments, run func([]device
 		return err
 	}
 	defer clear(d.steps)
-	return run(d.steps)
+	return record(d.steps)
 }
 
-// check validates a sort, and returns the most elements that it can touch.
-func (r *Resident) check(args *Arguments, memories []Memory) (limit int, err error) {
+// check validates a run, and returns the most elements that it can touch.
+func (r *Resident) check(count Count, arrays []Memory) (limit int, err error) {
 	if r.plan == nil {
 		return 0, fmt.Errorf("%w: the Plan was released", job.ErrClosed)
 	}
 	limit = r.capacity
-	for i, m := range memories {
+	for i, m := range arrays {
 		if err := m.check(r.driver); err != nil {
 			return 0, err
 		}
-		limit = min(limit, m.words/r.arrays[i].words)
-	}
-	if len(memories) == 2 && memories[0].overlaps(memories[1]) {
-		return 0, fmt.Errorf("%w: the keys overlap the values", job.ErrInvalid)
-	}
-	if !args.Indirect {
-		if args.Count < 0 || args.Count > limit {
-			return 0, fmt.Errorf("%w: a count of %d, but the Plan (of capacity %d) and its Buffers hold 0 to %d",
-				job.ErrInvalid, args.Count, r.capacity, limit)
+		if slices.ContainsFunc(arrays[:i], m.overlaps) {
+			return 0, fmt.Errorf("%w: the Buffers overlap", job.ErrInvalid)
 		}
-		return args.Count, nil
+		limit = min(limit, m.length)
 	}
-	if err := args.CountIn.check(r.driver); err != nil {
+	if !count.onDevice {
+		if count.n < 0 || count.n > limit {
+			return 0, fmt.Errorf("%w: a count of %d, but the Plan (of capacity %d) and its Buffers hold 0 to %d",
+				job.ErrInvalid, count.n, r.capacity, limit)
+		}
+		return count.n, nil
+	}
+	if err := count.in.check(r.driver); err != nil {
 		return 0, err
 	}
-	if args.CountIn.words == 0 {
+	if count.in.length == 0 {
 		return 0, fmt.Errorf("%w: the Buffer of the count is empty", job.ErrInvalid)
 	}
 	return limit, nil
 }
 
-// prepare sets r.spans and r.steps for a sort of at most limit elements.
-func (r *Resident) prepare(args *Arguments, memories []Memory, limit int) error {
-	info := r.driver.info
-	r.spans = append(r.spans[:0], r.own...)
-	if count := (plan.Place{Buffer: r.count}); args.Indirect {
-		r.steps = plan.AppendClamp(r.steps[:0], info, count, r.place(args.CountIn.Slice(0, 1)), limit)
+// prepare sets r.spans and r.steps for a run on at most limit elements.
+func (r *Resident) prepare(count Count, arrays []Memory, limit int) error {
+	info := r.driver.compiler.Info()
+	r.spans, r.copyBack = append(r.spans[:0], r.own...), r.copyBack[:0]
+	if to := (plan.Place{Buffer: r.count}); count.onDevice {
+		r.steps = plan.AppendClamp(r.steps[:0], info, to, r.place(count.in.span(1)), limit)
 	} else {
-		r.steps = plan.AppendStore(r.steps[:0], info, count, limit)
+		r.steps = plan.AppendStore(r.steps[:0], info, to, limit)
 	}
 
 	// An array is bound where it lies unless WebGPU forbids it: at an offset that
-	// is not aligned, or in one buffer with another binding. Then the sort runs on
+	// is not aligned, or in one buffer with another binding. Then the plan runs on
 	// a stand-in.
-	var homes [2]plan.Place
-	for i, array := range r.arrays {
+	for i, m := range arrays {
 		// What is bound does not follow the count, so a runtime can reuse its bind groups.
-		m := memories[i].Slice(0, min(memories[i].words, r.capacity*array.words))
-		homes[i].Buffer = plan.None
-		shared := i > 0 && m.allocation.buffer == memories[0].allocation.buffer
-		if m.offset%r.alignWords() == 0 && !shared {
-			r.spans[array.id] = m.span()
+		id, span := r.arrays[i], m.span(r.capacity)
+		shared := slices.ContainsFunc(arrays[:i], func(other Memory) bool { return other.allocation.buffer == span.Buffer })
+		if span.Offset%r.alignWords() == 0 && !shared {
+			r.spans[id] = span
 			continue
 		}
-		if err := r.needStandIn(array); err != nil {
+		if err := r.needStandIn(id); err != nil {
 			return err
 		}
-		homes[i] = r.place(m)
-		r.steps = plan.AppendCopy(r.steps, info, plan.Place{Buffer: array.id}, homes[i], limit*array.words)
+		home, standIn := r.place(span), plan.Place{Buffer: id}
+		r.steps = plan.AppendCopy(r.steps, info, standIn, home, limit*m.width)
+		r.copyBack = plan.AppendCopy(r.copyBack, info, home, standIn, limit*m.width)
 	}
-	r.steps = append(r.steps, r.plan.Steps...)
-	for i, array := range r.arrays {
-		if homes[i].Buffer != plan.None {
-			r.steps = plan.AppendCopy(r.steps, info, homes[i], plan.Place{Buffer: array.id}, limit*array.words)
-		}
-	}
+	r.steps = append(append(r.steps, r.plan.Steps...), r.copyBack...)
 	return nil
 }
 
 func (r *Resident) alignWords() int { return max(r.driver.info.Limits.BindingAlign/wordBytes, 1) }
 
-// place adds to r.spans an aligned span that holds m, and returns where m starts.
-func (r *Resident) place(m Memory) plan.Place {
-	lead := m.offset % r.alignWords()
-	r.spans = append(r.spans, m.Slice(-lead, m.words).span())
+// place adds to r.spans an aligned span that holds span, and returns where that starts.
+func (r *Resident) place(span device.Span) plan.Place {
+	lead := span.Offset % r.alignWords()
+	r.spans = append(r.spans, device.Span{Buffer: span.Buffer, Offset: span.Offset - lead, Words: span.Words + lead})
 	return plan.Place{Buffer: plan.BufferID(len(r.spans) - 1), Offset: lead}
 }
 
-func (r *Resident) needStandIn(array residentArray) error {
-	if r.own[array.id].Buffer == nil {
-		standIn := []device.Span{{Words: r.capacity * array.words}}
+func (r *Resident) needStandIn(id plan.BufferID) error {
+	if r.own[id].Buffer == nil {
+		standIn := []device.Span{{Words: r.plan.Buffers[id].Words}}
 		if err := r.driver.pool.lend(standIn); err != nil {
 			return err
 		}
-		r.own[array.id] = standIn[0]
+		r.own[id] = standIn[0]
 	}
-	r.spans[array.id] = r.own[array.id]
+	r.spans[id] = r.own[id]
 	return nil
 }
 

@@ -45,10 +45,7 @@ func (c *call) whole(ctx context.Context, p *portion) error {
 }
 
 func (c *call) execute(ctx context.Context, p *portion, chosen *plan.Plan, keyWords int) (err error) {
-	spans := make([]device.Span, len(chosen.Buffers))
-	for id, buffer := range chosen.Buffers {
-		spans[id].Words = buffer.Words
-	}
+	spans := spansFor(chosen)
 	if err := c.pool.lend(spans); err != nil {
 		return err
 	}

@@ -13,8 +13,18 @@ func Borrow(c *capi.Device, info capi.AdapterInfo) *Device {
 	return newDevice(c, adapter{AdapterInfo: info})
 }
 
-// Import takes over one reference to a storage buffer of the borrowed device.
-func (d *Device) Import(handle capi.Handle, words int) device.Buffer { return d.track(handle, words) }
+// Import returns a storage buffer of the borrowed device. All imports of one handle
+// are the same Buffer, so that overlaps show. It is retained until each is released.
+func (d *Device) Import(handle capi.Handle, words int, retain func(capi.Handle)) device.Buffer {
+	for b := range d.buffers {
+		if b.handle == handle {
+			b.shares++
+			return b
+		}
+	}
+	retain(handle)
+	return d.track(handle, words)
+}
 
 // Record is like Run, but adds the pass to an encoder of the borrowed device. Its
 // parameters are never overwritten, so it may be submitted at any later time.

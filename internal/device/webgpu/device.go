@@ -39,6 +39,7 @@ type buffer struct {
 	owner  *Device
 	handle capi.Handle // zero once released
 	words  int
+	shares int // imports beyond the first
 }
 
 func newDevice(c *capi.Device, a adapter) *Device {
@@ -138,7 +139,7 @@ func (b *buffer) Words() int { return b.words }
 
 // Release drops a reference and never destroys, so queued work is unharmed.
 func (b *buffer) Release() {
-	if b.handle == 0 {
+	if b.shares--; b.shares >= 0 || b.handle == 0 {
 		return
 	}
 	d := b.owner
@@ -174,6 +175,7 @@ func (d *Device) Close() error {
 	}
 	d.dropGroups()
 	for b := range d.buffers {
+		b.shares = 0
 		b.Release()
 	}
 	for _, layout := range d.layouts {

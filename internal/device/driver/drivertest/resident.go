@@ -14,19 +14,24 @@ import (
 
 func newResident[K driver.Element](t *testing.T, d *driver.Driver, capacity, valueWords int, opts ...lanesort.Option) *driver.Resident {
 	t.Helper()
-	shape, err := driver.ResidentShape[K](capacity, valueWords, opts)
-	must(t, err)
-	r, err := d.NewResident(t.Context(), shape)
+	r, err := driver.NewSort[K](t.Context(), d, capacity, valueWords, opts...)
 	must(t, err)
 	return r
 }
 
-func newMemory(t *testing.T, d *driver.Driver, contents []uint32) driver.Memory {
+func newMemory[T driver.Element](t *testing.T, d *driver.Driver, contents []T) driver.Memory {
 	t.Helper()
-	m, err := d.NewMemory(t.Context(), len(contents))
+	m, err := d.NewMemory(t.Context(), len(contents), driver.WordsIn[T]())
 	must(t, err)
-	must(t, m.Upload(t.Context(), contents))
+	must(t, m.Upload(t.Context(), driver.WordsOf(contents)))
 	return m
+}
+
+func slice(t *testing.T, m driver.Memory, lo, hi int) driver.Memory {
+	t.Helper()
+	part, err := m.Slice(lo, hi)
+	must(t, err)
+	return part
 }
 
 func wantContents(t *testing.T, m driver.Memory, want []uint32) {
@@ -87,16 +92,16 @@ func sortResident[K driver.Element](t *testing.T, d *driver.Driver, capacity, va
 				driver.WordsOf(keys)[i] = random.Uint32() & 0xFF83_0301 // many ties, and some NaNs
 				values[i/width] = uint32(i)
 			}
-			keyMemory, valueMemory := newMemory(t, d, driver.WordsOf(keys)), newMemory(t, d, values)
+			keyMemory, valueMemory := newMemory(t, d, keys), newMemory(t, d, values)
 			if a.shared {
 				values, valueMemory = driver.WordsOf(keys), keyMemory
 			}
-			must(t, r.Sort(t.Context(), driver.Arguments{
-				Keys:    keyMemory.Slice(a.keysAt*width, (a.keysAt+a.length)*width),
-				Values:  valueMemory.Slice(a.valuesAt, a.valuesAt+a.length),
-				CountIn: newMemory(t, d, []uint32{7, a.count, 7}).Slice(1, 3), Indirect: a.indirect,
-				Count: int(a.count),
-			}))
+			count := driver.CountOf(int(a.count))
+			if a.indirect {
+				count = driver.CountIn(slice(t, newMemory(t, d, []uint32{7, a.count, 7}), 1, 3))
+			}
+			arrays := []driver.Memory{slice(t, keyMemory, a.keysAt, a.keysAt+a.length), slice(t, valueMemory, a.valuesAt, a.valuesAt+a.length)}
+			must(t, r.Run(t.Context(), count, arrays[:1+valueWords]...))
 
 			n := int(min(a.count, uint32(min(a.length, capacity))))
 			moved := values[a.valuesAt:][:n]
@@ -117,8 +122,8 @@ func (b *bench) testResidentAllocations(t *testing.T) {
 	keys, values := newMemory(t, d, make([]uint32, 700)), newMemory(t, d, make([]uint32, 700))
 	count := newMemory(t, d, []uint32{50})
 	clear(s.events)
-	must(t, r.Sort(t.Context(), driver.Arguments{Keys: keys, Values: values, Count: 2}))
-	must(t, r.Sort(t.Context(), driver.Arguments{Keys: keys, Values: values, CountIn: count, Indirect: true}))
+	must(t, r.Run(t.Context(), driver.CountOf(2), keys, values))
+	must(t, r.Run(t.Context(), driver.CountIn(count), keys, values))
 	if len(s.events) != 1 || s.events["dispatch"] == 0 {
 		t.Errorf("sorting had these events: %v", s.events)
 	}
@@ -137,38 +142,38 @@ func (b *bench) testResidentMisuse(t *testing.T) {
 	contents := []uint32{5, 4, 3, 2, 1}
 	keys, values, released := newMemory(t, d, contents), newMemory(t, d, contents), newMemory(t, d, contents)
 	foreign := newMemory(t, other, contents)
-	long, err := d.NewMemory(ctx, 2000)
+	long, err := d.NewMemory(ctx, 2000, 1)
 	must(t, err)
 	wantContents(t, long, make([]uint32, 2000))
-	released.Slice(1, 2).Release()
+	slice(t, released, 1, 2).Release()
 	released.Release()
 
-	type args = driver.Arguments
-	for name, bad := range map[string]args{
-		"no keys":                {Values: values, Count: 2},
-		"no values":              {Keys: keys, Count: 2},
-		"another device's keys":  {Keys: foreign, Values: values, Count: 2},
-		"another device's count": {Keys: keys, Values: values, Indirect: true, CountIn: foreign},
-		"no count":               {Keys: keys, Values: values, Indirect: true},
-		"empty count":            {Keys: keys, Values: values, Indirect: true, CountIn: long.Slice(3, 3)},
-		"negative count":         {Keys: keys, Values: values, Count: -1},
-		"count past the values":  {Keys: keys, Values: values.Slice(0, 4), Count: 5},
-		"count past capacity":    {Keys: long.Slice(0, 1000), Values: long.Slice(1000, 2000), Count: 701},
-		"overlap":                {Keys: keys.Slice(0, 3), Values: keys.Slice(2, 5), Count: 3},
+	two := driver.CountOf(2)
+	for name, err := range map[string]error{
+		"no keys":                r.Run(ctx, two, driver.Memory{}, values),
+		"no values":              r.Run(ctx, two, keys, driver.Memory{}),
+		"another device's keys":  r.Run(ctx, two, foreign, values),
+		"another device's count": r.Run(ctx, driver.CountIn(foreign), keys, values),
+		"no count":               r.Run(ctx, driver.CountIn(driver.Memory{}), keys, values),
+		"empty count":            r.Run(ctx, driver.CountIn(slice(t, long, 3, 3)), keys, values),
+		"negative count":         r.Run(ctx, driver.CountOf(-1), keys, values),
+		"count past the values":  r.Run(ctx, driver.CountOf(5), keys, slice(t, values, 0, 4)),
+		"count past capacity":    r.Run(ctx, driver.CountOf(701), slice(t, long, 0, 1000), slice(t, long, 1000, 2000)),
+		"overlap":                r.Run(ctx, two, slice(t, keys, 0, 3), slice(t, keys, 2, 5)),
 	} {
-		wantError(t, name, r.Sort(ctx, bad), job.ErrInvalid)
+		wantError(t, name, err, job.ErrInvalid)
 	}
-	wantError(t, "released keys", r.Sort(ctx, args{Keys: released, Values: values}), job.ErrClosed)
+	wantError(t, "released keys", r.Run(ctx, two, released, values), job.ErrClosed)
 	wantError(t, "upload after release", released.Upload(ctx, contents), job.ErrClosed)
 	wantError(t, "download after release", released.Download(ctx, nil), job.ErrClosed)
-	_, err = d.NewMemory(ctx, 1<<18)
+	_, err = d.NewMemory(ctx, 1<<18, 1)
 	wantError(t, "past MaxDeviceBytes", err, job.ErrTooLarge)
-	_, err = other.NewMemory(ctx, math.MaxInt)
+	_, err = other.NewMemory(ctx, math.MaxInt, 1)
 	wantError(t, "past the binding limit", err, job.ErrTooLarge)
 
 	r.Release()
 	r.Release()
-	wantError(t, "released plan", r.Sort(ctx, args{Keys: keys, Values: values, Count: 5}), job.ErrClosed)
+	wantError(t, "released plan", r.Run(ctx, two, keys, values), job.ErrClosed)
 	wantContents(t, keys, contents)
 	must(t, d.Close())
 	wantError(t, "after Close", keys.Upload(ctx, contents), job.ErrClosed)
@@ -178,15 +183,13 @@ func (b *bench) testResidentMisuse(t *testing.T) {
 // testResidentFailures checks that making and using a Resident reports every
 // failure, and leaks nothing.
 func (b *bench) testResidentFailures(t *testing.T) {
-	shape, err := driver.ResidentShape[uint32](700, 1, []lanesort.Option{lanesort.Bits(0, 24)})
-	must(t, err)
 	use := func(ctx context.Context, d *driver.Driver) error {
-		r, err := d.NewResident(ctx, shape)
+		r, err := driver.NewSort[uint32](ctx, d, 700, 1, lanesort.Bits(0, 24))
 		if err != nil {
 			return err
 		}
 		defer r.Release()
-		m, err := d.NewMemory(ctx, 7)
+		m, err := d.NewMemory(ctx, 7, 1)
 		if err != nil {
 			return err
 		}
@@ -195,7 +198,7 @@ func (b *bench) testResidentFailures(t *testing.T) {
 		if err := m.Upload(ctx, words); err != nil {
 			return err
 		}
-		if err := r.Sort(ctx, driver.Arguments{Keys: m.Slice(1, 4), Values: m.Slice(4, 7), Count: 3}); err != nil {
+		if err := r.Run(ctx, driver.CountOf(3), slice(t, m, 1, 4), slice(t, m, 4, 7)); err != nil {
 			return err
 		}
 		if err := m.Download(ctx, words); err != nil {
