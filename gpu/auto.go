@@ -107,10 +107,10 @@ func (a *auto) Do(ctx context.Context, job *lanesort.Job) (err error) {
 
 // A choice is where one job is to run.
 type choice struct {
-	race   *race
-	gpu    accelerator // nil for the CPU
-	trial  bool
-	gpuErr error
+	race      *race
+	gpu       accelerator // nil for the CPU
+	exploring bool
+	gpuErr    error
 }
 
 func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran *lanesort.Info, gpuErr, err error) {
@@ -146,7 +146,7 @@ func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran *lanesort.In
 	took := time.Since(start)
 	if c.gpu != nil {
 		a.forfeit(c, wasted, took)
-		c.trial = false
+		c.exploring = false
 	}
 	a.record(c, onCPU, job, took)
 	return &a.cpuInfo, c.gpuErr, nil
@@ -186,11 +186,11 @@ func (a *auto) choose(job *lanesort.Job) choice {
 	}
 
 	c := choice{race: r, gpuErr: cmp.Or(a.gpuErr, r.gpuErr)}
-	if a.gpuErr != nil || r.readiness != prepared || r.favourite == onCPU && r.trialLeft == 0 && !couldWin {
+	if a.gpuErr != nil || r.readiness != prepared || r.favourite == onCPU && r.toExplore == 0 && !couldWin {
 		return c
 	}
 	var b backend
-	if b, c.trial = r.next(); b == onGPU {
+	if b, c.exploring = r.next(); b == onGPU {
 		c.gpu = a.gpu
 	}
 	return c
@@ -232,7 +232,7 @@ func (a *auto) prepare(r *race, shape plan.Shape) {
 func (a *auto) record(c choice, b backend, job *lanesort.Job, took time.Duration) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	c.race.record(b, c.trial, job.Keys[0].Words.Len(), took)
+	c.race.record(b, c.exploring, job.Keys[0].Words.Len(), took)
 	if b == onCPU && took > leastGPUTime(job) {
 		a.foregone += took
 	}

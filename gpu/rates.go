@@ -19,11 +19,11 @@ const (
 func (b backend) other() backend { return onGPU - b }
 
 const (
-	// A trial is two jobs on the backend that seems slower. The first pays for
-	// cold memory, and the faster of the two counts.
-	trialJobs = 2
-	// After a trial the favourite runs for this many times as long as the trial
-	// took, so trials cost at most 1/restFactor of the time.
+	// An exploration is two jobs on the backend that seems slower. The first pays
+	// for cold memory, and the faster of the two counts.
+	explorationJobs = 2
+	// After an exploration the favourite runs for this many times as long as it
+	// took, so explorations cost at most 1/restFactor of the time.
 	restFactor = 30
 	// The least that a GPU is thought to cost: half the round trip of an H200 on
 	// PCIe 5, and three times its rate from a Go slice and back.
@@ -85,13 +85,13 @@ func leastGPUTime(job *lanesort.Job) time.Duration {
 // caller's own jobs, timed from slice to slice.
 type race struct {
 	perKey [2]float64 // nanoseconds, by backend; 0 until measured
-	// favourite is the backend that runs jobs outside trials.
-	favourite backend
-	trialLeft int           // jobs of the present trial that have yet to start
-	trialBest float64       // the best perKey in the present trial
-	rest      time.Duration // the favourite's time until the next trial
-	readiness readiness
-	gpuErr    error // why the GPU's latest job failed
+	// favourite is the backend that runs jobs outside explorations.
+	favourite    backend
+	toExplore    int           // jobs of the present exploration that have yet to start
+	bestExplored float64       // the best perKey in the present exploration
+	rest         time.Duration // the favourite's time until the next exploration
+	readiness    readiness
+	gpuErr       error // why the GPU's latest job failed
 }
 
 // readiness says whether the GPU has the kernels for a class.
@@ -109,45 +109,45 @@ func (r *race) gpuCouldWin(n int, least time.Duration) bool {
 	return r.perKey[onCPU]*float64(n) > float64(least)
 }
 
-// next picks the backend for a job, and says whether that is a trial.
-func (r *race) next() (b backend, trial bool) {
-	if r.trialLeft == 0 && r.rest <= 0 && r.perKey[r.favourite] > 0 {
-		r.trialLeft, r.trialBest = trialJobs, math.Inf(1)
-		r.rest = 1 // no second trial while this one's jobs run
+// next picks the backend for a job, and says whether that is an exploration.
+func (r *race) next() (b backend, exploring bool) {
+	if r.toExplore == 0 && r.rest <= 0 && r.perKey[r.favourite] > 0 {
+		r.toExplore, r.bestExplored = explorationJobs, math.Inf(1)
+		r.rest = 1 // no second exploration while this one's jobs run
 	}
-	if r.trialLeft > 0 {
-		r.trialLeft--
+	if r.toExplore > 0 {
+		r.toExplore--
 		return r.favourite.other(), true
 	}
 	return r.favourite, false
 }
 
 // record notes that b took that long for n keys.
-func (r *race) record(b backend, trial bool, n int, took time.Duration) {
+func (r *race) record(b backend, exploring bool, n int, took time.Duration) {
 	perKey := float64(max(took, 1)) / float64(n)
 	if b == onGPU {
 		r.gpuErr = nil
 	}
 	switch old := r.perKey[b]; {
-	case trial:
-		r.trialBest = min(r.trialBest, perKey)
-		r.perKey[b] = r.trialBest
+	case exploring:
+		r.bestExplored = min(r.bestExplored, perKey)
+		r.perKey[b] = r.bestExplored
 		r.rest += restFactor * took
 		if perKey < r.perKey[r.favourite] {
-			r.trialLeft = 0
+			r.toExplore = 0
 		}
 	case old == 0 && b == onGPU: // it won on smaller jobs, so the CPU can wait
-		r.perKey[b], r.rest = perKey, restFactor*trialJobs*took
+		r.perKey[b], r.rest = perKey, restFactor*explorationJobs*took
 	case old == 0 || perKey < old/2: // the first job was a cold one
 		r.perKey[b] = perKey
 	default:
 		// One stall must not hand the race to a much slower backend.
 		r.perKey[b] += (min(perKey, 2*old) - old) / 4
 	}
-	if !trial {
+	if !exploring {
 		r.rest = max(r.rest-took, 0)
 	}
-	if rival := r.perKey[r.favourite.other()]; r.trialLeft == 0 && rival > 0 && rival < r.perKey[r.favourite] {
+	if other := r.perKey[r.favourite.other()]; r.toExplore == 0 && other > 0 && other < r.perKey[r.favourite] {
 		// The loser's time is fresh, so it need not be tried again soon.
 		r.rest = max(r.rest, restFactor*time.Duration(r.perKey[r.favourite]*float64(n)))
 		r.favourite = r.favourite.other()
@@ -157,6 +157,6 @@ func (r *race) record(b backend, trial bool, n int, took time.Duration) {
 // forfeit notes that the GPU failed after that long, on a job that the CPU then
 // did in cpuTook.
 func (r *race) forfeit(err error, wasted, cpuTook time.Duration) {
-	r.favourite, r.trialLeft, r.perKey[onGPU], r.gpuErr = onCPU, 0, 0, err
+	r.favourite, r.toExplore, r.perKey[onGPU], r.gpuErr = onCPU, 0, 0, err
 	r.rest = restFactor * (wasted + cpuTook)
 }

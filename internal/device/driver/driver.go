@@ -29,10 +29,10 @@ type Config struct {
 	FreshBuffers bool
 	// WholeOnly refuses a job that does not fit, in place of running it in portions.
 	WholeOnly bool
-	// SweepPeriod is how often unused memory is looked for. It goes back to the
+	// EvictPeriod is how often unused memory is looked for. It goes back to the
 	// device after one to two periods. Zero is a second: soon, but not between the
 	// sorts of a loop.
-	SweepPeriod time.Duration
+	EvictPeriod time.Duration
 }
 
 // A Driver runs jobs on one device, one at a time. It is safe for concurrent use,
@@ -46,8 +46,8 @@ type Driver struct {
 	compiler *Compiler
 	pool     pool
 	steps    []device.Step // reused from run to run
-	sweeper  *time.Timer   // nil while no sweep is due
-	active   bool          // memory was used since the last sweep
+	evictor  *time.Timer   // nil while no eviction is due
+	active   bool          // memory was used since the last eviction
 }
 
 // New returns a Driver that owns dev. If it fails, it closes dev.
@@ -56,7 +56,7 @@ func New(dev device.Device, config Config) (*Driver, error) {
 	if err := config.check(info); err != nil {
 		return nil, errors.Join(err, dev.Close())
 	}
-	config.SweepPeriod = cmp.Or(config.SweepPeriod, time.Second)
+	config.EvictPeriod = cmp.Or(config.EvictPeriod, time.Second)
 	d := &Driver{
 		config:   config,
 		info:     info,
@@ -98,8 +98,8 @@ func (d *Driver) Do(ctx context.Context, j *job.Job) error {
 		return err
 	}
 	defer d.release()
-	c := call{Driver: d, tooMany: unlimited}
-	return c.do(ctx, portion{Job: *j})
+	e := execution{Driver: d, tooMany: unlimited}
+	return e.do(ctx, portion{Job: *j})
 }
 
 // Prepare compiles the kernels that a job of that shape will need.
@@ -127,8 +127,8 @@ func (d *Driver) Close() error {
 		return nil
 	}
 	defer d.release()
-	if d.sweeper != nil {
-		d.sweeper.Stop()
+	if d.evictor != nil {
+		d.evictor.Stop()
 	}
 	dev := d.dev
 	d.dev, d.compiler, d.pool, d.steps = nil, nil, pool{}, nil
@@ -160,27 +160,27 @@ func (d *Driver) acquire(ctx context.Context) error {
 
 func (d *Driver) release() { <-d.lock }
 
-// scheduleSweep arranges for the memory that a transfer or job leaves behind to
+// scheduleEviction arranges for the memory that a transfer or job leaves behind to
 // be given back.
-func (d *Driver) scheduleSweep() {
+func (d *Driver) scheduleEviction() {
 	d.active = true
-	if d.sweeper == nil {
-		d.sweeper = time.AfterFunc(d.config.SweepPeriod, d.sweep)
+	if d.evictor == nil {
+		d.evictor = time.AfterFunc(d.config.EvictPeriod, d.evict)
 	}
 }
 
-func (d *Driver) sweep() {
+func (d *Driver) evict() {
 	if d.acquire(context.Background()) != nil {
 		return
 	}
 	defer d.release()
-	if d.pool.sweep() || !d.active {
+	if d.pool.evict() || !d.active {
 		d.dev.Trim()
 	}
 	if d.active {
-		d.sweeper.Reset(d.config.SweepPeriod)
+		d.evictor.Reset(d.config.EvictPeriod)
 	} else {
-		d.sweeper = nil
+		d.evictor = nil
 	}
 	d.active = false
 }

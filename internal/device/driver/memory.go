@@ -104,7 +104,7 @@ func (m Memory) transfer(ctx context.Context, host []uint32, move func(device.De
 	if err := m.check(d); err != nil || len(host) == 0 {
 		return err
 	}
-	d.scheduleSweep()
+	d.scheduleEviction()
 	return move(d.dev, ctx, device.Transfer{Buffer: m.allocation.buffer, Offset: m.offset * m.width, Host: host})
 }
 
@@ -154,5 +154,5 @@ func (m Memory) overlaps(other Memory) bool {
 // giveBack frees lent buffers outside a job.
 func (d *Driver) giveBack(spans []device.Span) {
 	d.pool.free(spans)
-	d.scheduleSweep() // a runtime frees them only when it next has work, as Trim is
+	d.scheduleEviction() // a runtime frees them only when it next has work, as Trim is
 }

@@ -30,7 +30,7 @@ type pool struct {
 
 type idleBuffer struct {
 	buffer device.Buffer
-	stale  bool // no job has used it since the last sweep
+	stale  bool // no job has used it since the last eviction
 }
 
 // room returns how many bytes can still be lent.
@@ -157,9 +157,9 @@ func (p *pool) dropIdle(bytes int64, buffers int) bool {
 	return p.forgetReleased()
 }
 
-// sweep releases the buffers that no job has used since the last sweep, and
+// evict releases the buffers that no job has used since the last eviction, and
 // reports whether there were any.
-func (p *pool) sweep() bool {
+func (p *pool) evict() bool {
 	for i := range p.idle {
 		idle := &p.idle[i]
 		if idle.stale {

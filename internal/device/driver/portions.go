@@ -19,33 +19,33 @@ const (
 // do runs p, in as many portions as it takes. Each finished portion leaves its
 // keys in a stable order, so a failure in a later one loses nothing, and another
 // Sorter that starts over gets the same result.
-func (c *call) do(ctx context.Context, p portion) error {
+func (e *execution) do(ctx context.Context, p portion) error {
 	if NothingToCompare(&p.Job) {
-		if err := c.checkTuning(&p); err != nil {
+		if err := e.checkTuning(&p); err != nil {
 			return err
 		}
 		p.keepOrder()
 		return nil
 	}
 	n := p.keys().Len()
-	err := c.whole(ctx, &p)
+	err := e.whole(ctx, &p)
 	tooLarge := errors.Is(err, job.ErrTooLarge) ||
-		errors.Is(err, device.ErrOutOfMemory) && c.tooMany > smallestDevice
+		errors.Is(err, device.ErrOutOfMemory) && e.tooMany > smallestDevice
 	switch layout := p.Layout; {
-	case !tooLarge || c.config.WholeOnly || n <= smallestPortion && len(layout.Segments) <= 2:
+	case !tooLarge || e.config.WholeOnly || n <= smallestPortion && len(layout.Segments) <= 2:
 		return err
 	case len(layout.Segments) > 0:
-		return c.halveSegments(ctx, p)
+		return e.halveSegments(ctx, p)
 	case layout.Length > 0 && n > layout.Length*layout.Stride:
-		return c.halveBlocks(ctx, p)
+		return e.halveBlocks(ctx, p)
 	case layout.Stride > 1:
-		return c.halveColumns(ctx, p)
+		return e.halveColumns(ctx, p)
 	}
 	p.Layout = job.Layout{}
 	if writesIndices(p.Op) {
-		return c.halveIndices(ctx, p)
+		return e.halveIndices(ctx, p)
 	}
-	return c.halveKeys(ctx, p)
+	return e.halveKeys(ctx, p)
 }
 
 // part returns the portion of keys [lo, hi), with those values.
@@ -62,7 +62,7 @@ func (p portion) part(lo, hi int, values job.Words) portion {
 }
 
 // halveSegments runs half of the segments at a time, and a lone one as flat keys.
-func (c *call) halveSegments(ctx context.Context, p portion) error {
+func (e *execution) halveSegments(ctx context.Context, p portion) error {
 	segments := p.Layout.Segments
 	first, last := segments[0], segments[len(segments)-1]
 	groups := [][]int{segments}
@@ -82,7 +82,7 @@ func (c *call) halveSegments(ctx context.Context, p portion) error {
 				part.Layout.Segments[i] -= lo
 			}
 		}
-		if err := c.do(ctx, part); err != nil {
+		if err := e.do(ctx, part); err != nil {
 			return err
 		}
 	}
@@ -95,12 +95,12 @@ func (c *call) halveSegments(ctx context.Context, p portion) error {
 
 // halveBlocks runs half of an axis's outer blocks at a time. A block is Stride
 // interleaved slices.
-func (c *call) halveBlocks(ctx context.Context, p portion) error {
+func (e *execution) halveBlocks(ctx context.Context, p portion) error {
 	keys := p.Layout.Length * p.Layout.Stride
 	values := p.outputs(p.Layout.Length) * p.Layout.Stride
 	for _, half := range halves(p.keys().Len() / keys) {
 		part := p.part(half.lo*keys, half.hi*keys, cut(p.Values, half.lo*values, half.hi*values))
-		if err := c.do(ctx, part); err != nil {
+		if err := e.do(ctx, part); err != nil {
 			return err
 		}
 	}
@@ -108,16 +108,16 @@ func (c *call) halveBlocks(ctx context.Context, p portion) error {
 }
 
 // halveColumns runs half of the slices of one block at a time, through a copy.
-func (c *call) halveColumns(ctx context.Context, p portion) error {
+func (e *execution) halveColumns(ctx context.Context, p portion) error {
 	for _, half := range halves(p.Layout.Stride) {
-		if err := c.doColumns(ctx, p, half.lo, half.hi-half.lo); err != nil {
+		if err := e.doColumns(ctx, p, half.lo, half.hi-half.lo); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *call) doColumns(ctx context.Context, p portion, first, count int) error {
+func (e *execution) doColumns(ctx context.Context, p portion, first, count int) error {
 	keys := grid{rows: p.Layout.Length, width: count, dstStep: count, srcAt: first, srcStep: p.Layout.Stride}
 	values := keys
 	values.rows = p.outputs(keys.rows)
@@ -133,7 +133,7 @@ func (c *call) doColumns(ctx context.Context, p portion, first, count int) error
 	if !writesIndices(p.Op) {
 		copyGrid(part.Values, p.Values, values)
 	}
-	if err := c.do(ctx, part); err != nil {
+	if err := e.do(ctx, part); err != nil {
 		return err
 	}
 	if !writesIndices(p.Op) {
@@ -144,7 +144,7 @@ func (c *call) doColumns(ctx context.Context, p portion, first, count int) error
 }
 
 // halveKeys sorts or splits each half in place, and joins them through scratch.
-func (c *call) halveKeys(ctx context.Context, p portion) error {
+func (e *execution) halveKeys(ctx context.Context, p portion) error {
 	n := p.keys().Len()
 	if p.spare == nil {
 		p.spare = &spare{n: n}
@@ -154,7 +154,7 @@ func (c *call) halveKeys(ctx context.Context, p portion) error {
 	for i, half := range halves(n) {
 		parts[i] = p.part(half.lo, half.hi, cut(p.Values, half.lo, half.hi))
 		parts[i].Offsets = make([]int, len(p.Offsets))
-		if err := c.do(ctx, parts[i]); err != nil {
+		if err := e.do(ctx, parts[i]); err != nil {
 			return err
 		}
 	}
@@ -197,7 +197,7 @@ func (s *spare) moves(p *portion) []move {
 
 // halveIndices merges the indices that each half gives. For OpTopK those are its
 // own first K, of which the merge keeps K.
-func (c *call) halveIndices(ctx context.Context, p portion) error {
+func (e *execution) halveIndices(ctx context.Context, p portion) error {
 	n := p.keys().Len()
 	ends := [3]int{0, p.outputs(n - n/2), p.outputs(n-n/2) + p.outputs(n/2)}
 	var s scratch
@@ -206,7 +206,7 @@ func (c *call) halveIndices(ctx context.Context, p portion) error {
 	for i, half := range halves(n) {
 		part := p.part(half.lo, half.hi, cut(indices, ends[i], ends[i+1]))
 		part.K = min(p.K, half.hi-half.lo)
-		if err := c.do(ctx, part); err != nil {
+		if err := e.do(ctx, part); err != nil {
 			return err
 		}
 	}

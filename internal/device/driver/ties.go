@@ -19,7 +19,7 @@ func NothingToCompare(j *job.Job) bool {
 
 // checkTuning refuses for a portion with nothing to compare the tunings that
 // its like would be refused with, so that a bad one shows on any input.
-func (c *call) checkTuning(p *portion) error {
+func (e *execution) checkTuning(p *portion) error {
 	shape := ShapeOf(&p.Job)
 	if comparedBits(p.Keys) == 0 {
 		shape.KeyWords, shape.Order = max(shape.KeyWords, 1), keybits.Order{}
@@ -36,7 +36,7 @@ func (c *call) checkTuning(p *portion) error {
 	if len(shape.Layout.Segments) > 0 {
 		shape.Layout.Segments = []int{0, 1}
 	}
-	_, err := plan.Build(shape, c.compiler.Info(), c.config.Tuning)
+	_, err := plan.Build(shape, e.compiler.Info(), e.config.Tuning)
 	if errors.Is(err, job.ErrTuning) {
 		return err
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/lanesort/lanesort/job"
 )
 
-// A call is the state of one Do, which holds the driver's lock.
-type call struct {
+// An execution is the state of one Do, which holds the driver's lock.
+type execution struct {
 	*Driver
 	// tooMany is the fewest bytes for which the device has run out of memory.
 	tooMany int64
@@ -27,35 +27,35 @@ type portion struct {
 func (p *portion) keys() job.Words { return p.Keys[0].Words }
 
 // whole runs p on the device in one piece. It writes all its results or none.
-func (c *call) whole(ctx context.Context, p *portion) error {
+func (e *execution) whole(ctx context.Context, p *portion) error {
 	shape := ShapeOf(&p.Job)
-	chosen, err := c.compiler.planWithin(ctx, shape, c.config.Tuning, c.pool.room())
+	chosen, err := e.compiler.planWithin(ctx, shape, e.config.Tuning, e.pool.room())
 	if err != nil {
 		return err
 	}
 	need := chosen.Bytes()
-	if need >= c.tooMany {
+	if need >= e.tooMany {
 		return fmt.Errorf("%w: %d keys need %d bytes", device.ErrOutOfMemory, shape.N, need)
 	}
-	err = c.execute(ctx, p, chosen, shape.KeyWords)
+	err = e.execute(ctx, p, chosen, shape.KeyWords)
 	if errors.Is(err, device.ErrOutOfMemory) {
-		c.tooMany = need
+		e.tooMany = need
 	}
 	return err
 }
 
-func (c *call) execute(ctx context.Context, p *portion, chosen *plan.Plan, keyWords int) (err error) {
+func (e *execution) execute(ctx context.Context, p *portion, chosen *plan.Plan, keyWords int) (err error) {
 	spans := spansFor(chosen)
-	if err := c.pool.lend(spans); err != nil {
+	if err := e.pool.lend(spans); err != nil {
 		return err
 	}
 	defer func() {
-		if c.config.FreshBuffers || errors.Is(err, device.ErrOutOfMemory) {
-			c.pool.free(spans)
+		if e.config.FreshBuffers || errors.Is(err, device.ErrOutOfMemory) {
+			e.pool.free(spans)
 		} else {
-			c.pool.keep(spans)
+			e.pool.keep(spans)
 		}
-		c.scheduleSweep()
+		e.scheduleEviction()
 	}()
 
 	var host hostWords
@@ -64,13 +64,13 @@ func (c *call) execute(ctx context.Context, p *portion, chosen *plan.Plan, keyWo
 		return err
 	}
 	uploads, downloads := host.transfers(p.Op, chosen, spans)
-	if err := c.dev.Upload(ctx, uploads...); err != nil {
+	if err := e.dev.Upload(ctx, uploads...); err != nil {
 		return err
 	}
-	if err := c.run(ctx, chosen.Steps, spans); err != nil {
+	if err := e.run(ctx, chosen.Steps, spans); err != nil {
 		return err
 	}
-	if err := c.dev.Download(ctx, downloads...); err != nil {
+	if err := e.dev.Download(ctx, downloads...); err != nil {
 		return err
 	}
 	host.raise(p)

@@ -17,7 +17,7 @@ type transfer struct {
 	chunks []chunk
 	parts  []part
 
-	// How many chunks have reached each stage of the pump.
+	// How many chunks have reached each stage of the transfer loop.
 	requested, copying, finished int
 
 	undo    undoLog // of a download, for all chunks but the last
@@ -54,7 +54,7 @@ func (d *Device) Upload(ctx context.Context, list ...device.Transfer) error {
 	if err := d.beginTransfer(&d.up, list); err != nil {
 		return err
 	}
-	return d.pump(ctx)
+	return d.transferLoop(ctx)
 }
 
 // Download copies words to the host: all of them or, on an error, none.
@@ -82,7 +82,7 @@ func (d *Device) Download(ctx context.Context, list ...device.Transfer) error {
 	}
 	t.undo = newUndoLog(undoable)
 
-	err := d.pump(ctx)
+	err := d.transferLoop(ctx)
 	t.copiers.stop()
 	if t.copying == len(t.chunks) {
 		return nil // every word has arrived, whatever became of the device since

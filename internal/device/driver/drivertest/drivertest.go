@@ -14,7 +14,7 @@ import (
 
 // Run runs the suite on dev, which it leaves open.
 func Run(t *testing.T, dev device.Device) {
-	b := &bench{dev: dev, kernels: map[string]device.Kernel{}}
+	b := &suite{dev: dev, kernels: map[string]device.Kernel{}}
 	for _, test := range []struct {
 		name string
 		run  func(*testing.T)
@@ -40,8 +40,8 @@ func Run(t *testing.T, dev device.Device) {
 // open returns a driver on s, until the test ends.
 func open(t *testing.T, s *spy, config driver.Config) *driver.Driver {
 	t.Helper()
-	// Drivers share the device and tests read the spy, so none sweeps unasked.
-	config.SweepPeriod = cmp.Or(config.SweepPeriod, 24*time.Hour)
+	// Drivers share the device and tests read the spy, so none evicts unasked.
+	config.EvictPeriod = cmp.Or(config.EvictPeriod, 24*time.Hour)
 	d, err := driver.New(s, config)
 	must(t, err)
 	t.Cleanup(func() { must(t, d.Close()) })
@@ -65,10 +65,10 @@ func mustSort(t *testing.T, d *driver.Driver, input *job.Job) {
 
 // brief reports whether to keep to a few kernels. A software adapter takes about a
 // second to compile each.
-func (b *bench) brief() bool { return testing.Short() || b.dev.Info().Software }
+func (b *suite) brief() bool { return testing.Short() || b.dev.Info().Software }
 
 // someCases returns all the Cases or, to be brief, those of the given names.
-func (b *bench) someCases(few ...string) []Case {
+func (b *suite) someCases(few ...string) []Case {
 	if b.brief() {
 		return Pick(few...)
 	}

@@ -20,7 +20,7 @@ func wantError(t *testing.T, what string, err, want error) {
 	}
 }
 
-func (b *bench) testWhole(t *testing.T) {
+func (b *suite) testWhole(t *testing.T) {
 	for _, c := range b.someCases("pairs", "wide columns") {
 		t.Run(c.Name, func(t *testing.T) {
 			s := b.spy()
@@ -32,7 +32,7 @@ func (b *bench) testWhole(t *testing.T) {
 	}
 }
 
-func (b *bench) testNothingToCompare(t *testing.T) {
+func (b *suite) testNothingToCompare(t *testing.T) {
 	keys := func(n, skip int) []job.Key {
 		return []job.Key{{Words: WordsFrom(32, n, distinct), SkipLow: skip}}
 	}
@@ -60,7 +60,7 @@ func (b *bench) testNothingToCompare(t *testing.T) {
 
 // testTuningRefusedOnAnyInput finds a tuning that suits narrow keys, and so New,
 // but not wide pairs.
-func (b *bench) testTuningRefusedOnAnyInput(t *testing.T) {
+func (b *suite) testTuningRefusedOnAnyInput(t *testing.T) {
 	input := Pick("wide float pairs")[0].Job(100)
 	input.Keys[0].Kind = job.Unsigned
 	tuning := job.Tuning{Algorithm: job.Merge, BlockSize: 64}
@@ -89,7 +89,7 @@ func bytesFor(t *testing.T, info device.Info, j *job.Job) int64 {
 	return p.Bytes()
 }
 
-func (b *bench) testPortions(t *testing.T) {
+func (b *suite) testPortions(t *testing.T) {
 	const n = 6000
 	for _, c := range b.someCases("pairs", "perm of segments") {
 		if c.Name == "no bits" {
@@ -117,7 +117,7 @@ func (b *bench) testPortions(t *testing.T) {
 	})
 }
 
-func (b *bench) testNoRoom(t *testing.T) {
+func (b *suite) testNoRoom(t *testing.T) {
 	input := Pick("pairs")[0].Job(24000)
 	for _, test := range []struct {
 		name     string
@@ -159,7 +159,7 @@ var mishaps = []mishap{
 
 // atEveryEvent calls try with a spy on which m happens at the first event, then
 // with one where it happens at the second, and so on until it does not happen.
-func (b *bench) atEveryEvent(t *testing.T, m mishap, try func(context.Context, *spy) error) {
+func (b *suite) atEveryEvent(t *testing.T, m mishap, try func(context.Context, *spy) error) {
 	t.Helper()
 	seen := map[string]bool{}
 	for target := 1; ; target++ {
@@ -188,7 +188,7 @@ func (b *bench) atEveryEvent(t *testing.T, m mishap, try func(context.Context, *
 	}
 }
 
-func (b *bench) testFailures(t *testing.T) {
+func (b *suite) testFailures(t *testing.T) {
 	cases := Pick("pairs", "middle axis", "perm of segments", "top 5", "splitters")
 	if b.brief() {
 		cases = cases[:1]
@@ -222,7 +222,7 @@ func (b *bench) testFailures(t *testing.T) {
 	}
 }
 
-func (b *bench) testLock(t *testing.T) {
+func (b *suite) testLock(t *testing.T) {
 	input := Pick("pairs")[0].Job(100)
 	s := b.spy()
 	entered, proceed := make(chan struct{}), make(chan struct{})

@@ -8,7 +8,7 @@ import (
 	"github.com/lanesort/lanesort/internal/device/driver"
 )
 
-func (b *bench) testReuse(t *testing.T) {
+func (b *suite) testReuse(t *testing.T) {
 	s := b.spy()
 	d := open(t, s, driver.Config{})
 	round := func() {
@@ -30,11 +30,11 @@ func (b *bench) testReuse(t *testing.T) {
 	}
 }
 
-func (b *bench) testGivesMemoryBack(t *testing.T) {
+func (b *suite) testGivesMemoryBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := b.spy()
-		d := open(t, s, driver.Config{SweepPeriod: time.Second})
-		// Taking the driver's lock before and after orders the read among the sweeps.
+		d := open(t, s, driver.Config{EvictPeriod: time.Second})
+		// Taking the driver's lock before and after orders the read among the evictions.
 		held := func() int64 {
 			synctest.Wait()
 			must(t, d.Wait(t.Context()))

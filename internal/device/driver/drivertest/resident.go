@@ -55,7 +55,7 @@ type arrangement struct {
 	indirect         bool
 }
 
-func (b *bench) testResident(t *testing.T) {
+func (b *suite) testResident(t *testing.T) {
 	const capacity = 700
 	all := []arrangement{
 		{name: "full", length: capacity, count: capacity},
@@ -115,7 +115,7 @@ func sortResident[K driver.Element](t *testing.T, d *driver.Driver, capacity, va
 	}
 }
 
-func (b *bench) testResidentAllocations(t *testing.T) {
+func (b *suite) testResidentAllocations(t *testing.T) {
 	s := b.spy()
 	d := open(t, s, driver.Config{})
 	r := newResident[uint32](t, d, 700, 1, lanesort.Bits(0, 24))
@@ -135,7 +135,7 @@ func (b *bench) testResidentAllocations(t *testing.T) {
 	}
 }
 
-func (b *bench) testResidentMisuse(t *testing.T) {
+func (b *suite) testResidentMisuse(t *testing.T) {
 	ctx := t.Context()
 	d, other := open(t, b.spy(), driver.Config{MaxDeviceBytes: 1 << 20}), open(t, b.spy(), driver.Config{})
 	r := newResident[uint32](t, d, 700, 1, lanesort.Bits(0, 24))
@@ -182,7 +182,7 @@ func (b *bench) testResidentMisuse(t *testing.T) {
 
 // testResidentFailures checks that making and using a Resident reports every
 // failure, and leaks nothing.
-func (b *bench) testResidentFailures(t *testing.T) {
+func (b *suite) testResidentFailures(t *testing.T) {
 	use := func(ctx context.Context, d *driver.Driver) error {
 		r, err := driver.NewSort[uint32](ctx, d, 700, 1, lanesort.Bits(0, 24))
 		if err != nil {

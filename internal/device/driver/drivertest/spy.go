@@ -8,17 +8,17 @@ import (
 	"github.com/lanesort/lanesort/internal/device"
 )
 
-// A bench is one device, shared by all the drivers of a suite so that each kernel
+// A suite is one device, shared by all the drivers of a suite so that each kernel
 // is compiled once.
-type bench struct {
+type suite struct {
 	dev     device.Device
 	kernels map[string]device.Kernel // by source
 }
 
-// A spy is one driver's view of a bench. It counts what the driver does, and can
+// A spy is one driver's view of a suite. It counts what the driver does, and can
 // make any of it fail.
 type spy struct {
-	*bench
+	*suite
 	info device.Info
 	// before, if not nil, is called ahead of each compilation, allocation,
 	// transfer and dispatch. If it returns an error, that fails in its place.
@@ -43,8 +43,8 @@ type sharedKernel struct{ device.Kernel }
 
 func (sharedKernel) Release() {}
 
-func (b *bench) spy() *spy {
-	return &spy{bench: b, info: b.dev.Info(), events: map[string]int{}, buffers: map[*spyBuffer]struct{}{}}
+func (b *suite) spy() *spy {
+	return &spy{suite: b, info: b.dev.Info(), events: map[string]int{}, buffers: map[*spyBuffer]struct{}{}}
 }
 
 // enter panics on a call that no device allows.

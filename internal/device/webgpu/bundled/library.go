@@ -19,18 +19,18 @@ type revision = capi.Revision[*byte, uint32, [6]uint32]
 // library implements capi.Runtime.
 type library struct {
 	revision
-	procs [len(capi.Symbols)]C.uintptr_t
+	procs []C.uintptr_t
 }
 
 // Load returns the linked runtime.
 func Load() (capi.Runtime, error) {
 	lib := &library{revision: revision{String: cString, WGSLSource: 6, UniformBinding: 1}}
-	for proc, symbol := range capi.Symbols {
+	for _, symbol := range capi.Symbols {
 		address := C.lanesort_lookup((*C.char)(unsafe.Pointer(cString(symbol))))
 		if address == nil {
 			return nil, fmt.Errorf("the bundled runtime lacks %s", symbol)
 		}
-		lib.procs[proc] = C.uintptr_t(uintptr(address))
+		lib.procs = append(lib.procs, C.uintptr_t(uintptr(address)))
 	}
 	return lib, nil
 }

@@ -1,91 +1,56 @@
 package capi
 
 // A Proc is a C function that both runtimes declare alike, and whose arguments
-// and result all fit integer registers.
+// and result all fit integer registers. It is an index into Symbols.
 type Proc int
 
-// Each is named as in C, less the prefix "wgpu".
-const (
-	AdapterGetInfo Proc = iota
-	AdapterGetLimits
-	AdapterRelease
-	BindGroupLayoutRelease
-	BindGroupRelease
-	BufferGetConstMappedRange
-	BufferGetMappedRange
-	BufferRelease
-	BufferUnmap
-	CommandBufferRelease
-	CommandEncoderBeginComputePass
-	CommandEncoderCopyBufferToBuffer
-	CommandEncoderFinish
-	CommandEncoderRelease
-	ComputePassEncoderDispatchWorkgroups
-	ComputePassEncoderDispatchWorkgroupsIndirect
-	ComputePassEncoderEnd
-	ComputePassEncoderRelease
-	ComputePassEncoderSetBindGroup
-	ComputePassEncoderSetPipeline
-	ComputePipelineRelease
-	CreateInstance
-	DeviceCreateBindGroup
-	DeviceCreateBindGroupLayout
-	DeviceCreateBuffer
-	DeviceCreateCommandEncoder
-	DeviceCreateComputePipeline
-	DeviceCreatePipelineLayout
-	DeviceCreateShaderModule
-	DeviceGetLimits
-	DeviceGetQueue
-	DevicePoll
-	DeviceRelease
-	InstanceEnumerateAdapters
-	PipelineLayoutRelease
-	QueueRelease
-	QueueSubmit
-	QueueWriteBuffer
-	ShaderModuleRelease
-)
-
 // Symbols holds the C name of each Proc.
-var Symbols = [...]string{
-	AdapterGetInfo:                               "wgpuAdapterGetInfo",
-	AdapterGetLimits:                             "wgpuAdapterGetLimits",
-	AdapterRelease:                               "wgpuAdapterRelease",
-	BindGroupLayoutRelease:                       "wgpuBindGroupLayoutRelease",
-	BindGroupRelease:                             "wgpuBindGroupRelease",
-	BufferGetConstMappedRange:                    "wgpuBufferGetConstMappedRange",
-	BufferGetMappedRange:                         "wgpuBufferGetMappedRange",
-	BufferRelease:                                "wgpuBufferRelease",
-	BufferUnmap:                                  "wgpuBufferUnmap",
-	CommandBufferRelease:                         "wgpuCommandBufferRelease",
-	CommandEncoderBeginComputePass:               "wgpuCommandEncoderBeginComputePass",
-	CommandEncoderCopyBufferToBuffer:             "wgpuCommandEncoderCopyBufferToBuffer",
-	CommandEncoderFinish:                         "wgpuCommandEncoderFinish",
-	CommandEncoderRelease:                        "wgpuCommandEncoderRelease",
-	ComputePassEncoderDispatchWorkgroups:         "wgpuComputePassEncoderDispatchWorkgroups",
-	ComputePassEncoderDispatchWorkgroupsIndirect: "wgpuComputePassEncoderDispatchWorkgroupsIndirect",
-	ComputePassEncoderEnd:                        "wgpuComputePassEncoderEnd",
-	ComputePassEncoderRelease:                    "wgpuComputePassEncoderRelease",
-	ComputePassEncoderSetBindGroup:               "wgpuComputePassEncoderSetBindGroup",
-	ComputePassEncoderSetPipeline:                "wgpuComputePassEncoderSetPipeline",
-	ComputePipelineRelease:                       "wgpuComputePipelineRelease",
-	CreateInstance:                               "wgpuCreateInstance",
-	DeviceCreateBindGroup:                        "wgpuDeviceCreateBindGroup",
-	DeviceCreateBindGroupLayout:                  "wgpuDeviceCreateBindGroupLayout",
-	DeviceCreateBuffer:                           "wgpuDeviceCreateBuffer",
-	DeviceCreateCommandEncoder:                   "wgpuDeviceCreateCommandEncoder",
-	DeviceCreateComputePipeline:                  "wgpuDeviceCreateComputePipeline",
-	DeviceCreatePipelineLayout:                   "wgpuDeviceCreatePipelineLayout",
-	DeviceCreateShaderModule:                     "wgpuDeviceCreateShaderModule",
-	DeviceGetLimits:                              "wgpuDeviceGetLimits",
-	DeviceGetQueue:                               "wgpuDeviceGetQueue",
-	DevicePoll:                                   "wgpuDevicePoll",
-	DeviceRelease:                                "wgpuDeviceRelease",
-	InstanceEnumerateAdapters:                    "wgpuInstanceEnumerateAdapters",
-	PipelineLayoutRelease:                        "wgpuPipelineLayoutRelease",
-	QueueRelease:                                 "wgpuQueueRelease",
-	QueueSubmit:                                  "wgpuQueueSubmit",
-	QueueWriteBuffer:                             "wgpuQueueWriteBuffer",
-	ShaderModuleRelease:                          "wgpuShaderModuleRelease",
+var Symbols []string
+
+func declare(name string) Proc {
+	Symbols = append(Symbols, "wgpu"+name)
+	return Proc(len(Symbols) - 1)
 }
+
+// Each is named as in C, less the prefix "wgpu".
+var (
+	AdapterGetInfo                               = declare("AdapterGetInfo")
+	AdapterGetLimits                             = declare("AdapterGetLimits")
+	AdapterRelease                               = declare("AdapterRelease")
+	BindGroupLayoutRelease                       = declare("BindGroupLayoutRelease")
+	BindGroupRelease                             = declare("BindGroupRelease")
+	BufferGetConstMappedRange                    = declare("BufferGetConstMappedRange")
+	BufferGetMappedRange                         = declare("BufferGetMappedRange")
+	BufferRelease                                = declare("BufferRelease")
+	BufferUnmap                                  = declare("BufferUnmap")
+	CommandBufferRelease                         = declare("CommandBufferRelease")
+	CommandEncoderBeginComputePass               = declare("CommandEncoderBeginComputePass")
+	CommandEncoderCopyBufferToBuffer             = declare("CommandEncoderCopyBufferToBuffer")
+	CommandEncoderFinish                         = declare("CommandEncoderFinish")
+	CommandEncoderRelease                        = declare("CommandEncoderRelease")
+	ComputePassEncoderDispatchWorkgroups         = declare("ComputePassEncoderDispatchWorkgroups")
+	ComputePassEncoderDispatchWorkgroupsIndirect = declare("ComputePassEncoderDispatchWorkgroupsIndirect")
+	ComputePassEncoderEnd                        = declare("ComputePassEncoderEnd")
+	ComputePassEncoderRelease                    = declare("ComputePassEncoderRelease")
+	ComputePassEncoderSetBindGroup               = declare("ComputePassEncoderSetBindGroup")
+	ComputePassEncoderSetPipeline                = declare("ComputePassEncoderSetPipeline")
+	ComputePipelineRelease                       = declare("ComputePipelineRelease")
+	CreateInstance                               = declare("CreateInstance")
+	DeviceCreateBindGroup                        = declare("DeviceCreateBindGroup")
+	DeviceCreateBindGroupLayout                  = declare("DeviceCreateBindGroupLayout")
+	DeviceCreateBuffer                           = declare("DeviceCreateBuffer")
+	DeviceCreateCommandEncoder                   = declare("DeviceCreateCommandEncoder")
+	DeviceCreateComputePipeline                  = declare("DeviceCreateComputePipeline")
+	DeviceCreatePipelineLayout                   = declare("DeviceCreatePipelineLayout")
+	DeviceCreateShaderModule                     = declare("DeviceCreateShaderModule")
+	DeviceGetLimits                              = declare("DeviceGetLimits")
+	DeviceGetQueue                               = declare("DeviceGetQueue")
+	DevicePoll                                   = declare("DevicePoll")
+	DeviceRelease                                = declare("DeviceRelease")
+	InstanceEnumerateAdapters                    = declare("InstanceEnumerateAdapters")
+	PipelineLayoutRelease                        = declare("PipelineLayoutRelease")
+	QueueRelease                                 = declare("QueueRelease")
+	QueueSubmit                                  = declare("QueueSubmit")
+	QueueWriteBuffer                             = declare("QueueWriteBuffer")
+	ShaderModuleRelease                          = declare("ShaderModuleRelease")
+)

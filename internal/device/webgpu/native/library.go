@@ -17,7 +17,7 @@ type revision = capi.Revision[stringView, uint64, [5]uint32]
 // library implements capi.Runtime.
 type library struct {
 	revision
-	procs      [len(capi.Symbols)]uintptr
+	procs      []uintptr
 	hasFeature uintptr
 
 	// These take a struct by value, which plain calls cannot pass.

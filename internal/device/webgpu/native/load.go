@@ -55,8 +55,8 @@ func load(path string) (*library, error) {
 	}
 
 	lib := &library{revision: revision{String: viewOf, WGSLSource: 2, UniformBinding: 2}}
-	for proc, symbol := range capi.Symbols {
-		lib.procs[proc] = find(symbol)
+	for _, symbol := range capi.Symbols {
+		lib.procs = append(lib.procs, find(symbol))
 	}
 	lib.hasFeature = find("wgpuAdapterHasFeature")
 	requestDevice, mapAsync, freeInfo := find("wgpuAdapterRequestDevice"), find("wgpuBufferMapAsync"), find("wgpuAdapterInfoFreeMembers")

@@ -9,10 +9,10 @@ import (
 	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
 )
 
-// pump takes every chunk through three stages: its staging buffer is requested,
+// transferLoop takes every chunk through three stages: its staging buffer is requested,
 // copied once it is mapped, and finished once it is copied. Several chunks are
 // under way at once, so the bus moves some while the cores copy others.
-func (d *Device) pump(ctx context.Context) (err error) {
+func (d *Device) transferLoop(ctx context.Context) (err error) {
 	t := &d.transfer
 	t.copiers.start(t.words)
 	for lastProgress := time.Now(); err == nil && t.finished < len(t.chunks); {
