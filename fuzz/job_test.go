@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/device/driver/drivertest"
 	"github.com/lanesort/lanesort/internal/draw"
+	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
 )
 
 // FuzzJob hands Sorters a Job as an outsider might build it, from the fuzzer's

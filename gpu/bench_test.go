@@ -8,6 +8,7 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/gpu"
+	"github.com/lanesort/lanesort/internal/sorttest"
 )
 
 // BenchmarkAuto sorts the same Go slice on the CPU, on the GPU and with Auto, in
@@ -58,21 +59,13 @@ func BenchmarkAuto(b *testing.B) {
 	for n := 100; n <= 100_000_000; n *= 10 {
 		b.Run(fmt.Sprintf("uint32/%d", n), func(b *testing.B) {
 			keys := make([]uint32, n)
-			compare(b, n, func() { fill(keys, func(x uint64) uint32 { return uint32(x) }) },
+			compare(b, n, func() { sorttest.Fill(keys, sorttest.Uniform, 1) },
 				func(s lanesort.Sorter) error { return lanesort.Keys(b.Context(), s, keys) })
 		})
 		b.Run(fmt.Sprintf("float64-perm/%d", n), func(b *testing.B) {
 			keys, perm := make([]float64, n), make([]uint32, n)
-			fill(keys, func(x uint64) float64 { return float64(int64(x)) })
+			sorttest.Fill(keys, sorttest.Normal, 1)
 			compare(b, n, func() {}, func(s lanesort.Sorter) error { return lanesort.Perm(b.Context(), s, keys, perm) })
 		})
 	}
-}
-
-func fill[K lanesort.Number](keys []K, from func(random uint64) K) {
-	inParallel(len(keys), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			keys[i] = from(mix(i))
-		}
-	})
 }

@@ -3,9 +3,9 @@ package gpu_test
 import (
 	"testing"
 
-	"github.com/lanesort/lanesort/internal/device/driver/drivertest"
 	"github.com/lanesort/lanesort/internal/device/webgpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
+	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
 )
 
 func TestDriver(t *testing.T) {

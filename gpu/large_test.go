@@ -11,16 +11,9 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/internal/workers"
 )
-
-// mix is SplitMix64's output function.
-func mix(i int) uint64 {
-	x := uint64(i+1) * 0x9E3779B97F4A7C15
-	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
-	x = (x ^ x>>27) * 0x94D049BB133111EB
-	return x ^ x>>31
-}
 
 func inParallel(n int, body func(lo, hi int)) {
 	workers.Default().AllRanges(n, 1<<18, body)
@@ -32,7 +25,7 @@ func fingerprint(keys []uint32) uint64 {
 	inParallel(len(keys), func(lo, hi int) {
 		var sum uint64
 		for _, key := range keys[lo:hi] {
-			sum += mix(int(key))
+			sum += sorttest.Mix(uint64(key))
 		}
 		total.Add(sum)
 	})
@@ -69,7 +62,7 @@ func TestMoreThanOneBinding(t *testing.T) {
 		t.Skipf("it takes %d MiB; run without -short, and past 512 MiB set LANESORT_HUGE=1", 8*n>>20)
 	}
 	// Below the compared bits lies the position, so only a stable sort ascends.
-	sortLarge(t, int(n), func(i int) uint32 { return uint32(mix(i))<<30 | uint32(i) }, lanesort.Bits(30, 32))
+	sortLarge(t, int(n), func(i int) uint32 { return uint32(sorttest.Mix(uint64(i)))<<30 | uint32(i) }, lanesort.Bits(30, 32))
 }
 
 func TestMoreThanTwoBillionKeys(t *testing.T) {
@@ -77,5 +70,5 @@ func TestMoreThanTwoBillionKeys(t *testing.T) {
 	if os.Getenv("LANESORT_HUGE") == "" || n > math.MaxInt {
 		t.Skip("it takes 24 GiB and a 64-bit machine; set LANESORT_HUGE=1")
 	}
-	sortLarge(t, int(n), func(i int) uint32 { return uint32(mix(i)) })
+	sortLarge(t, int(n), func(i int) uint32 { return uint32(sorttest.Mix(uint64(i))) })
 }

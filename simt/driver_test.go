@@ -3,7 +3,7 @@ package simt
 import (
 	"testing"
 
-	"github.com/lanesort/lanesort/internal/device/driver/drivertest"
+	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
 	"github.com/lanesort/lanesort/simt/internal/vm"
 )
 

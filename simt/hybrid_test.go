@@ -12,8 +12,8 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/driver"
-	"github.com/lanesort/lanesort/internal/device/driver/drivertest"
 	"github.com/lanesort/lanesort/internal/draw"
+	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
 )
 
 var hybridKeys = flag.Int("hybrid.keys", 2500, "the most keys in a case of TestHybridOnAnyTerrain")

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/cpu"
-	"github.com/lanesort/lanesort/internal/device/driver/drivertest"
+	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
 	"github.com/lanesort/lanesort/job"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/lanesort/lanesort/internal/device/driver/drivertest"
+	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
 	"github.com/lanesort/lanesort/job"
 	"github.com/lanesort/lanesort/simt"
 )

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/lanesort/lanesort/cpu"
-	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -119,13 +118,10 @@ func wordAt(w job.Words, i int) uint64 {
 
 // key returns a column in which half of the keys tie, some as NaNs or zeros.
 func (g generator) key(width int, kind job.KeyKind) job.Key {
-	sign := uint64(1) << (width - 1)
-	common := []uint64{0, sign, math.MaxUint64, sign - 1, keybits.Infinity[uint64]() >> (64 - width), 1}
-	return job.Key{Kind: kind, Words: WordsFrom(width, g.n, func(int) uint64 {
-		if g.IntN(2) == 0 {
-			return common[g.IntN(len(common))]
-		}
-		return g.Uint64()
+	format := sorttest.Format{Width: width, Float: kind == job.Float}
+	sources := [2]sorttest.Source{sorttest.Extremes.Source(format, g.n, g.Uint64()), sorttest.Uniform.Source(format, g.n, g.Uint64())}
+	return job.Key{Kind: kind, Words: WordsFrom(width, g.n, func(i int) uint64 {
+		return sources[g.IntN(2)](uint64(i))
 	})}
 }
 
@@ -139,7 +135,7 @@ func skipping(key job.Key, low, high int) job.Key {
 	return key
 }
 
-func distinct(i int) uint64 { return ^uint64(i) * 0x9E3779B97F4A7C15 }
+func distinct(i int) uint64 { return sorttest.Mix(uint64(i)) }
 
 func (g generator) sort(key job.Key, valueBits int) job.Job {
 	return job.Job{Op: job.OpSort, Keys: []job.Key{key}, Values: WordsFrom(valueBits, g.n, distinct)}
