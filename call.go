@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/lanesort/lanesort/internal/options"
 	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
 )
@@ -14,8 +15,9 @@ import (
 // A call is a Job being built. A Job escapes through Sorter.Do, so calls are
 // pooled to let a small sort allocate nothing.
 type call struct {
-	settings
+	options.Settings
 	sorter   Sorter
+	workers  *workers.Pool // nil until needed
 	job      Job
 	key      [1]Key
 	segments []int // holds offsets that were not as wide as int
@@ -48,42 +50,16 @@ func isNil(s Sorter) bool {
 	return s == nil || v.Kind() == reflect.Pointer && v.IsNil()
 }
 
-func (c *call) configure(n int, opts []Option) error {
-	for i := range opts {
-		if err := c.add(&opts[i]); err != nil {
-			return err
-		}
+func (c *call) configure(n int, opts []Option) (err error) {
+	if len(opts) == 0 {
+		return nil
 	}
-	c.job.LowMemory = c.has(optionLowMemory)
-	switch {
-	case c.job.LowMemory && c.job.Op != OpPerm:
-		return invalid("LowMemory is only for Perm, PermBy and Records")
-	case c.has(optionAxis) && c.axis.size != n:
-		return invalid("the shape has %d elements, but there are %d keys", c.axis.size, n)
-	case c.has(optionAxis) && c.axis.length > 0:
-		c.job.Layout = Layout{Length: c.axis.length, Stride: c.axis.stride}
-	case c.has(optionSegments):
-		c.job.Layout.Segments = c.segmentOffsets()
-		return c.job.Layout.Validate(n)
+	if err := options.Decode(&c.Settings, c.job.Op, opts); err != nil {
+		return err
 	}
-	return nil
-}
-
-func (c *call) segmentOffsets() []int {
-	narrow, wide := c.offsets.U32, c.offsets.U64
-	switch {
-	case len(narrow) > 0 && bitsOf[int]() == 32:
-		return viewAs[int](narrow)
-	case len(wide) > 0 && bitsOf[int]() == 64:
-		return viewAs[int](wide)
-	}
-	for _, offset := range narrow {
-		c.segments = append(c.segments, int(offset))
-	}
-	for _, offset := range wide {
-		c.segments = append(c.segments, int(offset))
-	}
-	return c.segments
+	c.job.LowMemory = c.Has(options.LowMemory)
+	c.job.Layout, err = c.Layout(n, &c.segments)
+	return err
 }
 
 // checkWrites refuses slices that the call will write, if they overlap each other
@@ -92,10 +68,7 @@ func checkWrites[A, B any](c *call, a []A, b []B) error {
 	if job.Overlap(a, b) {
 		return invalid("the keys overlap the values")
 	}
-	if !c.has(optionSegments) {
-		return nil
-	}
-	if offsets := c.offsets.Bytes(); job.Overlap(offsets, a) || job.Overlap(offsets, b) {
+	if offsets := c.Offsets(); job.Overlap(offsets, a) || job.Overlap(offsets, b) {
 		return invalid("the data overlaps the segment offsets")
 	}
 	return nil
@@ -106,7 +79,12 @@ func checkWrites[A, B any](c *call, a []A, b []B) error {
 func (c *call) run(ctx context.Context) error { return c.sorter.Do(ctx, &c.job) }
 
 // pool returns the workers for what the call does on the host.
-func (c *call) pool() *workers.Pool { return workers.Of(c.sorter) }
+func (c *call) pool() *workers.Pool {
+	if c.workers == nil {
+		c.workers = (*workers.Pool)(c.sorter.Info().Budget).OrDefault()
+	}
+	return c.workers
+}
 
 // borrow returns n elements of no particular value, which last until c ends.
 func borrow[T cmp.Ordered](c *call, n int) []T {
@@ -123,7 +101,7 @@ func (c *call) end() {
 		buffer.Release()
 	}
 	clear(c.borrowed)
-	c.settings, c.sorter, c.job, c.key[0] = settings{}, nil, Job{}, Key{}
-	c.segments, c.borrowed = c.segments[:0], c.borrowed[:0]
+	c.Settings, c.sorter, c.workers, c.job, c.key[0] = options.Settings{}, nil, nil, Job{}, Key{}
+	c.borrowed = c.borrowed[:0]
 	calls.Put(c)
 }

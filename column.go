@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/lanesort/lanesort/internal/options"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -115,8 +116,8 @@ func (c *call) prepare(col *Column, i int) error {
 		return invalid("column %d has %d rows, but %d marks of validity", i, n, len(col.valid))
 	case job.Overlap(perm, col.key.Words.Bytes()):
 		return invalid("column %d overlaps perm", i)
-	case col.text && c.has(optionBits):
-		return errBitsNeedUnsigned
+	case col.text && c.Has(options.Bits):
+		return options.ErrBitsNeedUnsigned
 	}
-	return c.order(&col.key, col.width)
+	return c.Order(&col.key, col.width)
 }

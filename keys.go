@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/options"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -78,11 +79,11 @@ func index[K cmp.Ordered, I Index](ctx context.Context, s Sorter, op Op, keys []
 // sortKeys completes the job with its one column of keys, and runs it.
 func sortKeys[K cmp.Ordered](ctx context.Context, c *call, keys []K) error {
 	if isString[K]() {
-		return c.runStrings(ctx, viewAs[string](keys), c.has(optionDescending))
+		return c.runStrings(ctx, viewAs[string](keys), c.Has(options.Descending))
 	}
 	setWords(&c.key[0].Words, keys)
 	c.key[0].Kind = kindOf[K]()
-	if err := c.order(&c.key[0], bitsOf[K]()); err != nil {
+	if err := c.Order(&c.key[0], bitsOf[K]()); err != nil {
 		return err
 	}
 	return c.run(ctx)

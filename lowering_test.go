@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -207,6 +208,42 @@ func TestGatherRepeatsAndSelects(t *testing.T) {
 	for i, index := range perm {
 		if dst[i] != src[index] {
 			t.Fatalf("dst[%d] is %q, want %q", i, dst[i], src[index])
+		}
+	}
+}
+
+// A crowd is a context that notes whether two goroutines were ever inside it at once.
+type crowd struct {
+	context.Context
+	inside atomic.Int32
+	met    atomic.Bool
+}
+
+func (c *crowd) Err() error {
+	if c.inside.Add(1) > 1 {
+		c.met.Store(true)
+	}
+	if !c.met.Load() {
+		time.Sleep(time.Millisecond)
+	}
+	c.inside.Add(-1)
+	return nil
+}
+
+func TestWrappedSorterKeepsItsWorkerBudget(t *testing.T) {
+	names := make([]string, 100_000)
+	for i := range names {
+		names[i] = strconv.Itoa(rand.Int())
+	}
+	for _, workers := range []int{1, 4} {
+		// The process's own budget is the opposite of the Sorter's.
+		old := runtime.GOMAXPROCS(5 - workers)
+		wrapped := struct{ lanesort.Sorter }{cpu.New(cpu.Config{Workers: workers})}
+		watched := &crowd{Context: ctx}
+		err := lanesort.Perm(watched, wrapped, names, make([]int, len(names)))
+		runtime.GOMAXPROCS(old)
+		if must(t, err); watched.met.Load() != (workers > 1) {
+			t.Errorf("with a budget of %d, several goroutines at once: %v", workers, watched.met.Load())
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/exp/constraints"
 
+	"github.com/lanesort/lanesort/internal/options"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -64,9 +65,6 @@ func MultisplitPairs[K Number, V any](ctx context.Context, s Sorter, keys []K, v
 		return nil, err
 	}
 	defer c.end()
-	if c.kind != 0 {
-		return nil, invalid("a multisplit takes no direction, bit range or layout")
-	}
 	if err := checkPairs(c, keys, values); err != nil {
 		return nil, err
 	}
@@ -95,7 +93,7 @@ func (b *Buckets[K]) check() (int, error) {
 	case b.rule != byBitField:
 		return b.count, nil
 	}
-	if err := checkBitRange(b.lo, b.hi, bitsOf[K]()); err != nil {
+	if err := options.CheckBitRange(b.lo, b.hi, bitsOf[K]()); err != nil {
 		return 0, err
 	}
 	if b.hi-b.lo > maxBucketBits {

@@ -8,13 +8,14 @@ import (
 	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/options"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
 // runStrings carries out the job, which lacks its keys, on the host.
 func (c *call) runStrings(ctx context.Context, keys []string, descending bool) error {
-	if c.has(optionBits) {
-		return errBitsNeedUnsigned
+	if c.Has(options.Bits) {
+		return options.ErrBitsNeedUnsigned
 	}
 	if err := c.checkOpen(ctx); err != nil {
 		return err

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/exp/constraints"
+
+	"github.com/lanesort/lanesort/internal/keybits"
 )
 
 // Number is a key that a device can sort.
@@ -18,7 +20,7 @@ type Index interface {
 	~int | ~int32 | ~int64 | ~uint32 | ~uint64
 }
 
-// A type switch cannot see through a named type, so isString and kindOf ask
+// A type switch cannot see through a named type, so isString asks
 // how K compares a chosen bit pattern.
 
 // isString reports whether K is a string type.
@@ -36,17 +38,7 @@ func isString[K cmp.Ordered]() bool {
 var somewhere byte
 
 // kindOf returns the kind of K, which must not be a string type.
-func kindOf[K cmp.Ordered]() KeyKind {
-	var zero K
-	ones := [2]uint64{^uint64(0), ^uint64(0)} // as wide as any K
-	switch probe := *(*K)(unsafe.Pointer(&ones)); {
-	case probe > zero:
-		return Unsigned
-	case probe < zero:
-		return Signed
-	}
-	return Float // all ones is a NaN
-}
+func kindOf[K cmp.Ordered]() KeyKind { return keybits.KindOf[K]() }
 
 // bitsOf returns the width of T.
 func bitsOf[T any]() int {

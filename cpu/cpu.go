@@ -22,21 +22,21 @@ type Config struct {
 // A Sorter sorts on the CPU. It keeps its scratch memory from one call to the
 // next, until the garbage collector finds it idle. It is safe for concurrent use.
 type Sorter struct {
-	owner
 	pool *workers.Pool
+	// device describes that many workers, so that Info need not allocate.
+	workers int
+	device  string
 
 	running sync.RWMutex // calls read, Close writes
 	closed  bool
 }
-
-type owner = workers.Owner
 
 var _ lanesort.Sorter = (*Sorter)(nil)
 
 // New returns a Sorter. It starts no goroutine and takes no memory until used.
 func New(config Config) *Sorter {
 	pool := workers.NewPool(config.Workers)
-	return &Sorter{owner: workers.Own(pool), pool: pool}
+	return &Sorter{pool: pool, workers: pool.Workers(), device: describe(pool.Workers())}
 }
 
 // Do implements [lanesort.Sorter].
@@ -61,8 +61,17 @@ func (s *Sorter) Do(ctx context.Context, job *lanesort.Job) error {
 // Info implements [lanesort.Sorter]. Device gives the architecture and the
 // number of workers.
 func (s *Sorter) Info() lanesort.Info {
-	return lanesort.Info{Backend: "cpu", Device: fmt.Sprintf("%s x%d", runtime.GOARCH, s.pool.Workers())}
+	if s == nil || s.pool == nil {
+		return lanesort.Info{Backend: "cpu"}
+	}
+	device := s.device
+	if workers := s.pool.Workers(); workers != s.workers {
+		device = describe(workers)
+	}
+	return lanesort.Info{Backend: "cpu", Device: device, Budget: (*lanesort.Budget)(s.pool)}
 }
+
+func describe(workers int) string { return fmt.Sprintf("%s x%d", runtime.GOARCH, workers) }
 
 // Close implements [lanesort.Sorter].
 func (s *Sorter) Close() error {

@@ -27,27 +27,6 @@ type Job struct {
 	Offsets []int
 }
 
-// Op is the kind of a [Job].
-type Op uint8
-
-const (
-	// OpSort sorts the keys in place. Values, if any, move with them.
-	OpSort Op = iota + 1
-	// OpPerm leaves the keys alone and fills Values with the indices that
-	// sort them. Indices are flat, but along an axis they are positions on it.
-	// An element outside every segment gets its own index.
-	OpPerm
-	// OpTopK writes only the first K of OpPerm's indices for each slice, so
-	// Values has the shape of the keys with the axis cut to K. It takes no
-	// segments.
-	OpTopK
-	// OpSplit groups the keys by bucket, in place, with any Values. A key's
-	// bucket is the number of Splitters that do not exceed it or, without
-	// Splitters, the value of its compared bits, of which there are at most 16.
-	// It takes neither a layout nor a direction.
-	OpSplit
-)
-
 // A Key is a column of keys and the order to put them in.
 type Key struct {
 	Words Words

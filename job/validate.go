@@ -2,8 +2,6 @@ package job
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"math"
 )
 
@@ -21,8 +19,12 @@ func (j *Job) Validate() error {
 	if j == nil {
 		return invalid("nil Job")
 	}
-	if j.Op < OpSort || j.Op > OpSplit {
-		return fmt.Errorf("lanesort: job with Op %d: %w", j.Op, errors.ErrUnsupported)
+	d := j.Op.Describe()
+	if d.Name == "" {
+		return j.Op.Unsupported()
+	}
+	if err := j.validateFields(&d); err != nil {
+		return err
 	}
 	n, err := j.validateKeys()
 	if err != nil {
@@ -31,20 +33,42 @@ func (j *Job) Validate() error {
 	if err := j.Layout.Validate(n); err != nil {
 		return err
 	}
-	if err := j.validateOp(n); err != nil {
+	if err := j.validateValues(&d, n); err != nil {
 		return err
 	}
-	return j.validateOverlap()
+	if d.Buckets {
+		if err := j.validateBuckets(); err != nil {
+			return err
+		}
+	}
+	return j.validateOverlap(&d)
+}
+
+// validateFields refuses fields that the operation does not take.
+func (j *Job) validateFields(d *Description) error {
+	switch {
+	case len(j.Keys) == 0:
+		return invalid("no key column")
+	case !d.Columns && len(j.Keys) > 1:
+		return invalid("%d key columns, but only OpPerm takes more than one", len(j.Keys))
+	case !d.K && j.K != 0:
+		return invalid("K is only for OpTopK")
+	case !d.Buckets && (j.Splitters.Len() > 0 || len(j.Offsets) > 0):
+		return invalid("Splitters and Offsets are only for OpSplit")
+	case !d.Order && (j.Keys[0].Descending || j.Keys[0].NaNLast):
+		return invalid("%s takes neither a direction nor a place for NaNs", d.Name)
+	case !d.Segments && len(j.Layout.Segments) > 0:
+		return invalid("%s takes no segments", d.Name)
+	case !d.Axis && j.Layout.Length != 0:
+		return invalid("%s takes no axis", d.Name)
+	case !d.LowMemory && j.LowMemory:
+		return invalid("%s takes no LowMemory", d.Name)
+	}
+	return nil
 }
 
 // validateKeys returns the number of keys in a column.
 func (j *Job) validateKeys() (n int, err error) {
-	if len(j.Keys) == 0 {
-		return 0, invalid("no key column")
-	}
-	if len(j.Keys) > 1 && j.Op != OpPerm {
-		return 0, invalid("%d key columns, but only OpPerm takes more than one", len(j.Keys))
-	}
 	for i := range j.Keys {
 		length, width, ok := j.Keys[i].Words.measure()
 		if !ok {
@@ -82,64 +106,38 @@ func (k *Key) validateOrder(width int) error {
 	return nil
 }
 
-// validateOp checks the fields whose meaning depends on Op.
-func (j *Job) validateOp(n int) error {
+func (j *Job) validateValues(d *Description, n int) error {
 	values, width, ok := j.Values.measure()
-	splitters, _, _ := j.Splitters.measure()
 	switch {
 	case !ok || width == 8 || width == 16:
 		return invalid("values must be all 32-bit or all 64-bit words")
-	case j.K != 0 && j.Op != OpTopK:
-		return invalid("K is only for OpTopK")
-	case j.LowMemory && j.Op != OpPerm:
-		return invalid("LowMemory is only for permutations")
-	case j.Op != OpSplit && (splitters > 0 || len(j.Offsets) > 0):
-		return invalid("Splitters and Offsets are only for OpSplit")
-	}
-	if j.Op == OpPerm || j.Op == OpTopK {
-		largest := uint64(math.MaxUint64)
-		if width == 32 {
-			largest = math.MaxUint32
-		}
-		return j.ValidateIndices(n, values, largest)
-	}
-	if values != 0 && values != n {
+	case d.Indices:
+		return j.ValidateIndices(n, values, math.MaxUint64>>(64-width))
+	case values != 0 && values != n:
 		return invalid("%d values for %d keys", values, n)
 	}
-	if j.Op == OpSplit {
-		return j.validateSplit()
-	}
 	return nil
 }
 
-// ValidateIndices checks that the result of OpPerm or OpTopK on n keys is count
-// indices, none above largest.
+// ValidateIndices is the part of [Job.Validate] that checks K and the room for
+// indices, for one who has n keys of another form, or count indices that stop
+// at largest.
 func (j *Job) ValidateIndices(n, count int, largest uint64) error {
-	l := j.Layout
-	want := n
-	if j.Op == OpTopK {
-		if len(l.Segments) > 0 {
-			return invalid("top-k takes no segments")
-		}
-		if j.K < 0 || j.K > l.Indices(n) {
-			return invalid("k is %d, outside 0 to %d", j.K, l.Indices(n))
-		}
-		want = j.K * l.Count(n)
+	indices := j.Layout.Indices(n)
+	if j.K < 0 || j.K > indices {
+		return invalid("k is %d, outside 0 to %d", j.K, indices)
 	}
-	if count != want {
+	if want := j.Op.Results(j.Layout, n, j.K); count != want {
 		return invalid("room for %d indices, but the result has %d", count, want)
 	}
-	if count > 0 && uint64(l.Indices(n)-1) > largest {
-		return invalid("the index type stops at %d, but indices reach %d", largest, l.Indices(n)-1)
+	if count > 0 && uint64(indices-1) > largest {
+		return invalid("the index type stops at %d, but indices reach %d", largest, indices-1)
 	}
 	return nil
 }
 
-func (j *Job) validateSplit() error {
+func (j *Job) validateBuckets() error {
 	key := &j.Keys[0]
-	if key.Descending || key.NaNLast || !j.Layout.Whole() {
-		return invalid("a multisplit takes neither a direction nor a layout")
-	}
 	buckets := len(j.Offsets) - 1
 	if buckets < 1 || buckets > MaxBuckets {
 		return invalid("%d buckets, outside 1 to %d", buckets, MaxBuckets)
@@ -203,10 +201,10 @@ func (k KeyKind) less(a, b uint64, width int) bool {
 
 // validateOverlap refuses memory that is written under one name and also used
 // under another.
-func (j *Job) validateOverlap() error {
+func (j *Job) validateOverlap(d *Description) error {
 	values, offsets := j.Values.Bytes(), bytesOf(j.Offsets)
 	bounds := bytesOf(j.Layout.Segments)
-	if j.Op == OpSplit {
+	if d.Buckets {
 		bounds = j.Splitters.Bytes()
 	}
 	for i := range j.Keys {
@@ -214,7 +212,7 @@ func (j *Job) validateOverlap() error {
 		if Overlap(keys, values) {
 			return invalid("the keys overlap the values or indices")
 		}
-		if (j.Op == OpSort || j.Op == OpSplit) && (Overlap(keys, bounds) || Overlap(keys, offsets)) {
+		if !d.Indices && (Overlap(keys, bounds) || Overlap(keys, offsets)) {
 			return invalid("the keys overlap the offsets or splitters")
 		}
 	}

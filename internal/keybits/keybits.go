@@ -3,6 +3,7 @@
 package keybits
 
 import (
+	"cmp"
 	"unsafe"
 
 	"github.com/lanesort/lanesort/job"
@@ -23,6 +24,20 @@ type Order struct {
 // OrderOf returns the order of a valid key.
 func OrderOf(k job.Key) Order {
 	return Order{k.Kind, k.Descending, k.NaNLast, uint8(k.SkipLow), uint8(k.SkipHigh)}
+}
+
+// KindOf returns the kind of K, which must not be a string type. A type switch
+// cannot see through a named type, so it asks how K compares a chosen bit pattern.
+func KindOf[K cmp.Ordered]() job.KeyKind {
+	var zero K
+	ones := [2]uint64{^uint64(0), ^uint64(0)} // as wide as any K
+	switch probe := *(*K)(unsafe.Pointer(&ones)); {
+	case probe > zero:
+		return job.Unsigned
+	case probe < zero:
+		return job.Signed
+	}
+	return job.Float // all ones is a NaN
 }
 
 // Width returns the number of bits in W.

@@ -1,12 +1,12 @@
 package driver
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/options"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -27,26 +27,16 @@ func ResidentShape[K Element](capacity, valueWords int, opts []lanesort.Option) 
 	if capacity < 1 {
 		return plan.Shape{}, fmt.Errorf("%w: a capacity of %d; it must be at least 1", job.ErrInvalid, capacity)
 	}
-	// Options are opaque, so the front end is asked to lower a sample with them.
-	var sample orderRecorder
-	if err := lanesort.Keys(context.Background(), &sample, make([]K, 2), opts...); err != nil {
-		return plan.Shape{}, fmt.Errorf("a Plan takes Descending, NaNLast and Bits only; tried on 2 keys: %w", err)
+	var settings options.Settings
+	if err := options.Decode(&settings, job.OpSort, opts); err != nil {
+		return plan.Shape{}, err
 	}
-	return plan.Shape{
-		Op: job.OpSort, N: capacity, KeyWords: WordsIn[K](), Order: sample.order, ValueWords: valueWords,
-	}, nil
-}
-
-// An orderRecorder is a Sorter that only notes the order that a job asks for.
-type orderRecorder struct{ order keybits.Order }
-
-func (r *orderRecorder) Do(_ context.Context, j *job.Job) error {
-	if len(j.Layout.Segments) > 0 || j.Layout.Length > 0 {
-		return fmt.Errorf("%w: Segments or Axis", job.ErrInvalid)
+	if settings.Has(options.Segments | options.Axis) {
+		return plan.Shape{}, fmt.Errorf("%w: a Plan takes neither Segments nor Axis", job.ErrInvalid)
 	}
-	r.order = keybits.OrderOf(j.Keys[0])
-	return nil
+	key := job.Key{Kind: keybits.KindOf[K]()}
+	if err := settings.Order(&key, 32*WordsIn[K]()); err != nil {
+		return plan.Shape{}, err
+	}
+	return plan.Shape{Op: job.OpSort, N: capacity, KeyWords: WordsIn[K](), Order: keybits.OrderOf(key), ValueWords: valueWords}, nil
 }
-
-func (*orderRecorder) Info() lanesort.Info { return lanesort.Info{} }
-func (*orderRecorder) Close() error        { return nil }
