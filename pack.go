@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/lanesort/lanesort/internal/host"
-	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -139,7 +139,7 @@ func (c *Column) spread(lo, hi int) spread {
 	s := emptySpread
 	for ; lo < hi; lo += packRows {
 		ranks := buffer[:min(packRows, hi-lo)]
-		c.rank(ranks, lo)
+		words.OrderedBits(ranks, &c.key, lo)
 		for i, rank := range ranks {
 			if c.valid == nil || c.valid[lo+i] {
 				s = s.with(spread{rank, rank, rank, rank})
@@ -147,21 +147,6 @@ func (c *Column) spread(lo, hi int) spread {
 		}
 	}
 	return s
-}
-
-// rank fills ranks from the keys of the rows from start on.
-func (c *Column) rank(ranks []uint64, start int) {
-	o := keybits.OrderOf(c.key)
-	switch words := &c.key.Words; words.Bits() {
-	case 8:
-		host.WideOrderedBits(ranks, words.U8[start:], o)
-	case 16:
-		host.WideOrderedBits(ranks, words.U16[start:], o)
-	case 32:
-		host.WideOrderedBits(ranks, words.U32[start:], o)
-	default:
-		host.WideOrderedBits(ranks, words.U64[start:], o)
-	}
 }
 
 // read fills values with the field of the rows from start on.
@@ -175,7 +160,7 @@ func (f *field) read(values []uint64, start int) {
 		}
 		return
 	}
-	f.col.rank(values, start)
+	words.OrderedBits(values, &f.col.key, start)
 	for i, rank := range values {
 		values[i] = (rank - f.least) >> (f.shift & 63)
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"sync"
 
-	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/host/numeric"
+	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -150,17 +150,7 @@ func (t table[V]) rankOrder() keybits.Order {
 
 // rank fills ranks from the first column of the rows with those indices.
 func (t table[V]) rank(ranks []uint64, indices []V) {
-	o := keybits.OrderOf(t.columns[0])
-	switch words := &t.columns[0].Words; words.Bits() {
-	case 8:
-		host.WideOrderedBitsAt(ranks, words.U8[t.base:], indices, t.stride, o)
-	case 16:
-		host.WideOrderedBitsAt(ranks, words.U16[t.base:], indices, t.stride, o)
-	case 32:
-		host.WideOrderedBitsAt(ranks, words.U32[t.base:], indices, t.stride, o)
-	default:
-		host.WideOrderedBitsAt(ranks, words.U64[t.base:], indices, t.stride, o)
-	}
+	words.OrderedBitsAt(ranks, &t.columns[0], indices, t.base, t.stride)
 }
 
 // compare orders two rows by their columns, and then by index.

@@ -1,7 +1,8 @@
 package cpu
 
 import (
-	"github.com/lanesort/lanesort/internal/host"
+	"github.com/lanesort/lanesort/internal/host/compare"
+	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -16,7 +17,7 @@ func (t *task[W, V]) splitByBits(c crew) error {
 		t.job.Offsets[bucket] = start
 		rest := t.keys[start:]
 		// Galloping keeps many short buckets cheap.
-		start += host.Gallop(len(rest), func(i int) bool { return int(keybits.OrderedBits(t.order, rest[i])) > bucket })
+		start += compare.Gallop(len(rest), func(i int) bool { return int(keybits.OrderedBits(t.order, rest[i])) > bucket })
 	}
 	return nil
 }
@@ -24,7 +25,7 @@ func (t *task[W, V]) splitByBits(c crew) error {
 func (t *task[W, V]) splitByBounds(c crew, splitters []W) error {
 	keys, values, order := t.keys, t.values, t.order
 	bounds := make([]uint64, len(splitters))
-	host.WideOrderedBits(bounds, splitters, order)
+	words.OrderedBitsOf(bounds, splitters, order)
 	table := newSearchTable(bounds)
 
 	memo := workers.Borrow[uint16](c.pool, len(keys))
@@ -39,7 +40,7 @@ func (t *task[W, V]) splitByBounds(c crew, splitters []W) error {
 		offsets: t.job.Offsets,
 		memo:    memo.Words,
 		classify: func(start int, buckets []uint16, ranks []uint64) {
-			host.WideOrderedBits(ranks, keys[start:], order)
+			words.OrderedBitsOf(ranks, keys[start:], order)
 			table.search(buckets, ranks)
 		},
 		move: func(start int, places []int) {

@@ -3,8 +3,9 @@ package host
 import (
 	"math/bits"
 	"slices"
-	"sort"
 	"unsafe"
+
+	"github.com/lanesort/lanesort/internal/host/compare"
 )
 
 // A Comparison orders elements through one of its two functions. Each returns a
@@ -17,15 +18,15 @@ type Comparison[E any] struct {
 	Pointers func(a, b *E) int
 }
 
-// compare takes the functions as parameters because that lets it be inlined.
-func compare[E any](values func(a, b E) int, pointers func(a, b *E) int, a, b *E) int {
+// call takes the functions as parameters because that lets it be inlined.
+func call[E any](values func(a, b E) int, pointers func(a, b *E) int, a, b *E) int {
 	if values != nil {
 		return values(*a, *b)
 	}
 	return pointers(a, b)
 }
 
-func (c Comparison[E]) less(a, b *E) bool { return compare(c.Values, c.Pointers, a, b) < 0 }
+func (c Comparison[E]) less(a, b *E) bool { return call(c.Values, c.Pointers, a, b) < 0 }
 
 // insertionLimit is the most elements that are sorted by insertion.
 const insertionLimit = 16
@@ -44,7 +45,7 @@ func (c Comparison[E]) Sort(x []E) {
 func (c Comparison[E]) leadingRun(x []E) int {
 	falling := c.less(&x[1], &x[0])
 	n := 2
-	for n < len(x) && compare(c.Values, c.Pointers, &x[n], &x[n-1]) < 0 == falling {
+	for n < len(x) && call(c.Values, c.Pointers, &x[n], &x[n-1]) < 0 == falling {
 		n++
 	}
 	if falling {
@@ -57,7 +58,7 @@ func (c Comparison[E]) leadingRun(x []E) int {
 // at each comparison.
 func (c Comparison[E]) insert(x []E, sorted int) {
 	for i := sorted; i < len(x); i++ {
-		for j := i; j > 0 && compare(c.Values, c.Pointers, &x[j], &x[j-1]) < 0; j-- {
+		for j := i; j > 0 && call(c.Values, c.Pointers, &x[j], &x[j-1]) < 0; j-- {
 			x[j], x[j-1] = x[j-1], x[j]
 		}
 	}
@@ -119,10 +120,10 @@ func (c Comparison[E]) merge(dst, src []E, a, b span) {
 		switch {
 		case len(dst) < gallopStreak || a.size() == 0 || b.size() == 0:
 		case onlyA:
-			streak = Gallop(a.size(), func(i int) bool { return c.less(&src[b.lo], &src[a.lo+i]) })
+			streak = compare.Gallop(a.size(), func(i int) bool { return c.less(&src[b.lo], &src[a.lo+i]) })
 			a.lo += copy(dst[:streak], src[a.lo:])
 		case onlyB:
-			streak = Gallop(b.size(), func(i int) bool { return !c.less(&src[b.lo+i], &src[a.lo]) })
+			streak = compare.Gallop(b.size(), func(i int) bool { return !c.less(&src[b.lo+i], &src[a.lo]) })
 			b.lo += copy(dst[:streak], src[b.lo:])
 		}
 		dst = dst[streak:]
@@ -141,11 +142,11 @@ func (c Comparison[E]) mergeEnds(dst, src []E, a, b span, steps int) (restA, res
 	from, front, back := &src[0], &dst[0], &dst[len(dst)-1]
 	for i := range steps {
 		// Each mask is all ones if b's element is the smaller.
-		mask := compare(c.Values, c.Pointers, offset(from, firstB), offset(from, firstA)) >> (bits.UintSize - 1)
+		mask := call(c.Values, c.Pointers, offset(from, firstB), offset(from, firstA)) >> (bits.UintSize - 1)
 		*offset(front, i) = *offset(from, firstA+(firstB-firstA)&mask)
 		firstA, firstB = firstA+1+mask, firstB-mask
 
-		mask = compare(c.Values, c.Pointers, offset(from, lastB), offset(from, lastA)) >> (bits.UintSize - 1)
+		mask = call(c.Values, c.Pointers, offset(from, lastB), offset(from, lastA)) >> (bits.UintSize - 1)
 		*offset(back, -i) = *offset(from, lastB+(lastA-lastB)&mask)
 		lastA, lastB = lastA+mask, lastB-1-mask
 	}
@@ -154,14 +155,4 @@ func (c Comparison[E]) mergeEnds(dst, src []E, a, b span, steps int) (restA, res
 
 func offset[E any](p *E, elements int) *E {
 	return (*E)(unsafe.Add(unsafe.Pointer(p), elements*int(unsafe.Sizeof(*p))))
-}
-
-// Gallop returns the first index in [0, n) for which past is true, or n, in
-// time logarithmic in that index.
-func Gallop(n int, past func(i int) bool) int {
-	lo, hi := 0, 0
-	for hi < n && !past(hi) {
-		lo, hi = hi+1, hi+min(hi+1, n-hi)
-	}
-	return lo + sort.Search(hi-lo, func(i int) bool { return past(lo + i) })
 }

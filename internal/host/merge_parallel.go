@@ -2,8 +2,8 @@ package host
 
 import (
 	"math/bits"
-	"sort"
 
+	"github.com/lanesort/lanesort/internal/host/compare"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -46,7 +46,7 @@ func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
 			a, b := span{start(first), start(first + width)}, span{start(first + width), start(first + 2*width)}
 			for i := first; i < first+2*width; i++ {
 				n := start(i+1) - start(i)
-				fromA := c.mergePath(src[a.lo:a.hi], src[b.lo:b.hi], n)
+				fromA := compare.MergePath(n, a.size(), b.size(), func(j, i int) bool { return c.less(&src[b.lo+j], &src[a.lo+i]) })
 				pieces[i].a, pieces[i].b = span{a.lo, a.lo + fromA}, span{b.lo, b.lo + n - fromA}
 				a.lo, b.lo = pieces[i].a.hi, pieces[i].b.hi
 			}
@@ -54,13 +54,4 @@ func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
 		pool.All(parts, func(i int) { c.merge(dst[start(i):start(i+1)], src, pieces[i].a, pieces[i].b) })
 		src, dst = dst, src
 	}
-}
-
-// mergePath returns how many of the first n elements of the merge come from a.
-// The answer is in range whatever the comparison says.
-func (c Comparison[E]) mergePath(a, b []E, n int) int {
-	least, most := max(0, n-len(b)), min(n, len(a))
-	return least + sort.Search(most-least, func(i int) bool {
-		return c.less(&b[n-least-i-1], &a[least+i])
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lanesort/lanesort/internal/host/compare"
 	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -40,7 +41,7 @@ func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r row
 	for end := 0; end < n; {
 		end = min(end+grain, n)
 		rest, last := r.keys[end:], r.keys[end-1]
-		end += Gallop(len(rest), func(i int) bool { return rest[i] != last })
+		end += compare.Gallop(len(rest), func(i int) bool { return rest[i] != last })
 		ends = append(ends, end)
 	}
 	done := p

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/lanesort/lanesort/internal/host/compare"
 )
 
 // This file has the inputs on which a comparison or two for each string beats
@@ -43,10 +45,10 @@ func settleStrings(ctx context.Context, x []string, descending bool) bool {
 		}
 		// Either x[i] belongs further left, or x[i-1] further right, or both.
 		small, large := x[i], x[i-1]
-		left := i - 1 - Gallop(i-1, func(j int) bool { return !before(small, x[i-2-j], descending) })
+		left := i - 1 - compare.Gallop(i-1, func(j int) bool { return !before(small, x[i-2-j], descending) })
 		copy(x[left+1:i], x[left:])
 		x[left] = small
-		right := i + Gallop(n-i-1, func(j int) bool { return !before(x[i+1+j], large, descending) })
+		right := i + compare.Gallop(n-i-1, func(j int) bool { return !before(x[i+1+j], large, descending) })
 		copy(x[i:right], x[i+1:])
 		x[right] = large
 		i--

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
@@ -18,13 +19,11 @@ func comparedBits(columns []job.Key) (total int) {
 	return total
 }
 
-func writesIndices(op job.Op) bool { return op == job.OpPerm || op == job.OpTopK }
-
 // ShapeOf returns the shape in which a device sees a valid job that has keys.
 //
 // Keys of 8 and 16 bits become unsigned words whose high bits are skipped, so
 // they keep their few digits. Several columns become one key that holds their
-// ranks side by side.
+// ordered bits side by side.
 func ShapeOf(j *job.Job) plan.Shape {
 	key := &j.Keys[0]
 	width := key.Words.Bits()
@@ -33,7 +32,7 @@ func ShapeOf(j *job.Job) plan.Shape {
 		ValueWords: j.Values.Bits() / 32, Layout: j.Layout, K: j.K,
 		LowMemory: j.LowMemory, Splitters: j.Splitters.Len(),
 	}
-	if writesIndices(j.Op) {
+	if j.Op.Describe().Indices {
 		shape.ValueWords, shape.KeysExpendable = 1, true // the caller's keys are not read back
 	}
 	switch {
@@ -62,11 +61,11 @@ func signFlip(key *job.Key) uint64 {
 // recode returns the body of a loop that sets dst[i] to src[i]^flip + add.
 func recode(dst, src job.Words, flip uint64, add int) func(block []uint64, at int) {
 	return func(block []uint64, at int) {
-		load(block, src, at)
+		words.Load(block, src, at)
 		for i := range block {
 			block[i] = block[i] ^ flip + uint64(add)
 		}
-		store(dst, at, block)
+		words.Store(dst, at, block)
 	}
 }
 
@@ -79,7 +78,7 @@ func widen(ctx context.Context, s *scratch, keys job.Words, like *job.Key) ([]ui
 	return wide.U32, forBlocks(ctx, keys.Len(), recode(wide, keys, signFlip(like), 0))
 }
 
-// pack returns a key of keyWords words for each row, with the rank of the last
+// pack returns a key of keyWords words for each row, with the ordered bits of the last
 // column in the lowest bits.
 func pack(ctx context.Context, s *scratch, columns []job.Key, keyWords int) ([]uint32, error) {
 	n := columns[0].Words.Len()
@@ -92,8 +91,7 @@ func pack(ctx context.Context, s *scratch, columns []job.Key, keyWords int) ([]u
 		clear(rows)
 		position := 0
 		for c := len(columns) - 1; c >= 0; c-- {
-			load(block, columns[c].Words, at)
-			rank(block, &columns[c])
+			words.OrderedBits(block, &columns[c], at)
 			end := position + comparedBits(columns[c:c+1])
 			for from := 0; position < end; {
 				word, shift := position/32, position%32

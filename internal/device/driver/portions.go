@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/host/join"
+	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -42,7 +44,7 @@ func (e *execution) do(ctx context.Context, p portion) error {
 		return e.halveColumns(ctx, p)
 	}
 	p.Layout = job.Layout{}
-	if writesIndices(p.Op) {
+	if p.Op.Describe().Indices {
 		return e.halveIndices(ctx, p)
 	}
 	return e.halveKeys(ctx, p)
@@ -52,7 +54,7 @@ func (e *execution) do(ctx context.Context, p portion) error {
 func (p portion) part(lo, hi int, values job.Words) portion {
 	p.Keys = slices.Clone(p.Keys)
 	for i := range p.Keys {
-		p.Keys[i].Words = cut(p.Keys[i].Words, lo, hi)
+		p.Keys[i].Words = words.Cut(p.Keys[i].Words, lo, hi)
 	}
 	p.Values = values
 	if p.Layout.Length == 0 {
@@ -73,7 +75,7 @@ func (e *execution) halveSegments(ctx context.Context, p portion) error {
 	}
 	for _, group := range groups {
 		lo, hi := group[0], group[len(group)-1]
-		part := p.part(lo, hi, cut(p.Values, lo, hi))
+		part := p.part(lo, hi, words.Cut(p.Values, lo, hi))
 		part.Layout.Segments = nil
 		if len(group) > 2 {
 			// Empty segments are dropped, or a long run of them would never halve.
@@ -87,7 +89,7 @@ func (e *execution) halveSegments(ctx context.Context, p portion) error {
 		}
 	}
 	for _, outside := range [][2]int{{0, first}, {last, p.keys().Len()}} {
-		part := p.part(outside[0], outside[1], cut(p.Values, outside[0], outside[1]))
+		part := p.part(outside[0], outside[1], words.Cut(p.Values, outside[0], outside[1]))
 		part.keepOrder()
 	}
 	return nil
@@ -99,7 +101,7 @@ func (e *execution) halveBlocks(ctx context.Context, p portion) error {
 	keys := p.Layout.Length * p.Layout.Stride
 	values := p.outputs(p.Layout.Length) * p.Layout.Stride
 	for _, half := range halves(p.keys().Len() / keys) {
-		part := p.part(half.lo*keys, half.hi*keys, cut(p.Values, half.lo*values, half.hi*values))
+		part := p.part(half.lo*keys, half.hi*keys, words.Cut(p.Values, half.lo*values, half.hi*values))
 		if err := e.do(ctx, part); err != nil {
 			return err
 		}
@@ -130,13 +132,13 @@ func (e *execution) doColumns(ctx context.Context, p portion, first, count int) 
 		part.Keys[i].Words = s.words(column.Words.Bits(), keys.rows*count)
 		copyGrid(part.Keys[i].Words, column.Words, keys)
 	}
-	if !writesIndices(p.Op) {
+	if !p.Op.Describe().Indices {
 		copyGrid(part.Values, p.Values, values)
 	}
 	if err := e.do(ctx, part); err != nil {
 		return err
 	}
-	if !writesIndices(p.Op) {
+	if !p.Op.Describe().Indices {
 		copyGrid(p.keys(), part.keys(), keys.reversed())
 	}
 	copyGrid(p.Values, part.Values, values.reversed())
@@ -152,7 +154,7 @@ func (e *execution) halveKeys(ctx context.Context, p portion) error {
 	}
 	var parts [2]portion
 	for i, half := range halves(n) {
-		parts[i] = p.part(half.lo, half.hi, cut(p.Values, half.lo, half.hi))
+		parts[i] = p.part(half.lo, half.hi, words.Cut(p.Values, half.lo, half.hi))
 		parts[i].Offsets = make([]int, len(p.Offsets))
 		if err := e.do(ctx, parts[i]); err != nil {
 			return err
@@ -160,16 +162,16 @@ func (e *execution) halveKeys(ctx context.Context, p portion) error {
 	}
 	moves := p.spare.moves(&p)
 	var err error
-	if p.Op == job.OpSplit {
-		err = joinBuckets(ctx, moves, p.Offsets, parts[0].Offsets, parts[1].Offsets)
+	if p.Op.Describe().Buckets {
+		err = join.Buckets(ctx, moves, p.Offsets, parts[0].Offsets, parts[1].Offsets)
 	} else {
-		err = merge(ctx, moves, runs{columns: p.Keys, middle: parts[0].keys().Len(), end: n})
+		err = join.Merge(ctx, moves, join.Runs{Columns: p.Keys, Middle: parts[0].keys().Len(), End: n})
 	}
 	if err != nil {
 		return err
 	}
 	for _, m := range moves {
-		copyAll(m.src, m.dst)
+		copyAll(m.Src, m.Dst)
 	}
 	return nil
 }
@@ -183,14 +185,14 @@ type spare struct {
 }
 
 // moves returns the moves from p to the spare.
-func (s *spare) moves(p *portion) []move {
+func (s *spare) moves(p *portion) []join.Move {
 	if s.keys.Len() == 0 {
 		s.keys, s.values = s.words(p.keys().Bits(), s.n), s.words(p.Values.Bits(), s.n)
 	}
 	n := p.keys().Len()
-	moves := []move{{cut(s.keys, 0, n), p.keys()}}
+	moves := []join.Move{{Dst: words.Cut(s.keys, 0, n), Src: p.keys()}}
 	if p.Values.Len() > 0 {
-		moves = append(moves, move{cut(s.values, 0, n), p.Values})
+		moves = append(moves, join.Move{Dst: words.Cut(s.values, 0, n), Src: p.Values})
 	}
 	return moves
 }
@@ -204,14 +206,14 @@ func (e *execution) halveIndices(ctx context.Context, p portion) error {
 	defer s.release()
 	indices := s.words(p.Values.Bits(), ends[2])
 	for i, half := range halves(n) {
-		part := p.part(half.lo, half.hi, cut(indices, ends[i], ends[i+1]))
+		part := p.part(half.lo, half.hi, words.Cut(indices, ends[i], ends[i+1]))
 		part.K = min(p.K, half.hi-half.lo)
 		if err := e.do(ctx, part); err != nil {
 			return err
 		}
 	}
-	return merge(ctx, []move{{p.Values, indices}},
-		runs{columns: p.Keys, indices: indices, base: p.base, middle: ends[1], end: ends[2]})
+	return join.Merge(ctx, []join.Move{{Dst: p.Values, Src: indices}},
+		join.Runs{Columns: p.Keys, Indices: indices, Base: p.base, Middle: ends[1], End: ends[2]})
 }
 
 type interval struct{ lo, hi int }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/job"
 )
@@ -14,7 +15,7 @@ func NothingToCompare(j *job.Job) bool {
 	segments := j.Layout.Segments
 	return comparedBits(j.Keys) == 0 ||
 		len(segments) > 0 && segments[0] == segments[len(segments)-1] ||
-		j.Op == job.OpTopK && j.K == 0
+		j.Op.Describe().K && j.K == 0
 }
 
 // checkTuning refuses for a portion with nothing to compare the tunings that
@@ -23,14 +24,14 @@ func (e *execution) checkTuning(p *portion) error {
 	shape := ShapeOf(&p.Job)
 	if comparedBits(p.Keys) == 0 {
 		shape.KeyWords, shape.Order = max(shape.KeyWords, 1), keybits.Order{}
-		if p.Op == job.OpSplit {
+		if p.Op.Describe().Buckets {
 			shape.Splitters = 1
 		}
 	}
 	if shape.N == 0 {
 		shape.N, shape.Layout = 1, job.Layout{}
 	}
-	if p.Op == job.OpTopK {
+	if p.Op.Describe().K {
 		shape.K = max(shape.K, 1)
 	}
 	if len(shape.Layout.Segments) > 0 {
@@ -46,10 +47,10 @@ func (e *execution) checkTuning(p *portion) error {
 // keepOrder writes the results of a portion whose keys all stay where they are.
 func (p *portion) keepOrder() {
 	switch {
-	case p.Op == job.OpSplit:
+	case p.Op.Describe().Buckets:
 		clear(p.Offsets)
 		p.Offsets[len(p.Offsets)-1] = p.keys().Len()
-	case writesIndices(p.Op):
+	case p.Op.Describe().Indices:
 		length, stride := p.Values.Len(), max(p.Layout.Stride, 1)
 		if p.Layout.Length > 0 {
 			length = p.outputs(p.Layout.Length)
@@ -59,15 +60,10 @@ func (p *portion) keepOrder() {
 			for i := range block {
 				block[i] = uint64(base + (at+i)/stride%length)
 			}
-			store(values, at, block)
+			words.Store(values, at, block)
 		})
 	}
 }
 
 // outputs returns how many Values belong to a slice of that many keys.
-func (p *portion) outputs(keys int) int {
-	if p.Op == job.OpTopK {
-		return min(p.K, keys)
-	}
-	return keys
-}
+func (p *portion) outputs(keys int) int { return p.Op.Results(job.Layout{}, keys, p.K) }

@@ -98,7 +98,7 @@ func (h *hostWords) lower(ctx context.Context, p *portion, keyWords int) (err er
 	if p.recodesIndices() {
 		h.values = h.words(32, p.Values.Len()).U32
 	}
-	if p.Op == job.OpSplit {
+	if p.Op.Describe().Buckets {
 		h.offsets = h.words(32, len(p.Offsets)).U32
 		if h.splitters, err = widen(ctx, &h.scratch, p.Splitters, &p.Keys[0]); err != nil {
 			return err
@@ -113,7 +113,7 @@ func (h *hostWords) lower(ctx context.Context, p *portion, keyWords int) (err er
 }
 
 func (p *portion) recodesIndices() bool {
-	return writesIndices(p.Op) && (p.Values.Bits() == 64 || p.base != 0)
+	return p.Op.Describe().Indices && (p.Values.Bits() == 64 || p.base != 0)
 }
 
 func (h *hostWords) transfers(op job.Op, p *plan.Plan, spans []device.Span) (uploads, downloads []device.Transfer) {
@@ -123,9 +123,9 @@ func (h *hostWords) transfers(op job.Op, p *plan.Plan, spans []device.Span) (upl
 		var in, out bool
 		switch buffer.Role {
 		case plan.Keys, plan.SplitKeys:
-			transfer.Host, in, out = h.keys, buffer.Role == plan.Keys, buffer.Role == p.ResultOf(plan.Keys) && !writesIndices(op)
+			transfer.Host, in, out = h.keys, buffer.Role == plan.Keys, buffer.Role == p.ResultOf(plan.Keys) && !op.Describe().Indices
 		case plan.Values, plan.SplitValues:
-			transfer.Host, in, out = h.values, buffer.Role == plan.Values && !writesIndices(op), buffer.Role == p.ResultOf(plan.Values)
+			transfer.Host, in, out = h.values, buffer.Role == plan.Values && !op.Describe().Indices, buffer.Role == p.ResultOf(plan.Values)
 		case plan.Splitters:
 			transfer.Host, in = h.splitters, true
 		case plan.Offsets:
@@ -143,7 +143,7 @@ func (h *hostWords) transfers(op job.Op, p *plan.Plan, spans []device.Span) (upl
 
 // raise moves the results that landed in scratch to the caller's slices.
 func (h *hostWords) raise(p *portion) {
-	if keys := p.keys(); keys.Bits() < 32 && !writesIndices(p.Op) {
+	if keys := p.keys(); keys.Bits() < 32 && !p.Op.Describe().Indices {
 		commitBlocks(keys.Len(), recode(keys, job.Words{U32: h.keys}, signFlip(&p.Keys[0]), 0))
 	}
 	if p.recodesIndices() {

@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
 )
@@ -49,99 +49,6 @@ func deviceWords(w job.Words) []uint32 {
 	return w.U32
 }
 
-// cut returns w[lo:hi], or nothing if w is empty.
-func cut(w job.Words, lo, hi int) job.Words {
-	switch w.Bits() {
-	case 8:
-		w.U8 = w.U8[lo:hi]
-	case 16:
-		w.U16 = w.U16[lo:hi]
-	case 32:
-		w.U32 = w.U32[lo:hi]
-	case 64:
-		w.U64 = w.U64[lo:hi]
-	}
-	return w
-}
-
-// load fills block from w[at:].
-func load(block []uint64, w job.Words, at int) {
-	switch w.Bits() {
-	case 8:
-		convert(block, w.U8[at:][:len(block)])
-	case 16:
-		convert(block, w.U16[at:][:len(block)])
-	case 32:
-		convert(block, w.U32[at:][:len(block)])
-	case 64:
-		copy(block, w.U64[at:])
-	}
-}
-
-// store writes block to w[at:], cut to the width of w.
-func store(w job.Words, at int, block []uint64) {
-	switch w.Bits() {
-	case 8:
-		convert(w.U8[at:], block)
-	case 16:
-		convert(w.U16[at:], block)
-	case 32:
-		convert(w.U32[at:], block)
-	case 64:
-		copy(w.U64[at:], block)
-	}
-}
-
-func convert[To, From keybits.Word](dst []To, src []From) {
-	dst = dst[:len(src)]
-	for i, word := range src {
-		dst[i] = To(word)
-	}
-}
-
-// lookUp replaces each index in block by w[index-base].
-func lookUp(block []uint64, w job.Words, base int) {
-	switch w.Bits() {
-	case 8:
-		lookUpIn(block, w.U8, base)
-	case 16:
-		lookUpIn(block, w.U16, base)
-	case 32:
-		lookUpIn(block, w.U32, base)
-	case 64:
-		lookUpIn(block, w.U64, base)
-	}
-}
-
-func lookUpIn[W keybits.Word](block []uint64, words []W, base int) {
-	for i, index := range block {
-		block[i] = uint64(words[index-uint64(base)])
-	}
-}
-
-// rank replaces each key in block, which came from that column, by its rank.
-func rank(block []uint64, column *job.Key) {
-	switch order := keybits.OrderOf(*column); column.Words.Bits() {
-	case 8:
-		rankAs[uint8](block, order)
-	case 16:
-		rankAs[uint16](block, order)
-	case 32:
-		rankAs[uint32](block, order)
-	case 64:
-		rankAs[uint64](block, order)
-	}
-}
-
-func rankAs[W keybits.Word](block []uint64, order keybits.Order) {
-	if order == (keybits.Order{}) {
-		return
-	}
-	for i, key := range block {
-		block[i] = uint64(keybits.OrderedBits(order, W(key)))
-	}
-}
-
 // A grid is rows of neighbouring words, and where they lie in two slices.
 type grid struct {
 	rows, width    int
@@ -161,26 +68,13 @@ func copyGrid(dst, src job.Words, g grid) {
 	workers.Default().AllRanges(g.rows*g.width, taskWords, func(lo, hi int) {
 		for row, column := lo/g.width, lo%g.width; lo < hi; row, column = row+1, 0 {
 			n := min(g.width-column, hi-lo)
-			copyWords(dst, g.dstAt+row*g.dstStep+column, src, g.srcAt+row*g.srcStep+column, n)
+			words.Copy(dst, g.dstAt+row*g.dstStep+column, src, g.srcAt+row*g.srcStep+column, n)
 			lo += n
 		}
 	})
 }
 
 func copyAll(dst, src job.Words) { copyGrid(dst, src, grid{rows: 1, width: src.Len()}) }
-
-func copyWords(dst job.Words, to int, src job.Words, from, n int) {
-	switch src.Bits() {
-	case 8:
-		copy(dst.U8[to:], src.U8[from:from+n])
-	case 16:
-		copy(dst.U16[to:], src.U16[from:from+n])
-	case 32:
-		copy(dst.U32[to:], src.U32[from:from+n])
-	case 64:
-		copy(dst.U64[to:], src.U64[from:from+n])
-	}
-}
 
 // scratch is host memory that is borrowed piece by piece and released together.
 type scratch []workers.Buffer[uint64]

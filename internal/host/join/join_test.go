@@ -1,4 +1,4 @@
-package driver
+package join
 
 import (
 	"cmp"
@@ -8,11 +8,15 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/job"
 )
 
 // These sizes span several tasks, which the simulator is too slow to reach.
-const joinLength = 2*taskWords + 777
+const (
+	taskWords  = layout.BatchKeys
+	joinLength = 2*taskWords + 777
+)
 
 func identity(n int) []uint32 {
 	indices := make([]uint32, n)
@@ -40,13 +44,13 @@ func TestMergeIndices(t *testing.T) {
 		indices := identity(joinLength)
 		slices.SortFunc(indices[:middle], compare)
 		slices.SortFunc(indices[middle:], compare)
-		r := runs{
-			columns: []job.Key{{Words: job.Words{U16: major}}, {Words: job.Words{U8: minor}, Descending: true}},
-			indices: job.Words{U32: indices}, middle: middle, end: joinLength,
+		r := Runs{
+			Columns: []job.Key{{Words: job.Words{U16: major}}, {Words: job.Words{U8: minor}, Descending: true}},
+			Indices: job.Words{U32: indices}, Middle: middle, End: joinLength,
 		}
 		got := make([]uint32, joinLength)
-		moves := []move{{job.Words{U32: got}, r.indices}}
-		if err := merge(t.Context(), moves, r); err != nil {
+		moves := []Move{{job.Words{U32: got}, r.Indices}}
+		if err := Merge(t.Context(), moves, r); err != nil {
 			t.Fatal(err)
 		}
 		if !slices.Equal(got, slices.SortedFunc(slices.Values(indices), compare)) {
@@ -55,7 +59,7 @@ func TestMergeIndices(t *testing.T) {
 
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
-		if err := merge(ctx, moves, r); !errors.Is(err, context.Canceled) {
+		if err := Merge(ctx, moves, r); !errors.Is(err, context.Canceled) {
 			t.Errorf("a cancelled merge gave %v", err)
 		}
 	}
@@ -83,9 +87,9 @@ func TestMergePairs(t *testing.T) {
 
 			keys := job.Words{U16: keysOf(rows)}
 			gotKeys, got := make([]uint16, joinLength), make([]uint32, joinLength)
-			err := merge(t.Context(),
-				[]move{{job.Words{U16: gotKeys}, keys}, {job.Words{U32: got}, job.Words{U32: rows}}},
-				runs{columns: []job.Key{{Words: keys, Descending: true}}, middle: middle, end: joinLength})
+			err := Merge(t.Context(),
+				[]Move{{job.Words{U16: gotKeys}, keys}, {job.Words{U32: got}, job.Words{U32: rows}}},
+				Runs{Columns: []job.Key{{Words: keys, Descending: true}}, Middle: middle, End: joinLength})
 			if err != nil || !slices.Equal(got, want) || !slices.Equal(gotKeys, keysOf(want)) {
 				t.Errorf("%d values, %d on the left: the merge is not the stable order (error %v)", values, middle, err)
 			}
@@ -105,7 +109,7 @@ func TestJoinBuckets(t *testing.T) {
 		wantOffsets = append(wantOffsets, len(want))
 	}
 	offsets := make([]int, len(left))
-	err := joinBuckets(t.Context(), []move{{job.Words{U32: got}, job.Words{U32: src}}}, offsets, left, right)
+	err := Buckets(t.Context(), []Move{{job.Words{U32: got}, job.Words{U32: src}}}, offsets, left, right)
 	if err != nil || !slices.Equal(got, want) || !slices.Equal(offsets, wantOffsets) {
 		t.Errorf("error %v, offsets %v, and the words match: %v", err, offsets, slices.Equal(got, want))
 	}
@@ -119,9 +123,9 @@ func BenchmarkMerge(b *testing.B) {
 	}
 	slices.Sort(keys[:n/2])
 	slices.Sort(keys[n/2:])
-	r := runs{columns: []job.Key{{Words: job.Words{U32: keys}}}, middle: n / 2, end: n}
+	r := Runs{Columns: []job.Key{{Words: job.Words{U32: keys}}}, Middle: n / 2, End: n}
 	for b.Loop() {
-		if err := merge(b.Context(), []move{{job.Words{U32: merged}, r.columns[0].Words}}, r); err != nil {
+		if err := Merge(b.Context(), []Move{{job.Words{U32: merged}, r.Columns[0].Words}}, r); err != nil {
 			b.Fatal(err)
 		}
 	}
