@@ -79,6 +79,8 @@ type Sorter struct{ driver *driver.Driver }
 
 var _ lanesort.Sorter = (*Sorter)(nil)
 
+func init() { driver.GPUSorter = func(d *driver.Driver) lanesort.Sorter { return &Sorter{d} } }
+
 // New opens a GPU. It fails with [ErrNoAdapter] if there is none, and with
 // [lanesort.ErrTuning] if no job could run with the tuning.
 func New(config Config) (*Sorter, error) {

@@ -1,27 +1,14 @@
-// Times one row by the method of internal/measure/timing.go.
+// What the sorts of the harness share.
 #pragma once
 
-#include <algorithm>
-#include <chrono>
-#include <functional>
+#include <cstdint>
+#include <memory>
 #include <stdexcept>
-#include <string>
-#include <vector>
+#include <type_traits>
 
-#include "data.cuh"
-
-struct Row {
-  std::string work, type;
-  Distribution distribution;
-  int n;
-  int length;  // of a slice; n unless the work is "axis"
-};
-
-struct Result {
-  double seconds;  // for each of many sorts in a row
-  double latency;  // of one sort on an idle device
-  u64 checksum;    // of the input
-};
+using u32 = uint32_t;
+using u64 = unsigned long long;
+using i64 = long long;
 
 inline void check(cudaError_t error) {
   if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorString(error));
@@ -31,94 +18,84 @@ template <class T>
 struct DeviceArray {
   T* data = nullptr;
   size_t bytes;
-  explicit DeviceArray(size_t n) : bytes(n * sizeof(T)) {
-    check(cudaMalloc(&data, bytes));
-    check(cudaMemset(data, 0, bytes));
-  }
+  explicit DeviceArray(size_t n) : bytes(n * sizeof(T)) { check(cudaMalloc(&data, bytes)); }
   DeviceArray(const DeviceArray&) = delete;
   ~DeviceArray() { cudaFree(data); }
-  void copy_from(const DeviceArray& other) { check(cudaMemcpyAsync(data, other.data, bytes, cudaMemcpyDeviceToDevice)); }
-  T first() const {
-    T value;
-    check(cudaMemcpy(&value, data, sizeof value, cudaMemcpyDeviceToHost));
-    return value;
-  }
+  void copy_from(const void* from) { check(cudaMemcpyAsync(data, from, bytes, cudaMemcpyDefault)); }
+  void copy_to(void* to) const { check(cudaMemcpy(to, data, bytes, cudaMemcpyDefault)); }
 };
 
-// Sizes a CUB call's temporary storage once, outside the timing.
-struct Sized {
-  using Call = std::function<cudaError_t(void*, size_t&)>;
-  Call call;
-  DeviceArray<char> temporary;
-  explicit Sized(Call c) : call(c), temporary(bytes_for(c)) {}
-  void operator()() { check(call(temporary.data, temporary.bytes)); }
-  static size_t bytes_for(const Call& call) {
-    size_t bytes = 0;
-    check(call(nullptr, bytes));
-    return bytes;
-  }
+struct Input {
+  const void* keys;  // on the device
+  int n;
+  int length;  // of a slice
 };
 
+// A Task is one sort, with all its memory, ready to be timed.
+struct Task {
+  virtual ~Task() = default;
+  virtual void restore() = 0;  // puts the input back
+  virtual void sort() = 0;
+  virtual bool is_sorted() = 0;
+};
+
+using NewTask = std::unique_ptr<Task>;
+
+#define FOR_EACH(i, n) for (u64 i = blockIdx.x * u64(blockDim.x) + threadIdx.x; i < (n); i += u64(gridDim.x) * blockDim.x)
+
+// Counts the neighbours within a slice that are out of order on their low bits.
 template <class K>
-struct Keys {
-  Row row;
-  DeviceArray<K> input, live, spare;
-  u64 checksum;
-
-  explicit Keys(const Row& r) : row(r), input(r.n), live(r.n), spare(r.n) {
-    DeviceArray<u64> sum(1);
-    generate<<<1024, 256>>>(input.data, row.n, row.distribution, sum.data);
-    checksum = sum.first();
+__global__ void count_descents(const K* keys, u64 n, u64 length, int bits, u64* descents) {
+  FOR_EACH(i, n) {
+    if (i % length == 0) continue;
+    K before = keys[i - 1], after = keys[i];
+    if constexpr (std::is_unsigned_v<K>) {
+      before <<= 8 * sizeof(K) - bits;
+      after <<= 8 * sizeof(K) - bits;
+    }
+    if (after < before) atomicAdd(descents, 1);
   }
-  void restore() { live.copy_from(input); }
-  void require_sorted(const K* result, int bits = 8 * sizeof(K)) const {
+}
+
+// A CubTask makes a call of CUB. Its temporary storage is allocated by the first
+// sort, which is not timed.
+template <class K>
+struct CubTask : Task {
+  Input input;
+  int bits = 8 * sizeof(K);
+  DeviceArray<K> live, spare;
+  K* result;  // CUB is at its fastest when it may end in either buffer
+  std::unique_ptr<DeviceArray<char>> temporary;
+
+  explicit CubTask(Input in) : input(in), live(in.n), spare(in.n), result(live.data) {}
+  virtual cudaError_t call(void* storage, size_t& bytes) = 0;
+
+  void restore() override { live.copy_from(input.keys); }
+
+  void sort() override {
+    if (!temporary) {
+      size_t bytes = 0;
+      check(call(nullptr, bytes));
+      temporary = std::make_unique<DeviceArray<char>>(bytes);
+    }
+    check(call(temporary->data, temporary->bytes));
+  }
+
+  bool is_sorted() override {
+    u64 count = 0;
     DeviceArray<u64> descents(1);
-    count_descents<<<1024, 256>>>(result, row.n, row.length, bits, descents.data);
-    if (descents.first() != 0) throw std::runtime_error("the result is not sorted");
+    descents.copy_from(&count);
+    count_descents<<<1024, 256>>>(result, input.n, input.length, bits, descents.data);
+    descents.copy_to(&count);
+    return count == 0;
   }
 };
 
-using Action = std::function<void()>;
-constexpr int samples = 5;
-
-inline double elapsed(int repeats, const Action& action) {
-  check(cudaDeviceSynchronize());
-  auto start = std::chrono::steady_clock::now();
-  for (int i = 0; i < repeats; i++) action();
-  check(cudaDeviceSynchronize());
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-inline double median(const std::function<double()>& sample) {
-  std::vector<double> all(samples);
-  std::generate(all.begin(), all.end(), sample);
-  std::sort(all.begin(), all.end());
-  return all[samples / 2];
-}
-
-inline double latency(const Action& restore, const Action& sort) {
-  return median([&] {
-    restore();
-    return elapsed(1, sort);
-  });
-}
-
-// The last thing to run is a sort, so its result can be checked.
-inline Result measure(u64 checksum, const Action& restore, const Action& sort) {
-  Action both = [&] {
-    restore();
-    sort();
-  };
-  both();
-  int repeats = std::clamp(int(0.01 / elapsed(1, both)), 1, 256);
-  double with = median([&] { return elapsed(repeats, both); });
-  double without = median([&] { return elapsed(repeats, restore); });
-  return {(with - without) / repeats, latency(restore, sort), checksum};
-}
+enum class Memory { pageable, pinned };
 
 // Each file instantiates a few of these, so that they compile in parallel.
-template <class K> Result radix_keys(const Row& row, int bits);
-template <class K> Result radix_pairs(const Row& row);
-template <class K> Result radix_from_host(const Row& row);
-template <class K> Result merge(const Row& row);
-template <class K> Result segmented(const Row& row);
+template <class K, int bits = 8 * sizeof(K)> NewTask radix_keys(Input);
+template <class K, class V> NewTask radix_pairs(Input);
+template <class K, Memory memory> NewTask radix_from_host(Input);
+template <class K> NewTask merge(Input);
+template <class K> NewTask segmented(Input);

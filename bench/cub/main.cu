@@ -1,77 +1,118 @@
-// Times NVIDIA's CUB for `lanesort bench --cub`. Each argument is a row,
+// Runs NVIDIA's CUB for `lanesort bench --cub`, which hands over the keys and
+// decides what to time, so that both sides are measured by one method.
 //
-//   WORK:TYPE:DISTRIBUTION:N or axis:TYPE:DISTRIBUTION:SLICESxLENGTH
+// The harness prints CUB's version, and then answers each line of its input:
 //
-// and gets one line of JSON, unless the harness was built without that work and type.
-#include <cstdio>
+//   load BYTES               reads keys from the file that is its argument    1
+//   task WORK:TYPE N LENGTH  prepares to sort them, in slices of LENGTH       1, or 0 if it has no such task
+//   run RESTORE SORT TIMES   does those that are 1, so many times, and waits  SECONDS SECONDS_IN_CALLS
+//   check                    looks at what the last sort left                 1 if it is in order
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <chrono>
 #include <cub/version.cuh>
+#include <iostream>
 #include <map>
-#include <sstream>
 
 #include "harness.cuh"
 
 template <class K>
-Result copy(const Row& row) {
-  Keys<K> keys(row);
-  return measure(keys.checksum, [] {}, [&] { keys.restore(); });
-}
+struct Copy : Task {
+  Input input;
+  DeviceArray<K> copy;
+  explicit Copy(Input in) : input(in), copy(in.n) {}
+  void restore() override {}
+  void sort() override { copy.copy_from(input.keys); }
+  bool is_sorted() override { return true; }
+};
 
 template <class K>
-Result all_bits(const Row& row) { return radix_keys<K>(row, 8 * sizeof(K)); }
+NewTask copy(Input input) { return std::make_unique<Copy<K>>(input); }
 
-Result low_byte(const Row& row) { return radix_keys<u32>(row, 8); }
-
-const std::map<std::string, Result (*)(const Row&)> works = {
+const std::map<std::string, NewTask (*)(Input)> tasks = {
     {"copy:u32", copy<u32>},
     {"copy:u64", copy<u64>},
-    {"keys:u32", all_bits<u32>},
-    {"keys:f32", all_bits<float>},
-    {"keys:u64", all_bits<u64>},
-    {"keys:f64", all_bits<double>},
-    {"pairs:u32", radix_pairs<u32>},
-    {"split:u32", low_byte},
+    {"keys:u32", radix_keys<u32>},
+    {"keys:f32", radix_keys<float>},
+    {"keys:u64", radix_keys<u64>},
+    {"keys:f64", radix_keys<double>},
+    {"pairs:u32", radix_pairs<u32, u32>},
+    {"pairs:f32", radix_pairs<float, u32>},
+    {"pairs:u64", radix_pairs<u64, u32>},
+    {"pairs:f64", radix_pairs<double, u32>},
+    {"pairs64:u64", radix_pairs<u64, u64>},
+    {"split:u32", radix_keys<u32, 8>},
     {"merge:f32", merge<float>},
     {"merge:i64", merge<i64>},
     {"axis:u32", segmented<u32>},
     {"axis:f32", segmented<float>},
-    {"host:u32", radix_from_host<u32>},
-    {"host:u64", radix_from_host<u64>},
+    {"pageable:u32", radix_from_host<u32, Memory::pageable>},
+    {"pageable:u64", radix_from_host<u64, Memory::pageable>},
+    {"pinned:u32", radix_from_host<u32, Memory::pinned>},
+    {"pinned:u64", radix_from_host<u64, Memory::pinned>},
 };
 
-const std::map<std::string, Distribution> distributions = {
-    {"uniform", Distribution::uniform}, {"unit", Distribution::unit}, {"normal", Distribution::normal},
-    {"zipf", Distribution::zipf},       {"few", Distribution::few},   {"sorted", Distribution::sorted},
-    {"repeats", Distribution::repeats}, {"gaps", Distribution::gaps},
-};
+std::unique_ptr<DeviceArray<char>> load(const char* path, size_t bytes) {
+  int file = open(path, O_RDONLY);
+  void* mapped = mmap(nullptr, bytes, PROT_READ, MAP_SHARED | MAP_POPULATE, file, 0);
+  if (mapped == MAP_FAILED) throw std::system_error(errno, std::generic_category(), path);
+  auto keys = std::make_unique<DeviceArray<char>>(bytes);
+  check(cudaMemcpy(keys->data, mapped, bytes, cudaMemcpyHostToDevice));
+  munmap(mapped, bytes);
+  close(file);
+  return keys;
+}
 
-Row parse(const std::string& text) {
-  std::istringstream fields(text);
-  Row row{};
-  std::string distribution;
-  std::getline(fields, row.work, ':');
-  std::getline(fields, row.type, ':');
-  std::getline(fields, distribution, ':');
-  fields >> row.n;
-  row.length = row.n;
-  if (fields && !fields.eof() && fields.get() == 'x' && fields >> row.length) row.n *= row.length;
-  if (!fields || row.n < 1 || !distributions.count(distribution)) throw std::runtime_error("not WORK:TYPE:DISTRIBUTION:N");
-  row.distribution = distributions.at(distribution);
-  return row;
+void run(Task& task, bool restore, bool sort, int times) {
+  using Clock = std::chrono::steady_clock;
+  std::chrono::duration<double> in_calls{};
+  auto start = Clock::now();
+  for (int i = 0; i < times; i++) {
+    if (restore) task.restore();
+    auto called = Clock::now();
+    if (sort) task.sort();
+    in_calls += Clock::now() - called;
+  }
+  check(cudaDeviceSynchronize());
+  std::chrono::duration<double> total = Clock::now() - start;
+  std::cout << total.count() << ' ' << in_calls.count();
+}
+
+void serve(const char* path) {
+  std::unique_ptr<DeviceArray<char>> keys;
+  NewTask task;
+  check(cudaFree(nullptr));  // starts the runtime
+  std::cout << CUB_MAJOR_VERSION << '.' << CUB_MINOR_VERSION << '.' << CUB_SUBMINOR_VERSION << std::endl;
+  for (std::string verb; std::cin >> verb; std::cout << std::endl) {
+    if (size_t bytes; verb == "load" && std::cin >> bytes) {
+      task.reset();
+      keys.reset();
+      keys = load(path, bytes);
+      std::cout << 1;
+    } else if (std::string name; verb == "task" && keys && std::cin >> name) {
+      Input input{keys->data};
+      std::cin >> input.n >> input.length;
+      task.reset();
+      if (std::cin && tasks.count(name)) task = tasks.at(name)(input);
+      std::cout << bool(task);
+    } else if (int restore, sort, times; verb == "run" && task && std::cin >> restore >> sort >> times) {
+      run(*task, restore, sort, times);
+    } else if (verb == "check" && task) {
+      std::cout << task->is_sorted();
+    } else {
+      throw std::runtime_error("cannot " + verb);
+    }
+  }
 }
 
 int main(int argc, char** argv) {
-  for (int i = 1; i < argc; i++) {
-    try {
-      Row row = parse(argv[i]);
-      auto work = works.find(row.work + ":" + row.type);
-      if (work == works.end()) continue;
-      Result result = work->second(row);
-      printf(R"({"row":"%s","version":"%d.%d.%d","seconds":%g,"latency":%g,"checksum":%llu})" "\n", argv[i],
-             CUB_MAJOR_VERSION, CUB_MINOR_VERSION, CUB_SUBMINOR_VERSION, result.seconds, result.latency, result.checksum);
-      fflush(stdout);
-    } catch (const std::exception& error) {
-      fprintf(stderr, "%s: %s\n", argv[i], error.what());
-      return 1;
-    }
+  try {
+    if (argc != 2) throw std::runtime_error("run me through lanesort bench --cub");
+    serve(argv[1]);
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
   }
 }

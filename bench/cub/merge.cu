@@ -8,15 +8,15 @@ struct Less {
 };
 
 template <class K>
-Result merge(const Row& row) {
-  Keys<K> keys(row);
-  Sized sort([&](void* temporary, size_t& bytes) {
-    return cub::DeviceMergeSort::StableSortKeys(temporary, bytes, keys.live.data, row.n, Less{});
-  });
-  Result result = measure(keys.checksum, [&] { keys.restore(); }, std::ref(sort));
-  keys.require_sorted(keys.live.data);
-  return result;
-}
+struct Merge : CubTask<K> {
+  using CubTask<K>::CubTask;
+  cudaError_t call(void* storage, size_t& bytes) override {
+    return cub::DeviceMergeSort::StableSortKeys(storage, bytes, this->live.data, this->input.n, Less{});
+  }
+};
 
-template Result merge<float>(const Row&);
-template Result merge<i64>(const Row&);
+template <class K>
+NewTask merge(Input input) { return std::make_unique<Merge<K>>(input); }
+
+template NewTask merge<float>(Input);
+template NewTask merge<i64>(Input);

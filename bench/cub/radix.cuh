@@ -1,4 +1,3 @@
-// DeviceRadixSort in its fastest form, which may leave the result in either buffer.
 #pragma once
 
 #include <cub/device/device_radix_sort.cuh>
@@ -6,56 +5,70 @@
 #include "harness.cuh"
 
 template <class K>
-Sized sort_keys(Keys<K>& keys, cub::DoubleBuffer<K>& buffers, int bits) {
-  return Sized([&keys, &buffers, bits](void* temporary, size_t& bytes) {
-    buffers = {keys.live.data, keys.spare.data};
-    return cub::DeviceRadixSort::SortKeys(temporary, bytes, buffers, keys.row.n, 0, bits);
-  });
+struct RadixKeys : CubTask<K> {
+  using CubTask<K>::CubTask;
+  cudaError_t call(void* storage, size_t& bytes) override {
+    cub::DoubleBuffer<K> keys(this->live.data, this->spare.data);
+    cudaError_t error = cub::DeviceRadixSort::SortKeys(storage, bytes, keys, this->input.n, 0, this->bits);
+    this->result = keys.Current();
+    return error;
+  }
+};
+
+template <class V>
+__global__ void number(V* values, u64 n) {
+  FOR_EACH(i, n) values[i] = i;
 }
 
-template <class K>
-Result radix_keys(const Row& row, int bits) {
-  Keys<K> keys(row);
-  cub::DoubleBuffer<K> buffers;
-  Sized sort = sort_keys(keys, buffers, bits);
-  Result result = measure(keys.checksum, [&] { keys.restore(); }, std::ref(sort));
-  keys.require_sorted(buffers.Current(), bits);
-  return result;
+template <class K, class V>
+struct RadixPairs : CubTask<K> {
+  DeviceArray<V> indices, live_values, spare_values;
+  explicit RadixPairs(Input in) : CubTask<K>(in), indices(in.n), live_values(in.n), spare_values(in.n) {
+    number<<<1024, 256>>>(indices.data, in.n);
+  }
+  void restore() override {
+    CubTask<K>::restore();
+    live_values.copy_from(indices.data);
+  }
+  cudaError_t call(void* storage, size_t& bytes) override {
+    cub::DoubleBuffer<K> keys(this->live.data, this->spare.data);
+    cub::DoubleBuffer<V> values(live_values.data, spare_values.data);
+    cudaError_t error = cub::DeviceRadixSort::SortPairs(storage, bytes, keys, values, this->input.n);
+    this->result = keys.Current();
+    return error;
+  }
+};
+
+// From the host's memory and back, with the device's already allocated.
+template <class K, Memory memory>
+struct RoundTrip : RadixKeys<K> {
+  void* host;
+  explicit RoundTrip(Input in) : RadixKeys<K>(in) {
+    if (memory == Memory::pinned) check(cudaMallocHost(&host, this->live.bytes));
+    else host = operator new(this->live.bytes);
+  }
+  ~RoundTrip() {
+    if (memory == Memory::pinned) cudaFreeHost(host);
+    else operator delete(host);
+  }
+  void download(const void* from) { check(cudaMemcpy(host, from, this->live.bytes, cudaMemcpyDeviceToHost)); }
+  void restore() override { download(this->input.keys); }
+  void sort() override {
+    this->live.copy_from(host);
+    RadixKeys<K>::sort();
+    download(this->result);
+  }
+};
+
+template <class K, int bits>
+NewTask radix_keys(Input input) {
+  auto task = std::make_unique<RadixKeys<K>>(input);
+  task->bits = bits;
+  return task;
 }
 
-// From ordinary host memory and back, with the device's memory already allocated.
-template <class K>
-Result radix_from_host(const Row& row) {
-  Keys<K> keys(row);
-  cub::DoubleBuffer<K> buffers;
-  Sized sort = sort_keys(keys, buffers, 8 * sizeof(K));
-  std::vector<K> host(row.n);
-  auto download = [&](const K* from) { check(cudaMemcpy(host.data(), from, keys.live.bytes, cudaMemcpyDeviceToHost)); };
-  double seconds = latency([&] { download(keys.input.data); },
-                           [&] {
-                             check(cudaMemcpy(keys.live.data, host.data(), keys.live.bytes, cudaMemcpyHostToDevice));
-                             sort();
-                             download(buffers.Current());
-                           });
-  keys.require_sorted(buffers.Current());
-  return {seconds, seconds, keys.checksum};
-}
+template <class K, class V>
+NewTask radix_pairs(Input input) { return std::make_unique<RadixPairs<K, V>>(input); }
 
-template <class K>
-Result radix_pairs(const Row& row) {
-  Keys<K> keys(row);
-  DeviceArray<u32> input(row.n), live(row.n), spare(row.n);
-  cub::DoubleBuffer<K> buffers;
-  Sized sort([&](void* temporary, size_t& bytes) {
-    buffers = {keys.live.data, keys.spare.data};
-    cub::DoubleBuffer<u32> values(live.data, spare.data);
-    return cub::DeviceRadixSort::SortPairs(temporary, bytes, buffers, values, row.n);
-  });
-  auto restore = [&] {
-    keys.restore();
-    live.copy_from(input);
-  };
-  Result result = measure(keys.checksum, restore, std::ref(sort));
-  keys.require_sorted(buffers.Current());
-  return result;
-}
+template <class K, Memory memory>
+NewTask radix_from_host(Input input) { return std::make_unique<RoundTrip<K, memory>>(input); }

@@ -1,6 +1,9 @@
 #include "radix.cuh"
 
-template Result radix_keys<u32>(const Row&, int);
-template Result radix_keys<float>(const Row&, int);
-template Result radix_pairs<u32>(const Row&);
-template Result radix_from_host<u32>(const Row&);
+template NewTask radix_keys<u32>(Input);
+template NewTask radix_keys<u32, 8>(Input);
+template NewTask radix_keys<float>(Input);
+template NewTask radix_pairs<u32, u32>(Input);
+template NewTask radix_pairs<float, u32>(Input);
+template NewTask radix_from_host<u32, Memory::pageable>(Input);
+template NewTask radix_from_host<u32, Memory::pinned>(Input);

@@ -12,12 +12,13 @@ import (
 
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/measure"
+	"github.com/lanesort/lanesort/internal/sorttest"
 )
 
 // What bench runs when it is given no rows; the second list only if there is a GPU.
 var (
 	defaultCPURows = []string{"cpu1,cpu:u32,u64:1e6", "cpu1,cpu:f32,f64:unit:1e6", "cpu:keys,pairs:1e7"}
-	defaultGPURows = []string{"device:copy,keys,pairs:u32", "device:u64", "gpu:u32"}
+	defaultGPURows = []string{"device:copy,keys,pairs:u32", "device:u64", "device:real", "gpu:u32"}
 )
 
 type benchCommand struct {
@@ -34,8 +35,11 @@ func newBenchCommand() *cobra.Command {
 		Short: "Time sorts beside their peers, and check every result",
 		Long: "Time sorts beside their peers, and check every result.\n\n" +
 			"A ROW is fields joined by colons, in any order. The default of each is listed first:\n\n" + measure.Vocabulary() +
-			"\n\nA field may list alternatives joined by commas. Every combination is run, under every tuning.",
+			"\n\nA field may list alternatives joined by commas. Every combination is run, under every tuning.\n\n" +
+			"A distribution may take parameters. These are their defaults, and the type that a row has if it names none.\n" +
+			"\"real\" stands for those from " + string(sorttest.Real[0]) + " to " + string(sorttest.Real[len(sorttest.Real)-1]) + ".\n\n" + sorttest.Describe(),
 		Example: "  lanesort bench cpu1,cpu:u32,u64:1e6\n" +
+			"  lanesort bench real:2^26:keys,pairs u64:repeats=3,repeats=300 --cub bench/build/cub\n" +
 			"  lanesort bench u64:uniform,zipf:2^26 --workgroup-size 256,512 --keys-per-thread 8,12,16\n" +
 			"  lanesort bench f32:unit:1000x10000 --steps --cub bench/build/cub",
 		RunE: c.run,
@@ -71,7 +75,7 @@ func (c *benchCommand) run(command *cobra.Command, specs []string) (err error) {
 	defer func() { err = errors.Join(err, bench.Close()) }()
 	bench.EachStep = c.steps
 	if c.cub != "" {
-		if bench.CUB, err = measure.RunCUB(ctx, c.cub, rows); err != nil {
+		if bench.CUB, err = measure.StartCUB(ctx, c.cub); err != nil {
 			return err
 		}
 	}
@@ -101,6 +105,8 @@ func (c *benchCommand) run(command *cobra.Command, specs []string) (err error) {
 			return err
 		}
 	}
+	_ = progress.Clear()
+	table.summarize()
 	if table.wrong > 0 {
 		return fmt.Errorf("%d results were wrong", table.wrong)
 	}

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"time"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -16,15 +19,17 @@ import (
 type Bench struct {
 	OpenDevice func() (device.Device, error)
 	OpenSorter func(Place, job.Tuning) (lanesort.Sorter, error)
-	CUB        CUB  // may be nil
+	CUB        *CUB // may be nil
 	EachStep   bool // fill Result.Steps
 	Passes     bool // fill Result.PassSeconds
 
-	dev      device.Device
-	compiler *driver.Compiler
-	pacer    *pacer
+	recorder *recorder // around the one device of all OnDevice rows
+	warm     warmUp
 	sorters  map[sorterKey]lanesort.Sorter
 	untuned  map[Row]float64 // seconds, for use as a peer
+	// The keys of the last row, which the next may share.
+	inputName inputName
+	input     any
 }
 
 type sorterKey struct {
@@ -32,13 +37,18 @@ type sorterKey struct {
 	tuning job.Tuning
 }
 
-// Close closes what the Bench has opened.
+// Close closes what the Bench has opened, and its CUB.
 func (b *Bench) Close() (err error) {
-	if b.dev != nil {
-		err = b.dev.Close()
+	for key, s := range b.sorters {
+		if key.place != OnDevice {
+			err = errors.Join(err, s.Close())
+		}
 	}
-	for _, s := range b.sorters {
-		err = errors.Join(err, s.Close())
+	if b.recorder != nil {
+		err = errors.Join(err, b.recorder.Close())
+	}
+	if b.CUB != nil {
+		err = errors.Join(err, b.CUB.Close())
 	}
 	return err
 }
@@ -61,8 +71,8 @@ func (b *Bench) Run(ctx context.Context, row Row, tunings []job.Tuning, report f
 // maxStandardKeys is as far as slices.Sort is run unasked; there it takes a second.
 const maxStandardKeys = 10_000_000
 
-// rivals returns the rows of which the fastest is r's peer, where CUB is not.
-func (r Row) rivals() []Row {
+// peers returns the rows of which the fastest is r's peer, where CUB is not.
+func (r Row) peers() []Row {
 	at := func(place Place, work Work) Row {
 		r.Place, r.Work = place, work
 		return r
@@ -79,20 +89,20 @@ func (r Row) rivals() []Row {
 }
 
 func (b *Bench) peer(ctx context.Context, row Row) (best Result, err error) {
-	for _, rival := range row.rivals() {
-		if _, known := b.untuned[rival]; !known {
-			if err := b.run(ctx, rival, []job.Tuning{{}}, func(r Result) { best.Wrong += r.Wrong }); err != nil {
+	for _, peer := range row.peers() {
+		if _, known := b.untuned[peer]; !known {
+			if err := b.run(ctx, peer, []job.Tuning{{}}, func(r Result) { best.Wrong += r.Wrong }); err != nil {
 				return best, err
 			}
 			if best.Wrong != "" {
-				return best, fmt.Errorf("%s: %s", rival, best.Wrong)
+				return best, fmt.Errorf("%s: %s", peer, best.Wrong)
 			}
 		}
-		if seconds := b.untuned[rival]; seconds != 0 && (best.Peer == "" || seconds < best.PeerSeconds) {
-			best.Peer, best.PeerSeconds = string(rival.Place), seconds
-			if rival.Work != row.Work {
-				best.Peer = string(rival.Work)
-			} else if rival.Place == Standard {
+		if seconds := b.untuned[peer]; seconds != 0 && (best.Peer == "" || seconds < best.PeerSeconds) {
+			best.Peer, best.PeerSeconds = string(peer.Place), seconds
+			if peer.Work != row.Work {
+				best.Peer = string(peer.Work)
+			} else if peer.Place == Standard {
 				best.Peer = "slices.Sort"
 			}
 		}
@@ -107,31 +117,29 @@ func (b *Bench) run(ctx context.Context, row Row, tunings []job.Tuning, report f
 	if row.Work == Copy || row.Place != OnDevice && row.Place != GPU {
 		tunings = []job.Tuning{{}}
 	}
-	runtime.GC() // reuse the last row's memory, and collect nothing while timing
-	subject, err := byType[row.Type].newSubject(b, row)
-	if err != nil {
-		return err
+	keys, time := byType[row.Type].prepare(b, row)
+	if row.Place == OnDevice {
+		if err := b.openDevice(); err != nil {
+			return err
+		}
 	}
-	defer subject.release()
-	cub, hasCUB := b.CUB[row.cubName()]
-	if hasCUB && cub.Checksum != subject.checksum {
-		return fmt.Errorf("%s: the CUB harness sorted other data; build it again", row)
+	cub, err := b.timeCUB(ctx, row, keys)
+	if err != nil {
+		return fmt.Errorf("%s: %w", row, err)
 	}
 	for _, asked := range tunings {
-		result := Result{Row: row, Tuning: asked}
+		result := cub
+		result.Row, result.Tuning, result.Asked = row, asked, asked
 		if row.Work == Merge {
 			result.Tuning.Algorithm = job.Merge
 		}
-		switch err := subject.time(ctx, &result); {
+		switch err := time(ctx, &result); {
 		case errors.Is(err, job.ErrTuning) || errors.Is(err, job.ErrTooLarge) || errors.Is(err, errors.ErrUnsupported):
 			result = Result{Row: row, Tuning: asked, Refused: err.Error()}
 		case errors.Is(err, ErrWrong):
 			result = Result{Row: row, Tuning: result.Tuning, Wrong: err.Error()}
 		case err != nil:
 			return fmt.Errorf("%s: %w", row, err)
-		}
-		if hasCUB {
-			result.Peer, result.PeerSeconds, result.PeerLatency = "CUB "+cub.Version, cub.Seconds, cub.Latency
 		}
 		if asked == (job.Tuning{}) {
 			b.untuned[row] = result.Seconds
@@ -141,58 +149,88 @@ func (b *Bench) run(ctx context.Context, row Row, tunings []job.Tuning, report f
 	return nil
 }
 
-// A subject is a row's input, of whatever type, ready to be timed.
-type subject struct {
-	checksum uint64
-	time     func(context.Context, *Result) error // under Result.Tuning
-	release  func()
-}
+// A timer times a row's input under Result.Tuning.
+type timer func(context.Context, *Result) error
 
 // typed holds the generic entry points for one Type.
 type typed struct {
-	words      int
-	newSubject func(*Bench, Row) (subject, error)
-	verify     func(context.Context, lanesort.Sorter, Row, int) error
+	prepare func(*Bench, Row) (keys []byte, time timer)
+	verify  func(context.Context, lanesort.Sorter, Row, int) error
 }
 
-func typedAs[K key]() typed { return typed{driver.WordsIn[K](), newSubject[K], verify[K]} }
+func typedAs[K key]() typed { return typed{prepare[K], verify[K]} }
 
 var byType = map[Type]typed{
 	"u32": typedAs[uint32](), "i32": typedAs[int32](), "f32": typedAs[float32](),
 	"u64": typedAs[uint64](), "i64": typedAs[int64](), "f64": typedAs[float64](),
 }
 
-func newSubject[K key](b *Bench, row Row) (subject, error) {
-	if row.Place == OnDevice {
-		if b.dev == nil {
-			dev, err := b.OpenDevice()
-			if err != nil {
-				return subject{}, err
-			}
-			b.dev, b.compiler = dev, driver.NewCompiler(dev)
-		}
-		r := &resident[K]{problem: newProblem[K](row, 0), Bench: b}
-		return subject{r.checksum, r.time, r.release}, nil
+func prepare[K key](b *Bench, row Row) ([]byte, timer) {
+	input, _ := b.input.([]K)
+	if b.inputName != row.inputName() {
+		b.input, input = nil, nil
 	}
-	batch := newBatch[K](row)
-	time := func(ctx context.Context, result *Result) error {
+	runtime.GC() // reuse the last row's memory, and collect nothing while timing
+	if input == nil {
+		input = generate[K](row, 0)
+		b.inputName, b.input = row.inputName(), input
+	}
+	batch := []*problem[K]{newProblem(row, input)}
+	if row.Place != OnDevice {
+		batch = newBatch(batch[0])
+	}
+	return bytesOf(input), func(ctx context.Context, result *Result) error {
 		s, err := b.sorter(row.Place, result.Tuning)
 		if err != nil {
 			return err
 		}
-		if result.Seconds, err = timeHost(ctx, s, batch); s != nil {
+		if s != nil {
 			result.Device = s.Info().Device
 		}
+		if row.Place == OnDevice {
+			return timeResident(ctx, b, s.(*gpu.Sorter), batch[0], result)
+		}
+		result.Seconds, err = timeHost(ctx, s, batch)
 		return err
 	}
-	return subject{batch[0].checksum, time, func() {}}, nil
+}
+
+func (b *Bench) openDevice() error {
+	if b.recorder != nil {
+		return nil
+	}
+	dev, err := b.OpenDevice()
+	if err == nil {
+		b.recorder = newRecorder(dev)
+	}
+	return err
+}
+
+// sharedDevice lets a Sorter use the device without owning it.
+type sharedDevice struct{ *recorder }
+
+func (sharedDevice) Close() error { return nil }
+
+func (b *Bench) openSorter(place Place, tuning job.Tuning) (lanesort.Sorter, error) {
+	if place != OnDevice {
+		return b.OpenSorter(place, tuning)
+	}
+	const never = 1000 * time.Hour // a timer's goroutine must not touch the device
+	d, err := driver.New(sharedDevice{b.recorder}, driver.Config{
+		Tuning: tuning, FreshBuffers: true, WholeOnly: true, EvictPeriod: never,
+		Observe: func(p *plan.Plan) { b.recorder.plan = p },
+	})
+	if err != nil {
+		return nil, err
+	}
+	return driver.GPUSorter(d), nil
 }
 
 // sorter returns nil for Standard.
 func (b *Bench) sorter(place Place, tuning job.Tuning) (lanesort.Sorter, error) {
 	key := sorterKey{place, tuning}
 	if b.sorters[key] == nil && place != Standard {
-		s, err := b.OpenSorter(place, tuning)
+		s, err := b.openSorter(place, tuning)
 		if err != nil {
 			return nil, err
 		}

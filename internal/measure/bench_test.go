@@ -24,11 +24,11 @@ func runAll(t *testing.T, b *Bench, spec string, tunings ...job.Tuning) (results
 	return results
 }
 
-// A lazyDevice drops the last step of everything that it is given.
+// A lazyDevice drops the last of several steps.
 type lazyDevice struct{ device.Device }
 
 func (d lazyDevice) Run(ctx context.Context, steps []device.Step) error {
-	return d.Device.Run(ctx, steps[:len(steps)-1])
+	return d.Device.Run(ctx, steps[:max(len(steps)-1, 1)])
 }
 
 func TestDeviceRows(t *testing.T) {
@@ -38,7 +38,7 @@ func TestDeviceRows(t *testing.T) {
 	dev := webgputest.Open(t, webgpu.Runtime(0))
 	b := &Bench{OpenDevice: func() (device.Device, error) { return dev, nil }, EachStep: true}
 	small := job.Tuning{WorkgroupSize: 64, BlockSize: 32, KeysPerThread: 2}
-	for _, spec := range []string{"copy,pairs,split:300", "perm2:few:columns:3x70"} {
+	for _, spec := range []string{"copy,keys,pairs,split:300", "perm2:few:columns:3x70"} {
 		for _, r := range runAll(t, b, spec, small) {
 			if r.Seconds <= 0 || r.Latency <= 0 || r.Wrong+r.Refused != "" || (len(r.Steps) == 0) != (r.Row.Work == Copy) {
 				t.Errorf("%+v", r)
@@ -48,9 +48,11 @@ func TestDeviceRows(t *testing.T) {
 	if r := runAll(t, b, "merge:300", job.Tuning{BlockSize: 3})[0]; !strings.Contains(r.Refused, "BlockSize") || r.Seconds != 0 {
 		t.Errorf("a block of 3 gives %+v", r)
 	}
-	b.dev, b.EachStep = lazyDevice{dev}, false
-	if r := runAll(t, b, "pairs:300", small)[0]; r.Wrong == "" || r.Seconds != 0 {
-		t.Errorf("an unfinished sort gives %+v", r)
+	b.recorder.Device, b.EachStep = lazyDevice{dev}, false
+	for _, r := range runAll(t, b, "pairs,perm:300", small) {
+		if r.Wrong == "" || r.Seconds != 0 {
+			t.Errorf("an unfinished sort gives %+v", r)
+		}
 	}
 }
 
@@ -78,21 +80,6 @@ func TestHostRowsHaveTheirPeers(t *testing.T) {
 	}
 	if r := runAll(t, b, "cpu1:1000")[0]; r.Wrong == "" {
 		t.Errorf("a sorter that does nothing gives %+v", r)
-	}
-}
-
-func TestCUBMustHaveSortedTheSameData(t *testing.T) {
-	b, row := hostBench(t), parse(t, "gpu:1000")[0]
-	// What bench/cub prints for this row.
-	cub := cubResult{Version: "3", Seconds: 1, Checksum: 11471430330546266029}
-	b.CUB = CUB{"host:u32:uniform:1000": cub}
-	if r := runAll(t, b, "gpu:1000", job.Tuning{})[0]; r.Peer != "CUB 3" || r.PeerSeconds != 1 {
-		t.Errorf("%+v", r)
-	}
-	cub.Checksum++
-	b.CUB[row.cubName()] = cub
-	if err := b.Run(t.Context(), row, nil, nil); err == nil {
-		t.Error("another checksum is accepted")
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -19,7 +19,7 @@ func (p *problem[K]) check() error {
 	var err error
 	switch p.Work {
 	case Copy:
-		if !slices.Equal(driver.WordsOf(p.keys), driver.WordsOf(p.input)) {
+		if !slices.Equal(bytesOf(p.keys), bytesOf(p.input)) {
 			err = errors.New("the copy differs")
 		}
 	case Keys, Merge:
@@ -89,7 +89,7 @@ func (p *problem[K]) checkKeys() error {
 	return nil
 }
 
-func bucket[K key](k K) int { return int(bitsOf(k) % (1 << splitBits)) }
+func bucket[K key](k K) int { return int(sorttest.Bits(k) % (1 << splitBits)) }
 
 // A fingerprint hashes what a stable sort keeps: each slice's multiset, and the
 // order within each class of keys that tie but differ in their bits.
@@ -97,6 +97,8 @@ type fingerprint struct {
 	multiset uint64
 	ties     [1 << splitBits]sequence
 }
+
+const golden = 0x9e3779b97f4a7c15
 
 // A sequence is a polynomial hash, which can be computed in pieces.
 type sequence struct{ hash, scaleLessOne uint64 }
@@ -113,7 +115,7 @@ func (p *problem[K]) fingerprint(keys []K) *fingerprint {
 		f, multiset := &pieces[r.piece], uint64(0)
 		for j := r.lo; j < r.hi; j++ {
 			k := keys[r.index(j)]
-			hash := mix(bitsOf(k) + uint64(r.slice)*golden)
+			hash := sorttest.Mix(sorttest.Bits(k) + uint64(r.slice)*golden)
 			multiset += hash
 			one := sequence{hash, golden - 1}
 			switch {
@@ -193,7 +195,7 @@ func (p *problem[K]) checkIndices(r run) error {
 			return fmt.Errorf("value %d is not from its slice", i)
 		case previous >= 0 && !p.precedes(previous, origin):
 			return fmt.Errorf("element %d is key %d (%v), after key %d (%v)", i, origin, p.input[origin], previous, p.input[previous])
-		case moved && bitsOf(p.keys[i]) != bitsOf(p.input[origin]):
+		case moved && sorttest.Bits(p.keys[i]) != sorttest.Bits(p.input[origin]):
 			return fmt.Errorf("key %d is parted from its value", i)
 		}
 		previous = origin

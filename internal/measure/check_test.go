@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/internal/sorttest"
 )
 
 func parse(t *testing.T, spec string) []Row {
@@ -23,7 +24,7 @@ func solved[K key](t *testing.T, row Row, edit func(input []K)) *problem[K] {
 	t.Helper()
 	s := cpu.New(cpu.Config{})
 	defer s.Close()
-	p := newProblem[K](row, 0)
+	p := newProblem(row, generate[K](row, 0))
 	edit(p.input)
 	p.reset()
 	if err := errors.Join(p.sort(t.Context(), s, p.options()), p.check()); err != nil {
@@ -37,7 +38,7 @@ func solved[K key](t *testing.T, row Row, edit func(input []K)) *problem[K] {
 func eachSpoiled[E key](x []E, visit func()) {
 	for i := range x {
 		for j := range x {
-			if a, b := x[i], x[j]; bitsOf(a) != bitsOf(b) {
+			if a, b := x[i], x[j]; sorttest.Bits(a) != sorttest.Bits(b) {
 				x[i] = b
 				visit()
 				x[j] = a

@@ -1,57 +1,131 @@
 package measure
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"os"
 	"os/exec"
-	"slices"
 )
 
-// CUB holds what the harness in bench/cub measured, by its name for each row.
-type CUB map[string]cubResult
+// CUB is the harness of bench/cub, running. Its main.cu has the protocol.
+type CUB struct {
+	process *exec.Cmd
+	ask     io.WriteCloser
+	answers *bufio.Reader
+	stderr  bytes.Buffer
+	version string
 
-type cubResult struct {
-	Row, Version     string
-	Seconds, Latency float64
-	Checksum         uint64
+	file   *os.File // hands the keys over
+	loaded inputName
 }
 
-// RunCUB runs the harness once, on those rows that CUB has a peer for.
-func RunCUB(ctx context.Context, harness string, rows []Row) (CUB, error) {
-	var names []string
-	for _, row := range rows {
-		if name := row.cubName(); name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	var stderr bytes.Buffer
-	command := exec.CommandContext(ctx, harness, names...)
-	command.Stderr = &stderr
-	output, err := command.Output()
+// StartCUB starts the built harness. Close ends it.
+func StartCUB(ctx context.Context, harness string) (*CUB, error) {
+	file, err := os.CreateTemp("", "lanesort-keys")
 	if err != nil {
-		return nil, fmt.Errorf("CUB harness: %w: %s", err, bytes.TrimSpace(stderr.Bytes()))
+		return nil, err
 	}
-	results := CUB{}
-	for line := range bytes.Lines(output) {
-		var result cubResult
-		if err := json.Unmarshal(line, &result); err != nil {
-			return nil, fmt.Errorf("CUB harness: %w", err)
-		}
-		results[result.Row] = result
+	c := &CUB{process: exec.CommandContext(ctx, harness, file.Name()), file: file}
+	c.process.Stderr = &c.stderr
+	ask, askErr := c.process.StdinPipe()
+	answers, answersErr := c.process.StdoutPipe()
+	if err := cmp.Or(askErr, answersErr, c.process.Start()); err != nil {
+		return nil, errors.Join(fmt.Errorf("CUB harness: %w", err), file.Close(), os.Remove(file.Name()))
 	}
-	return results, nil
+	c.ask, c.answers = ask, bufio.NewReader(answers)
+	if _, err := fmt.Fscanln(c.answers, &c.version); err != nil {
+		return nil, cmp.Or(c.Close(), err)
+	}
+	return c, nil
 }
 
-func (r Row) cubName() string {
+// Close ends the harness, and reports why it failed, if it did.
+func (c *CUB) Close() error {
+	_ = c.ask.Close()
+	err := c.process.Wait()
+	if err != nil {
+		err = fmt.Errorf("CUB harness: %w: %s", err, bytes.TrimSpace(c.stderr.Bytes()))
+	}
+	return errors.Join(err, c.file.Close(), os.Remove(c.file.Name()))
+}
+
+func (c *CUB) call(request string, answers ...any) error {
+	_, err := fmt.Fprintln(c.ask, request)
+	if err == nil {
+		_, err = fmt.Fscanln(c.answers, answers...)
+	}
+	if err != nil {
+		return fmt.Errorf("CUB harness: %s: %w", request, err)
+	}
+	return nil
+}
+
+func (c *CUB) run(restore, sort bool, repeats int) (l lap, err error) {
+	bit := map[bool]int{true: 1}
+	err = c.call(fmt.Sprintf("run %d %d %d", bit[restore], bit[sort], repeats), &l.total, &l.host)
+	return l, err
+}
+
+func (c *CUB) load(name inputName, keys []byte) error {
+	if c.loaded == name {
+		return nil
+	}
+	if _, err := c.file.WriteAt(keys, 0); err != nil {
+		return err
+	}
+	c.loaded = name
+	return c.call(fmt.Sprint("load ", len(keys)), new(bool))
+}
+
+// cubTask returns the harness's name for the row's work, if it could have one.
+func (r Row) cubTask() string {
 	switch {
 	case r.Place == OnDevice && r.Slices == 1:
-		return fmt.Sprintf("%s:%s:%s:%d", r.Work, r.Type, r.Distribution, r.N())
+		return string(r.Work)
 	case r.Place == OnDevice && r.Work == Keys && (r.Layout == Rows || r.Layout == Segments):
-		return fmt.Sprintf("axis:%s:%s:%dx%d", r.Type, r.Distribution, r.Slices, r.Length)
+		return "axis"
 	case r.Place == GPU && r.Work == Keys && r.Slices == 1:
-		return fmt.Sprintf("host:%s:%s:%d", r.Type, r.Distribution, r.N())
+		return "pinned"
 	}
 	return ""
+}
+
+// timeCUB returns a Result with the peer's fields set, if CUB has such a sort.
+func (b *Bench) timeCUB(ctx context.Context, row Row, keys []byte) (peer Result, err error) {
+	c, task := b.CUB, row.cubTask()
+	if c == nil || task == "" {
+		return peer, nil
+	}
+	watch := &stopwatch{contender: c, err: c.load(row.inputName(), keys)}
+	prepare := func(task string) (exists bool) {
+		if watch.err == nil {
+			watch.err = c.call(fmt.Sprintf("task %s:%s %d %d", task, row.Type, row.N(), row.Length), &exists)
+		}
+		if exists {
+			watch.calls(true, true, 1)
+			watch.err = cmp.Or(watch.err, b.warmUp(ctx))
+		}
+		return exists
+	}
+	switch {
+	case !prepare(task):
+		return peer, watch.err
+	case row.Place == OnDevice:
+		peer.Peer, peer.PeerSeconds, peer.PeerLatency = "CUB "+c.version, watch.sustained().total, watch.latency()
+	default:
+		peer.Peer, peer.PeerSeconds = "CUB, pinned", watch.latency()
+		if prepare("pageable") {
+			peer.PageableSeconds = watch.latency()
+		}
+	}
+	var sorted bool
+	if err = cmp.Or(watch.err, c.call("check", &sorted)); err == nil && !sorted {
+		err = errors.New("CUB's result is not sorted")
+	}
+	return peer, err
 }

@@ -19,10 +19,10 @@ const (
 	autoSettling, autoSettlesAbove = 1500 * time.Millisecond, 10_000
 )
 
-func newBatch[K key](row Row) []*problem[K] {
-	batch := make([]*problem[K], max(1, min(batchInputs, batchKeys/row.N())))
-	for i := range batch {
-		batch[i] = newProblem[K](row, i)
+func newBatch[K key](first *problem[K]) []*problem[K] {
+	batch := []*problem[K]{first}
+	for i := 1; i < min(batchInputs, batchKeys/first.N()); i++ {
+		batch = append(batch, newProblem(first.Row, generate[K](first.Row, i)))
 	}
 	return batch
 }
@@ -112,7 +112,7 @@ func Verify(ctx context.Context, s lanesort.Sorter, row Row, number int) error {
 }
 
 func verify[K key](ctx context.Context, s lanesort.Sorter, row Row, number int) error {
-	p := newProblem[K](row, number)
+	p := newProblem(row, generate[K](row, number))
 	p.reset()
 	if err := p.sort(ctx, s, p.options()); err != nil {
 		return err

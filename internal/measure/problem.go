@@ -2,18 +2,39 @@ package measure
 
 import (
 	"slices"
+	"unsafe"
 
-	"github.com/lanesort/lanesort/internal/device/driver"
-	"github.com/lanesort/lanesort/internal/device/plan"
-	"github.com/lanesort/lanesort/job"
+	"github.com/lanesort/lanesort/internal/sorttest"
+	"github.com/lanesort/lanesort/internal/workers"
 )
+
+type key interface {
+	uint32 | int32 | float32 | uint64 | int64 | float64
+}
+
+// grain is how many keys one goroutine resets or checks at a time.
+const grain = 1 << 18
+
+func inParallel(n int, body func(lo, hi int)) { workers.Default().AllRanges(n, grain, body) }
+
+func bytesOf[K key](keys []K) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&keys[0])), len(keys)*int(unsafe.Sizeof(keys[0])))
+}
+
+// An inputName is the same for rows that sort the same keys.
+type inputName struct {
+	Type
+	sorttest.Distribution
+	n int
+}
+
+func (r Row) inputName() inputName { return inputName{r.Type, r.Distribution, r.N()} }
 
 // A problem is a Row with its input, and room for a result.
 type problem[K key] struct {
 	Row
-	input    []K
-	second   []K // the column that breaks ties, if there is one
-	checksum uint64
+	input  []K
+	second []K // the column that breaks ties, if there is one
 	// Taken slice by slice, the keys of slice s are numbers starts[s] to starts[s+1].
 	starts []int
 
@@ -25,15 +46,18 @@ type problem[K key] struct {
 	inputPrint *fingerprint // once a check has needed it
 }
 
-// newProblem generates one of the row's inputs; each number gives another.
-func newProblem[K key](row Row, number int) *problem[K] {
+// generate returns one of the row's inputs; each number gives another.
+func generate[K key](row Row, number int) []K {
+	return sorttest.Keys[K](row.Distribution, row.N(), uint64(number))
+}
+
+func newProblem[K key](row Row, input []K) *problem[K] {
 	n := row.N()
-	p := &problem[K]{Row: row, input: make([]K, n), keys: make([]K, n), starts: make([]int, row.Slices+1)}
-	p.checksum = generate(p.input, row.Distribution, number*n)
+	p := &problem[K]{Row: row, input: input, keys: make([]K, n), starts: make([]int, row.Slices+1)}
 	for s := range p.starts {
 		p.starts[s] = s * row.Length
 		if row.Layout == Ragged && s > 0 && s < row.Slices {
-			p.starts[s] = int(mix(uint64(s)) % uint64(n))
+			p.starts[s] = int(sorttest.Mix(uint64(s)) % uint64(n))
 		}
 	}
 	slices.Sort(p.starts)
@@ -41,8 +65,7 @@ func newProblem[K key](row Row, number int) *problem[K] {
 	case Pairs, Perm, LowPerm:
 		p.values = make([]uint32, n)
 	case TwoColumns:
-		p.values, p.second = make([]uint32, n), make([]K, n)
-		generate(p.second, Uniform, (number+1)*n)
+		p.values, p.second = make([]uint32, n), sorttest.Keys[K](sorttest.Uniform, n, batchInputs)
 	case TopK:
 		p.values = make([]uint32, row.Slices*topCount)
 	case WidePairs:
@@ -85,52 +108,4 @@ func (r Row) stride() int {
 		return r.Slices
 	}
 	return 1
-}
-
-// inputWords returns the keys as a device holds them, least significant word first.
-func (p *problem[K]) inputWords() []uint32 {
-	if p.second == nil {
-		return driver.WordsOf(p.input)
-	}
-	joined := make([]K, 0, 2*p.N())
-	for i, k := range p.input {
-		joined = append(joined, p.second[i], k)
-	}
-	return driver.WordsOf(joined)
-}
-
-func (p *problem[K]) valueWords() []uint32 {
-	if p.Work == WidePairs {
-		return driver.WordsOf(p.wideValues)
-	}
-	return p.values
-}
-
-func (p *problem[K]) shape() plan.Shape {
-	shape := plan.Shape{Op: job.OpSort, N: p.N(), KeyWords: driver.WordsIn[K]()}
-	if isFloat[K]() {
-		shape.Order.Kind = job.Float
-	} else if isSigned[K]() {
-		shape.Order.Kind = job.Signed
-	}
-	if p.segmented() {
-		shape.Layout.Segments = p.starts
-	} else if p.Slices > 1 {
-		shape.Layout.Length, shape.Layout.Stride = p.Length, p.stride()
-	}
-	switch p.Work {
-	case Pairs:
-		shape.ValueWords = 1
-	case WidePairs:
-		shape.ValueWords = 2
-	case Perm, LowPerm:
-		shape.Op, shape.ValueWords, shape.LowMemory = job.OpPerm, 1, p.Work == LowPerm
-	case TwoColumns:
-		shape.Op, shape.ValueWords, shape.KeyWords = job.OpPerm, 1, 2*shape.KeyWords
-	case TopK:
-		shape.Op, shape.ValueWords, shape.K, shape.Order.Descending = job.OpTopK, 1, topCount, true
-	case Split:
-		shape.Op, shape.Order.SkipHigh = job.OpSplit, uint8(32*shape.KeyWords-splitBits)
-	}
-	return shape
 }

@@ -1,163 +1,153 @@
 package measure
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"time"
 
-	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/device/driver"
-	"github.com/lanesort/lanesort/internal/device/kernels"
-	"github.com/lanesort/lanesort/internal/device/plan"
-	"github.com/lanesort/lanesort/job"
+	"github.com/lanesort/lanesort/gpu"
 )
 
-// A resident is a problem whose input stays on a device, for one tuning after another.
-type resident[K key] struct {
-	*problem[K]
-	*Bench
-	pristine []device.Span // the keys, then any payloads; nil until a plan is accepted
+// A residentSort is a call that sorts what a recorder has seen uploaded.
+type residentSort struct {
+	*recorder
+	ctx  context.Context
+	call func(context.Context) error
 }
 
-func (r *resident[K]) release() { driver.Release(r.pristine) }
-
-// roles lists what a sort overwrites, in the order of pristine.
-var roles = []plan.Role{plan.Keys, plan.Values}
-
-func (r *resident[K]) upload(ctx context.Context) (err error) {
-	if r.pristine != nil {
-		return nil
+func (s residentSort) run(restore, sort bool, repeats int) (l lap, err error) {
+	start := time.Now()
+	if !sort {
+		err = s.Device.Run(s.ctx, s.restoring(0, repeats))
 	}
-	inputs := &plan.Plan{Buffers: []plan.Buffer{table(r.inputWords())}}
-	if r.Work == Pairs || r.Work == WidePairs {
-		r.reset()
-		inputs.Buffers = append(inputs.Buffers, table(r.valueWords()))
-	}
-	r.pristine, err = driver.Allocate(ctx, r.dev, inputs)
-	return err
-}
-
-func table(words []uint32) plan.Buffer {
-	return plan.Buffer{Role: plan.Table, Words: len(words), Data: words}
-}
-
-// time fills in the times of result, and checks what the last sort left.
-func (r *resident[K]) time(ctx context.Context, result *Result) error {
-	p, err := r.plan(ctx, result.Tuning)
-	if err != nil {
-		return err
-	}
-	result.Device, result.Tuning = r.dev.Info().Name, p.Tuning
-	result.DeviceBytes = p.Bytes()
-	if err := r.upload(ctx); err != nil {
-		return err
-	}
-	spans, err := driver.Allocate(ctx, r.dev, p)
-	if err != nil {
-		return err
-	}
-	defer driver.Release(spans)
-	restore, err := r.restoreSteps(p, spans)
-	if err != nil {
-		return err
-	}
-	sort, err := r.compiler.Bind(nil, p.Steps, spans)
-	if err != nil {
-		return err
-	}
-	if r.Work == Copy {
-		restore, sort = nil, restore
-	}
-
-	watch := &stopwatch{ctx: ctx, dev: r.dev}
-	if err := r.warm(watch); err != nil {
-		return err
-	}
-	both := slices.Concat(restore, sort)
-	repeats := watch.repeatsFor(both)
-	with, without := watch.sustained(both, repeats), watch.sustained(restore, repeats)
-	result.Seconds, result.HostSeconds = with.total-without.total, max(with.host-without.host, 0)
-	if result.Seconds <= 0 {
-		result.Seconds = with.total // noise swamped the difference; this bounds it
-	}
-	prefix := func(n int) float64 { return watch.sustained(both[:len(restore)+n], repeats).total }
-	if r.EachStep {
-		result.Steps = stepTimes(p.Steps, without.total, prefix)
-	}
-	if first, end := passes(p.Steps); r.Passes && first < end {
-		result.PassSeconds = (prefix(end) - prefix(first)) / float64(4*driver.WordsIn[K]())
-	}
-	result.Latency = watch.latency(restore, sort)
-	if watch.err != nil {
-		return watch.err
-	}
-	if err := r.download(ctx, p, spans); err != nil {
-		return err
-	}
-	return r.check()
-}
-
-func (r *resident[K]) plan(ctx context.Context, tuning job.Tuning) (*plan.Plan, error) {
-	if r.Work == Copy {
-		return &plan.Plan{Buffers: []plan.Buffer{{Role: plan.Keys, Words: len(driver.WordsOf(r.input))}}}, nil
-	}
-	return r.compiler.Plan(ctx, r.shape(), tuning)
-}
-
-func (r *resident[K]) restoreSteps(p *plan.Plan, spans []device.Span) ([]device.Step, error) {
-	var steps []plan.Step
-	for i, span := range r.pristine {
-		to, from := plan.Place{Buffer: driver.Find(p, roles[i])}, plan.Place{Buffer: plan.BufferID(len(spans) + i)}
-		steps = plan.AppendCopy(steps, r.compiler.Info(), to, from, span.Words)
-	}
-	return r.compiler.Bind(nil, steps, slices.Concat(spans, r.pristine))
-}
-
-func (r *resident[K]) download(ctx context.Context, p *plan.Plan, spans []device.Span) error {
-	var transfers []device.Transfer
-	fetch := func(role plan.Role, host []uint32) {
-		if id := driver.Find(p, role); id != plan.None {
-			transfers = append(transfers, device.Transfer{Buffer: spans[id].Buffer, Host: host})
+	for i := 0; sort && i < repeats && err == nil; i++ {
+		if restore {
+			s.prefix = s.restore
 		}
+		called := time.Now()
+		err = s.call(s.ctx)
+		l.host, s.prefix = l.host+time.Since(called).Seconds(), nil
 	}
-	offsets := make([]uint32, 1<<splitBits+1)
-	if !r.writesIndices() {
-		fetch(p.ResultOf(plan.Keys), driver.WordsOf(r.keys))
-	}
-	fetch(p.ResultOf(plan.Values), r.valueWords())
-	fetch(plan.Offsets, offsets)
-	err := r.dev.Download(ctx, transfers...)
-	r.offsets = r.offsets[:0]
-	for _, offset := range offsets {
-		r.offsets = append(r.offsets, int(offset))
-	}
-	return err
+	err = cmp.Or(err, s.Wait())
+	l.total = time.Since(start).Seconds()
+	return l, err
 }
 
-// stepTimes takes each step's time as the difference between two prefixes of
-// the plan. A dispatch that was split at the device's limit counts as one step.
-func stepTimes(steps []plan.Step, before float64, prefix func(n int) float64) (times []StepTime) {
-	groups := 0
-	for i, step := range steps {
-		groups += step.Groups
-		if i+1 < len(steps) && steps[i+1].Params[kernels.FirstGroupParam] != 0 {
-			continue
-		}
-		after := prefix(i + 1)
-		times = append(times, StepTime{Kernel: step.Kernel.Shader().Name, Groups: groups, Seconds: after - before})
-		before, groups = after, 0
+// timeResident fills in the times of result, and checks what the last sort left.
+func timeResident[K key](ctx context.Context, b *Bench, s *gpu.Sorter, p *problem[K], result *Result) (err error) {
+	defer b.recorder.reset()
+	p.reset()
+	measure := func(call func(context.Context) error) error {
+		return b.timeCalls(residentSort{b.recorder, ctx, call}, result)
 	}
-	return times
+	switch {
+	case p.Work == Copy:
+		err = timeCopy(ctx, b.recorder, s, p, measure)
+	case !p.Public():
+		err = timeInsideHostCall(ctx, b.recorder, s, p, measure)
+	case p.Work == Pairs:
+		err = timePairsPlan(ctx, b.recorder, s, p.keys, p.values, measure)
+	case p.Work == WidePairs:
+		err = timePairsPlan(ctx, b.recorder, s, p.keys, p.wideValues, measure)
+	default:
+		err = timePlan(ctx, b.recorder, s, p.keys, measure)
+	}
+	if err != nil {
+		return err
+	}
+	if p.Work != Copy {
+		result.Tuning, result.DeviceBytes = b.recorder.plan.Tuning, b.recorder.plan.Bytes()
+	}
+	return p.check()
 }
 
-// passes returns the range of steps that OneSweep's passes take up.
-func passes(steps []plan.Step) (first, end int) {
-	for i, step := range steps {
-		if _, ok := step.Kernel.(kernels.OneSweep); ok {
-			if end == 0 {
-				first = i
-			}
-			end = i + 1
-		}
+// A measurer times a call whose input and steps have been recorded.
+type measurer func(call func(context.Context) error) error
+
+// onDevice runs use while host is in a Buffer, and then copies it back.
+func onDevice[T gpu.Element](ctx context.Context, r *recorder, s *gpu.Sorter, host []T, use func(*gpu.Buffer[T]) error) error {
+	buffer, err := gpu.NewBuffer[T](s, len(host))
+	if err != nil {
+		return err
 	}
-	return first, end
+	defer buffer.Release()
+	if err := r.record(func() error { return buffer.Upload(ctx, host) }); err != nil {
+		return err
+	}
+	if err := use(buffer); err != nil {
+		return err
+	}
+	return buffer.Download(ctx, host)
+}
+
+// recorded measures a public call. Its first run is left out of the recording.
+func (measure measurer) recorded(ctx context.Context, r *recorder, call func(context.Context) error) error {
+	if err := cmp.Or(call(ctx), r.record(func() error { return call(ctx) })); err != nil {
+		return err
+	}
+	return measure(call)
+}
+
+func timePlan[K key](ctx context.Context, r *recorder, s *gpu.Sorter, keys []K, measure measurer) error {
+	plan, err := gpu.NewPlan[K](s, len(keys))
+	if err != nil {
+		return err
+	}
+	defer plan.Release()
+	return onDevice(ctx, r, s, keys, func(k *gpu.Buffer[K]) error {
+		return measure.recorded(ctx, r, func(ctx context.Context) error { return plan.Sort(ctx, k, len(keys)) })
+	})
+}
+
+func timePairsPlan[K, V key](ctx context.Context, r *recorder, s *gpu.Sorter, keys []K, values []V, measure measurer) error {
+	plan, err := gpu.NewPairsPlan[K, V](s, len(keys))
+	if err != nil {
+		return err
+	}
+	defer plan.Release()
+	return onDevice(ctx, r, s, keys, func(k *gpu.Buffer[K]) error {
+		return onDevice(ctx, r, s, values, func(v *gpu.Buffer[V]) error {
+			return measure.recorded(ctx, r, func(ctx context.Context) error { return plan.Sort(ctx, k, v, len(keys)) })
+		})
+	})
+}
+
+// timeInsideHostCall times work for which there is no Plan: it repeats what a
+// call on Go slices runs between its upload and its download.
+func timeInsideHostCall[K key](ctx context.Context, r *recorder, s *gpu.Sorter, p *problem[K], measure measurer) error {
+	if err := p.sort(ctx, s, p.options()); err != nil {
+		return err
+	}
+	p.reset()
+	r.beforeDownload = func() error { return measure(r.replay) }
+	return r.record(func() error { return p.sort(ctx, s, p.options()) })
+}
+
+// timeCopy times the restoring of keys that it has wiped.
+func timeCopy[K key](ctx context.Context, r *recorder, s *gpu.Sorter, p *problem[K], measure measurer) error {
+	return onDevice(ctx, r, s, p.keys, func(k *gpu.Buffer[K]) error {
+		clear(p.keys)
+		if err := k.Upload(ctx, p.keys); err != nil {
+			return err
+		}
+		r.steps, r.restore = r.restore, nil
+		return measure(r.replay)
+	})
+}
+
+func (b *Bench) timeCalls(sort residentSort, result *Result) (err error) {
+	if err := b.warmUp(sort.ctx); err != nil {
+		return err
+	}
+	watch := &stopwatch{contender: sort}
+	sustained := watch.sustained()
+	result.Seconds, result.HostSeconds = sustained.total, sustained.host
+	if watch.err == nil && b.EachStep && result.Row.Work != Copy {
+		result.Steps, watch.err = sort.stepTimes(result.Seconds)
+	}
+	if watch.err == nil && b.Passes {
+		result.PassSeconds, watch.err = sort.passTime(result.Seconds, 4*result.Row.Type.words())
+	}
+	result.Latency = watch.latency()
+	return watch.err
 }

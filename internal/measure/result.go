@@ -14,6 +14,7 @@ type Result struct {
 	Row    Row        `json:"row"`
 	Device string     `json:"device,omitempty"`
 	Tuning job.Tuning `json:"tuning,omitzero"` // on a device, what was chosen; else what was asked for
+	Asked  job.Tuning `json:"asked,omitzero"`
 
 	// Seconds is the time of one sort. OnDevice it is one of many in a row, so
 	// it is the greater of the device's time and HostSeconds.
@@ -28,6 +29,8 @@ type Result struct {
 	Peer        string  `json:"peer,omitempty"`
 	PeerSeconds float64 `json:"peerSeconds,omitempty"`
 	PeerLatency float64 `json:"peerLatency,omitempty"`
+	// PageableSeconds is the time of a round trip's peer from ordinary memory.
+	PageableSeconds float64 `json:"pageableSeconds,omitempty"`
 
 	Refused string `json:"refused,omitempty"` // why it did not run
 	Wrong   string `json:"wrong,omitempty"`   // how the check failed
@@ -36,11 +39,15 @@ type Result struct {
 // KeysPerSecond returns the rate of a Result that has a time.
 func (r Result) KeysPerSecond() float64 { return float64(r.Row.N()) / r.Seconds }
 
+// Speed returns the peer's time over ours.
+func (r Result) Speed() float64 { return r.PeerSeconds / r.Seconds }
+
 // A StepTime is one dispatch of a plan.
 type StepTime struct {
-	Kernel  string  `json:"kernel"`
-	Groups  int     `json:"groups"`
-	Seconds float64 `json:"seconds"`
+	Kernel   string  `json:"kernel"`
+	Groups   int     `json:"groups"`
+	Indirect bool    `json:"indirect,omitempty"` // the device chose Groups
+	Seconds  float64 `json:"seconds"`
 }
 
 // FormatSeconds writes a time in a unit that suits it, and zero as nothing.

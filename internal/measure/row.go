@@ -2,20 +2,23 @@
 package measure
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lanesort/lanesort/internal/sorttest"
 )
 
 // A Row is one thing to time.
 type Row struct {
-	Place        Place        `json:"place"`
-	Work         Work         `json:"work"`
-	Type         Type         `json:"type"`
-	Distribution Distribution `json:"distribution"`
-	Layout       Layout       `json:"layout"`
+	Place        Place                 `json:"place"`
+	Work         Work                  `json:"work"`
+	Type         Type                  `json:"type"`
+	Distribution sorttest.Distribution `json:"distribution"`
+	Layout       Layout                `json:"layout"`
 	// The keys are Slices runs of Length, each sorted on its own.
 	Slices int `json:"slices"`
 	Length int `json:"length"`
@@ -62,6 +65,13 @@ type Type string
 // Types lists the types.
 var Types = []Type{"u32", "i32", "f32", "u64", "i64", "f64"}
 
+func (t Type) words() int {
+	if t[1:] == "64" {
+		return 2
+	}
+	return 1
+}
+
 // Layout says how several slices lie in memory.
 type Layout string
 
@@ -79,10 +89,18 @@ var (
 	layouts = []Layout{Rows, Columns, Segments, Ragged}
 )
 
+// realKinds is the word that stands for every real kind of keys.
+const realKinds = "real"
+
 // Vocabulary lists the words of a row for a usage message.
 func Vocabulary() string {
 	return fmt.Sprintf("  place         %v\n  work          %v\n  type          %v\n  distribution  %v\n  layout        %v\n"+
-		"  size          [2^24 1e7 1000 2^28-64 SLICESxLENGTH]", places, works, Types, distributions, layouts)
+		"  size          [2^24 1e7 1000 2^28-64 SLICESxLENGTH]", places, works, Types, append(slices.Clip(sorttest.All), realKinds), layouts)
+}
+
+// Public reports whether a public call does just what the row times.
+func (r Row) Public() bool {
+	return r.Place != OnDevice || r.Slices == 1 && slices.Contains([]Work{Keys, Pairs, WidePairs, Merge}, r.Work)
 }
 
 // N returns the number of keys.
@@ -90,7 +108,7 @@ func (r Row) N() int { return r.Slices * r.Length }
 
 // Bytes returns the size of the keys and their payloads.
 func (r Row) Bytes() int64 {
-	return int64(r.N()) * int64(4*byType[r.Type].words+map[Work]int{Pairs: 4, WidePairs: 8}[r.Work])
+	return int64(r.N()) * int64(4*r.Type.words()+map[Work]int{Pairs: 4, WidePairs: 8}[r.Work])
 }
 
 // String returns a form that ParseRows reads.
@@ -104,13 +122,13 @@ func (r Row) String() string {
 
 // ParseRows reads fields joined by colons, in any order. A field lists
 // alternatives joined by commas, and every combination is a row. What is left
-// out is as in device:keys:u32:uniform:rows:2^24.
+// out is as in device:keys:u32:uniform:rows:2^24, but a real kind has its own type.
 func ParseRows(spec string) ([]Row, error) {
-	rows := []Row{{OnDevice, Keys, "u32", Uniform, Rows, 1, 1 << 24}}
+	rows := []Row{{OnDevice, Keys, "", sorttest.Uniform, Rows, 1, 1 << 24}}
 	for field := range strings.SplitSeq(spec, ":") {
 		var product []Row
 		for _, row := range rows {
-			for word := range strings.SplitSeq(field, ",") {
+			for _, word := range alternatives(field) {
 				varied := row
 				if err := varied.set(word); err != nil {
 					return nil, fmt.Errorf("row %s: %w", spec, err)
@@ -120,7 +138,9 @@ func ParseRows(spec string) ([]Row, error) {
 		}
 		rows = product
 	}
-	for _, row := range rows {
+	for i := range rows {
+		row := &rows[i]
+		row.Type = cmp.Or(row.Type, Type(row.Distribution.Type()))
 		if conflict := row.conflict(); conflict != "" {
 			return nil, fmt.Errorf("row %s: %s", row, conflict)
 		}
@@ -128,10 +148,26 @@ func ParseRows(spec string) ([]Row, error) {
 	return rows, nil
 }
 
+func alternatives(field string) (words []string) {
+	for word := range strings.SplitSeq(field, ",") {
+		if word != realKinds {
+			words = append(words, word)
+			continue
+		}
+		for _, kind := range sorttest.Real {
+			words = append(words, string(kind))
+		}
+	}
+	return words
+}
+
 func (r *Row) set(word string) (err error) {
-	if choose(&r.Place, places, word) || choose(&r.Work, works, word) || choose(&r.Type, Types, word) ||
-		choose(&r.Distribution, distributions, word) || choose(&r.Layout, layouts, word) {
+	if choose(&r.Place, places, word) || choose(&r.Work, works, word) || choose(&r.Type, Types, word) || choose(&r.Layout, layouts, word) {
 		return nil
+	}
+	if d := sorttest.Distribution(word); slices.Contains(sorttest.All, d.Kind()) {
+		r.Distribution = d
+		return d.Validate()
 	}
 	count, length, sliced := strings.Cut(word, "x")
 	if !sliced {

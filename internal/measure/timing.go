@@ -1,76 +1,71 @@
 package measure
 
 import (
-	"context"
 	"slices"
 	"time"
-
-	"github.com/lanesort/lanesort/internal/device"
 )
 
-// bench/cub/harness.cuh times CUB by the same method and constants.
 const (
 	samples    = 5
-	sampleTime = 10 * time.Millisecond
-	maxRepeats = 256
-	// Repeats are spread over this many submissions, so that the host encodes one
-	// while the device runs another, as it does on a CUDA stream.
-	submissions = 16
+	sampleTime = 8 * time.Millisecond
+	// maxRepeats is below the submissions that a device queues before it waits.
+	maxRepeats = 48
 )
 
-// A stopwatch times steps on a device. After an error it does nothing more.
+// A contender is a sort that is ready to be timed: ours on a device, or CUB's.
+type contender interface {
+	// run makes that many calls, each of which is to restore the input, to sort
+	// it or both, and then waits for the device.
+	run(restore, sort bool, repeats int) (lap, error)
+}
+
+// A lap is in seconds.
+type lap struct {
+	total float64
+	host  float64 // spent in the calls that sort
+}
+
+// A stopwatch times a contender. After an error it does nothing more.
 type stopwatch struct {
-	ctx context.Context
-	dev device.Device
+	contender
 	err error
 }
 
-// A lap is in seconds for each repeat.
-type lap struct {
-	total float64
-	host  float64 // spent encoding and submitting
-}
-
-// run repeats steps on an idle device and waits for them.
-func (s *stopwatch) run(steps []device.Step, repeats int) lap {
-	if len(steps) == 0 {
-		return lap{}
-	}
-	together := (repeats + submissions - 1) / submissions
-	batch, batches := slices.Repeat(steps, together), repeats/together
-	start := time.Now()
-	for i := 0; i < batches && s.err == nil; i++ {
-		s.err = s.dev.Run(s.ctx, batch)
-	}
-	host := time.Since(start)
+func (s *stopwatch) calls(restore, sort bool, repeats int) (l lap) {
 	if s.err == nil {
-		s.err = s.dev.Wait()
+		l, s.err = s.run(restore, sort, repeats)
 	}
-	done := float64(together * batches)
-	return lap{time.Since(start).Seconds() / done, host.Seconds() / done}
+	return l
 }
 
-// repeatsFor warms steps up, and returns how many repeats fill a sample.
-func (s *stopwatch) repeatsFor(steps []device.Step) int {
-	s.run(steps, 1)
-	return int(max(1, min(sampleTime.Seconds()/s.run(steps, 1).total, maxRepeats)))
+// marginal returns what each of so many more calls adds to the time of one. That
+// leaves out the start on an idle device, and the wait.
+func (s *stopwatch) marginal(sort bool, more int) lap {
+	many, one := s.calls(true, sort, 1+more), s.calls(true, sort, 1)
+	return lap{(many.total - one.total) / float64(more), many.host / float64(1+more)}
 }
 
-func (s *stopwatch) sustained(steps []device.Step, repeats int) lap {
+// sustained returns the time of one of many sorts that are queued back to back.
+func (s *stopwatch) sustained() lap {
+	s.calls(true, true, 1)
+	once := s.calls(true, true, 1).total
+	repeats := int(max(2, min(sampleTime.Seconds()/once, maxRepeats)))
 	var totals, hosts []float64
 	for range samples {
-		l := s.run(steps, repeats)
-		totals, hosts = append(totals, l.total), append(hosts, l.host)
+		both, restores := s.marginal(true, repeats), s.marginal(false, repeats)
+		totals, hosts = append(totals, both.total-restores.total), append(hosts, both.host)
 	}
-	return lap{median(totals), median(hosts)}
+	// Restoring keeps the device busy, which could hide a host that is the slower.
+	return lap{max(median(totals), median(hosts)), median(hosts)}
 }
 
-// latency is the time of one sort, from encoding to the end of the wait.
-func (s *stopwatch) latency(restore, sort []device.Step) float64 {
+// latency is the time of one sort on an idle device, from the call to the end
+// of the wait. It leaves a result that can be checked.
+func (s *stopwatch) latency() float64 {
 	var totals []float64
 	for range samples {
-		s.run(restore, 1)
-		totals = append(totals, s.run(sort, 1).total)
+		s.calls(true, false, 1)
+		totals = append(totals, s.calls(false, true, 1).total)
 	}
 	return median(totals)
 }

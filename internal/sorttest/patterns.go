@@ -22,7 +22,7 @@ var patternKinds = []kind{
 	{NearlySorted, "u32", "sorted, but a share of the keys are random", []param{share("SHARE", 0.01)}, nearlySorted},
 	{Swapped, "u32", "sorted, and then so many pairs are swapped", []param{count("PAIRS", 1, 1<<20)}, swapped},
 	{Appended, "u32", "sorted, but so many at the end are random", []param{count("KEYS", 1, many)}, appended},
-	{Late, "u64", "sorted, but each key is up to so many places late, as in a log", []param{count("PLACES", 1000, many)}, late},
+	{Late, "u32", "sorted, but each key is up to so many places late, as in a log", []param{count("PLACES", 1000, many)}, late},
 	{Sawtooth, "u32", "so many sorted runs over the same range", []param{count("RUNS", 4, many)}, sawtooth},
 	{PipeOrgan, "u32", "rising, then falling", nil, pipeOrgan},
 }

@@ -17,6 +17,7 @@ type Compiler struct {
 	dev     device.Device
 	info    device.Info
 	kernels map[kernels.Variant]compiled
+	observe func(*plan.Plan) // may be nil
 }
 
 type compiled struct {
@@ -60,6 +61,9 @@ func (c *Compiler) planWithin(ctx context.Context, shape plan.Shape, tuning job.
 			}
 			return p, nil
 		}
+	}
+	if c.observe != nil {
+		c.observe(p)
 	}
 	return p, nil
 }

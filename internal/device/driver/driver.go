@@ -33,7 +33,13 @@ type Config struct {
 	// device after one to two periods. Zero is a second: soon, but not between the
 	// sorts of a loop.
 	EvictPeriod time.Duration
+	// Observe, if not nil, is shown each plan that a job or a Resident will run.
+	Observe func(*plan.Plan)
 }
+
+// GPUSorter is set by package gpu. It returns the *gpu.Sorter of a Driver, so
+// that the benchmark can stand between the public API and the device.
+var GPUSorter func(*Driver) lanesort.Sorter
 
 // A Driver runs jobs on one device, one at a time. It is safe for concurrent use,
 // and a nil one refuses everything.
@@ -65,6 +71,7 @@ func New(dev device.Device, config Config) (*Driver, error) {
 		compiler: NewCompiler(dev),
 		pool:     pool{dev: dev, limit: config.MaxDeviceBytes},
 	}
+	d.compiler.observe = config.Observe
 	if d.pool.limit == 0 {
 		d.pool.limit = unlimited
 	}

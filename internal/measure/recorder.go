@@ -1,0 +1,115 @@
+package measure
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/device/plan"
+)
+
+// A recorder stands between Sorters and their device. It does what the public
+// API cannot: put an input back without leaving the device, and list a sort's steps.
+type recorder struct {
+	device.Device
+	compiler *driver.Compiler
+	names    map[device.Kernel]string
+	plan     *plan.Plan // the latest that a Sorter built
+
+	recording bool
+	copies    []device.Span // of what was uploaded
+	restore   []device.Step // puts the copies back
+	steps     []device.Step // all that was run
+
+	prefix         []device.Step // goes ahead of the next steps, in the same submission
+	joined         []device.Step
+	beforeDownload func() error
+}
+
+func newRecorder(dev device.Device) *recorder {
+	return &recorder{Device: dev, compiler: driver.NewCompiler(dev), names: map[device.Kernel]string{}}
+}
+
+// reset forgets the last recording.
+func (r *recorder) reset() {
+	driver.Release(r.copies)
+	r.recording, r.copies, r.restore, r.steps, r.beforeDownload = false, nil, nil, nil, nil
+}
+
+// record notes what call uploads and runs.
+func (r *recorder) record(call func() error) error {
+	r.recording = true
+	defer func() { r.recording = false }()
+	return call()
+}
+
+func (r *recorder) Compile(shader *device.Shader) (device.Kernel, error) {
+	kernel, err := r.Device.Compile(shader)
+	if err == nil {
+		r.names[kernel] = shader.Name
+	}
+	return kernel, err
+}
+
+func (r *recorder) Upload(ctx context.Context, transfers ...device.Transfer) error {
+	err := r.Device.Upload(ctx, transfers...)
+	for _, t := range transfers {
+		if err == nil && r.recording {
+			err = r.keep(ctx, t)
+		}
+	}
+	return err
+}
+
+func (r *recorder) keep(ctx context.Context, t device.Transfer) error {
+	buffer, err := r.Allocate(len(t.Host))
+	if err != nil {
+		return err
+	}
+	spans := []device.Span{{Buffer: t.Buffer, Words: t.Offset + len(t.Host)}, {Buffer: buffer, Words: len(t.Host)}}
+	r.copies = append(r.copies, spans[1])
+	live, kept := plan.Place{Buffer: 0, Offset: t.Offset}, plan.Place{Buffer: 1}
+	if r.restore, err = r.copySteps(r.restore, live, kept, len(t.Host), spans); err != nil {
+		return err
+	}
+	save, err := r.copySteps(nil, kept, live, len(t.Host), spans)
+	if err != nil {
+		return err
+	}
+	return r.Device.Run(ctx, save)
+}
+
+func (r *recorder) copySteps(steps []device.Step, to, from plan.Place, words int, spans []device.Span) ([]device.Step, error) {
+	return r.compiler.Bind(steps, plan.AppendCopy(nil, r.compiler.Info(), to, from, words), spans)
+}
+
+func (r *recorder) Run(ctx context.Context, steps []device.Step) error {
+	if r.recording {
+		r.steps = append(r.steps, steps...)
+	}
+	if r.prefix != nil {
+		r.joined = append(append(r.joined[:0], r.prefix...), steps...)
+		steps, r.prefix = r.joined, nil
+	}
+	return r.Device.Run(ctx, steps)
+}
+
+func (r *recorder) Download(ctx context.Context, transfers ...device.Transfer) error {
+	if before := r.beforeDownload; before != nil {
+		r.recording, r.beforeDownload = false, nil
+		if err := before(); err != nil {
+			return err
+		}
+	}
+	return r.Device.Download(ctx, transfers...)
+}
+
+// replay runs the recorded steps again.
+func (r *recorder) replay(ctx context.Context) error { return r.Run(ctx, r.steps) }
+
+// restoring returns the steps that restore the input and then run the first n
+// recorded ones, so many times.
+func (r *recorder) restoring(n, repeats int) []device.Step {
+	return slices.Repeat(slices.Concat(r.restore, r.steps[:n]), repeats)
+}

@@ -1,0 +1,67 @@
+package measure
+
+import (
+	"cmp"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/lanesort/lanesort/internal/device"
+)
+
+// A step's time is the difference between two prefixes of the sort, each the
+// best of a few short samples.
+const (
+	prefixSamples    = 3
+	prefixSampleTime = 2 * time.Millisecond
+	maxPrefixRepeats = 16
+)
+
+// prefixTime returns the device's time for the first n steps of a sort that takes
+// about so many seconds. It counts only the wait, which leaves the encoding out.
+func (s residentSort) prefixTime(n int, whole float64) (best float64, err error) {
+	repeats := int(max(1, min(prefixSampleTime.Seconds()/whole, maxPrefixRepeats)))
+	steps := s.restoring(n, repeats)
+	best = math.Inf(1)
+	for i := 0; i < prefixSamples && err == nil; i++ {
+		err = s.Device.Run(s.ctx, steps)
+		start := time.Now()
+		err = cmp.Or(err, s.Wait())
+		best = min(best, time.Since(start).Seconds()/float64(repeats))
+	}
+	return best, err
+}
+
+func (s residentSort) stepTimes(whole float64) (times []StepTime, err error) {
+	before, err := s.prefixTime(0, whole)
+	for i := 0; i < len(s.steps) && err == nil; i++ {
+		step := s.steps[i]
+		groups := []uint32{uint32(step.Groups)}
+		if grid := step.Indirect; grid.Buffer != nil {
+			err = s.Download(s.ctx, device.Transfer{Buffer: grid.Buffer, Offset: grid.Offset, Host: groups})
+		}
+		after, timingErr := s.prefixTime(i+1, whole)
+		times = append(times, StepTime{s.names[step.Kernel], int(groups[0]), step.Indirect.Buffer != nil, after - before})
+		before, err = after, cmp.Or(err, timingErr)
+	}
+	return times, err
+}
+
+// passTime returns the time of OneSweep's passes, if there are any, for each digit.
+func (s residentSort) passTime(whole float64, digits int) (float64, error) {
+	first, end := 0, 0
+	for i, step := range s.steps {
+		if strings.HasPrefix(s.names[step.Kernel], "onesweep") {
+			if end == 0 {
+				first = i
+			}
+			end = i + 1
+		}
+	}
+	if end == 0 {
+		return 0, nil
+	}
+	before, beforeErr := s.prefixTime(first, whole)
+	after, afterErr := s.prefixTime(end, whole)
+	return (after - before) / float64(digits), cmp.Or(beforeErr, afterErr)
+}
