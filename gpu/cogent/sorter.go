@@ -10,8 +10,8 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/device/webgpu"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 	"github.com/lanesort/lanesort/internal/device/webgpu/bundled"
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
 )
 
 // Config configures [New].
@@ -24,7 +24,7 @@ type Config struct {
 
 // A Sorter holds the kernels compiled for one lent device.
 type Sorter struct {
-	handle capi.Handle
+	handle api.Handle
 	device *webgpu.Device // used only under the driver's lock
 	driver *driver.Driver
 }
@@ -41,7 +41,7 @@ func New(device *wgpu.Device, config Config) (*Sorter, error) {
 	if err != nil {
 		return nil, err
 	}
-	info := capi.AdapterInfo{Name: "lent device", Kind: capi.Unknown}
+	info := api.AdapterInfo{Name: "lent device", Kind: api.Unknown}
 	if adapter := bundled.AdapterHandle(config.Adapter); adapter != 0 {
 		info = rt.Describe(adapter)
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 // maxCachedGroups bounds the cache when spans keep changing, as with sorts of
@@ -13,18 +13,18 @@ const maxCachedGroups = 4096
 
 // A groupKey identifies a bind group. Kernels with the same layout share them.
 type groupKey struct {
-	layout capi.Handle
+	layout api.Handle
 	spans  [device.MaxBindings]span
 }
 
-func (d *Device) bindGroup(key *groupKey) (capi.Handle, error) {
+func (d *Device) bindGroup(key *groupKey) (api.Handle, error) {
 	if group, ok := d.groups[*key]; ok {
 		return group, nil
 	}
-	entries := []capi.Binding{{Buffer: d.params.buffer, Bytes: uint64(capi.ParamBytes)}}
+	entries := []api.Binding{{Buffer: d.params.buffer, Bytes: uint64(api.ParamBytes)}}
 	for i, s := range key.spans {
 		if s.buffer != nil {
-			entries = append(entries, capi.Binding{
+			entries = append(entries, api.Binding{
 				Index: uint32(i + 1), Buffer: s.buffer.handle, Offset: 4 * uint64(s.offset), Bytes: 4 * uint64(s.words),
 			})
 		}
@@ -40,7 +40,7 @@ func (d *Device) bindGroup(key *groupKey) (capi.Handle, error) {
 func (d *Device) dropGroupsOf(b *buffer) {
 	for key, group := range d.groups {
 		if slices.ContainsFunc(key.spans[:], func(s span) bool { return s.buffer == b }) {
-			d.c.Release(capi.BindGroupRelease, group)
+			d.c.Release(api.BindGroup, group)
 			delete(d.groups, key)
 		}
 	}
@@ -48,7 +48,7 @@ func (d *Device) dropGroupsOf(b *buffer) {
 
 func (d *Device) dropGroups() {
 	for _, group := range d.groups {
-		d.c.Release(capi.BindGroupRelease, group)
+		d.c.Release(api.BindGroup, group)
 	}
 	clear(d.groups)
 }

@@ -4,18 +4,18 @@ import (
 	"context"
 
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 // Borrow returns a Device on a device that another part of the program opened
 // and goes on using.
-func Borrow(c *capi.Device, info capi.AdapterInfo) *Device {
+func Borrow(c api.Device, info api.AdapterInfo) *Device {
 	return newDevice(c, adapter{AdapterInfo: info})
 }
 
 // Import returns a storage buffer of the borrowed device. All imports of one handle
 // are the same Buffer, so that overlaps show. It is retained until each is released.
-func (d *Device) Import(handle capi.Handle, words int, retain func(capi.Handle)) device.Buffer {
+func (d *Device) Import(handle api.Handle, words int, retain func(api.Handle)) device.Buffer {
 	for b := range d.buffers {
 		if b.handle == handle {
 			b.shares++
@@ -28,7 +28,7 @@ func (d *Device) Import(handle capi.Handle, words int, retain func(capi.Handle))
 
 // Record is like Run, but adds the pass to an encoder of the borrowed device. Its
 // parameters are never overwritten, so it may be submitted at any later time.
-func (d *Device) Record(encoder capi.Handle, steps []device.Step) error {
+func (d *Device) Record(encoder api.Handle, steps []device.Step) error {
 	if err := d.enter(context.Background()); err != nil {
 		return err
 	}

@@ -7,23 +7,23 @@ import (
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
-// Device implements device.Device on either runtime.
+// Device implements device.Device on any runtime.
 type Device struct {
-	c      *capi.Device
+	c      api.Device
 	info   device.Info
 	closed bool
 
 	kernels map[*kernel]struct{}
 	buffers map[*buffer]struct{}
-	layouts map[[device.MaxBindings]device.Access]capi.Handle
-	groups  map[groupKey]capi.Handle
+	layouts map[[device.MaxBindings]device.Access]api.Handle
+	groups  map[groupKey]api.Handle
 	params  paramTable
 
 	queue      queue
-	dispatches []capi.Dispatch // reused by every Run
+	dispatches []api.Dispatch // reused by every Run
 	up, down   staging
 	transfer   transfer
 }
@@ -31,29 +31,29 @@ type Device struct {
 type kernel struct {
 	owner            *Device
 	name             string
-	pipeline, layout capi.Handle // pipeline is zero once released
+	pipeline, layout api.Handle // pipeline is zero once released
 	bindings         [device.MaxBindings]device.Access
 }
 
 type buffer struct {
 	owner  *Device
-	handle capi.Handle // zero once released
+	handle api.Handle // zero once released
 	words  int
 	shares int // imports beyond the first
 }
 
-func newDevice(c *capi.Device, a adapter) *Device {
+func newDevice(c api.Device, a adapter) *Device {
 	limits := c.Limits()
 	return &Device{
 		c:       c,
 		info:    a.info(limits),
 		kernels: map[*kernel]struct{}{},
 		buffers: map[*buffer]struct{}{},
-		layouts: map[[device.MaxBindings]device.Access]capi.Handle{},
-		groups:  map[groupKey]capi.Handle{},
-		params:  paramTable{stride: (capi.ParamBytes + int(limits.UniformAlign) - 1) &^ (int(limits.UniformAlign) - 1), slots: map[device.Params]int{}},
-		up:      staging{mode: capi.MapWrite, usage: capi.CopySrc},
-		down:    staging{mode: capi.MapRead, usage: capi.CopyDst, firstSlot: maxStagingBuffers},
+		layouts: map[[device.MaxBindings]device.Access]api.Handle{},
+		groups:  map[groupKey]api.Handle{},
+		params:  paramTable{stride: (api.ParamBytes + int(limits.UniformAlign) - 1) &^ (int(limits.UniformAlign) - 1), slots: map[device.Params]int{}},
+		up:      staging{mode: api.MapWrite, usage: api.CopySrc},
+		down:    staging{mode: api.MapRead, usage: api.CopyDst, firstSlot: maxStagingBuffers},
 	}
 }
 
@@ -65,12 +65,7 @@ func (d *Device) enter(ctx context.Context) error {
 	if err := cmp.Or(d.c.Lost(), ctx.Err()); err != nil {
 		return err
 	}
-	d.c.Enter()
-	err := d.c.CheckAlive()
-	if err != nil {
-		d.c.Leave()
-	}
-	return err
+	return d.c.Enter()
 }
 
 // Info describes the adapter.
@@ -94,7 +89,7 @@ func (d *Device) Compile(shader *device.Shader) (device.Kernel, error) {
 		}
 		d.layouts[shader.Bindings] = layout
 	}
-	pipeline, err := d.c.NewPipeline(shader.Name, shader.Source, layout)
+	pipeline, err := d.c.NewPipeline(shader, layout)
 	if err != nil {
 		return nil, fmt.Errorf("compiling %s: %w", shader.Name, err)
 	}
@@ -104,7 +99,7 @@ func (d *Device) Compile(shader *device.Shader) (device.Kernel, error) {
 }
 
 func (k *kernel) Release() {
-	k.owner.c.Release(capi.ComputePipelineRelease, k.pipeline)
+	k.owner.c.Release(api.Pipeline, k.pipeline)
 	k.pipeline = 0
 	delete(k.owner.kernels, k)
 }
@@ -122,14 +117,14 @@ func (d *Device) Allocate(words int) (device.Buffer, error) {
 		return nil, err
 	}
 	words = max(words, 1)
-	handle, err := d.c.NewBuffer(4*uint64(words), capi.Storage|capi.Indirect|capi.CopySrc|capi.CopyDst)
+	handle, err := d.c.NewBuffer(4*uint64(words), api.Storage|api.Indirect|api.CopySrc|api.CopyDst)
 	if err != nil {
 		return nil, err
 	}
 	return d.track(handle, words), nil
 }
 
-func (d *Device) track(handle capi.Handle, words int) *buffer {
+func (d *Device) track(handle api.Handle, words int) *buffer {
 	b := &buffer{owner: d, handle: handle, words: words}
 	d.buffers[b] = struct{}{}
 	return b
@@ -179,7 +174,7 @@ func (d *Device) Close() error {
 		b.Release()
 	}
 	for _, layout := range d.layouts {
-		d.c.Release(capi.BindGroupLayoutRelease, layout)
+		d.c.Release(api.Layout, layout)
 	}
 	d.discard(d.params.buffer)
 	d.freeStaging(0)
@@ -187,7 +182,7 @@ func (d *Device) Close() error {
 		_ = d.drain(context.Background()) // a lost device closes all the same
 	}
 	for _, commands := range d.queue.held {
-		d.c.Release(capi.CommandBufferRelease, commands)
+		d.c.Release(api.CommandBuffer, commands)
 	}
 	d.closed = true
 	d.c.Close()

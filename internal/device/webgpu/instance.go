@@ -8,60 +8,76 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
+	"github.com/lanesort/lanesort/internal/device/webgpu/browser"
 	"github.com/lanesort/lanesort/internal/device/webgpu/bundled"
 	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
 	"github.com/lanesort/lanesort/internal/device/webgpu/native"
 )
 
-// A Runtime is an implementation of WebGPU. Zero is Native if it loads, and
-// otherwise Bundled.
+// A Runtime is an implementation of WebGPU. Zero is the first of [Runtimes] that
+// loads.
 type Runtime int
 
 // The runtimes.
 const (
 	Bundled Runtime = iota + 1 // linked in through cgo; no subgroups
 	Native                     // wgpu-native 27, loaded at run time
+	Browser                    // navigator.gpu, under GOOS=js
 )
+
+// Runtimes returns those that this system may have, best first.
+func Runtimes() []Runtime {
+	if runtime.GOOS == "js" {
+		return []Runtime{Browser}
+	}
+	return []Runtime{Native, Bundled}
+}
+
+// runtimes holds the name of each Runtime, and how it finds its adapters.
+var runtimes = [...]struct {
+	name string
+	find func() ([]api.Adapter, error)
+}{
+	{name: "auto"},
+	Bundled: {"bundled", throughC(bundled.Load)},
+	Native:  {"native", throughC(native.Load)},
+	Browser: {"browser", browser.Adapters},
+}
+
+// Known reports whether r is zero or one of the constants.
+func (r Runtime) Known() bool { return r >= 0 && int(r) < len(runtimes) }
 
 func (r Runtime) String() string {
-	switch r {
-	case 0:
-		return "auto"
-	case Bundled:
-		return "bundled"
-	case Native:
-		return "native"
+	if !r.Known() {
+		return fmt.Sprintf("Runtime(%d)", int(r))
 	}
-	return fmt.Sprintf("Runtime(%d)", int(r))
+	return runtimes[r].name
 }
 
-// An instance is a runtime's connection to the drivers. It lasts as long as the
-// process, since drivers are slow to load and not all survive unloading.
-type instance struct {
-	runtime Runtime
-	rt      capi.Runtime
-	handle  capi.Handle
-}
+// loader is held while finding adapters, which some Vulkan layers cannot do on
+// two threads at once.
+var loader sync.Mutex
 
-var (
-	bundledInstance = lazyInstance(Bundled, bundled.Load)
-	nativeInstance  = lazyInstance(Native, native.Load)
-	// loader is held while finding adapters, which some Vulkan layers cannot
-	// do on two threads at once.
-	loader sync.Mutex
-)
-
-func lazyInstance(runtime Runtime, load func() (capi.Runtime, error)) func() (*instance, error) {
-	return sync.OnceValues(func() (*instance, error) {
+// throughC finds the adapters of a build of wgpu. Its instance lasts as long as
+// the process, since drivers are slow to load and not all survive unloading.
+func throughC(load func() (capi.Runtime, error)) func() ([]api.Adapter, error) {
+	load = sync.OnceValues(load)
+	var instance api.Handle
+	return func() ([]api.Adapter, error) {
 		rt, err := load()
 		if err != nil {
 			return nil, err
 		}
 		loader.Lock()
 		defer loader.Unlock()
-		defer silenceDeviceSelect()()
-		return &instance{runtime, rt, rt.NewInstance()}, nil
-	})
+		if instance == 0 {
+			restore := silenceDeviceSelect()
+			instance = rt.NewInstance()
+			restore()
+		}
+		return capi.Adapters(rt, instance), nil
+	}
 }
 
 // silenceDeviceSelect switches off Mesa's device-select layer until restore is
@@ -77,48 +93,40 @@ func silenceDeviceSelect() (restore func()) {
 	return func() { _ = os.Unsetenv(off) }
 }
 
-func (r Runtime) instance() (in *instance, err error) {
-	switch r {
-	case Bundled:
-		in, err = bundledInstance()
-	case Native:
-		in, err = nativeInstance()
-	case 0:
-		if in, err = nativeInstance(); err != nil {
-			nativeErr := err
-			if in, err = bundledInstance(); err != nil {
-				err = fmt.Errorf("%w; and %w", nativeErr, err)
-			}
-		}
-	default:
+// adapters lists r's adapters, best first. Each must be released.
+func (r Runtime) adapters() ([]adapter, error) {
+	if !r.Known() {
 		return nil, fmt.Errorf("%w: unknown %v", errInvalid, r)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNoAdapter, err)
+	candidates := []Runtime{r}
+	if r == 0 {
+		candidates = Runtimes()
 	}
-	return in, nil
+	failure, joint := ErrNoAdapter, ":"
+	for _, r := range candidates {
+		handles, err := runtimes[r].find()
+		if err != nil {
+			failure, joint = fmt.Errorf("%w%s %w", failure, joint, err), "; and"
+			continue
+		}
+		var found []adapter
+		for _, handle := range handles {
+			found = append(found, adapter{handle.Info(), r, handle})
+		}
+		slices.SortStableFunc(found, func(a, b adapter) int { return cmp.Compare(a.Kind, b.Kind) })
+		return found, nil
+	}
+	return nil, failure
 }
 
-// adapters lists the adapters, best first.
-func (in *instance) adapters() []adapter {
-	loader.Lock()
-	defer loader.Unlock()
-	var found []adapter
-	for _, handle := range capi.Adapters(in.rt, in.handle) {
-		found = append(found, adapter{in.rt.Describe(handle), handle})
-	}
-	slices.SortStableFunc(found, func(a, b adapter) int { return cmp.Compare(a.Kind, b.Kind) })
-	return found
-}
-
-func (in *instance) release(adapters []adapter) {
+func release(adapters []adapter) {
 	for _, a := range adapters {
-		in.rt.Call(capi.AdapterRelease, capi.Args{uintptr(a.handle)})
+		a.handle.Release()
 	}
 }
 
-func (in *instance) open(a adapter) (*Device, error) {
-	c, err := capi.Open(in.rt, a.handle, a.Subgroups)
+func (a adapter) open() (*Device, error) {
+	c, err := a.handle.Open()
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +137,7 @@ func (in *instance) open(a adapter) (*Device, error) {
 			_ = d.Close() // the probe's error says more
 			return nil, err
 		}
-		d.info.SubgroupMin, d.info.SubgroupMax = subgroupRange(d.info.Vendor, width)
+		d.info.SubgroupMin, d.info.SubgroupMax = a.subgroupRange(width)
 	}
 	return d, nil
 }

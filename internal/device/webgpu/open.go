@@ -1,5 +1,5 @@
-// Package webgpu implements device.Device on real adapters, through either of
-// two builds of wgpu: the bundled one or the native one.
+// Package webgpu implements device.Device on real adapters, through one of two
+// builds of wgpu or through a browser.
 package webgpu
 
 import (
@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 // ErrNoAdapter means that no usable adapter was found. The error that wraps it
@@ -28,27 +28,26 @@ type Options struct {
 // An Adapter is a GPU as one runtime sees it.
 type Adapter struct {
 	device.Info
-	Runtime Runtime // Bundled or Native
-	Backend string  // "Vulkan", "Metal" or "D3D12"
+	Runtime Runtime // never zero
+	Backend string  // "Vulkan", "Metal", "D3D12" or, in a browser, "WebGPU"
 	Driver  string
 }
 
 // Open opens the best adapter that the options allow: discrete before
 // integrated, and software last.
 func Open(opts Options) (device.Device, error) {
-	in, err := opts.Runtime.instance()
+	found, err := opts.Runtime.adapters()
 	if err != nil {
 		return nil, err
 	}
-	found := in.adapters()
-	defer in.release(found)
+	defer release(found)
 	allowed, err := choose(found, opts)
 	if err != nil {
 		return nil, err
 	}
 	var failures []error
 	for _, a := range allowed {
-		d, err := in.open(a)
+		d, err := a.open()
 		if err == nil {
 			return d, nil
 		}
@@ -60,23 +59,21 @@ func Open(opts Options) (device.Device, error) {
 // Adapters lists a runtime's adapters, software ones too, best first. It opens
 // those that offer subgroups, to probe them.
 func Adapters(runtime Runtime) ([]Adapter, error) {
-	in, err := runtime.instance()
+	found, err := runtime.adapters()
 	if err != nil {
 		return nil, err
 	}
-	found := in.adapters()
-	defer in.release(found)
+	defer release(found)
 	if _, err := choose(found, Options{AllowSoftware: true}); err != nil {
 		return nil, err
 	}
 	list := make([]Adapter, len(found))
 	for i, a := range found {
-		_, limits := capi.AdapterLimits(in.rt, a.handle)
-		list[i] = Adapter{Info: a.info(limits), Runtime: in.runtime, Backend: a.Backend.String(), Driver: a.Driver}
+		list[i] = Adapter{Info: a.info(a.handle.Limits()), Runtime: a.runtime, Backend: a.Backend, Driver: a.Driver}
 		if !a.Subgroups {
 			continue
 		}
-		if d, err := in.open(a); err == nil {
+		if d, err := a.open(); err == nil {
 			list[i].Info = d.Info()
 			_ = d.Close() // nothing is queued
 		}
@@ -85,15 +82,16 @@ func Adapters(runtime Runtime) ([]Adapter, error) {
 }
 
 type adapter struct {
-	capi.AdapterInfo
-	handle capi.Handle
+	api.AdapterInfo
+	runtime Runtime
+	handle  api.Adapter
 }
 
-func (a adapter) info(limits capi.Limits) device.Info {
+func (a adapter) info(limits api.Limits) device.Info {
 	return device.Info{
 		Name:     a.Name,
 		Vendor:   a.vendor(),
-		Software: a.Kind == capi.Software,
+		Software: a.Kind == api.Software,
 		Limits: device.Limits{
 			WorkgroupBytes: int(limits.WorkgroupBytes),
 			WorkgroupSize:  int(min(limits.Invocations, limits.SizeX)),
@@ -106,13 +104,13 @@ func (a adapter) info(limits capi.Limits) device.Info {
 	}
 }
 
-// vendor falls back on the name, because Metal reports no PCI ID.
+// vendor falls back on the name, because Metal and browsers report no PCI ID.
 func (a adapter) vendor() device.Vendor {
 	if a.Vendor != 0 {
 		return device.Vendor(a.Vendor)
 	}
-	maker, _, _ := strings.Cut(strings.Replace(a.Name, "(", " ", 1), " ")
-	return map[string]device.Vendor{"Apple": device.Apple, "AMD": device.AMD, "Intel": device.Intel}[maker]
+	maker, _, _ := strings.Cut(strings.Replace(strings.ToLower(a.Name), "(", " ", 1), " ")
+	return map[string]device.Vendor{"apple": device.Apple, "amd": device.AMD, "intel": device.Intel, "nvidia": device.NVIDIA}[maker]
 }
 
 // choose returns the adapters that the options allow, or says why there is none.
@@ -127,7 +125,7 @@ func choose(found []adapter, opts Options) ([]adapter, error) {
 		names = append(names, a.Name)
 		switch {
 		case !strings.Contains(strings.ToLower(a.Name), strings.ToLower(opts.Adapter)):
-		case a.Kind == capi.Software && !opts.AllowSoftware:
+		case a.Kind == api.Software && !opts.AllowSoftware:
 			software = cmp.Or(software, a.Name)
 		default:
 			allowed = append(allowed, a)

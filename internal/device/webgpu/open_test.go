@@ -7,13 +7,13 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 func TestChoose(t *testing.T) {
-	card := adapter{AdapterInfo: capi.AdapterInfo{Name: "NVIDIA H100", Kind: capi.Discrete}}
-	chip := adapter{AdapterInfo: capi.AdapterInfo{Name: "Intel Xe", Kind: capi.Integrated}}
-	soft := adapter{AdapterInfo: capi.AdapterInfo{Name: "llvmpipe", Kind: capi.Software}}
+	card := adapter{AdapterInfo: api.AdapterInfo{Name: "NVIDIA H100", Kind: api.Discrete}}
+	chip := adapter{AdapterInfo: api.AdapterInfo{Name: "Intel Xe", Kind: api.Integrated}}
+	soft := adapter{AdapterInfo: api.AdapterInfo{Name: "llvmpipe", Kind: api.Software}}
 	all := []adapter{card, chip, soft}
 	for _, c := range []struct {
 		found, want []adapter
@@ -39,7 +39,7 @@ func TestVendorWithoutAnID(t *testing.T) {
 	for name, want := range map[string]device.Vendor{
 		"Apple M2 Pro": device.Apple, "Intel(R) UHD Graphics 630": device.Intel, "AMD Radeon Pro 5500M": device.AMD, "Other": 0,
 	} {
-		if got := (adapter{AdapterInfo: capi.AdapterInfo{Name: name}}).vendor(); got != want {
+		if got := (adapter{AdapterInfo: api.AdapterInfo{Name: name}}).vendor(); got != want {
 			t.Errorf("%s: got %#x, want %#x", name, got, want)
 		}
 	}
@@ -100,7 +100,8 @@ func TestSubgroupRange(t *testing.T) {
 		{device.Mesa, 8, 8, 8},
 		{0x5143, 64, 4, 128},
 	} {
-		if narrowest, widest := subgroupRange(c.vendor, c.probed); narrowest != c.narrowest || widest != c.widest {
+		a := adapter{AdapterInfo: api.AdapterInfo{Vendor: uint32(c.vendor)}}
+		if narrowest, widest := a.subgroupRange(c.probed); narrowest != c.narrowest || widest != c.widest {
 			t.Errorf("%+v: got %d to %d", c, narrowest, widest)
 		}
 	}

@@ -2,7 +2,7 @@ package webgpu
 
 import (
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 const minParamSlots = 2048
@@ -10,7 +10,7 @@ const minParamSlots = 2048
 // A paramTable is the uniform buffer that steps index by dynamic offset. Each
 // distinct Params has its own slot, so repeating a plan writes nothing.
 type paramTable struct {
-	buffer   capi.Handle
+	buffer   api.Handle
 	stride   int // bytes between slots
 	capacity int
 	slots    map[device.Params]int
@@ -27,7 +27,7 @@ func (d *Device) reserveParams(n int) error {
 	// borrowed device's owner still holds recordings that read them.
 	if 2*n > t.capacity || d.c.Borrowed() {
 		capacity := max(4*n, minParamSlots)
-		buffer, err := d.c.NewBuffer(uint64(capacity)*uint64(t.stride), capi.Uniform|capi.CopyDst)
+		buffer, err := d.c.NewBuffer(uint64(capacity)*uint64(t.stride), api.Uniform|api.CopyDst)
 		if err != nil {
 			return err
 		}

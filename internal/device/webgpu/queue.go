@@ -2,10 +2,9 @@ package webgpu
 
 import (
 	"context"
-	"runtime"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 const (
@@ -16,14 +15,13 @@ const (
 	spinFor = 25 * time.Millisecond
 	// A software adapter needs the cores that spinning would take.
 	spinForSoftware = 50 * time.Microsecond
-	napFor          = 200 * time.Microsecond
 )
 
 type queue struct {
-	held    []capi.Handle // command buffers that will go with the next submit
-	submits int           // since the device opened
-	queued  int           // since it was last seen idle
-	garbage bool          // buffers were released, and may still hold memory
+	held    []api.Handle // command buffers that will go with the next submit
+	submits int          // since the device opened
+	queued  int          // since it was last seen idle
+	garbage bool         // buffers were released, and may still hold memory
 }
 
 func (d *Device) submit() error {
@@ -88,17 +86,13 @@ func (d *Device) pause(start time.Time) {
 	if d.info.Software {
 		limit = spinForSoftware
 	}
-	if time.Since(start) < limit {
-		runtime.Gosched()
-	} else {
-		time.Sleep(napFor)
-	}
+	d.c.Pause(time.Since(start) < limit)
 }
 
 // discard releases a buffer, if there is one.
-func (d *Device) discard(buffer capi.Handle) {
+func (d *Device) discard(buffer api.Handle) {
 	if buffer != 0 {
-		d.c.Release(capi.BufferRelease, buffer)
+		d.c.Release(api.Buffer, buffer)
 		d.queue.garbage = true
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 // Run submits the steps as one compute pass. If one is refused, none runs.
@@ -48,7 +48,7 @@ func (d *Device) resolve(steps []device.Step) error {
 		if err != nil {
 			return fmt.Errorf("%w: step %d: %w", errInvalid, i, err)
 		}
-		next := capi.Dispatch{Pipeline: k.pipeline, Groups: uint32(step.Groups)}
+		next := api.Dispatch{Pipeline: k.pipeline, Groups: uint32(step.Groups)}
 		if grid.buffer != nil {
 			next.Indirect, next.IndirectOffset = grid.buffer.handle, 4*uintptr(grid.offset)
 		} else if step.Groups == 0 {

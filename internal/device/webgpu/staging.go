@@ -3,11 +3,11 @@ package webgpu
 import (
 	"math/bits"
 
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 const (
-	maxStagingBuffers = capi.MapSlots / 2
+	maxStagingBuffers = api.MapSlots / 2
 	minStagingWords   = 16 << 10
 	// Up to this size, an upload's copy takes less time than a submit of its own.
 	heldUploadWords = 128 << 10
@@ -28,14 +28,14 @@ var transfers = transferTuning{chunkWords: 2 << 20, buffers: 6, pieceWords: 64 <
 // staging is a ring of mappable buffers for one direction. Between transfers
 // they are all unmapped.
 type staging struct {
-	mode, usage capi.Usage
+	mode, usage api.Usage
 	firstSlot   int // of the device's map slots
 	next        int // where the next transfer starts
 	buffers     [maxStagingBuffers]stagingBuffer
 }
 
 type stagingBuffer struct {
-	handle  capi.Handle
+	handle  api.Handle
 	words   int
 	heldFor int // the number of the submit that will read it
 }
@@ -51,7 +51,7 @@ func (d *Device) growStaging(ring *staging, index, words int) error {
 	if err != nil {
 		return err
 	}
-	d.c.Release(capi.BufferRelease, b.handle)
+	d.c.Release(api.Buffer, b.handle)
 	*b = stagingBuffer{handle: handle, words: words}
 	return nil
 }

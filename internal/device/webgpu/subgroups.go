@@ -70,14 +70,17 @@ func provenWidth(seen []uint32) int {
 	return int(width)
 }
 
-// subgroupRange returns the widths that any kernel may be given. The runtime
-// does not report them, and one probe does not bound them: some drivers choose
-// for each pipeline.
-func subgroupRange(vendor device.Vendor, probed int) (narrowest, widest int) {
+// subgroupRange returns the widths that any kernel may be given. Only a browser
+// reports them, and one probe does not bound them: some drivers choose for each
+// pipeline.
+func (a adapter) subgroupRange(probed int) (narrowest, widest int) {
 	if probed == 0 {
 		return 0, 0
 	}
-	switch vendor {
+	if a.SubgroupMin > 0 {
+		return min(a.SubgroupMin, probed), max(a.SubgroupMax, probed)
+	}
+	switch a.vendor() {
 	case device.NVIDIA, device.Apple:
 		narrowest, widest = 32, 32
 	case device.AMD:

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 // A transfer is the upload or download in progress. It is cut into chunks, each
@@ -28,18 +28,18 @@ type transfer struct {
 type chunk struct {
 	firstPart, endPart int
 	words              int
-	staging            int         // index in the ring
-	commands           capi.Handle // the copy on the device, from its recording until it is queued
+	staging            int        // index in the ring
+	commands           api.Handle // the copy on the device, from its recording until it is queued
 }
 
 // A part is the share of one device.Transfer in one chunk.
 type part struct {
 	host                  []uint32
-	buffer                capi.Handle
+	buffer                api.Handle
 	offset, stagingOffset int
 }
 
-func (t *transfer) isUpload() bool { return t.ring.mode == capi.MapWrite }
+func (t *transfer) isUpload() bool { return t.ring.mode == api.MapWrite }
 
 // Upload copies host words to the device. A small one costs no submit: it goes
 // with the next.
@@ -161,7 +161,7 @@ func (d *Device) endTransfer() {
 		_ = d.c.Err() // from a buffer whose mapping had failed
 	}
 	for _, c := range t.chunks {
-		d.c.Release(capi.CommandBufferRelease, c.commands)
+		d.c.Release(api.CommandBuffer, c.commands)
 	}
 	clear(t.parts)
 	t.chunks, t.parts = t.chunks[:0], t.parts[:0]

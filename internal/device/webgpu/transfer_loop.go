@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 // transferLoop takes every chunk through three stages: its staging buffer is requested,
@@ -22,7 +22,7 @@ func (d *Device) transferLoop(ctx context.Context) (err error) {
 		switch {
 		case t.finished < t.copying && t.left[t.chunks[t.finished].staging].Load() == 0:
 			err = d.finishChunk()
-		case d.mapState() != capi.MapPending:
+		case d.mapState() != api.MapPending:
 			err = d.copyChunk()
 		case t.requested < min(len(t.chunks), t.finished+transfers.buffers):
 			err = d.requestChunk()
@@ -30,7 +30,7 @@ func (d *Device) transferLoop(ctx context.Context) (err error) {
 			if t.copying < t.requested {
 				err = d.poll()
 			}
-			if d.mapState() == capi.MapPending && !t.copiers.help() {
+			if d.mapState() == api.MapPending && !t.copiers.help() {
 				d.pause(lastProgress)
 				continue
 			}
@@ -41,10 +41,10 @@ func (d *Device) transferLoop(ctx context.Context) (err error) {
 }
 
 // mapState returns the state of the next chunk to be copied.
-func (d *Device) mapState() capi.MapState {
+func (d *Device) mapState() api.MapState {
 	t := &d.transfer
 	if t.copying == t.requested {
-		return capi.MapPending
+		return api.MapPending
 	}
 	return d.c.MapState(t.ring.firstSlot + t.chunks[t.copying].staging)
 }
@@ -70,12 +70,15 @@ func (d *Device) requestChunk() error {
 
 func (d *Device) copyChunk() error {
 	t := &d.transfer
-	if d.mapState() != capi.Mapped {
+	if d.mapState() != api.Mapped {
 		return cmp.Or(d.c.Err(), errors.New("lanesort: a staging buffer could not be mapped"))
 	}
 	c := &t.chunks[t.copying]
+	mapped, err := d.c.MappedWords(t.ring.buffers[c.staging].handle, t.ring.mode, c.words)
+	if err != nil {
+		return err
+	}
 	t.copying++
-	mapped := d.c.MappedWords(t.ring.buffers[c.staging].handle, t.ring.mode, c.words)
 	for _, p := range t.parts[c.firstPart:c.endPart] {
 		staged, left := mapped[p.stagingOffset:][:len(p.host)], &t.left[c.staging]
 		if t.isUpload() {

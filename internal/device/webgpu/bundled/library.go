@@ -7,10 +7,12 @@ import "C"
 
 import (
 	"fmt"
+	"runtime"
 	"unsafe"
 
 	"github.com/cogentcore/webgpu/wgpu"
 
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
 )
 
@@ -24,7 +26,7 @@ type library struct {
 
 // Load returns the linked runtime.
 func Load() (capi.Runtime, error) {
-	lib := &library{revision: revision{String: cString, WGSLSource: 6, UniformBinding: 1}}
+	lib := &library{revision: revision{String: pinnedString, WGSLSource: 6, UniformBinding: 1}}
 	for _, symbol := range capi.Symbols {
 		address := C.lanesort_lookup((*C.char)(unsafe.Pointer(cString(symbol))))
 		if address == nil {
@@ -37,34 +39,41 @@ func Load() (capi.Runtime, error) {
 
 func cString(s string) *byte { return &append([]byte(s), 0)[0] }
 
+func pinnedString(pins *runtime.Pinner, s string) *byte { return capi.Pin(pins, cString(s)) }
+
+// CallWith passes arg as a pointer, so that cgo checks what it points at.
+func (l *library) CallWith(proc capi.Proc, object api.Handle, arg unsafe.Pointer) api.Handle {
+	return api.Handle(C.lanesort_call_with(l.procs[proc], C.uintptr_t(object), arg))
+}
+
 func (l *library) Call(proc capi.Proc, a capi.Args) uintptr {
 	return uintptr(C.lanesort_call(l.procs[proc],
 		C.uintptr_t(a[0]), C.uintptr_t(a[1]), C.uintptr_t(a[2]), C.uintptr_t(a[3]), C.uintptr_t(a[4]), C.uintptr_t(a[5])))
 }
 
-func (*library) NewInstance() capi.Handle {
+func (*library) NewInstance() api.Handle {
 	wgpu.SetLogLevel(wgpu.LogLevelOff) // it would warn on standard error
-	return capi.Handle(C.lanesort_new_instance(capi.InstanceExtras, capi.Backends, capi.InstanceFlags))
+	return api.Handle(C.lanesort_new_instance(capi.InstanceExtras, capi.Backends, capi.InstanceFlags))
 }
 
-func (*library) Describe(adapter capi.Handle) capi.AdapterInfo {
+func (*library) Describe(adapter api.Handle) api.AdapterInfo {
 	var raw C.lanesort_adapter_info
 	C.wgpuAdapterGetInfo(C.uintptr_t(adapter), &raw) //nolint:gocritic // flags code that cgo generates
 	defer C.wgpuAdapterInfoFreeMembers(raw)
-	return capi.AdapterInfo{
+	return api.AdapterInfo{
 		Name:    C.GoString(raw.description),
 		Driver:  C.GoString(raw.vendor),
 		Vendor:  uint32(raw.vendor_id),
 		Kind:    capi.KindOf(uint32(raw.kind)),
-		Backend: capi.Backend(raw.backend),
+		Backend: capi.BackendOf(uint32(raw.backend)),
 	}
 }
 
-func (*library) RequestDevice(adapter capi.Handle, limits unsafe.Pointer, _ bool, sink capi.SinkID) capi.Handle {
-	return capi.Handle(C.lanesort_request_device(C.uintptr_t(adapter), limits, C.uintptr_t(sink)))
+func (*library) RequestDevice(adapter api.Handle, limits unsafe.Pointer, _ bool, sink capi.SinkID) api.Handle {
+	return api.Handle(C.lanesort_request_device(C.uintptr_t(adapter), limits, C.uintptr_t(sink)))
 }
 
-func (*library) MapAsync(buffer capi.Handle, mode capi.Usage, bytes int, ticket capi.Ticket) {
+func (*library) MapAsync(buffer api.Handle, mode api.Usage, bytes int, ticket capi.Ticket) {
 	C.lanesort_map(C.uintptr_t(buffer), C.uint32_t(mode), C.size_t(bytes), C.uintptr_t(ticket))
 }
 

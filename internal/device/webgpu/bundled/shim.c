@@ -19,6 +19,10 @@ uintptr_t lanesort_call(uintptr_t proc, uintptr_t a, uintptr_t b, uintptr_t c, u
 	return ((uintptr_t (*)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t))proc)(a, b, c, d, e, f);
 }
 
+uintptr_t lanesort_call_with(uintptr_t proc, uintptr_t object, void *arg) {
+	return ((uintptr_t (*)(uintptr_t, void *))proc)(object, arg);
+}
+
 uintptr_t lanesort_new_instance(uint32_t type, uint32_t backends, uint32_t flags) {
 	struct {
 		struct { void *next; uint32_t type; } chain;

@@ -15,6 +15,7 @@ void wgpuDeviceReference(uintptr_t device);
 
 void *lanesort_lookup(const char *symbol);
 uintptr_t lanesort_call(uintptr_t proc, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+uintptr_t lanesort_call_with(uintptr_t proc, uintptr_t object, void *arg);
 uintptr_t lanesort_new_instance(uint32_t type, uint32_t backends, uint32_t flags);
 uintptr_t lanesort_request_device(uintptr_t adapter, void *limits, uintptr_t sink);
 void lanesort_map(uintptr_t buffer, uint32_t mode, size_t bytes, uintptr_t ticket);

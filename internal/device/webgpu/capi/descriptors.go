@@ -1,39 +1,25 @@
 package capi
 
 import (
+	"runtime"
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
-// Descriptors builds, on the heap, the C structs whose layout depends on the runtime.
+// Descriptors builds the C structs whose layout depends on the runtime. It pins
+// each, and all that it points at.
 type Descriptors interface {
-	Buffer(bytes uint64, usage Usage) unsafe.Pointer
-	ShaderModule(name, wgsl string) unsafe.Pointer
-	BindGroupLayout(bindings [device.MaxBindings]device.Access) unsafe.Pointer
-	PipelineLayout(group Handle) unsafe.Pointer
-	Pipeline(name string, layout, module Handle) unsafe.Pointer
-	BindGroup(layout Handle, entries []Binding) unsafe.Pointer
+	Buffer(pins *runtime.Pinner, bytes uint64, usage api.Usage) unsafe.Pointer
+	ShaderModule(pins *runtime.Pinner, name, wgsl string) unsafe.Pointer
+	BindGroupLayout(pins *runtime.Pinner, bindings [device.MaxBindings]device.Access) unsafe.Pointer
+	PipelineLayout(pins *runtime.Pinner, group api.Handle) unsafe.Pointer
+	Pipeline(pins *runtime.Pinner, name string, layout, module api.Handle) unsafe.Pointer
+	BindGroup(pins *runtime.Pinner, layout api.Handle, bindings []api.Binding) unsafe.Pointer
 	// Limits returns an empty struct of limits and its two parts.
-	Limits() (unsafe.Pointer, Limits)
+	Limits(pins *runtime.Pinner) (unsafe.Pointer, Limits)
 }
-
-// Usage is a set of WGPUBufferUsage flags. The first two are also the map modes.
-type Usage uint32
-
-// The usages.
-const (
-	MapRead  Usage = 1 << 0
-	MapWrite Usage = 1 << 1
-	CopySrc  Usage = 1 << 2
-	CopyDst  Usage = 1 << 3
-	Uniform  Usage = 1 << 6
-	Storage  Usage = 1 << 7
-	Indirect Usage = 1 << 8
-)
-
-// ParamBytes is the size of the uniform binding.
-const ParamBytes = 4 * len(device.Params{})
 
 // A Chain is a WGPUChainedStruct, the head of an extension.
 type Chain struct {
@@ -41,41 +27,38 @@ type Chain struct {
 	Type, _ uint32
 }
 
-// A Binding is a WGPUBindGroupEntry for a buffer.
-type Binding struct {
-	_             uintptr
-	Index         uint32
-	Buffer        Handle
-	Offset, Bytes uint64
-	_             [2]Handle
-}
-
 // Limits points at the parts of a WGPULimits on either side of the render limits.
 type Limits struct {
-	*BufferLimits
-	*ComputeLimits
+	*bufferLimits
+	*computeLimits
 }
 
-// BufferLimits is the front of WGPULimits.
-type BufferLimits struct {
+type bufferLimits struct {
 	_                          [14]uint32
-	_, StorageBindingBytes     uint64
-	UniformAlign, StorageAlign uint32
+	_, storageBindingBytes     uint64
+	uniformAlign, storageAlign uint32
 	_                          uint32
-	BufferBytes                uint64
+	bufferBytes                uint64
 }
 
-// ComputeLimits is the end of WGPULimits.
-type ComputeLimits struct {
-	WorkgroupBytes, Invocations uint32
-	SizeX, _, _                 uint32
-	Groups                      uint32
+type computeLimits struct {
+	workgroupBytes, invocations uint32
+	sizeX, _, _                 uint32
+	groups                      uint32
+}
+
+func (l Limits) compute() api.Limits {
+	return api.Limits{
+		StorageBindingBytes: l.storageBindingBytes, BufferBytes: l.bufferBytes,
+		UniformAlign: l.uniformAlign, StorageAlign: l.storageAlign,
+		WorkgroupBytes: l.workgroupBytes, Invocations: l.invocations, SizeX: l.sizeX, Groups: l.groups,
+	}
 }
 
 // A Revision implements Descriptors for a revision of webgpu.h in which strings
 // are a String, flags are a Flags and the limits on rendering are a Render.
 type Revision[String any, Flags uint32 | uint64, Render [5]uint32 | [6]uint32] struct {
-	String         func(string) String
+	String         func(*runtime.Pinner, string) String
 	WGSLSource     uint32 // the WGPUSType of WGSL text
 	UniformBinding uint32 // the WGPUBufferBindingType before Storage and ReadOnlyStorage
 }
@@ -90,11 +73,15 @@ type list[T any] struct {
 	first *T
 }
 
-func listOf[T any](items []T) list[T] { return list[T]{uintptr(len(items)), &items[0]} }
+func listOf[T any](pins *runtime.Pinner, items []T) list[T] {
+	return list[T]{uintptr(len(items)), Pin(pins, &items[0])}
+}
+
+func pinned[T any](pins *runtime.Pinner, p *T) unsafe.Pointer { return unsafe.Pointer(Pin(pins, p)) }
 
 // Buffer returns a WGPUBufferDescriptor.
-func (Revision[String, Flags, _]) Buffer(bytes uint64, usage Usage) unsafe.Pointer {
-	return unsafe.Pointer(&struct {
+func (Revision[String, Flags, _]) Buffer(pins *runtime.Pinner, bytes uint64, usage api.Usage) unsafe.Pointer {
+	return pinned(pins, &struct {
 		_     header[String]
 		usage Flags
 		bytes uint64
@@ -103,15 +90,15 @@ func (Revision[String, Flags, _]) Buffer(bytes uint64, usage Usage) unsafe.Point
 }
 
 // ShaderModule returns a WGPUShaderModuleDescriptor.
-func (r Revision[String, _, _]) ShaderModule(name, wgsl string) unsafe.Pointer {
+func (r Revision[String, _, _]) ShaderModule(pins *runtime.Pinner, name, wgsl string) unsafe.Pointer {
 	source := &struct {
 		chain Chain
 		code  String
-	}{Chain{Type: r.WGSLSource}, r.String(wgsl)}
-	return unsafe.Pointer(&struct {
+	}{Chain{Type: r.WGSLSource}, r.String(pins, wgsl)}
+	return pinned(pins, &struct {
 		header header[String]
 		_      [2]uintptr // the older revision's hints
-	}{header: header[String]{unsafe.Pointer(source), r.String(name)}})
+	}{header: header[String]{pinned(pins, source), r.String(pins, name)}})
 }
 
 type layoutEntry[Flags any] struct {
@@ -126,11 +113,10 @@ type layoutEntry[Flags any] struct {
 
 // BindGroupLayout returns a WGPUBindGroupLayoutDescriptor: the parameters, at a
 // dynamic offset, and then the storage buffers.
-func (r Revision[String, Flags, _]) BindGroupLayout(bindings [device.MaxBindings]device.Access) unsafe.Pointer {
-	const compute = 1 << 2
-	entries := []layoutEntry[Flags]{{stages: compute, kind: r.UniformBinding, dynamic: 1, minBytes: uint64(ParamBytes)}}
+func (r Revision[String, Flags, _]) BindGroupLayout(pins *runtime.Pinner, bindings [device.MaxBindings]device.Access) unsafe.Pointer {
+	entries := []layoutEntry[Flags]{{stages: api.ComputeStage, kind: r.UniformBinding, dynamic: 1, minBytes: uint64(api.ParamBytes)}}
 	for i, access := range bindings {
-		entry := layoutEntry[Flags]{index: uint32(i + 1), stages: compute, kind: r.UniformBinding + 1}
+		entry := layoutEntry[Flags]{index: uint32(i + 1), stages: api.ComputeStage, kind: r.UniformBinding + 1}
 		if access == device.Read {
 			entry.kind++
 		}
@@ -138,48 +124,58 @@ func (r Revision[String, Flags, _]) BindGroupLayout(bindings [device.MaxBindings
 			entries = append(entries, entry)
 		}
 	}
-	return unsafe.Pointer(&struct {
+	return pinned(pins, &struct {
 		_       header[String]
 		entries list[layoutEntry[Flags]]
-	}{entries: listOf(entries)})
+	}{entries: listOf(pins, entries)})
 }
 
 // PipelineLayout returns a WGPUPipelineLayoutDescriptor.
-func (Revision[String, _, _]) PipelineLayout(group Handle) unsafe.Pointer {
-	return unsafe.Pointer(&struct {
+func (Revision[String, _, _]) PipelineLayout(pins *runtime.Pinner, group api.Handle) unsafe.Pointer {
+	return pinned(pins, &struct {
 		_      header[String]
-		groups list[Handle]
-	}{groups: listOf([]Handle{group})})
+		groups list[api.Handle]
+	}{groups: listOf(pins, []api.Handle{group})})
 }
 
 // Pipeline returns a WGPUComputePipelineDescriptor.
-func (r Revision[String, _, _]) Pipeline(name string, layout, module Handle) unsafe.Pointer {
-	return unsafe.Pointer(&struct {
+func (r Revision[String, _, _]) Pipeline(pins *runtime.Pinner, name string, layout, module api.Handle) unsafe.Pointer {
+	return pinned(pins, &struct {
 		header header[String]
-		layout Handle
+		layout api.Handle
 		_      uintptr
-		module Handle
+		module api.Handle
 		entry  String
 		_      [2]uintptr // constants
-	}{header: header[String]{label: r.String(name)}, layout: layout, module: module, entry: r.String("main")})
+	}{header: header[String]{label: r.String(pins, name)}, layout: layout, module: module, entry: r.String(pins, "main")})
+}
+
+type groupEntry struct {
+	_ uintptr
+	api.Binding
+	_ [2]api.Handle // sampler and texture view
 }
 
 // BindGroup returns a WGPUBindGroupDescriptor.
-func (Revision[String, _, _]) BindGroup(layout Handle, entries []Binding) unsafe.Pointer {
-	return unsafe.Pointer(&struct {
+func (Revision[String, _, _]) BindGroup(pins *runtime.Pinner, layout api.Handle, bindings []api.Binding) unsafe.Pointer {
+	entries := make([]groupEntry, len(bindings))
+	for i, b := range bindings {
+		entries[i].Binding = b
+	}
+	return pinned(pins, &struct {
 		_       header[String]
-		layout  Handle
-		entries list[Binding]
-	}{layout: layout, entries: listOf(entries)})
+		layout  api.Handle
+		entries list[groupEntry]
+	}{layout: layout, entries: listOf(pins, entries)})
 }
 
 // Limits returns a WGPULimits behind its chain pointer.
-func (Revision[_, _, Render]) Limits() (unsafe.Pointer, Limits) {
+func (Revision[_, _, Render]) Limits(pins *runtime.Pinner) (unsafe.Pointer, Limits) {
 	all := new(struct {
 		_       uintptr
-		buffer  BufferLimits
+		buffer  bufferLimits
 		_       Render
-		compute ComputeLimits
+		compute computeLimits
 	})
-	return unsafe.Pointer(all), Limits{&all.buffer, &all.compute}
+	return pinned(pins, all), Limits{&all.buffer, &all.compute}
 }

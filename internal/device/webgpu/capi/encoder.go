@@ -1,47 +1,36 @@
 package capi
 
-import "unsafe"
+import "github.com/lanesort/lanesort/internal/device/webgpu/api"
 
-// A Dispatch is one kernel launch.
-type Dispatch struct {
-	Pipeline, BindGroup Handle
-	ParamOffset         uint32
-	Groups              uint32
-	Indirect            Handle // if not zero, holds the grid at IndirectOffset
-	IndirectOffset      uintptr
-}
-
-// NewEncoder starts a command buffer.
-func (d *Device) NewEncoder() (Handle, error) {
+func (d *cDevice) NewEncoder() (api.Handle, error) {
 	return d.keep(d.call(DeviceCreateCommandEncoder, d.handle), CommandEncoderRelease)
 }
 
-// Finish consumes an encoder. A command buffer that it returns is safe to submit.
-func (d *Device) Finish(encoder Handle) (Handle, error) {
-	defer d.Release(CommandEncoderRelease, encoder)
+func (d *cDevice) Finish(encoder api.Handle) (api.Handle, error) {
+	defer d.release(CommandEncoderRelease, encoder)
 	if err := d.Err(); err != nil {
 		return 0, err
 	}
 	return d.keep(d.call(CommandEncoderFinish, encoder), CommandBufferRelease)
 }
 
-// Copy records a copy between buffers. Offsets count words.
-func (d *Device) Copy(encoder, dst Handle, dstOffset int, src Handle, srcOffset, words int) {
+func (d *cDevice) Copy(encoder, dst api.Handle, dstOffset int, src api.Handle, srcOffset, words int) {
 	d.call(CommandEncoderCopyBufferToBuffer, encoder,
 		uintptr(src), 4*uintptr(srcOffset), uintptr(dst), 4*uintptr(dstOffset), 4*uintptr(words))
 }
 
-// Pass records dispatches as one compute pass.
-func (d *Device) Pass(encoder Handle, dispatches []Dispatch) {
+func (d *cDevice) Pass(encoder api.Handle, dispatches []api.Dispatch) {
+	defer d.pins.Unpin()
+	dynamicOffset := Address(&d.pins, d.dynamicOffset)
 	pass := d.call(CommandEncoderBeginComputePass, encoder)
-	var pipeline Handle
+	var pipeline api.Handle
 	for _, next := range dispatches {
 		if next.Pipeline != pipeline {
 			pipeline = next.Pipeline
 			d.call(ComputePassEncoderSetPipeline, pass, uintptr(pipeline))
 		}
-		d.dynamicOffset = next.ParamOffset
-		d.call(ComputePassEncoderSetBindGroup, pass, 0, uintptr(next.BindGroup), 1, uintptr(unsafe.Pointer(&d.dynamicOffset)))
+		*d.dynamicOffset = next.ParamOffset
+		d.call(ComputePassEncoderSetBindGroup, pass, 0, uintptr(next.BindGroup), 1, dynamicOffset)
 		if next.Indirect != 0 {
 			d.call(ComputePassEncoderDispatchWorkgroupsIndirect, pass, uintptr(next.Indirect), next.IndirectOffset)
 		} else {

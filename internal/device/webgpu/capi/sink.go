@@ -7,32 +7,20 @@ import (
 	"sync/atomic"
 
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 // A SinkID stands for a device in callbacks, since C may not keep a Go pointer.
 // What is reported after the device has closed is dropped.
 type SinkID uintptr
 
-// A Ticket names one of a sink's MapSlots.
+// A Ticket names one of a sink's api.MapSlots.
 type Ticket uintptr
-
-// MapSlots is the number of buffers that a device can be mapping at once.
-const MapSlots = 64
-
-// MapState is the progress of a mapping.
-type MapState int32
-
-// The states of a mapping.
-const (
-	MapPending MapState = iota
-	Mapped
-	MapFailed
-)
 
 type sink struct {
 	first atomic.Pointer[error] // later errors are mostly its consequences
 	lost  atomic.Pointer[error]
-	maps  [MapSlots]atomic.Int32
+	maps  [api.MapSlots]atomic.Int32
 }
 
 var (
@@ -78,9 +66,9 @@ func (id SinkID) Lost(message string) {
 
 // Done reports the end of a mapping.
 func (t Ticket) Done(ok bool) {
-	state := MapFailed
+	state := api.MapFailed
 	if ok {
-		state = Mapped
+		state = api.Mapped
 	}
-	SinkID(t / MapSlots).sink().maps[t%MapSlots].Store(int32(state))
+	SinkID(t / api.MapSlots).sink().maps[t%api.MapSlots].Store(int32(state))
 }

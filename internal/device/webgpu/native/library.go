@@ -9,6 +9,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 	"github.com/lanesort/lanesort/internal/device/webgpu/capi"
 )
 
@@ -21,8 +22,8 @@ type library struct {
 	hasFeature uintptr
 
 	// These take a struct by value, which plain calls cannot pass.
-	requestDevice func(adapter capi.Handle, descriptor *deviceDescriptor, done callbackInfo) uint64
-	mapAsync      func(buffer capi.Handle, mode uint64, offset, bytes uintptr, done callbackInfo) uint64
+	requestDevice func(adapter api.Handle, descriptor *deviceDescriptor, done callbackInfo) uint64
+	mapAsync      func(buffer api.Handle, mode uint64, offset, bytes uintptr, done callbackInfo) uint64
 	freeInfo      func(adapterInfo)
 
 	onDevice, onError, onLost, onMap uintptr
@@ -33,7 +34,9 @@ type stringView struct {
 	length uintptr
 }
 
-func viewOf(s string) stringView { return stringView{unsafe.StringData(s), uintptr(len(s))} }
+func viewOf(pins *runtime.Pinner, s string) stringView {
+	return stringView{capi.Pin(pins, unsafe.StringData(s)), uintptr(len(s))}
+}
 
 func (v stringView) String() string {
 	if v.data == nil {
@@ -77,7 +80,7 @@ var subgroupFeatures = [2]uint32{0x30021, 0x30023} // Subgroup, SubgroupBarrier
 
 // registerCallbacks runs once, since purego never frees a callback.
 func (l *library) registerCallbacks() {
-	l.onDevice = purego.NewCallback(func(status uint32, device capi.Handle, message stringView, sink capi.SinkID, result *capi.Handle) {
+	l.onDevice = purego.NewCallback(func(status uint32, device api.Handle, message stringView, sink capi.SinkID, result *api.Handle) {
 		if status != success {
 			sink.Error(message.String())
 			return
@@ -106,28 +109,35 @@ func (l *library) Call(proc capi.Proc, args capi.Args) uintptr {
 	return result
 }
 
-func (l *library) NewInstance() capi.Handle {
+func (l *library) CallWith(proc capi.Proc, object api.Handle, arg unsafe.Pointer) api.Handle {
+	return api.Handle(l.Call(proc, capi.Args{uintptr(object), uintptr(arg)}))
+}
+
+func (l *library) NewInstance() api.Handle {
+	var pins runtime.Pinner
+	defer pins.Unpin()
 	extras := &struct {
 		chain           capi.Chain
 		backends, flags uint64
 		_               [7]uintptr
 	}{chain: capi.Chain{Type: capi.InstanceExtras}, backends: capi.Backends, flags: capi.InstanceFlags}
-	descriptor := &[4]unsafe.Pointer{unsafe.Pointer(extras)}
-	instance, _, _ := purego.SyscallN(l.procs[capi.CreateInstance], uintptr(unsafe.Pointer(descriptor)))
-	return capi.Handle(instance)
+	descriptor := &[4]unsafe.Pointer{unsafe.Pointer(capi.Pin(&pins, extras))}
+	return api.Handle(l.Call(capi.CreateInstance, capi.Args{capi.Address(&pins, descriptor)}))
 }
 
-func (l *library) Describe(adapter capi.Handle) capi.AdapterInfo {
+func (l *library) Describe(adapter api.Handle) api.AdapterInfo {
+	var pins runtime.Pinner
+	defer pins.Unpin()
 	raw := new(adapterInfo)
-	_, _, _ = purego.SyscallN(l.procs[capi.AdapterGetInfo], uintptr(adapter), uintptr(unsafe.Pointer(raw)))
+	l.Call(capi.AdapterGetInfo, capi.Args{uintptr(adapter), capi.Address(&pins, raw)})
 	defer l.freeInfo(*raw)
 	names := (*[4]stringView)(unsafe.Pointer(&raw.Strings))
-	info := capi.AdapterInfo{
+	info := api.AdapterInfo{
 		Name:      names[2].String(),
 		Driver:    names[3].String(),
 		Vendor:    raw.Vendor,
 		Kind:      capi.KindOf(raw.Kind - 1),
-		Backend:   capi.Backend(raw.Backend),
+		Backend:   capi.BackendOf(raw.Backend),
 		Subgroups: true,
 	}
 	for _, feature := range subgroupFeatures {
@@ -137,7 +147,7 @@ func (l *library) Describe(adapter capi.Handle) capi.AdapterInfo {
 	return info
 }
 
-func (l *library) RequestDevice(adapter capi.Handle, limits unsafe.Pointer, subgroups bool, sink capi.SinkID) capi.Handle {
+func (l *library) RequestDevice(adapter api.Handle, limits unsafe.Pointer, subgroups bool, sink capi.SinkID) api.Handle {
 	descriptor := &deviceDescriptor{
 		limits:  limits,
 		lost:    callbackInfo{Mode: spontaneous, Callback: l.onLost, Data1: uintptr(sink)},
@@ -147,17 +157,16 @@ func (l *library) RequestDevice(adapter capi.Handle, limits unsafe.Pointer, subg
 	if subgroups {
 		descriptor.featureCount, descriptor.features = uintptr(len(subgroupFeatures)), &subgroupFeatures
 	}
-	device := new(capi.Handle)
-	var pinner runtime.Pinner
-	defer pinner.Unpin()
-	pinner.Pin(device)
+	device := new(api.Handle)
+	var pins runtime.Pinner
+	defer pins.Unpin()
 	// The callback runs before the request returns.
-	l.requestDevice(adapter, descriptor, callbackInfo{
-		Mode: spontaneous, Callback: l.onDevice, Data1: uintptr(sink), Data2: uintptr(unsafe.Pointer(device)),
+	l.requestDevice(adapter, capi.Pin(&pins, descriptor), callbackInfo{
+		Mode: spontaneous, Callback: l.onDevice, Data1: uintptr(sink), Data2: capi.Address(&pins, device),
 	})
 	return *device
 }
 
-func (l *library) MapAsync(buffer capi.Handle, mode capi.Usage, bytes int, ticket capi.Ticket) {
+func (l *library) MapAsync(buffer api.Handle, mode api.Usage, bytes int, ticket capi.Ticket) {
 	l.mapAsync(buffer, uint64(mode), 0, uintptr(bytes), callbackInfo{Mode: spontaneous, Callback: l.onMap, Data1: uintptr(ticket)})
 }

@@ -47,7 +47,7 @@ func Skip(tb testing.TB, reason string) {
 // EachRuntime runs test as a subtest for each runtime.
 func EachRuntime(t *testing.T, test func(*testing.T, webgpu.Runtime)) {
 	t.Helper()
-	for _, runtime := range []webgpu.Runtime{webgpu.Bundled, webgpu.Native} {
+	for _, runtime := range webgpu.Runtimes() {
 		t.Run(runtime.String(), func(t *testing.T) { test(t, runtime) })
 	}
 }
