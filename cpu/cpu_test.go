@@ -13,7 +13,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
-	"github.com/lanesort/lanesort/internal/testkit"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/proptest"
 )
 
@@ -144,7 +144,7 @@ func TestCancellationKeepsPairsTogether(t *testing.T) {
 		},
 	} {
 		for checks, err := 0, context.Canceled; err != nil; checks += 1 + checks/2 {
-			ctx := testkit.Countdown(t.Context(), checks)
+			ctx := sorttest.Countdown(t.Context(), checks)
 			keys, rows := slices.Clone(input), make([]int32, sharedKeys)
 			for i := range rows {
 				rows[i] = int32(i)

@@ -10,7 +10,7 @@ import (
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
-	"github.com/lanesort/lanesort/internal/draw"
+	"github.com/lanesort/lanesort/internal/sorttest/draw"
 )
 
 // checkSeeded is draw.Check where compare returns its panel, and enough of those

@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lanesort/lanesort/cpu"
-	"github.com/lanesort/lanesort/internal/draw"
+	"github.com/lanesort/lanesort/internal/sorttest/draw"
 	"github.com/lanesort/lanesort/proptest"
 )
 

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/draw"
+	"github.com/lanesort/lanesort/internal/sorttest/draw"
 	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
-	"github.com/lanesort/lanesort/internal/draw"
+	"github.com/lanesort/lanesort/internal/sorttest/draw"
 	"github.com/lanesort/lanesort/proptest"
 	"github.com/lanesort/lanesort/simt"
 )

@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/draw"
+	"github.com/lanesort/lanesort/internal/sorttest/draw"
 )
 
 // A terrain is a distribution that is smooth enough for Hybrid to try its finish,

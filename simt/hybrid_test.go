@@ -12,7 +12,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/driver"
-	"github.com/lanesort/lanesort/internal/draw"
+	"github.com/lanesort/lanesort/internal/sorttest/draw"
 	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
 )
 

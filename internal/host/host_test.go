@@ -12,7 +12,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
-	"github.com/lanesort/lanesort/internal/testkit"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
 )
@@ -169,7 +169,7 @@ func TestNumbersAtRealLimits(t *testing.T) {
 func cancelEverywhere(t *testing.T, try func(ctx context.Context) error) {
 	t.Helper()
 	for asks := 0; ; asks += 1 + asks/4 {
-		ctx := testkit.Countdown(t.Context(), asks)
+		ctx := sorttest.Countdown(t.Context(), asks)
 		err := try(ctx)
 		if err != nil && !errors.Is(err, context.Canceled) || err == nil && asks == 0 {
 			t.Fatalf("cancelled after %d checks: error %v", asks, err)
@@ -222,7 +222,7 @@ func TestCancelledNumbersKeepTheirPairs(t *testing.T) {
 func TestOneWorkerWatchesTheContextThroughout(t *testing.T) {
 	shrinkLimits(t, false)
 	keys := generate[uint32]("uniform", 100*limits.leaf)
-	ctx := testkit.Countdown(t.Context(), 100)
+	ctx := sorttest.Countdown(t.Context(), 100)
 	if err := Keys(ctx, workers.NewPool(1), keys, keybits.Order{}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("error %v, want cancellation", err)
 	}

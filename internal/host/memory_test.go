@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/keybits"
-	"github.com/lanesort/lanesort/internal/testkit"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -41,14 +41,14 @@ func TestScratchIsOneCopyAndIsReusedAndGivenBack(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			idle := testkit.LiveHeap()
+			idle := sorttest.LiveHeap()
 			if got, most := allocatedBytes(sort), 8*n+count*perWorker; got > most {
 				t.Errorf("%s on %d workers allocated %d bytes, want at most %d", pattern, count, got, most)
 			}
 			if got := allocatedBytes(sort); got > count*perWorker {
 				t.Errorf("%s on %d workers allocated %d bytes the second time", pattern, count, got)
 			}
-			if kept := testkit.LiveHeap() - idle; kept > 100<<10 {
+			if kept := sorttest.LiveHeap() - idle; kept > 100<<10 {
 				t.Errorf("%s on %d workers kept %d bytes", pattern, count, kept)
 			}
 			runtime.KeepAlive(sort)
@@ -74,7 +74,7 @@ func TestManySortsLeaveMemoryAndGoroutinesFlat(t *testing.T) {
 	shrinkLimits(t, false)
 	pool, input := workers.NewPool(4), generate[uint64]("every magnitude", 1<<12)
 	keys, values := slices.Clone(input), indices(len(input))
-	bytes, goroutines, sorts := testkit.LiveHeap(), runtime.NumGoroutine(), 10_000
+	bytes, goroutines, sorts := sorttest.LiveHeap(), runtime.NumGoroutine(), 10_000
 	if testing.Short() {
 		sorts = 300
 	}
@@ -84,7 +84,7 @@ func TestManySortsLeaveMemoryAndGoroutinesFlat(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if grown := testkit.LiveHeap() - bytes; grown > 256<<10 {
+	if grown := sorttest.LiveHeap() - bytes; grown > 256<<10 {
 		t.Errorf("the heap grew by %d bytes", grown)
 	}
 	if now := runtime.NumGoroutine(); now > goroutines {

@@ -1,6 +1,6 @@
 // Package sorttest generates the keys of every test and benchmark. It imports
 // nothing of lanesort, so any package's tests may use it. The folders below it
-// hold the conformance tests.
+// hold the conformance tests, and what else tests share.
 package sorttest
 
 import (

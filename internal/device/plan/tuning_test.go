@@ -13,8 +13,8 @@ import (
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/internal/device/plan"
-	"github.com/lanesort/lanesort/internal/draw"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/sorttest/draw"
 	"github.com/lanesort/lanesort/job"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/webgpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
-	"github.com/lanesort/lanesort/internal/testkit"
+	"github.com/lanesort/lanesort/internal/sorttest"
 )
 
 // Random lists of transfers, mixed with kernels, against a model on the host.
@@ -118,7 +118,7 @@ func TestCancelledDownloadWritesAllOrNothing(t *testing.T) {
 		for checks := 0; ; checks += 1 + checks/8 {
 			before := randomWords(len(words))
 			got := slices.Clone(before)
-			err := d.Download(testkit.Countdown(t.Context(), checks), device.Transfer{Buffer: b, Host: got})
+			err := d.Download(sorttest.Countdown(t.Context(), checks), device.Transfer{Buffer: b, Host: got})
 			if err == nil && slices.Equal(got, words) {
 				break
 			}
@@ -139,7 +139,7 @@ func TestCancelledUploadLeavesTheDeviceUsable(t *testing.T) {
 		b := upload(t, d, make([]uint32, 5000))
 		for checks := range 20 {
 			words := randomWords(b.Words())
-			if err := d.Upload(testkit.Countdown(t.Context(), checks), device.Transfer{Buffer: b, Host: words}); !errors.Is(err, context.Canceled) {
+			if err := d.Upload(sorttest.Countdown(t.Context(), checks), device.Transfer{Buffer: b, Host: words}); !errors.Is(err, context.Canceled) {
 				t.Fatalf("cancelled at check %d: %v", checks, err)
 			}
 			must(t, d.Upload(t.Context(), device.Transfer{Buffer: b, Host: words}))

@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,8 +18,8 @@ import (
 	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
-	"github.com/lanesort/lanesort/internal/testkit"
 	"github.com/lanesort/lanesort/job"
 	"github.com/lanesort/lanesort/simt"
 )
@@ -105,46 +104,24 @@ func TestBadJobs(t *testing.T) {
 	})
 }
 
-// A fuse is a Context that is cancelled when it has been consulted so many
-// times. Unlike a timer, it reaches moments that pass too quickly to aim at.
-type fuse struct {
-	context.Context
-	cancel func()
-	left   atomic.Int64
-}
-
-func newFuse(parent context.Context, checks int64) *fuse {
-	f := new(fuse)
-	f.Context, f.cancel = context.WithCancel(parent)
-	f.left.Store(checks)
-	return f
-}
-
-func (f *fuse) Err() error {
-	if f.left.Add(-1) < 0 {
-		f.cancel()
-	}
-	return f.Context.Err()
-}
-
 func TestCancellation(t *testing.T) {
 	forEachSorter(t, func(t *testing.T, s lanesort.Sorter, large int) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for _, c := range cases[:shortOr(1, len(cases))] {
 			input := c.Job(large)
-			want, counter, start := drivertest.Clone(input), newFuse(t.Context(), math.MaxInt64), time.Now()
+			want, counter, start := drivertest.Clone(input), sorttest.Countdown(t.Context(), math.MaxInt), time.Now()
 			must(t, s.Do(counter, want))
-			checks, took := math.MaxInt64-counter.left.Load(), time.Since(start)
+			checks, took := int(counter.Asked.Load()), time.Since(start)
 			must(t, drivertest.Sorted(want, input))
 
 			for trial, cancelled := 0, 0; cancelled < shortOr(3, 5); trial++ {
 				if checks == 0 {
 					t.Fatalf("%s does not heed its Context", c.Name)
 				}
-				ctx := newFuse(t.Context(), random.Int64N(checks))
+				ctx := sorttest.Countdown(t.Context(), random.IntN(checks))
 				if trial%3 == 2 { // from outside, in the middle of whatever runs
-					ctx.left.Store(math.MaxInt64)
-					time.AfterFunc(time.Duration(random.Int64N(int64(took)+1)), ctx.cancel)
+					ctx = sorttest.Countdown(t.Context(), math.MaxInt)
+					time.AfterFunc(time.Duration(random.Int64N(int64(took)+1)), ctx.Cancel)
 				}
 				j := drivertest.Clone(input)
 				err := s.Do(ctx, j)
@@ -266,10 +243,10 @@ func TestTenThousandSorts(t *testing.T) {
 		}
 		total := shortOr(300, 10_000)
 		sortMany(total / 5)
-		heap, goroutines := testkit.LiveHeap(), runtime.NumGoroutine()
+		heap, goroutines := sorttest.LiveHeap(), runtime.NumGoroutine()
 		sortMany(total - total/5)
 		// A leak of 32 bytes a sort would show. One more goroutine may be a timer's.
-		if grown := testkit.LiveHeap() - heap; grown > 256_000 {
+		if grown := sorttest.LiveHeap() - heap; grown > 256_000 {
 			t.Errorf("the heap grew by %d bytes", grown)
 		}
 		if now := runtime.NumGoroutine(); now > goroutines+1 {
@@ -284,13 +261,13 @@ func TestTenThousandSorts(t *testing.T) {
 func TestHostScratchIsGivenBack(t *testing.T) {
 	s := cpu.New(cpu.Config{})
 	defer s.Close()
-	before := testkit.LiveHeap()
+	before := sorttest.LiveHeap()
 	must(t, s.Do(t.Context(), cases[0].Job(1<<20)))
 	for range 3 {
 		must(t, s.Do(t.Context(), cases[0].Job(1000)))
 		runtime.GC()
 	}
-	if kept := testkit.LiveHeap() - before; kept > 1<<20 {
+	if kept := sorttest.LiveHeap() - before; kept > 1<<20 {
 		t.Errorf("%d bytes are kept after a sort of 8 MiB", kept)
 	}
 }
