@@ -3,8 +3,8 @@ package simt_test
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/simt"
 )
 
@@ -119,13 +120,11 @@ func (s statement) remove(shader *device.Shader, lines []string) {
 // it by file, function and ordinal, which outlast most edits.
 func namesInFiles(t *testing.T, pattern *regexp.Regexp) map[device.Origin]string {
 	t.Helper()
-	paths, err := filepath.Glob("../internal/device/kernels/wgsl/*.wgsl")
-	if err != nil || len(paths) == 0 {
-		t.Skip("the kernel files are not beside this test")
-	}
+	entries, _ := fs.Glob(kernels.Files, "*.wgsl")
+	shared, _ := fs.Glob(kernels.Files, "*/*.wgsl")
 	names := map[device.Origin]string{}
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
+	for _, path := range slices.Concat(entries, shared) {
+		text, err := fs.ReadFile(kernels.Files, path)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -139,6 +138,9 @@ func namesInFiles(t *testing.T, pattern *regexp.Regexp) map[device.Origin]string
 				names[device.Origin{File: file, Line: i + 1}] = fmt.Sprintf("%s %s %d", file, function, seen[function])
 			}
 		}
+	}
+	if len(names) == 0 {
+		t.Fatalf("no kernel file has %s", pattern)
 	}
 	return names
 }
@@ -243,7 +245,7 @@ func TestMutantsOfOneSweep(t *testing.T) {
 	}{
 		{"no fallback", stalling, "onesweep", `const MAX_POLLS.*`, "const MAX_POLLS = 0xffffffffu;", simt.Hang},
 		{"no status clear", stalling, "fill", `^\s*words\[.*`, "", simt.Uninitialized},
-		{"a clear that does not stride", fewGroups, "fill", `i \+= stride`, "i = params.count", simt.Uninitialized},
+		{"a clear that does not stride", fewGroups, "fill", `i \+= params.threads`, "i = params.count", simt.Uninitialized},
 		{"staging sized by the tile at 32 lanes", stagingByTile(32, 7), "onesweep", stagingSize, "array<atomic<u32>, TILE_KEYS>", simt.OutOfBounds},
 		// Narrow subgroups share counters, so here too the floor is 8 keys.
 		{"staging sized by the tile at 8 lanes", stagingByTile(8, 7), "onesweep", stagingSize, "array<atomic<u32>, TILE_KEYS>", simt.OutOfBounds},

@@ -73,19 +73,19 @@ func TestWorkgroupBytesIsWhatTheShaderDeclares(t *testing.T) {
 			if checked[variant] {
 				continue
 			}
-			shader := variant.Shader()
+			shader := kernels.Shader(variant)
 			checked[variant], reached[shader.Name] = true, true
 			program, err := wgsl.Compile(shader.Source)
 			if err != nil {
 				t.Fatalf("%#v: %v", variant, err)
 			}
-			if declared := 4 * program.WorkgroupWords; variant.WorkgroupBytes() != declared {
-				t.Errorf("%#v: WorkgroupBytes is %d, and the shader declares %d", variant, variant.WorkgroupBytes(), declared)
+			if declared := 4 * program.WorkgroupWords; kernels.WorkgroupBytes(variant) != declared {
+				t.Errorf("%#v: WorkgroupBytes is %d, and the shader declares %d", variant, kernels.WorkgroupBytes(variant), declared)
 			}
 		}
 	}
 	t.Logf("%d variants of %d kernels", len(checked), len(reached))
-	for origin := range namesInFiles(t, regexp.MustCompile(`^@compute`)) {
+	for origin := range namesInFiles(t, regexp.MustCompile(`^fn run\(`)) {
 		if !reached[strings.TrimSuffix(origin.File, ".wgsl")] && !testing.Short() {
 			t.Errorf("no plan used %s", origin.File)
 		}

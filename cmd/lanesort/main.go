@@ -8,6 +8,7 @@
 //	lanesort bench [ROW]...         time sorts beside their peers
 //	lanesort probe                  find the best Tuning for this GPU
 //	lanesort widths                 check the kernels at every subgroup width
+//	lanesort kernels DIR            write the kernels' finished WGSL
 //
 // Run "lanesort help COMMAND" for its flags.
 package main
@@ -38,6 +39,6 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newSortCommand(), newDevicesCommand(), newBenchCommand(), newProbeCommand(), newWidthsCommand())
+	root.AddCommand(newSortCommand(), newDevicesCommand(), newBenchCommand(), newProbeCommand(), newWidthsCommand(), newKernelsCommand())
 	return root
 }

@@ -18,7 +18,7 @@ func bytesOf(words int) int64 { return wordBytes * int64(words) }
 
 // Find returns p's buffer with that role, or plan.None.
 func Find(p *plan.Plan, role plan.Role) plan.BufferID {
-	return plan.BufferID(slices.IndexFunc(p.Buffers, func(b plan.Buffer) bool { return b.Role == role }))
+	return max(plan.None, plan.BufferID(slices.IndexFunc(p.Buffers, func(b plan.Buffer) bool { return b.Role == role })))
 }
 
 // spansFor returns the sizes of p's buffers, indexed by ID.
@@ -34,6 +34,9 @@ func spansFor(p *plan.Plan) []device.Span {
 func Allocate(ctx context.Context, dev device.Device, p *plan.Plan) (spans []device.Span, err error) {
 	spans = spansFor(p)
 	for id := range spans {
+		if spans[id].Words == 0 {
+			continue
+		}
 		if spans[id].Buffer, err = dev.Allocate(spans[id].Words); err != nil {
 			Release(spans)
 			return nil, err

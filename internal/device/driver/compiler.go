@@ -96,7 +96,7 @@ func (c *Compiler) compile(v kernels.Variant) (compiled, error) {
 	if k, ok := c.kernels[v]; ok {
 		return k, nil
 	}
-	shader := v.Shader()
+	shader := kernels.Shader(v)
 	kernel, err := c.dev.Compile(shader)
 	if err != nil {
 		return compiled{}, fmt.Errorf("compiling kernel %s: %w", shader.Name, err)
@@ -124,7 +124,7 @@ func (c *Compiler) passes(ctx context.Context, check *plan.Plan) (bool, error) {
 	if err := c.dev.Download(ctx, verdict); err != nil {
 		return false, err
 	}
-	return verdict.Host[0] == 0, nil
+	return verdict.Host[0] == kernels.ProbeRan, nil
 }
 
 // Bind appends to dst the device's form of steps, where spans[id] holds the
@@ -142,9 +142,9 @@ func (c *Compiler) Bind(dst []device.Step, steps []plan.Step, spans []device.Spa
 				bound.Bindings[binding] = spans[step.Bindings[binding]]
 			}
 		}
-		if gate := step.Gate; gate.Used {
-			span := spans[gate.Buffer]
-			bound.Indirect = device.Span{Buffer: span.Buffer, Offset: span.Offset + gate.Offset, Words: 3}
+		if at := step.Indirect; at.Buffer != plan.None {
+			span := spans[at.Buffer]
+			bound.Indirect = device.Span{Buffer: span.Buffer, Offset: span.Offset + at.Offset, Words: plan.IndirectWords}
 		}
 		dst = append(dst, bound)
 	}

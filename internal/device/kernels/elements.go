@@ -18,7 +18,7 @@ type Elements struct {
 	Numbered bool
 }
 
-// tagged reports whether an item needs its key's address beside the rank.
+// tagged reports whether an item needs its key's address beside its ordered bits.
 func (e Elements) tagged() bool { return e.ValueWords > 0 || e.PartialKeys }
 
 // ItemWords returns the workgroup memory that one element takes, in words.
@@ -87,23 +87,18 @@ type Sort struct {
 	Block    Block
 }
 
-func (s Sort) defines(rewrites bool) *defines {
-	d := newDefines()
+func (s Sort) define(d *defines, threads int, rewrites bool) {
+	d.workgroup(threads)
 	s.Elements.define(d, rewrites)
 	d.flag("STRIDED", s.Slicing == Strided)
 	d.flag("RAGGED", s.Slicing == Ragged)
 	d.flag("COUNTED", s.Slicing == Counted)
-	d.constant("BLOCK_SIZE", s.Block.Size)
 	d.constant("KEYS_PER_THREAD", s.Block.KeysPerThread)
 	d.constant("TILE", s.Block.Tile())
 	d.constant("SEARCH_STEPS", bits.Len(uint(s.Block.Tile()/2)))
-	return d
 }
 
 // StagingBytes returns the workgroup memory that a tile of that many items takes.
 func (e Elements) StagingBytes(tile int) int {
-	if e.ItemWords() == 3 {
-		return workgroupBytes(tile, 2*tile)
-	}
-	return workgroupBytes(e.ItemWords() * tile)
+	return WorkgroupBytes(MergeTile{Sort{Elements: e, Block: Block{Size: 1, KeysPerThread: tile}}})
 }

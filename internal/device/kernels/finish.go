@@ -1,10 +1,6 @@
 package kernels
 
-import (
-	"math/bits"
-
-	"github.com/lanesort/lanesort/internal/device"
-)
+import "math/bits"
 
 const (
 	// CutsWorkgroupSize is the number of tiles that a workgroup of Cuts bounds.
@@ -28,13 +24,7 @@ const smallBin = 5
 // Cuts divides runs among the workgroups of Finish.
 type Cuts struct{ Digits Digits }
 
-// WorkgroupBytes is zero.
-func (Cuts) WorkgroupBytes() int { return 0 }
-
-// Shader generates the source.
-func (c Cuts) Shader() *device.Shader {
-	return generate("cuts.wgsl", c.Digits.defines(CutsWorkgroupSize))
-}
+func (c Cuts) define(d *defines) { c.Digits.define(d, CutsWorkgroupSize) }
 
 // Finish sorts runs that fit in workgroup memory.
 type Finish struct {
@@ -58,21 +48,8 @@ func (f Finish) binsPerThread() int {
 	return f.KeysPerThread
 }
 
-// WorkgroupBytes covers staging, the scan, and a word each for giving up, for the
-// rounds of bare keys and for a ticket.
-func (f Finish) WorkgroupBytes() int {
-	bytes := workgroupBytes(f.Tile(), 1) + scanBytes(f.WorkgroupSize)
-	for _, hasWord := range []bool{f.Bare, f.Persistent} {
-		if hasWord {
-			bytes += workgroupBytes(1)
-		}
-	}
-	return bytes
-}
-
-// Shader generates the source.
-func (f Finish) Shader() *device.Shader {
-	d := f.Digits.defines(f.WorkgroupSize)
+func (f Finish) define(d *defines) {
+	f.Digits.define(d, f.WorkgroupSize)
 	defineValues(d, f.ValueWords)
 	defineScan(d, f.WorkgroupSize)
 	d.constant("KEYS_PER_THREAD", f.KeysPerThread)
@@ -82,8 +59,4 @@ func (f Finish) Shader() *device.Shader {
 	d.constant("SMALL_BIN", smallBin)
 	d.flag("BARE_KEYS", f.Bare)
 	d.flag("PERSISTENT", f.Persistent)
-	if f.Bare {
-		defineSortHeld(d, f.KeysPerThread)
-	}
-	return generate("finish.wgsl", d)
 }

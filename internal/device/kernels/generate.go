@@ -1,180 +1,129 @@
 package kernels
 
 import (
-	"embed"
 	"fmt"
-	"io/fs"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/kernels/internal/source"
 )
 
-//go:embed wgsl/*.wgsl
-var files embed.FS
-
-// defines are what makes one variant of a kernel file differ from another.
-type defines struct {
-	files     fs.ReadFileFS
-	header    []string
-	constants map[string]int
-	flags     map[string]bool
-}
-
-func newDefines() *defines {
-	return &defines{files: files, constants: map[string]int{}, flags: map[string]bool{}}
-}
-
-// constant declares a u32 constant, which can also bound an unrolled loop.
-func (d *defines) constant(name string, value int) {
-	d.constants[name] = value
-	d.header = append(d.header, fmt.Sprintf("const %s: u32 = %du;", name, value))
-}
-
-// flag sets a switch for #if.
-func (d *defines) flag(name string, on bool) { d.flags[name] = on }
-
-// wordsAlias names the type that holds that many words; with none, nothing.
-func (d *defines) wordsAlias(name string, words int) {
-	switch {
-	case words == 1:
-		d.header = append(d.header, fmt.Sprintf("alias %s = u32;", name))
-	case words > 1:
-		d.header = append(d.header, fmt.Sprintf("alias %s = vec%d<u32>;", name, words))
+// generate joins the variant's lines under its constants.
+func (d *defines) generate() *device.Shader {
+	shader, scope := &device.Shader{Name: d.name}, d.scope()
+	var lines []source.Line
+	generated := func(format string, args ...any) {
+		lines = append(lines, source.Line{Text: fmt.Sprintf(format, args...), Origin: device.Origin{File: "generated", Line: len(lines) + 1}})
 	}
-}
-
-type sourceLine struct {
-	text   string
-	origin device.Origin
-}
-
-// generate joins a kernel file under its constants. The file is WGSL but for:
-//
-//	#include name.wgsl
-//	#if FLAG (or !FLAG), #else, #endif
-//	for (var i = 0u; i < CONSTANT; i++) { // unroll
-//
-// It panics on a malformed file, which no input can cause.
-func generate(file string, d *defines) *device.Shader {
-	var lines []sourceLine
-	for i, text := range d.header {
-		lines = append(lines, sourceLine{text, device.Origin{File: "generated constants", Line: i + 1}})
-	}
-	lines = append(lines, d.unroll(d.preprocess(file))...)
-
-	shader := &device.Shader{Name: strings.TrimSuffix(file, ".wgsl")}
-	var source strings.Builder
-	for _, line := range lines {
-		source.WriteString(line.text)
-		source.WriteByte('\n')
-		shader.Origins = append(shader.Origins, line.origin)
-	}
-	shader.Source = source.String()
-	for _, match := range storageBinding.FindAllStringSubmatch(shader.Source, -1) {
-		access := device.Read
-		if match[2] == "read_write" {
-			access = device.ReadWrite
+	for _, declared := range d.header {
+		if declared.Kind == source.Const {
+			generated("const %s: u32 = %s;", declared.Name, declared.Value)
+		} else {
+			generated("alias %s = %s;", declared.Name, declared.Value)
 		}
-		shader.Bindings[match[1][0]-'1'] = access
 	}
+	generated("fn leave_proof(word: u32) { %s; }", d.proof(scope))
+
+	bindings := map[device.Origin]string{}
+	for i, buffer := range d.buffers {
+		if declared := scope[buffer.Name]; declared.IsBuffer() {
+			bindings[declared.Origin] = fmt.Sprintf("@group(0) @binding(%d) ", i+1)
+			shader.Bindings[i] = map[source.Kind]device.Access{source.ReadOnly: device.Read, source.ReadWrite: device.ReadWrite}[declared.Kind]
+		}
+	}
+	for _, line := range d.lines {
+		if line.Active(d.flags) {
+			line.Text = bindings[line.Origin] + line.Text
+			lines = append(lines, line)
+		}
+	}
+
+	var text strings.Builder
+	for _, line := range unroll(lines, scope) {
+		text.WriteString(line.Text)
+		text.WriteByte('\n')
+		shader.Origins = append(shader.Origins, line.Origin)
+	}
+	shader.Source = text.String()
 	return shader
 }
 
-var (
-	storageBinding = regexp.MustCompile(`@binding\(([1-8])\) var<storage, (read|read_write)>`)
-	unrolledLoop   = regexp.MustCompile(`^(\s*)for \(var (\w+) = 0u; \w+ < (\w+); \w+\+\+\) \{ // unroll$`)
-)
-
-// preprocess resolves a file's includes and switches.
-func (d *defines) preprocess(file string) []sourceLine {
-	text, err := d.files.ReadFile("wgsl/" + file)
-	if err != nil {
-		panic(err)
-	}
-	var (
-		lines  []sourceLine
-		taken  []bool // one for each open #if
-		closed int    // how many of those are false
-		number int
-	)
-	push := func(on bool) {
-		taken = append(taken, on)
-		if !on {
-			closed++
+// proof returns the statement by which entry.wgsl marks the first word of a
+// buffer. With subgroups every invocation does that, so the word must be atomic.
+func (d *defines) proof(scope source.Scope) string {
+	for _, buffer := range d.buffers {
+		declared := scope[buffer.Name]
+		if declared.Kind != source.ReadWrite {
+			continue
+		}
+		if layout := scope.Layout(declared.Value, declared.Line); layout.Atomic {
+			return "atomicOr(&" + declared.Name + layout.First + ", word)"
+		} else if !d.flags["SUBGROUPS"] {
+			return declared.Name + layout.First + " = word"
 		}
 	}
-	pop := func() bool {
-		on := taken[len(taken)-1]
-		taken = taken[:len(taken)-1]
-		if !on {
-			closed--
-		}
-		return on
-	}
-	for line := range strings.Lines(string(text)) {
-		number++
-		line = strings.TrimRight(line, "\r\n")
-		origin := device.Origin{File: file, Line: number}
-		directive, argument, _ := strings.Cut(strings.TrimSpace(line), " ")
-		switch {
-		case directive == "#if":
-			name, negated := strings.CutPrefix(argument, "!")
-			on, known := d.flags[name]
-			if !known && closed == 0 {
-				panic(fmt.Sprintf("%s:%d: unknown flag %s", file, number, name))
-			}
-			push(on != negated)
-		case directive == "#else":
-			push(!pop())
-		case directive == "#endif":
-			pop()
-		case closed > 0:
-		case directive == "#include":
-			lines = append(lines, d.preprocess(argument)...)
-		default:
-			lines = append(lines, sourceLine{line, origin})
-		}
-	}
-	return lines
+	panic(d.name + " writes no buffer or, with subgroups, none that begins with an atomic")
 }
+
+var (
+	unrolledLoop    = regexp.MustCompile(`^(\s*)for \(var (\w+) = 0u; \w+ < (.+); \w+\+\+\) \{ // unroll$`)
+	unrolledNetwork = regexp.MustCompile(`^(\s*)for \((\w+), (\w+)\) in sorting_network\((.+)\) \{ // unroll$`)
+)
 
 // unroll repeats the body of each marked loop, which ends at the first brace as
 // far indented as the loop. Constant indices keep a thread's keys in registers.
-func (d *defines) unroll(lines []sourceLine) []sourceLine {
-	var out []sourceLine
+func unroll(lines []source.Line, scope source.Scope) (out []source.Line) {
 	for i := 0; i < len(lines); i++ {
 		head := lines[i]
-		var match []string
-		if strings.HasSuffix(head.text, "// unroll") {
-			match = unrolledLoop.FindStringSubmatch(head.text)
-		}
-		if match == nil {
+		if !strings.HasSuffix(head.Text, "{ // unroll") {
 			out = append(out, head)
 			continue
 		}
-		indent, counter := match[1], match[2]
-		start := i + 1
-		for lines[i].text != indent+"}" {
-			i++
+		indent, openings := steps(head, scope)
+		length := slices.IndexFunc(lines[i:], func(line source.Line) bool { return line.Text == indent+"}" })
+		body := unroll(lines[i+1:i+1+length], scope)
+		for _, opening := range openings {
+			head.Text = indent + opening
+			out = append(append(out, head), body...)
 		}
-		body := d.unroll(lines[start : i+1])
-		for step := range d.bound(match[3], head.origin) {
-			out = append(out, sourceLine{fmt.Sprintf("%s{ let %s = %du;", indent, counter, step), head.origin})
-			out = append(out, body...)
-		}
+		i += length
 	}
 	return out
 }
 
-func (d *defines) bound(name string, at device.Origin) int {
-	if value, ok := d.constants[name]; ok {
-		return value
+// steps returns the line that opens each step of a marked loop.
+func steps(head source.Line, scope source.Scope) (indent string, openings []string) {
+	if m := unrolledNetwork.FindStringSubmatch(head.Text); m != nil {
+		for _, places := range sortingNetwork(scope.Number(m[4], head)) {
+			openings = append(openings, fmt.Sprintf("{ let %s = %du; let %s = %du;", m[2], places[0], m[3], places[1]))
+		}
+		return m[1], openings
 	}
-	value, err := strconv.Atoi(strings.TrimSuffix(name, "u"))
-	if err != nil {
-		panic(fmt.Sprintf("%s:%d: %s cannot bound an unrolled loop", at.File, at.Line, name))
+	m := unrolledLoop.FindStringSubmatch(head.Text)
+	if m == nil {
+		head.Failf("this loop cannot be unrolled")
 	}
-	return value
+	for step := range scope.Number(m[3], head) {
+		openings = append(openings, fmt.Sprintf("{ let %s = %du;", m[2], step))
+	}
+	return m[1], openings
+}
+
+// sortingNetwork returns the comparators of Batcher's odd-even merge sort of n
+// items: those of the next power of two that stay within n.
+func sortingNetwork(n int) (comparators [][2]int) {
+	for run := 1; run < n; run *= 2 {
+		for distance := run; distance > 0; distance /= 2 {
+			for i := range n - distance {
+				j := i + distance
+				// The first step joins the runs; later ones, odd blocks to the next.
+				if i/(2*run) == j/(2*run) && (distance == run || i&distance != 0) {
+					comparators = append(comparators, [2]int{i, j})
+				}
+			}
+		}
+	}
+	return comparators
 }

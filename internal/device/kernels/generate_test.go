@@ -10,23 +10,26 @@ import (
 	"github.com/lanesort/lanesort/internal/device"
 )
 
-// generateFrom generates main.wgsl, which may include part.wgsl.
-func generateFrom(main, part string) *device.Shader {
-	d := newDefines()
-	d.files = fstest.MapFS{"wgsl/main.wgsl": {Data: []byte(main)}, "wgsl/part.wgsl": {Data: []byte(part)}}
+// variantOf is main.wgsl, which may include part.wgsl.
+func variantOf(main, part string) *defines {
+	files := fstest.MapFS{
+		"main.wgsl": {Data: []byte(main)}, "lib/part.wgsl": {Data: []byte(part)},
+		"lib/entry.wgsl": {Data: []byte("var<storage, read_write> out: array<u32>;")},
+	}
+	d := &defines{kernelFile: readKernel(files, "main"), flags: map[string]bool{"ON": true, "OFF": false}}
+	d.workgroup(1)
 	d.constant("TWO", 2)
-	d.flag("ON", true)
-	d.flag("OFF", false)
-	return generate("main.wgsl", d)
+	return d
 }
 
-// listing returns each line after the constant's, with its origin.
+// listing returns each line of those two files, with its origin.
 func listing(shader *device.Shader) (lines []string) {
 	for i, text := range strings.Split(strings.TrimSuffix(shader.Source, "\n"), "\n") {
-		origin := shader.Origins[i]
-		lines = append(lines, fmt.Sprintf("%s:%d %s", strings.TrimSuffix(origin.File, ".wgsl"), origin.Line, text))
+		if file := strings.TrimSuffix(shader.Origins[i].File, ".wgsl"); file == "main" || file == "part" {
+			lines = append(lines, fmt.Sprintf("%s:%d %s", file, shader.Origins[i].Line, text))
+		}
 	}
-	return lines[1:]
+	return lines
 }
 
 func TestGenerate(t *testing.T) {
@@ -35,7 +38,9 @@ func TestGenerate(t *testing.T) {
 		want             []string
 	}{
 		{name: "switches", main: "#if ON\na\n#else\nb\n#endif\n#if !ON\nc\n#else\nd\n#endif\ne", want: []string{"main:2 a", "main:9 d", "main:11 e"}},
-		{name: "nested switches", main: "#if OFF\n#if UNKNOWN\na\n#else\nb\n#endif\n#include absent.wgsl\n#else\nc\n#endif", want: []string{"main:9 c"}},
+		{name: "nested switches", main: "#if OFF\n#if UNKNOWN\na\n#else\nb\n#endif\n#include part.wgsl\n#else\nc\n#endif", want: []string{"main:9 c"}},
+		{name: "alternatives", main: "#if OFF\na\n#elif ON\nb\n#elif ON\nc\n#else\nd\n#endif\ne", want: []string{"main:4 b", "main:10 e"}},
+		{name: "network", main: "for (i, j) in sorting_network(TWO) { // unroll\n}", want: []string{"main:1 { let i = 0u; let j = 1u;", "main:2 }"}},
 		{name: "include", main: "a\r\n#include part.wgsl\r\nb", part: "#if !OFF\nc\n#endif", want: []string{"main:1 a", "part:2 c", "main:3 b"}},
 		{name: "no steps", main: "for (var i = 0u; i < 0u; i++) { // unroll\n a\n}\nb", want: []string{"main:4 b"}},
 		{name: "plain loop", main: "for (var i = 0u; i < TWO; i++) {\n}", want: []string{"main:1 for (var i = 0u; i < TWO; i++) {", "main:2 }"}},
@@ -49,33 +54,43 @@ func TestGenerate(t *testing.T) {
 			},
 		},
 	} {
-		if got := listing(generateFrom(c.main, c.part)); !slices.Equal(got, c.want) {
+		if got := listing(variantOf(c.main, c.part).generate()); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
 }
 
-func TestGenerateFindsTheBindingsThatRemain(t *testing.T) {
-	shader := generateFrom(`@binding(0) var<uniform> a
-@binding(1) var<storage, read> b
-#if OFF
-@binding(2) var<storage, read> c
+func TestABufferHasOneBindingInAllVariants(t *testing.T) {
+	d := variantOf(`#if OFF
+var<storage, read> a: u32;
+var<storage, read> b: u32;
+#else
+var<storage, read_write> b: array<vec2<u32>>;
 #endif
-@binding(8) var<storage, read_write> d`, "")
-	if want := [device.MaxBindings]device.Access{0: device.Read, 7: device.ReadWrite}; shader.Bindings != want {
+var<storage, read> c: u32;`, "")
+	shader := d.generate()
+	if want := [device.MaxBindings]device.Access{1: device.ReadWrite, 2: device.Read, 3: device.ReadWrite}; shader.Bindings != want {
 		t.Errorf("got %v, want %v", shader.Bindings, want)
+	}
+	if got, want := d.needs().Buffers, [device.MaxBindings]string{"", "b", "c", "out"}; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	for _, want := range []string{"@binding(2) var<storage, read_write> b:", "@binding(3) var<storage, read> c:", "{ b[0].x = word; }"} {
+		if !strings.Contains(shader.Source, want) {
+			t.Errorf("no %q in\n%s", want, shader.Source)
+		}
 	}
 }
 
 func TestGenerateNamesAMalformedLine(t *testing.T) {
-	for _, line := range []string{"#if UNKNOWN", "for (var i = 0u; i < count; i++) { // unroll"} {
+	for _, line := range []string{"#if UNKNOWN", "var<storage> a: u32;", "for (var i = 0u; i < count; i++) { // unroll"} {
 		t.Run(line, func(t *testing.T) {
 			defer func() {
-				if message := fmt.Sprint(recover()); !strings.HasPrefix(message, "main.wgsl:2: ") {
+				if message := fmt.Sprint(recover()); !strings.HasPrefix(message, "main.wgsl:") {
 					t.Errorf("the panic is %s", message)
 				}
 			}()
-			generateFrom("a\n"+line+"\n}", "")
+			variantOf("a\n"+line+"\n}", "").generate()
 		})
 	}
 }

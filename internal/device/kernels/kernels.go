@@ -1,40 +1,78 @@
 // Package kernels holds the WGSL kernels and generates their variants.
+//
+// A kernel is a file wgsl/NAME.wgsl, with a struct Params and a function
+// run(group, thread), and a Go type of the same name whose define method chooses
+// its constants. Shared code is in wgsl/lib. The files are WGSL but for:
+//
+//	#include name.wgsl
+//	#if FLAG (or !FLAG), #elif FLAG, #else, #endif
+//	for (var i = 0u; i < CONSTANT; i++) { // unroll
+//	for (i, j) in sorting_network(CONSTANT) { // unroll
+//	var<storage, read> name: Type;   with no @binding, which the generator assigns
+//	export                           before a const, a struct or a field that the host needs
+//
+// The files are the one declaration of all that host and shader share. From them
+// go generate writes seam.go: each kernel's Args, and what is exported.
 package kernels
 
-import "github.com/lanesort/lanesort/internal/device"
+import (
+	"sync"
+
+	"github.com/lanesort/lanesort/internal/device"
+)
+
+//go:generate go run ./internal/seam
 
 // A Variant is a kernel with its constants chosen. Variants are comparable, so
 // they can key a cache of compiled kernels.
 type Variant interface {
-	// Shader generates the variant's source.
-	Shader() *device.Shader
-	// WorkgroupBytes is exactly the workgroup memory that the source declares.
-	// No runtime checks that limit, so this is the only guard.
-	WorkgroupBytes() int
+	name() string
+	define(d *defines)
 }
 
-const wordBytes = 4
+// A Buffer is the number that a plan gives one of its buffers. Zero is none.
+type Buffer int
 
-// workgroupBytes is the memory of variables of that many words each. WebGPU
-// counts every variable as a multiple of 16 bytes.
-func workgroupBytes(variables ...int) int {
-	total := 0
-	for _, words := range variables {
-		total += (words*wordBytes + 15) &^ 15
+// Bindings hold the buffer for @binding(i+1) at i.
+type Bindings [device.MaxBindings]Buffer
+
+// A Call is a kernel with its arguments, but for those of common_params.wgsl.
+type Call struct {
+	Kernel   Variant
+	Params   device.Params
+	Bindings Bindings
+}
+
+func flagWord(on bool) uint32 {
+	if on {
+		return 1
 	}
-	return total
+	return 0
 }
 
-// KeyFormat is what key.wgsl needs to know when it is generated. The rest of an
-// order travels in the parameters, so it costs no compilation.
-type KeyFormat struct {
-	Words int // 1 or 2
-	Float bool
+// Needs are what a variant asks of a device and of a plan.
+type Needs struct {
+	Name          string
+	WorkgroupSize int
+	// WorkgroupBytes is the workgroup memory that the source declares. Not every
+	// runtime checks that limit, so the planner must.
+	WorkgroupBytes int
+	Buffers        [device.MaxBindings]string // the names of those that this variant binds
 }
 
-func (f KeyFormat) define(d *defines) {
-	d.wordsAlias("Key", f.Words)
-	d.constant("KEY_WORDS", f.Words)
-	d.flag("WIDE_KEYS", f.Words == 2)
-	d.flag("FLOAT_KEYS", f.Float)
+var knownNeeds sync.Map // of *Needs, by Variant
+
+// NeedsOf reads a variant's declarations, without generating it. The result is shared.
+func NeedsOf(v Variant) *Needs {
+	needs, ok := knownNeeds.Load(v)
+	if !ok {
+		needs, _ = knownNeeds.LoadOrStore(v, definesOf(v).needs())
+	}
+	return needs.(*Needs)
 }
+
+// WorkgroupBytes returns the workgroup memory that a variant declares.
+func WorkgroupBytes(v Variant) int { return NeedsOf(v).WorkgroupBytes }
+
+// Shader generates a variant's source.
+func Shader(v Variant) *device.Shader { return definesOf(v).generate() }

@@ -1,28 +1,32 @@
 package kernels
 
-import "github.com/lanesort/lanesort/internal/device"
+// PlainSize is a workgroup's size, as a power of two. It is one byte so that a
+// Variant of it needs no allocation, which a sort of device data must not make.
+type PlainSize uint8
 
-// MoveWordsPerThread is how many words a thread of Fill or Copy moves at a time.
-const MoveWordsPerThread = 8
+// Threads returns the size.
+func (s PlainSize) Threads() int { return 1 << s }
 
-// Fill writes an arithmetic progression; with a step of zero it clears.
-type Fill struct{ WorkgroupSize int }
+func (s PlainSize) define(d *defines) { d.workgroup(s.Threads()) }
 
-// Shader generates the source.
-func (f Fill) Shader() *device.Shader { return generate("fill.wgsl", threadDefines(f.WorkgroupSize)) }
+type (
+	// Fill writes an arithmetic progression; with a step of zero it clears.
+	Fill struct{ PlainSize }
+	// Copy copies words from one buffer to another.
+	Copy struct{ PlainSize }
+	// Clamp copies one word, or a limit if that is smaller.
+	Clamp struct{}
+)
 
-// WorkgroupBytes is zero.
-func (Fill) WorkgroupBytes() int { return 0 }
+func (Clamp) define(d *defines) { d.workgroup(1) }
 
-// Copy copies words from one buffer to another.
-type Copy struct{ WorkgroupSize int }
-
-// Shader generates the source.
-func (c Copy) Shader() *device.Shader {
-	d := threadDefines(c.WorkgroupSize)
-	d.constant("WORDS_PER_THREAD", MoveWordsPerThread)
-	return generate("copy.wgsl", d)
+// Gather copies elements of that many Words in the order of their indices.
+type Gather struct {
+	PlainSize
+	Words int
 }
 
-// WorkgroupBytes is zero.
-func (Copy) WorkgroupBytes() int { return 0 }
+func (g Gather) define(d *defines) {
+	g.PlainSize.define(d)
+	d.wordsAlias("Element", g.Words)
+}

@@ -1,7 +1,5 @@
 package kernels
 
-import "github.com/lanesort/lanesort/internal/device"
-
 // RadixLanes divides the size of every radix workgroup.
 const RadixLanes = 32
 
@@ -50,15 +48,8 @@ func (p OneSweep) stagingWords() int {
 	return max(p.groups()*Radix, p.Tile())
 }
 
-// WorkgroupBytes covers staging, the digits' starts and offsets, the ticket, the
-// stalled tile and the scan.
-func (p OneSweep) WorkgroupBytes() int {
-	return workgroupBytes(p.stagingWords(), Radix, Radix, 1, 1) + scanBytes(Radix)
-}
-
-// Shader generates the source.
-func (p OneSweep) Shader() *device.Shader {
-	d := p.Digits.defines(p.WorkgroupSize)
+func (p OneSweep) define(d *defines) {
+	p.Digits.define(d, p.WorkgroupSize)
 	defineValues(d, p.ValueWords)
 	defineScan(d, Radix)
 	d.constant("KEYS_PER_THREAD", p.KeysPerThread)
@@ -71,14 +62,10 @@ func (p OneSweep) Shader() *device.Shader {
 	d.constant("DIGITS_PER_THREAD", ceilDiv(Radix, p.WorkgroupSize))
 	d.constant("MAX_POLLS", maxPolls)
 	d.constant("WINDOW", lookBackWindow)
-	d.constant("SUBGROUP_MIN", p.SubgroupMin)
-	d.constant("SUBGROUP_MAX", p.SubgroupMax)
+	d.subgroups(p.SubgroupMin, p.SubgroupMax)
 	d.constant("COPY_BATCH", min(p.KeysPerThread, 11))
 	d.flag("PERSISTENT", p.Persistent)
-	d.flag("BALLOT", p.Ballot())
-	d.flag("NARROW_SUBGROUPS", p.SubgroupMin < RadixLanes)
 	d.flag("WIDE_SUBGROUPS", p.SubgroupMax > RadixLanes)
-	return generate("onesweep.wgsl", d)
 }
 
 // HistogramKeysPerThread is how many loads a thread of Histogram has in flight.
@@ -97,25 +84,10 @@ func (h Histogram) maxDigits() int {
 	return h.Digits.Key.Words * 32 / DigitBits
 }
 
-// WorkgroupBytes covers the counters, and the words of histogram_findings.wgsl
-// and histogram_floats.wgsl.
-func (h Histogram) WorkgroupBytes() int {
-	counters := h.maxDigits() * Radix
-	switch {
-	case h.Digits.ByValue:
-		return workgroupBytes(counters)
-	case h.Digits.Key.Float:
-		return workgroupBytes(counters, 1, 1, 1, 1, 1)
-	}
-	return workgroupBytes(counters, 1)
-}
-
-// Shader generates the source.
-func (h Histogram) Shader() *device.Shader {
-	d := h.Digits.defines(h.WorkgroupSize)
+func (h Histogram) define(d *defines) {
+	h.Digits.define(d, h.WorkgroupSize)
 	d.constant("KEYS_PER_THREAD", HistogramKeysPerThread)
 	d.constant("MAX_DIGITS", h.maxDigits())
-	return generate("histogram.wgsl", d)
 }
 
 // Schedule scans the histogram and decides which passes run.
@@ -127,30 +99,19 @@ type Schedule struct {
 // peaks is the histogram's digits, rounded up to divide a workgroup.
 const peaks = 16
 
-// WorkgroupBytes covers the scan and the digits' peaks.
-func (Schedule) WorkgroupBytes() int { return scanBytes(Radix) + workgroupBytes(peaks) }
-
-// Shader generates the source.
-func (s Schedule) Shader() *device.Shader {
+func (s Schedule) define(d *defines) {
 	digits := s.Digits
 	if !digits.ByValue {
 		digits = Digits{Key: KeyFormat{Words: 1}} // it reads no key, so one source serves all
 	}
-	d := digits.defines(s.WorkgroupSize)
+	digits.define(d, s.WorkgroupSize)
 	defineScan(d, Radix)
 	d.constant("PEAK_READS", ceilDiv(peaks*Radix, s.WorkgroupSize))
 	d.constant("CUTS_WORKGROUP_SIZE", CutsWorkgroupSize)
 	d.constant("MIN_FINISH_SHARE", MinFinishShare)
-	return generate("schedule.wgsl", d)
 }
 
 // BucketOffsets finds the start of each bucket after a multisplit.
 type BucketOffsets struct{ Digits Digits }
 
-// WorkgroupBytes is zero.
-func (BucketOffsets) WorkgroupBytes() int { return 0 }
-
-// Shader generates the source.
-func (b BucketOffsets) Shader() *device.Shader {
-	return generate("bucket_offsets.wgsl", b.Digits.defines(RadixLanes))
-}
+func (b BucketOffsets) define(d *defines) { b.Digits.define(d, RadixLanes) }

@@ -1,53 +1,10 @@
 package kernels
 
-// The sizes of what radix_state.wgsl declares, in words.
 const (
-	// Radix is the number of values that a digit takes.
-	Radix = 1 << DigitBits
 	// DigitBits is the width of a digit.
 	DigitBits = 8
-	// MaxDigits is the number of digits in the widest key.
-	MaxDigits = 64 / DigitBits
 	// maxValueDigits is the most digits that by_value.wgsl takes.
 	maxValueDigits = 3
-	// Slots covers a pass for each digit, starting and ending on either side.
-	Slots = MaxDigits + 2
-	// TalliesWords is the size of Tallies without its status tables.
-	TalliesWords = 32 + (MaxDigits+maxValueDigits)*Radix
-	// BucketStartsOffset is where Schedule has the lowest digit's bucket starts.
-	BucketStartsOffset = 9 + 4*Slots
-	// ScheduleWords is the size of Schedule.
-	ScheduleWords = BucketStartsOffset + MaxDigits*Radix
-	// CutWords is the size of Cut.
-	CutWords = 5
-)
-
-// The gates that Schedule sets, after one for each slot.
-const (
-	CutsGate = Slots + iota
-	FinishGate
-	Gates // how many there are
-)
-
-// Stage says what Schedule is to arrange; see schedule.wgsl.
-type Stage int
-
-// The stages of a radix sort.
-const (
-	AllFromHome Stage = iota
-	AllFromSpare
-	Leading
-	Remaining
-)
-
-// Occasion says when Histogram is to count; see histogram.wgsl.
-type Occasion int
-
-// The occasions for a histogram.
-const (
-	Always Occasion = iota
-	UnfinishedAtHome
-	UnfinishedInSpare
 )
 
 // ValueDigits returns how many digits by value a float has: two fewer than by
@@ -63,15 +20,13 @@ type Digits struct {
 	PlainFloats bool
 }
 
-func (f Digits) defines(workgroupSize int) *defines {
-	d := threadDefines(workgroupSize)
+func (f Digits) define(d *defines, workgroupSize int) {
+	d.workgroup(workgroupSize)
 	f.Key.define(d)
 	d.flag("SPLITTERS", f.Splitters)
 	d.flag("BY_VALUE", f.ByValue)
 	d.flag("PLAIN_FLOATS", f.PlainFloats)
 	d.flag("PLAIN_INTEGERS", !f.Splitters && !f.Key.Float)
-	d.constant("SLOTS", Slots)
-	return d
 }
 
 func defineValues(d *defines, words int) {
@@ -88,7 +43,3 @@ func defineScan(d *defines, items int) {
 	d.constant("SCAN_ROW_ITEMS", items/scanRows)
 	d.constant("SCAN_ROW_WORDS", items/scanRows+1)
 }
-
-func scanBytes(items int) int { return workgroupBytes(items+scanRows, scanRows) }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -8,12 +8,7 @@ func (b *builder) scratchLike(a arrays) arrays {
 	return arrays{b.buffer(Scratch, b.words(a.keys)), b.buffer(Scratch, b.words(a.values))}
 }
 
-func (b *builder) words(id BufferID) int {
-	if id == None {
-		return 0
-	}
-	return b.Buffers[id].Words
-}
+func (b *builder) words(id BufferID) int { return b.Buffers[id].Words }
 
 // alternation returns the arrays that hold the data after that many passes,
 // when each pass moves it between home and spare.

@@ -2,13 +2,9 @@ package plan
 
 import "github.com/lanesort/lanesort/internal/device/kernels"
 
-// bitonicSort plans a bitonic network. One that spans tiles sorts indices, since
+// bitonicSort plans a bitonic network that spans tiles. It sorts indices, since
 // it needs them to break ties, and then puts keys and values in their order.
 func (b *builder) bitonicSort(s sorting, block kernels.Block) {
-	if s.slices.longest <= block.Tile() {
-		b.sortShort(s, block, func(sort kernels.Sort) kernels.Variant { return kernels.BitonicTile{Sort: sort} })
-		return
-	}
 	byIndex := s.byIndex()
 	movesData := !s.elements.Indices
 	if movesData {
@@ -33,9 +29,8 @@ func (s sorting) byIndex() sorting {
 
 func (b *builder) bitonicNetwork(s sorting, block kernels.Block) {
 	tile, spare := block.Tile(), b.spareFor(s, 1)
-	within, across := kernels.BitonicTile{Sort: s.kernel(block)}, kernels.BitonicStep{Sort: s.kernel(block)}
 	at := stage{from: s.data, to: s.data}
-	b.sortTiles(within, s, at, spare, b.tiling(s.slices, block, func(int) bool { return true }))
+	b.sortTiles(s, block, at, spare, b.tiling(s.slices, block, func(int) bool { return true }))
 
 	// Finishing a merge that a slice is too short for leaves it as it is.
 	longTiles := b.tiling(s.slices, block, func(doublings int) bool { return doublings > 0 })
@@ -43,10 +38,13 @@ func (b *builder) bitonicNetwork(s sorting, block kernels.Block) {
 	for level, groups := range grid.groups {
 		run := tile << level
 		for distance := run; distance >= tile; distance /= 2 {
-			b.dispatch(b.sortStep(across, s, at, [2]BufferID{grid.table, None}, run, distance), groups)
+			b.dispatch(kernels.BitonicStep{Sort: s.kernel(block)}.With(kernels.BitonicStepArgs{
+				SortParams: b.sortParams(s, at), LastRun: run, Distance: distance,
+				KeysIn: s.data.keys, Indices: s.data.values, CountIn: b.count, Stretches: grid.table,
+			}), groups)
 		}
-		at.last = level == len(grid.groups)-1
-		b.sortTiles(within, s, at, spare, longTiles, 2*run)
+		at.last, at.mergeSize = level == len(grid.groups)-1, 2*run
+		b.sortTiles(s, block, at, spare, longTiles)
 	}
 }
 
@@ -55,7 +53,7 @@ func (b *builder) permute(elements, indices, spare BufferID) {
 	if elements == None {
 		return
 	}
-	kernel := kernels.Gather{Words: b.words(elements) / b.shape.N, WorkgroupSize: b.loneThreads()}
-	b.eachThread(b.step(kernel, []BufferID{indices, elements, spare}, b.shape.N), b.shape.N)
+	kernel := kernels.Gather{Words: b.words(elements) / b.shape.N, PlainSize: b.loneSize()}
+	b.eachThread(kernel.With(kernels.GatherArgs{Indices: indices, ElementsIn: elements, ElementsOut: spare, Count: b.shape.N}), b.shape.N)
 	b.copyWords(Place{Buffer: elements}, Place{Buffer: spare}, b.words(elements))
 }

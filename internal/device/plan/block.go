@@ -57,8 +57,8 @@ func (b *builder) chooseBlock(algorithm job.Algorithm, s sorting) (kernels.Block
 		return block, nil
 	}
 
-	why := fmt.Sprintf("a tile of %d x %d of these keys needs %d bytes of workgroup memory, and the limit is %d",
-		block.Size, block.KeysPerThread, s.elements.StagingBytes(block.Tile()), limits.WorkgroupBytes)
+	why := fmt.Sprintf("a tile of %d x %d of these keys is too large for %d bytes of workgroup memory",
+		block.Size, block.KeysPerThread, limits.WorkgroupBytes)
 	switch {
 	case room == 0:
 		return block, fmt.Errorf("%w: %s; no tuning works", job.ErrTuning, why)

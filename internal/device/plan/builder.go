@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"math/bits"
+
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/job"
@@ -13,6 +15,10 @@ type builder struct {
 	info   device.Info
 	wanted job.Tuning // the caller's, with its zero fields
 	count  BufferID   // None unless the shape has CountOnDevice
+}
+
+func newBuilder(shape Shape, info device.Info, wanted job.Tuning) *builder {
+	return &builder{Plan: Plan{Buffers: []Buffer{None: {}}}, shape: shape, info: info, wanted: wanted}
 }
 
 func (b *builder) buffer(role Role, words int) BufferID {
@@ -35,33 +41,33 @@ func (b *builder) keyFormat() kernels.KeyFormat {
 	return kernels.KeyFormat{Words: b.shape.KeyWords, Float: b.shape.Order.Kind == job.Float}
 }
 
-// step describes a kernel's bindings and own parameters, in the order of its
-// source, ready for dispatch.
-func (b *builder) step(kernel kernels.Variant, bindings []BufferID, own ...int) Step {
-	step := Step{Kernel: kernel, Params: kernels.Params(b.shape.Order, b.shape.KeyWords, own...)}
-	for i := range step.Bindings {
-		step.Bindings[i] = None
-	}
-	copy(step.Bindings[:], bindings)
-	return step
-}
+// dispatch runs call on that many workgroups, split at the device's limit.
+func (b *builder) dispatch(call kernels.Call, groups int) { b.dispatchIndirect(call, groups, Place{}) }
 
-// dispatch runs step on that many workgroups, split at the device's limit. A
-// gated step finds its parts' dispatches one after another at the gate.
-func (b *builder) dispatch(step Step, groups int) {
+// dispatchIndirect queues call for at most that many workgroups. The indirect
+// arguments of its parts lie one after another.
+func (b *builder) dispatchIndirect(call kernels.Call, groups int, arguments Place) {
+	call.SetOrder(b.shape.Order, b.shape.KeyWords)
 	limit := b.info.Limits.DispatchGroups
 	for first := 0; first < groups; first += limit {
-		step.Params[kernels.FirstGroupParam] = uint32(first)
-		step.Groups = min(limit, groups-first)
-		b.Steps = append(b.Steps, step)
-		if step.Gate.Used {
-			step.Gate.Offset += gateWords
-		}
+		call.Params[kernels.FirstGroupParam] = uint32(first)
+		b.Steps = append(b.Steps, Step{call, min(limit, groups-first), arguments})
+		arguments.Offset += IndirectWords
 	}
 }
 
-// gateWords is the size of an indirect dispatch.
-const gateWords = 3
+// eachThread dispatches a kernel whose threads work alone, in workgroups of loneSize.
+func (b *builder) eachThread(call kernels.Call, threads int) {
+	b.dispatch(call, ceilDiv(threads, b.loneSize().Threads()))
+}
+
+// plainSize sizes the kernels that have no tile to tune.
+func (b *builder) plainSize() kernels.PlainSize {
+	return kernels.PlainSize(bits.Len(uint(min(256, b.info.Limits.WorkgroupSize))) - 1)
+}
+
+// loneSize is for kernels that give each thread one element.
+func (b *builder) loneSize() kernels.PlainSize { return min(b.plainSize(), 7) }
 
 // dispatchParts returns how many steps dispatch makes of that many workgroups.
 func (b *builder) dispatchParts(groups int) int {

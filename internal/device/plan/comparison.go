@@ -20,7 +20,7 @@ type sorting struct {
 
 // comparisonSort plans OpSort and OpPerm for any layout and any width of key.
 func (b *builder) comparisonSort(data arrays) error {
-	s := sorting{slices: b.slicing(), elements: b.elements(), data: data, idle: None}
+	s := sorting{slices: b.slicing(), elements: b.elements(), data: data}
 	if b.shape.Op == job.OpPerm {
 		s.elements.Numbered = true
 		s.axisPositions = !b.shape.Layout.Whole() && s.slices.kind != kernels.Ragged
@@ -37,7 +37,7 @@ func (b *builder) elements() kernels.Elements {
 	e := kernels.Elements{Key: b.keyFormat(), ValueWords: b.shape.ValueWords}
 	e.Key.Words = min(e.Key.Words, 2)
 	e.LongKeys = b.shape.KeyWords > 2
-	e.Indices = b.shape.Op != job.OpSort
+	e.Indices = b.shape.Op.Describe().Indices
 	e.Indirect = e.Indices && (e.LongKeys || b.shape.LowMemory)
 	e.PartialKeys = !e.Indices && b.shape.Order.SkipLow+b.shape.Order.SkipHigh > 0
 	return e
@@ -60,9 +60,12 @@ func (b *builder) sortSlices(s sorting) error {
 		return err
 	}
 	b.Tuning = job.Tuning{Algorithm: algorithm, BlockSize: block.Size, KeysPerThread: block.KeysPerThread}
-	if algorithm == job.Bitonic {
+	switch {
+	case s.slices.longest <= block.Tile():
+		b.sortShort(s, block)
+	case algorithm == job.Bitonic:
 		b.bitonicSort(s, block)
-	} else {
+	default:
 		b.mergeSort(s, block)
 	}
 	return nil
@@ -70,34 +73,41 @@ func (b *builder) sortSlices(s sorting) error {
 
 // A stage is what differs between the steps of one sorting.
 type stage struct {
-	from, to arrays
-	last     bool
-	dropKeys bool // to.keys is a placeholder, or nothing will read it
+	from, to  arrays
+	last      bool
+	dropKeys  bool // to.keys is a placeholder, or nothing will read it
+	mergeSize int  // of the one bitonic merge to finish
 }
 
-// sortStep lays out sort_params.wgsl and the bindings of staging.wgsl.
-func (b *builder) sortStep(kernel kernels.Variant, s sorting, at stage, tables [2]BufferID, own ...int) Step {
-	bindings := []BufferID{at.from.keys, at.from.values, at.to.keys, at.to.values, tables[0], tables[1]}
-	params := []int{
-		s.slices.longest, s.slices.stride, s.slices.count, b.shape.KeyWords,
-		oneIf(!at.dropKeys), oneIf(at.last && s.axisPositions),
+func (b *builder) sortParams(s sorting, at stage) kernels.SortParams {
+	return kernels.SortParams{
+		Length: s.slices.longest, Stride: s.slices.stride, Slices: s.slices.count, KeyWords: b.shape.KeyWords,
+		KeepKeys: !at.dropKeys, AxisPositions: at.last && s.axisPositions,
 	}
-	return b.step(kernel, bindings, append(params, own...)...)
 }
 
-// sortTiles dispatches a tile kernel. It sorts in place if at.to is at.from, and
-// then binds spare where it would otherwise write.
-func (b *builder) sortTiles(kernel kernels.Variant, s sorting, at stage, spare arrays, grid tiling, own ...int) {
+// sortTiles dispatches the algorithm's tile kernel. It sorts in place if at.to is
+// at.from, and then binds spare where it would otherwise write.
+func (b *builder) sortTiles(s sorting, block kernels.Block, at stage, spare arrays, grid tiling) {
 	inPlace := at.to == at.from && !s.elements.Numbered
 	if inPlace {
 		at.to = spare
 	}
-	params := append([]int{grid.slicesPerTile, oneIf(inPlace)}, own...)
-	b.dispatch(b.sortStep(kernel, s, at, [2]BufferID{grid.tiles, grid.pieces}, params...), grid.groups)
+	args := kernels.MergeTileArgs{
+		SortParams: b.sortParams(s, at),
+		TileParams: kernels.TileParams{SlicesPerTile: grid.slicesPerTile, InPlace: inPlace, MergeSize: at.mergeSize},
+		KeysIn:     at.from.keys, ValuesIn: at.from.values, KeysOut: at.to.keys, ValuesOut: at.to.values,
+		CountIn: b.count, Tiles: grid.tiles, Pieces: grid.pieces,
+	}
+	if b.Tuning.Algorithm == job.Bitonic {
+		b.dispatch(kernels.BitonicTile{Sort: s.kernel(block)}.With(kernels.BitonicTileArgs(args)), grid.groups)
+	} else {
+		b.dispatch(kernels.MergeTile{Sort: s.kernel(block)}.With(args), grid.groups)
+	}
 }
 
 // sortShort plans a sorting whose slices all fit in a tile.
-func (b *builder) sortShort(s sorting, block kernels.Block, kernel func(kernels.Sort) kernels.Variant) {
+func (b *builder) sortShort(s sorting, block kernels.Block) {
 	var spare arrays
 	if s.elements.Numbered {
 		s.elements.Indirect = true // no later step wants the keys
@@ -105,7 +115,7 @@ func (b *builder) sortShort(s sorting, block kernels.Block, kernel func(kernels.
 		spare = b.spareFor(s, 1)
 	}
 	grid := b.tiling(s.slices, block, func(int) bool { return true })
-	b.sortTiles(kernel(s.kernel(block)), s, stage{from: s.data, to: s.data, last: true}, spare, grid)
+	b.sortTiles(s, block, stage{from: s.data, to: s.data, last: true}, spare, grid)
 }
 
 func (s sorting) kernel(block kernels.Block) kernels.Sort {
@@ -125,19 +135,4 @@ func (b *builder) spareFor(s sorting, n int) arrays {
 		spare.keys = b.buffer(Scratch, n*s.elements.Key.Words)
 	}
 	return spare
-}
-
-// eachThread dispatches a kernel whose threads work alone.
-func (b *builder) eachThread(step Step, threads int) {
-	b.dispatch(step, ceilDiv(threads, b.loneThreads()))
-}
-
-// loneThreads is the size of a workgroup whose threads work alone.
-func (b *builder) loneThreads() int { return min(128, b.info.Limits.WorkgroupSize) }
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }

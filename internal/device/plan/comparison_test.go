@@ -107,7 +107,7 @@ func TestTopK(t *testing.T) {
 		for _, column := range []columnKind{float32Down, int64Column, someBits} {
 			s, do := simulate(t, simt.Limits{DispatchGroups: 2}, tuning)
 			agreeOnTopK(t, do, column)
-			if s.Stats().Kernels["top_champions"] == 0 {
+			if s.Stats().Kernels["top_minima"] == 0 {
 				t.Error("no job was run by selection")
 			}
 		}

@@ -68,19 +68,19 @@ func (s *sweep) leadsInPairs() bool {
 
 func (s *sweep) finishRuns() {
 	cuts := s.finishTiles() + 1
-	bindings := []BufferID{
-		s.home.keys, s.spare.keys, s.home.values, s.spare.values,
-		s.tallies, s.schedule, None, s.buffer(Scratch, cuts*kernels.CutWords),
-	}
-	cut := s.radixStep(kernels.Cuts{Digits: s.finish.Digits}, bindings, s.finish.Tile())
-	cut.Gate = s.gate(kernels.CutsGate)
-	s.dispatch(cut, ceilDiv(cuts, kernels.CutsWorkgroupSize))
+	table := s.buffer(Scratch, cuts*kernels.CutWords)
+	s.dispatchIndirect(kernels.Cuts{Digits: s.finish.Digits}.With(kernels.CutsArgs{
+		RadixParams: s.params(), FinishKeys: s.finish.Tile(),
+		HomeKeys: s.home.keys, SpareKeys: s.spare.keys, Tallies: s.tallies, Schedule: s.schedule, Cuts: table,
+	}), ceilDiv(cuts, kernels.CutsWorkgroupSize), s.arguments(kernels.CutsDispatch))
 
-	// In units of 256 comparisons: 16 for each key, about the cost of a pass,
-	// and a few of the largest bins.
-	crowdingBudget := s.shape.N/16 + 1<<14
-	const ticket = 2 * kernels.Slots // after those of the two stages
-	finish := s.radixStep(s.finish, bindings, ticket, crowdingBudget)
-	finish.Gate = s.gate(kernels.FinishGate)
-	s.dispatch(finish, min(s.finishTiles(), s.workgroups))
+	s.dispatchIndirect(s.finish.With(kernels.FinishArgs{
+		RadixParams: s.params(),
+		Ticket:      2 * kernels.Slots, // after those of the two stages
+		// In units of 256 comparisons: 16 for each key, about the cost of a pass,
+		// and a few of the largest bins.
+		CrowdingBudget: s.shape.N/16 + 1<<14,
+		HomeKeys:       s.home.keys, SpareKeys: s.spare.keys, HomeValues: s.home.values, SpareValues: s.spare.values,
+		Tallies: s.tallies, Schedule: s.schedule, Cuts: table,
+	}), min(s.finishTiles(), s.workgroups), s.arguments(kernels.FinishDispatch))
 }

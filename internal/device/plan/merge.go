@@ -8,11 +8,6 @@ import "github.com/lanesort/lanesort/internal/device/kernels"
 // sorted into spare, and nothing is ever copied back.
 func (b *builder) mergeSort(s sorting, block kernels.Block) {
 	passes := doublings(s.slices.longest, block.Tile())
-	if passes == 0 {
-		b.sortShort(s, block, func(sort kernels.Sort) kernels.Variant { return kernels.MergeTile{Sort: sort} })
-		return
-	}
-
 	n := b.shape.N
 	if s.elements.Indirect {
 		n = b.words(s.data.values)
@@ -38,7 +33,7 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) {
 	for parity := range 2 {
 		grid := b.tiling(s.slices, block, func(passes int) bool { return passes%2 == parity })
 		at := stage{from: s.data, to: alternation(home, spare, parity), dropKeys: copiesKeys && passes == 1 && parity == 0}
-		b.sortTiles(kernels.MergeTile{Sort: s.kernel(block)}, s, at, spare, grid)
+		b.sortTiles(s, block, at, spare, grid)
 	}
 	s.elements.Numbered = false
 	b.mergePasses(s, block, home, spare)
@@ -55,7 +50,7 @@ func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays
 	pass.Probes = min(pass.Block.Size, probesInPass)
 	// A tile that fills workgroup memory leaves no room to search in the pass.
 	splits := None
-	if grid.groups[0] >= searchAheadFrom || pass.WorkgroupBytes() > b.info.Limits.WorkgroupBytes {
+	if grid.groups[0] >= searchAheadFrom || kernels.WorkgroupBytes(pass) > b.info.Limits.WorkgroupBytes {
 		pass.Probes, splits = 0, b.buffer(Scratch, 2*grid.groups[0])
 	}
 	search := kernels.MergeSplits{Sort: pass.Sort, Probes: min(probesAhead, b.info.Limits.WorkgroupSize)}
@@ -66,12 +61,16 @@ func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays
 			from: alternation(home, spare, after+1), to: alternation(home, spare, after),
 			last: after == 0, dropKeys: s.elements.Indices && after == 0,
 		}
-		run := func(kernel kernels.Variant) {
-			b.dispatch(b.sortStep(kernel, s, at, [2]BufferID{grid.table, splits}, block.Tile()<<(passes-1), after), grid.groups[after])
-		}
+		params, lastRun := b.sortParams(s, at), block.Tile()<<(passes-1)
 		if splits != None {
-			run(search)
+			b.dispatch(search.With(kernels.MergeSplitsArgs{
+				SortParams: params, LastRun: lastRun, PassesAfter: after, CountIn: b.count, Stretches: grid.table,
+				KeysIn: at.from.keys, ValuesIn: at.from.values, SplitsOut: splits,
+			}), grid.groups[after])
 		}
-		run(pass)
+		b.dispatch(pass.With(kernels.MergePassArgs{
+			SortParams: params, LastRun: lastRun, PassesAfter: after, CountIn: b.count, Stretches: grid.table,
+			KeysIn: at.from.keys, ValuesIn: at.from.values, KeysOut: at.to.keys, ValuesOut: at.to.values, SplitsIn: splits,
+		}), grid.groups[after])
 	}
 }

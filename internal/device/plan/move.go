@@ -5,42 +5,23 @@ import (
 	"github.com/lanesort/lanesort/internal/device/kernels"
 )
 
-const mostPlainThreads = 256
-
-// fills and copies hold those kernels by workgroup size. Making a Variant
-// allocates, which a resident sort must not.
-var fills, copies = func() (fills, copies [mostPlainThreads + 1]kernels.Variant) {
-	for threads := 1; threads <= mostPlainThreads; threads *= 2 {
-		fills[threads], copies[threads] = kernels.Fill{WorkgroupSize: threads}, kernels.Copy{WorkgroupSize: threads}
-	}
-	return fills, copies
-}()
-
-// plainThreads sizes the kernels that have no tile to tune.
-func (b *builder) plainThreads() int {
-	return floorPowerOfTwo(min(mostPlainThreads, b.info.Limits.WorkgroupSize))
-}
-
 func (b *builder) moveGroups(words int) int {
-	return ceilDiv(words, b.plainThreads()*kernels.MoveWordsPerThread)
-}
-
-// A Place is a word of a buffer.
-type Place struct {
-	Buffer BufferID
-	Offset int
+	return ceilDiv(words, b.plainSize().Threads()*kernels.CopyWordsPerThread)
 }
 
 // fill writes first, first+step, ... to count words.
 func (b *builder) fill(to Place, count, first, step int) {
 	groups := min(b.moveGroups(count), b.info.Limits.DispatchGroups)
-	b.dispatch(b.step(fills[b.plainThreads()], []BufferID{to.Buffer}, count, to.Offset, first, step), groups)
+	b.dispatch(kernels.Fill{PlainSize: b.plainSize()}.With(kernels.FillArgs{
+		Words: to.Buffer, Offset: to.Offset, Count: count, First: first, Step: step, Threads: groups * b.plainSize().Threads(),
+	}), groups)
 }
 
 // copyWords copies between two different buffers.
 func (b *builder) copyWords(to, from Place, count int) {
-	step := b.step(copies[b.plainThreads()], []BufferID{from.Buffer, to.Buffer}, count, from.Offset, to.Offset)
-	b.dispatch(step, b.moveGroups(count))
+	b.dispatch(kernels.Copy{PlainSize: b.plainSize()}.With(kernels.CopyArgs{
+		WordsIn: from.Buffer, SourceOffset: from.Offset, WordsOut: to.Buffer, TargetOffset: to.Offset, Count: count,
+	}), b.moveGroups(count))
 }
 
 // AppendCopy appends the steps that copy count words between two buffers.
@@ -55,4 +36,27 @@ func AppendStore(steps []Step, info device.Info, to Place, value int) []Step {
 	b := builder{Plan: Plan{Steps: steps}, info: info}
 	b.fill(to, 1, value, 0)
 	return b.Steps
+}
+
+// AppendClamp appends the step that copies one word between two buffers, or
+// limit if that is smaller.
+func AppendClamp(steps []Step, info device.Info, to, from Place, limit int) []Step {
+	b := builder{Plan: Plan{Steps: steps}, info: info}
+	b.dispatch(kernels.Clamp{}.With(kernels.ClampArgs{
+		WordsIn: from.Buffer, SourceOffset: from.Offset, WordsOut: to.Buffer, TargetOffset: to.Offset, Limit: limit,
+	}), 1)
+	return b.Steps
+}
+
+// AppendClear appends the step that sets count words to zero.
+func AppendClear(steps []Step, info device.Info, to Place, count int) []Step {
+	b := builder{Plan: Plan{Steps: steps}, info: info}
+	b.fill(to, count, 0, 0)
+	return b.Steps
+}
+
+// ResidentKernels returns the kernels of the Append functions, to compile ahead.
+func ResidentKernels(info device.Info) []kernels.Variant {
+	size := (&builder{info: info}).plainSize()
+	return []kernels.Variant{kernels.Fill{PlainSize: size}, kernels.Copy{PlainSize: size}, kernels.Clamp{}}
 }

@@ -26,9 +26,9 @@ func (b *builder) multisplit(data arrays) error {
 		return nil
 	}
 	s.sort(data)
-	bindings := []BufferID{data.keys, offsets, None, None, None, None, s.splitters}
-	step := s.radixStep(kernels.BucketOffsets{Digits: s.pass.Digits}, bindings, b.shape.N, buckets)
-	b.dispatch(step, ceilDiv(buckets+1, kernels.RadixLanes))
+	b.dispatch(kernels.BucketOffsets{Digits: s.pass.Digits}.With(kernels.BucketOffsetsArgs{
+		RadixParams: s.params(), Count: b.shape.N, Buckets: buckets, Keys: data.keys, Offsets: offsets, Splitters: s.splitters,
+	}), ceilDiv(buckets+1, kernels.RadixLanes))
 	return nil
 }
 
@@ -40,6 +40,6 @@ func (s *sweep) splitInOnePass(data arrays, offsets BufferID, buckets int) {
 	s.allocateState()
 	s.histogram(data.keys, data.keys, kernels.Always)
 	s.passes(kernels.AllFromSpare, 1, 2)
-	s.copyWords(Place{Buffer: offsets}, Place{s.schedule, kernels.BucketStartsOffset}, buckets)
+	s.copyWords(Place{Buffer: offsets}, Place{s.schedule, kernels.ScheduleBucketStartsAt}, buckets)
 	s.fill(Place{offsets, buckets}, 1, s.shape.N, 0)
 }

@@ -6,7 +6,6 @@ package plan
 import (
 	"slices"
 
-	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/job"
@@ -66,28 +65,29 @@ const (
 )
 
 // A BufferID is an index into Plan.Buffers.
-type BufferID int
+type BufferID = kernels.Buffer
 
-// None stands where a kernel variant has no binding.
-const None BufferID = -1
+// None is the zero BufferID. Its entry in Plan.Buffers has no words.
+const None BufferID = 0
 
-// A Step is a dispatch that is within the device's limits.
-type Step struct {
-	Kernel kernels.Variant
-	Params device.Params
-	// Bindings are read only where the kernel's Shader has a binding. Each binds
-	// exactly Buffer.Words words.
-	Bindings [device.MaxBindings]BufferID
-	Groups   int
-	Gate     Gate
-}
-
-// A Gate lets an earlier step decide how many workgroups run.
-type Gate struct {
-	Used   bool
+// A Place is a word of a buffer.
+type Place struct {
 	Buffer BufferID
-	Offset int // of the three words of an indirect dispatch
+	Offset int
 }
+
+// A Step is a dispatch that is within the device's limits. Its Bindings are read
+// only where the kernel's Shader has one, and each binds exactly Buffer.Words words.
+type Step struct {
+	kernels.Call
+	Groups int
+	// Indirect, if it has a Buffer, is where an earlier step leaves the indirect
+	// arguments that replace Groups.
+	Indirect Place
+}
+
+// IndirectWords is the size of a dispatch's indirect arguments.
+const IndirectWords = 3
 
 // ResultOf returns the role of the buffer in which Keys or Values end.
 func (p *Plan) ResultOf(input Role) Role {

@@ -16,8 +16,8 @@ type sweep struct {
 	digits     int // of the number that pass sorts by
 	rankDigits int // the same, unless that is a float's value
 
-	home, spare                                  arrays
-	tallies, schedule, gates, splitters, verdict BufferID
+	home, spare                            arrays
+	tallies, schedule, indirect, splitters BufferID
 }
 
 func (b *builder) radixSort(data arrays, algorithm job.Algorithm) error {
@@ -58,7 +58,7 @@ func (b *builder) newSweep(lowBit, bits int, splitters BufferID) (*sweep, error)
 	}
 	workgroups := MaxKeys // no bound: each tile has its own
 	if start.persistent {
-		workgroups = mostProcessors * (b.info.Limits.WorkgroupBytes / pass.WorkgroupBytes())
+		workgroups = mostProcessors * (b.info.Limits.WorkgroupBytes / kernels.WorkgroupBytes(pass))
 	}
 	s := &sweep{builder: b, pass: pass, workgroups: workgroups, lowBit: lowBit, splitters: splitters}
 	s.digits = ceilDiv(bits, kernels.DigitBits)
@@ -99,53 +99,52 @@ func (s *sweep) sort(data arrays) {
 		return
 	}
 	s.histogram(data.keys, input.keys, kernels.Always)
-	s.passes(kernels.AllFromHome+kernels.Stage(first), first, first+s.digits)
+	s.passes(kernels.AllFromHome+first, first, first+s.digits)
 }
 
 func (s *sweep) tiles() int      { return ceilDiv(s.shape.N, s.pass.Tile()) }
 func (s *sweep) tableWords() int { return s.tiles() * kernels.Radix }
 
-// gateParts is how many dispatches each gate has room for.
-func (s *sweep) gateParts() int {
+// indirectParts is how many dispatches each indirect step has room for.
+func (s *sweep) indirectParts() int {
 	return s.dispatchParts(max(s.tiles(), s.finishTiles()))
 }
 
-func (s *sweep) gate(index int) Gate {
-	return Gate{Used: true, Buffer: s.gates, Offset: index * s.gateParts() * gateWords}
+func (s *sweep) arguments(dispatch int) Place {
+	return Place{s.indirect, dispatch * s.indirectParts() * IndirectWords}
 }
 
 func (s *sweep) allocateState() {
 	s.tallies = s.buffer(Scratch, kernels.TalliesWords+2*s.tableWords())
 	s.schedule = s.buffer(Scratch, kernels.ScheduleWords)
-	s.gates = s.buffer(Scratch, kernels.Gates*s.gateParts()*gateWords)
-	s.verdict = s.buffer(Scratch, oneIf(s.pass.Ballot()))
+	s.indirect = s.buffer(Scratch, kernels.IndirectDispatches*s.indirectParts()*IndirectWords)
 	// The first pass clears the second status table.
 	s.fill(Place{Buffer: s.tallies}, kernels.TalliesWords+s.tableWords(), 0, 0)
 }
 
-// radixStep is step, for a kernel whose parameters begin with radix_params.wgsl.
-func (s *sweep) radixStep(kernel kernels.Variant, bindings []BufferID, own ...int) Step {
-	return s.step(kernel, bindings, append([]int{s.lowBit, s.digits, s.shape.Splitters}, own...)...)
+func (s *sweep) params() kernels.RadixParams {
+	return kernels.RadixParams{LowBit: s.lowBit, Digits: s.digits, SplitterCount: s.shape.Splitters}
 }
 
 // histogram counts the digits of keys, and copies them to input if that is another buffer.
-func (s *sweep) histogram(keys, input BufferID, when kernels.Occasion) {
+func (s *sweep) histogram(keys, input BufferID, when int) {
 	// Enough workgroups to fill a large GPU; past that, fewer merges of counts.
 	const maxRounds = 32
 	wantedGroups := 1024
 	if s.digits == 0 {
 		wantedGroups *= 4 // with no counts to merge, short workgroups end more evenly
 	}
-	batch := s.plainThreads() * kernels.HistogramKeysPerThread
+	batch := s.plainSize().Threads() * kernels.HistogramKeysPerThread
 	rounds := min(ceilDiv(s.shape.N, batch*wantedGroups), maxRounds)
 	copying := input != keys
 	if !copying {
-		input = s.gates // bound, but not written
+		input = s.indirect // bound, but not written
 	}
-	kernel := kernels.Histogram{Digits: s.pass.Digits, WorkgroupSize: s.plainThreads()}
-	bindings := []BufferID{keys, input, s.countOr(keys), None, s.tallies, s.schedule, s.splitters}
-	step := s.radixStep(kernel, bindings, s.shape.N, oneIf(s.shape.CountOnDevice), rounds, oneIf(copying), int(when))
-	s.dispatch(step, ceilDiv(s.shape.N, batch*rounds))
+	kernel := kernels.Histogram{Digits: s.pass.Digits, WorkgroupSize: s.plainSize().Threads()}
+	s.dispatch(kernel.With(kernels.HistogramArgs{
+		RadixParams: s.params(), Capacity: s.shape.N, CountOnDevice: s.shape.CountOnDevice, Rounds: rounds, CopyKeys: copying, Occasion: when,
+		KeysIn: keys, KeysOut: input, CountBuffer: s.countOr(keys), Tallies: s.tallies, Schedule: s.schedule, Splitters: s.splitters,
+	}), ceilDiv(s.shape.N, batch*rounds))
 }
 
 // countOr returns the Count buffer or, without one, a stand-in that is not read.
@@ -163,20 +162,25 @@ func (s *sweep) wholeKeys() bool {
 }
 
 // passes schedules a stage and queues the slots, from first up to end, that it may use.
-func (s *sweep) passes(stage kernels.Stage, first, end int) {
-	bindings := []BufferID{s.gates, None, s.countOr(s.home.keys), None, s.tallies, s.schedule}
-	step := s.radixStep(kernels.Schedule{Digits: s.pass.Digits, WorkgroupSize: s.plainThreads()}, bindings,
-		s.shape.N, oneIf(s.shape.CountOnDevice), int(stage), s.pass.Tile(), s.finish.Tile(),
-		s.workgroups, min(s.info.Limits.DispatchGroups, MaxKeys), s.gateParts(), oneIf(s.wholeKeys()), s.rankDigits,
-		oneIf(s.leadsInPairs()))
-	s.dispatch(step, 1+s.digits)
+func (s *sweep) passes(stage int, first, end int) {
+	s.dispatch(kernels.Schedule{Digits: s.pass.Digits, WorkgroupSize: s.plainSize().Threads()}.With(kernels.ScheduleArgs{
+		RadixParams: s.params(), Capacity: s.shape.N, CountOnDevice: s.shape.CountOnDevice, Stage: stage,
+		TileKeys: s.pass.Tile(), FinishKeys: s.finish.Tile(), Workgroups: s.workgroups,
+		DispatchLimit: min(s.info.Limits.DispatchGroups, MaxKeys), DispatchParts: s.indirectParts(),
+		WholeKeys: s.wholeKeys(), RankDigits: s.rankDigits, EvenPasses: s.leadsInPairs(),
+		IndirectArgs: s.indirect, CountBuffer: s.countOr(s.home.keys), Tallies: s.tallies, Schedule: s.schedule,
+	}), 1+s.digits)
 
-	groups := min(s.tiles(), s.workgroups)
+	groups, firstTicket := min(s.tiles(), s.workgroups), 0
+	if stage == kernels.Leading {
+		firstTicket = kernels.Slots
+	}
 	for slot := first; slot < end; slot++ {
 		from, to := alternation(s.home, s.spare, slot), alternation(s.home, s.spare, slot+1)
-		bindings := []BufferID{from.keys, to.keys, from.values, to.values, s.tallies, s.schedule, s.splitters, s.verdict}
-		step := s.radixStep(s.pass, bindings, slot, oneIf(stage == kernels.Leading)*kernels.Slots+slot, s.tableWords(), groups)
-		step.Gate = s.gate(slot)
-		s.dispatch(step, groups)
+		s.dispatchIndirect(s.pass.With(kernels.OneSweepArgs{
+			RadixParams: s.params(), Slot: slot, Ticket: firstTicket + slot, TableWords: s.tableWords(), Workgroups: groups,
+			KeysIn: from.keys, KeysOut: to.keys, ValuesIn: from.values, ValuesOut: to.values,
+			Tallies: s.tallies, Schedule: s.schedule, Splitters: s.splitters,
+		}), groups, s.arguments(slot))
 	}
 }

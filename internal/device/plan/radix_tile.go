@@ -54,7 +54,7 @@ func (s passSearch) fitRanking(ranking job.Ranking, wanted job.Tuning) (kernels.
 	for pass.WorkgroupSize = mostThreads; pass.WorkgroupSize >= fewestThreads; pass.WorkgroupSize -= lanes {
 		pass.KeysPerThread = min(mostKeys, kernels.MaxOneSweepTile/pass.WorkgroupSize)
 		for ; pass.KeysPerThread >= fewestKeys; pass.KeysPerThread-- {
-			if pass.WorkgroupBytes() <= limits.WorkgroupBytes {
+			if kernels.WorkgroupBytes(pass) <= limits.WorkgroupBytes {
 				return pass, true
 			}
 		}
@@ -126,7 +126,7 @@ func (s passSearch) refuseSize(wanted job.Tuning, why string) error {
 func chooseFinish(finish kernels.Finish, passTile int, limits device.Limits, start tileShape) kernels.Finish {
 	finish.WorkgroupSize = min(start.threads, limits.WorkgroupSize) / kernels.RadixLanes * kernels.RadixLanes
 	finish.KeysPerThread = min(start.keys|1, kernels.MaxFinishKeysPerThread)
-	for finish.Tile() > min(2*passTile, kernels.MaxFinishTile) || finish.WorkgroupBytes() > limits.WorkgroupBytes {
+	for finish.Tile() > min(2*passTile, kernels.MaxFinishTile) || kernels.WorkgroupBytes(finish) > limits.WorkgroupBytes {
 		switch {
 		case finish.WorkgroupSize > kernels.RadixLanes:
 			finish.WorkgroupSize -= kernels.RadixLanes

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -22,8 +23,8 @@ func Build(shape Shape, info device.Info, tuning job.Tuning) (*Plan, error) {
 	if err := checkBinding(int64(shape.N)*int64(max(shape.KeyWords, shape.ValueWords)), info.Limits); err != nil {
 		return nil, err
 	}
-	b := &builder{shape: shape, info: info, wanted: tuning, count: None}
-	data := arrays{b.buffer(Keys, shape.N*shape.KeyWords), b.buffer(Values, shape.values()*shape.ValueWords)}
+	b := newBuilder(shape, info, tuning)
+	data := arrays{b.buffer(Keys, shape.N*shape.KeyWords), b.buffer(Values, shape.Op.Results(shape.Layout, shape.N, shape.K)*shape.ValueWords)}
 	if shape.CountOnDevice {
 		b.count = b.buffer(Count, 1)
 	}
@@ -35,11 +36,9 @@ func Build(shape Shape, info device.Info, tuning job.Tuning) (*Plan, error) {
 			return nil, err
 		}
 	}
-	for _, step := range b.Steps {
-		// The planners shrink what they can; this catches kernels of a fixed size.
-		if bytes := step.Kernel.WorkgroupBytes(); bytes > info.Limits.WorkgroupBytes {
-			return nil, fmt.Errorf("%w: a kernel needs %d bytes of workgroup memory, and the limit is %d; no tuning works",
-				job.ErrTuning, bytes, info.Limits.WorkgroupBytes)
+	for i := range b.Steps {
+		if err := checkCall(&b.Steps[i].Call, info.Limits); err != nil {
+			return nil, err
 		}
 	}
 	return &b.Plan, nil
@@ -47,16 +46,18 @@ func Build(shape Shape, info device.Info, tuning job.Tuning) (*Plan, error) {
 
 func (b *builder) route(data arrays) error {
 	switch b.shape.Op {
+	case job.OpSort, job.OpPerm:
+		if algorithm := b.radixAlgorithm(); algorithm != 0 {
+			return b.radixSort(data, algorithm)
+		}
+		return b.comparisonSort(data)
 	case job.OpTopK:
 		return b.topK(data)
 	case job.OpSplit:
 		return b.multisplit(data)
+	default:
+		return b.shape.Op.Unsupported()
 	}
-	algorithm := b.radixAlgorithm()
-	if algorithm == 0 {
-		return b.comparisonSort(data)
-	}
-	return b.radixSort(data, algorithm)
 }
 
 // radixAlgorithm returns OneSweep or Hybrid, or zero for a comparison sort.
@@ -79,12 +80,20 @@ func (b *builder) radixAlgorithm() job.Algorithm {
 	return job.Hybrid
 }
 
-// values returns how many values or indices the shape has.
-func (s Shape) values() int {
-	if s.Op == job.OpTopK {
-		return s.Layout.Count(s.N) * s.K
+// checkCall refuses a kernel that the device cannot hold. The planners shrink what
+// they can, so this catches those of a fixed size.
+func checkCall(call *kernels.Call, limits device.Limits) error {
+	needs := kernels.NeedsOf(call.Kernel)
+	if needs.WorkgroupBytes > limits.WorkgroupBytes || needs.WorkgroupSize > limits.WorkgroupSize {
+		return fmt.Errorf("%w: kernel %s needs %d invocations and %d bytes of workgroup memory, and the limits are %d and %d; no tuning works",
+			job.ErrTuning, needs.Name, needs.WorkgroupSize, needs.WorkgroupBytes, limits.WorkgroupSize, limits.WorkgroupBytes)
 	}
-	return s.N
+	for i, name := range needs.Buffers {
+		if name != "" && call.Bindings[i] == None {
+			return fmt.Errorf("lanesort: the plan gives kernel %s no buffer for %s", needs.Name, name)
+		}
+	}
+	return nil
 }
 
 func checkBinding(words int64, limits device.Limits) error {

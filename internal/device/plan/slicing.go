@@ -60,7 +60,7 @@ func doublings(length, tile int) int { return bits.Len(uint(max(length-1, 0) / t
 type tiling struct {
 	groups        int
 	slicesPerTile int
-	tiles, pieces BufferID // tables, though tiles is the Count buffer for a Counted slice
+	tiles, pieces BufferID // tables, for Ragged slices
 }
 
 // tiling covers with tiles the slices whose number of doublings is wanted.
@@ -71,7 +71,7 @@ func (b *builder) tiling(s slicing, block kernels.Block, wanted func(doublings i
 			return tiling{}
 		}
 		perTile := max(block.Size/ceilDiv(s.longest, block.KeysPerThread), 1)
-		return tiling{ceilDiv(s.count, perTile) * ceilDiv(s.longest, tile), perTile, b.count, None}
+		return tiling{groups: ceilDiv(s.count, perTile) * ceilDiv(s.longest, tile), slicesPerTile: perTile}
 	}
 	packer := tilePacker{block: block}
 	for start, length := range s.unsorted() {
@@ -116,7 +116,9 @@ func (p *tilePacker) closeTile() {
 		return
 	}
 	firstPiece := len(p.pieces)/2 - p.open.pieces
-	p.tiles = appendWords(p.tiles, p.open.start, p.open.end-p.open.start, p.open.longest, firstPiece, p.open.pieces)
+	p.tiles = kernels.TileRow{
+		Start: p.open.start, Count: p.open.end - p.open.start, Longest: p.open.longest, FirstPiece: firstPiece, Pieces: p.open.pieces,
+	}.Append(p.tiles)
 	p.groups++
 	p.open.longest, p.open.pieces, p.open.threads = 0, 0, 0
 }
@@ -129,7 +131,7 @@ func (p *tilePacker) finish(b *builder) tiling {
 // stretches are the grid of the kernels that work across tiles; see stretch.wgsl.
 type stretches struct {
 	groups []int    // groups[i] cover the slices that need more than i doublings
-	table  BufferID // or the Count buffer
+	table  BufferID // for Ragged slices
 }
 
 // stretches cuts the slices that are longer than tile into parts of that length.
@@ -139,7 +141,7 @@ func (b *builder) stretches(s slicing, tile, length int) stretches {
 		for i := range groups {
 			groups[i] = s.count * ceilDiv(s.longest, length)
 		}
-		return stretches{groups, b.count}
+		return stretches{groups: groups}
 	}
 	// With the longest first, the slices that take part in a step lead the table.
 	var long []layout.Slice
@@ -153,18 +155,11 @@ func (b *builder) stretches(s slicing, tile, length int) stretches {
 	for _, slice := range long {
 		needed := doublings(slice.Len, tile)
 		for offset := 0; offset < slice.Len; offset += length {
-			table = appendWords(table, slice.Start, slice.Len, offset, tile<<(needed-1))
+			table = kernels.StretchRow{Start: slice.Start, Length: slice.Len, Offset: offset, LastRun: tile << (needed - 1)}.Append(table)
 		}
 		for i := range needed {
 			groups[i] += ceilDiv(slice.Len, length)
 		}
 	}
 	return stretches{groups, b.table(table)}
-}
-
-func appendWords(table []uint32, words ...int) []uint32 {
-	for _, word := range words {
-		table = append(table, uint32(word))
-	}
-	return table
 }

@@ -7,49 +7,53 @@ import (
 )
 
 const (
-	// With smaller heats, the two sorts of a selection cost more than one of all the keys.
-	smallestHeat = 4
-	// One thread reads a whole heat, so larger ones would leave a device idle.
-	largestHeat = 256
+	// With smaller groups, the two sorts of a selection cost more than one of all the keys.
+	smallestGroup = 4
+	// One thread reads a whole group, so larger ones would leave a device idle.
+	largestGroup = 256
 )
 
-// topK selects by a tournament. It deals each slice out to heats, sorts the
-// heats' champions, and then sorts the members of the k best heats. With heats
-// of √(length/k) keys, each sort has √(length·k) indices, whatever the data.
+// topK deals each slice out to groups, sorts the groups' minima, and then sorts the
+// members of the first k groups. With groups of √(length/k) keys, each sort has
+// √(length·k) indices, whatever the data.
 func (b *builder) topK(data arrays) error {
-	keys, k := b.slicing(), b.shape.K
+	keys, k, size := b.slicing(), b.shape.K, b.loneSize()
 	if k == 0 {
 		return nil
-	}
-	step := func(kernel kernels.Variant, from, to BufferID, outputs int, own ...int) {
-		params := append([]int{keys.longest, keys.stride, keys.count * outputs, k}, own...)
-		b.eachThread(b.step(kernel, []BufferID{from, to}, params...), keys.count*outputs)
 	}
 	indices := func(slices slicing) sorting {
 		s := sorting{slices: slices, elements: b.elements(), idle: data.values}
 		s.data = arrays{data.keys, b.buffer(Scratch, slices.count*slices.longest)}
 		return s
 	}
+	params := kernels.TopParams{Length: keys.longest, Stride: keys.stride, Slices: keys.count, K: k}
 
-	var final sorting
-	if heatSize := min(int(math.Sqrt(float64(keys.longest/k))), largestHeat); heatSize < smallestHeat {
-		final = indices(keys)
-		final.elements.Numbered = true
+	var candidates sorting
+	if groupSize := min(int(math.Sqrt(float64(keys.longest/k))), largestGroup); groupSize < smallestGroup {
+		candidates = indices(keys)
+		candidates.elements.Numbered = true
 	} else {
-		heats := keys.longest / heatSize
-		champions := indices(denseSlices(keys.count, heats))
-		final = indices(denseSlices(keys.count, k*heatSize+keys.longest%heatSize))
-		champions.elements.Indirect, final.elements.Indirect = true, true
+		params.Groups, params.GroupSize = keys.longest/groupSize, groupSize
+		minima := indices(denseSlices(keys.count, params.Groups))
+		candidates = indices(denseSlices(keys.count, k*groupSize+keys.longest%groupSize))
+		minima.elements.Indirect, candidates.elements.Indirect = true, true
 
-		step(kernels.TopChampions{Key: b.keyFormat(), WorkgroupSize: b.loneThreads()}, data.keys, champions.data.values, heats, heats, heatSize)
-		if err := b.sortSlices(champions); err != nil {
+		b.eachThread(kernels.TopMinima{PlainSize: size, Key: b.keyFormat()}.With(kernels.TopMinimaArgs{
+			TopParams: params, KeysIn: data.keys, Minima: minima.data.values,
+		}), b.words(minima.data.values))
+		if err := b.sortSlices(minima); err != nil {
 			return err
 		}
-		step(kernels.TopFinalists{WorkgroupSize: b.loneThreads()}, champions.data.values, final.data.values, final.slices.longest, heats, heatSize)
+		b.eachThread(kernels.TopCandidates{PlainSize: size}.With(kernels.TopCandidatesArgs{
+			TopParams: params, Minima: minima.data.values, Candidates: candidates.data.values,
+		}), b.words(candidates.data.values))
 	}
-	if err := b.sortSlices(final); err != nil {
+	if err := b.sortSlices(candidates); err != nil {
 		return err
 	}
-	step(kernels.TopWinners{WorkgroupSize: b.loneThreads()}, final.data.values, data.values, k, final.slices.longest, final.slices.stride)
+	b.eachThread(kernels.TopResults{PlainSize: size}.With(kernels.TopResultsArgs{
+		TopParams: params, Sorted: candidates.data.values, Results: data.values,
+		SortedLength: candidates.slices.longest, SortedStride: candidates.slices.stride,
+	}), keys.count*k)
 	return nil
 }

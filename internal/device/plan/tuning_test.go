@@ -52,7 +52,7 @@ func checkLimits(t rapid.TB, p *plan.Plan, info device.Info) {
 			threads = k.WorkgroupSize
 		}
 		limits := info.Limits
-		if max(threads, p.Tuning.BlockSize) > limits.WorkgroupSize || step.Kernel.WorkgroupBytes() > limits.WorkgroupBytes || step.Groups > limits.DispatchGroups {
+		if max(threads, p.Tuning.BlockSize) > limits.WorkgroupSize || kernels.WorkgroupBytes(step.Kernel) > limits.WorkgroupBytes || step.Groups > limits.DispatchGroups {
 			t.Fatalf("%d workgroups of %#v exceed %+v", step.Groups, step.Kernel, limits)
 		}
 	}
@@ -186,7 +186,7 @@ func passFits(shape plan.Shape, info device.Info, asked job.Tuning) bool {
 		for pass.WorkgroupSize = step; pass.WorkgroupSize <= info.Limits.WorkgroupSize; pass.WorkgroupSize += step {
 			isAsked := cmp.Or(asked.Ranking, ranking) == ranking && cmp.Or(asked.WorkgroupSize, pass.WorkgroupSize) == pass.WorkgroupSize
 			exists := pass.Ballot() == (ranking == job.Ballot) && pass.KeysPerThread > 0 && pass.KeysPerThread <= math.MaxUint16/pass.WorkgroupSize
-			if isAsked && exists && pass.WorkgroupBytes() <= info.Limits.WorkgroupBytes {
+			if isAsked && exists && kernels.WorkgroupBytes(pass) <= info.Limits.WorkgroupBytes {
 				return true
 			}
 		}

@@ -7,20 +7,18 @@ struct Params {
     distance: u32,
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> keys_in: array<StoredKey>;
-@group(0) @binding(2) var<storage, read_write> indices: array<u32>;
+var<storage, read> keys_in: array<StoredKey>;
+var<storage, read_write> indices: array<u32>;
 
 #include item.wgsl
 #include stretch.wgsl
 #include network.wgsl
 
-@compute @workgroup_size(BLOCK_SIZE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    let stretch = find_stretch(params.first_group + group.x);
+fn run(group: u32, thread: u32) {
+    let stretch = find_stretch(group);
     // A tile of places has half as many comparators.
     let end = (stretch.offset + TILE) / 2u;
-    for (var i = stretch.offset / 2u + thread; i < end; i += BLOCK_SIZE) {
+    for (var i = stretch.offset / 2u + thread; i < end; i += WORKGROUP_SIZE) {
         let places = comparator(i, 2u * params.last_run, params.distance);
         if places.y < stretch.length {
             let addresses = vec2<u32>(stretch.start) + places * slice_stride();

@@ -2,13 +2,8 @@
 // tiles, takes the steps of one merge that stay within a tile.
 
 struct Params {
-#include sort_params.wgsl
-    slices_per_tile: u32,
-    in_place: u32,
-    merge_size: u32, // of the one merge to finish; 0 for all those that fit in a tile
+#include tile_params.wgsl
 }
-
-@group(0) @binding(0) var<uniform> params: Params;
 
 #include tile.wgsl
 #include network.wgsl
@@ -28,9 +23,8 @@ fn network_step(piece: Piece, size: u32, distance: u32) {
     }
 }
 
-@compute @workgroup_size(BLOCK_SIZE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    let found = find_tile(params.first_group + group.x);
+fn run(group: u32, thread: u32) {
+    let found = find_tile(group);
     if found.count == 0u {
         return;
     }

@@ -9,9 +9,8 @@ struct Params {
 
 #include digit.wgsl
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> keys: array<Key>;
-@group(0) @binding(2) var<storage, read_write> offsets: array<u32>;
+var<storage, read> keys: array<Key>;
+var<storage, read_write> offsets: array<u32>;
 
 fn bucket_of(key: Key) -> u32 {
     var bucket = 0u;
@@ -23,9 +22,8 @@ fn bucket_of(key: Key) -> u32 {
     return bucket;
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    let bucket = (params.first_group + group.x) * WORKGROUP_SIZE + thread;
+fn run(group: u32, thread: u32) {
+    let bucket = group * WORKGROUP_SIZE + thread;
     if bucket > params.buckets {
         return;
     }

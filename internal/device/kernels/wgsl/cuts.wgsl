@@ -10,12 +10,11 @@ struct Params {
 #include radix_state.wgsl
 #include digit.wgsl
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> home_keys: array<Key>;
-@group(0) @binding(2) var<storage, read> spare_keys: array<Key>;
-@group(0) @binding(5) var<storage, read_write> tallies: Tallies;
-@group(0) @binding(6) var<storage, read> schedule: Schedule;
-@group(0) @binding(8) var<storage, read_write> cuts: array<Cut>;
+var<storage, read> home_keys: array<Key>;
+var<storage, read> spare_keys: array<Key>;
+var<storage, read_write> tallies: Tallies;
+var<storage, read> schedule: Schedule;
+var<storage, read_write> cuts: array<Cut>;
 
 fn open_bits() -> Key {
     return key_of(vec2<u32>(schedule.open_low, schedule.open_high));
@@ -29,9 +28,8 @@ fn run_at(i: u32) -> Key {
     return radix_number(home_keys[i]) | open_bits();
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    let cut = (params.first_group + group.x) * WORKGROUP_SIZE + thread;
+fn run(group: u32, thread: u32) {
+    let cut = group * WORKGROUP_SIZE + thread;
     if cut * schedule.finish_stride >= schedule.count + schedule.finish_stride {
         return;
     }
@@ -44,7 +42,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let run = run_at(max(low, start + 1u) - 1u);
     while low < high {
         let middle = (low + high) >> 1u;
-        if rank_equal(run_at(middle), run) {
+        if bits_equal(run_at(middle), run) {
             low = middle + 1u;
         } else {
             high = middle;

@@ -2,20 +2,17 @@
 // clears. It strides, so one dispatch covers any length.
 
 struct Params {
-#include common_params.wgsl
     count: u32,
     offset: u32,
     first: u32,
     step: u32,
+    threads: u32, // in the dispatch
 }
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read_write> words: array<u32>;
+var<storage, read_write> words: array<u32>;
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) groups: vec3<u32>) {
-    let stride = groups.x * WORKGROUP_SIZE;
-    for (var i = id.x; i < params.count; i += stride) {
+fn run(group: u32, thread: u32) {
+    for (var i = group * WORKGROUP_SIZE + thread; i < params.count; i += params.threads) {
         words[params.offset + i] = params.first + i * params.step;
     }
 }

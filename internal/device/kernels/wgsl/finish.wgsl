@@ -15,20 +15,20 @@ struct Params {
 #include radix_state.wgsl
 #include digit.wgsl
 #include scan.wgsl
+#include broadcast.wgsl
 #if PERSISTENT
 #include ticket.wgsl
 #endif
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read_write> home_keys: array<Key>;
-@group(0) @binding(2) var<storage, read> spare_keys: array<Key>;
+var<storage, read_write> home_keys: array<Key>;
+var<storage, read> spare_keys: array<Key>;
 #if HAS_VALUES
-@group(0) @binding(3) var<storage, read_write> home_values: array<Value>;
-@group(0) @binding(4) var<storage, read> spare_values: array<Value>;
+var<storage, read_write> home_values: array<Value>;
+var<storage, read> spare_values: array<Value>;
 #endif
-@group(0) @binding(5) var<storage, read_write> tallies: Tallies;
-@group(0) @binding(6) var<storage, read> schedule: Schedule;
-@group(0) @binding(8) var<storage, read> cuts: array<Cut>;
+var<storage, read_write> tallies: Tallies;
+var<storage, read> schedule: Schedule;
+var<storage, read> cuts: array<Cut>;
 
 // First the bins' counters, and then a word for each key.
 var<workgroup> staging: array<atomic<u32>, TILE_KEYS>;
@@ -102,7 +102,7 @@ fn give_up() {
 
 // Moves the NaNs, if any, that lie within a stride of the tile's nominal start.
 fn bring_nans_home(tile: u32) {
-    let last = params.nan_rank != 0u;
+    let last = params.nan_bits != 0u;
     let start = max(tile * schedule.finish_stride, select(0u, schedule.open_end, last));
     let end = min((tile + 1u) * schedule.finish_stride, select(schedule.open_start, schedule.count, last));
     for (var i = start + thread; i < end; i += WORKGROUP_SIZE) {
@@ -121,17 +121,15 @@ fn finish_tile(tile: u32) -> bool {
     }
 #endif
     tile_start = cuts[tile].position;
-    tile_count = cuts[tile + 1u].position - tile_start;
+    let keys_in_tile = cuts[tile + 1u].position - cuts[tile].position;
+    tile_count = keys_in_tile;
     lowest = key_of(vec2<u32>(cuts[tile].after_low, cuts[tile].after_high));
     highest = key_of(vec2<u32>(cuts[tile + 1u].before_low, cuts[tile + 1u].before_high));
-    if tile_count > TILE_KEYS {
+    if keys_in_tile > TILE_KEYS {
         give_up();
         return false;
     }
-    if tile_count == 0u {
-#if PERSISTENT
-        workgroupBarrier(); // between reading this ticket and showing the next
-#endif
+    if keys_in_tile == 0u {
         return true;
     }
     begin_phase(0u);
@@ -149,15 +147,13 @@ fn finish_tile(tile: u32) -> bool {
     }
     workgroupBarrier();
     scan_bins();
-    workgroupBarrier();
-    if atomicLoad(&giving_up) != 0u {
+    if broadcast(thread, atomicLoad(&giving_up)) != 0u {
         return false;
     }
     return sort_bins();
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) index: u32) {
+fn run(group: u32, index: u32) {
     thread = index;
     load_scale();
     if thread == 0u {
@@ -167,8 +163,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     var drawn = draw_ticket();
     loop {
         show_ticket(drawn);
-        workgroupBarrier();
-        let tile = ticket;
+        let tile = workgroupUniformLoad(&ticket);
         drawn = draw_ticket();
         if tile * schedule.finish_stride >= schedule.count {
             break;
@@ -178,6 +173,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         }
     }
 #else
-    _ = finish_tile(params.first_group + group.x);
+    _ = finish_tile(group);
 #endif
 }

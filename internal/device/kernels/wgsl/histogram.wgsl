@@ -8,26 +8,26 @@
 struct Params {
 #include radix_params.wgsl
     capacity: u32,
-    count_on_device: u32,
+    count_on_device: Flag,
     rounds: u32,    // batches of KEYS_PER_THREAD that each thread reads
-    copy_keys: u32, // whether to leave a copy in keys_out
+    copy_keys: Flag, // whether to leave a copy in keys_out
     occasion: u32,
 }
 
 // Values of Params.occasion. The last two name where the unsorted keys must be.
-const ALWAYS: u32 = 0u;
-const UNFINISHED_AT_HOME: u32 = 1u;
-const UNFINISHED_IN_SPARE: u32 = 2u;
+export const ALWAYS: u32 = 0u;
+export const UNFINISHED_AT_HOME: u32 = 1u;
+export const UNFINISHED_IN_SPARE: u32 = 2u;
 
 #include radix_state.wgsl
 #include radix_count.wgsl
 #include digit.wgsl
+#include broadcast.wgsl
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> keys_in: array<Key>;
-@group(0) @binding(2) var<storage, read_write> keys_out: array<Key>;
-@group(0) @binding(5) var<storage, read_write> tallies: Tallies;
-@group(0) @binding(6) var<storage, read> schedule: Schedule;
+var<storage, read> keys_in: array<Key>;
+var<storage, read_write> keys_out: array<Key>;
+var<storage, read_write> tallies: Tallies;
+var<storage, read> schedule: Schedule;
 
 var<workgroup> counts: array<array<atomic<u32>, RADIX>, MAX_DIGITS>;
 
@@ -105,12 +105,11 @@ fn is_needed() -> bool {
 #endif
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
+fn run(group: u32, thread: u32) {
     count = wanted_count();
     let batch = WORKGROUP_SIZE * KEYS_PER_THREAD;
-    let start = (params.first_group + group.x) * params.rounds * batch;
-    if (start >= count) | !is_needed() {
+    let start = group * params.rounds * batch;
+    if broadcast(thread, u32((start < count) & is_needed())) == 0u {
         return;
     }
     load_scale();

@@ -9,7 +9,7 @@
 #if SEARCHES
 #include splits.wgsl
 #else
-@group(0) @binding(6) var<storage, read> splits_in: array<vec2<u32>>;
+var<storage, read> splits_in: array<vec2<u32>>;
 #endif
 
 // The tile's inputs are those from the left run, and then those from the right.
@@ -33,9 +33,8 @@ fn input_address(input: u32) -> u32 {
 fn slot_position(i: u32) -> u32 { return i; }
 fn output_address(i: u32) -> u32 { return pair_address(pair.before + i); }
 
-@compute @workgroup_size(BLOCK_SIZE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    let stretch = find_stretch(params.first_group + group.x);
+fn run(group: u32, thread: u32) {
+    let stretch = find_stretch(group);
     if stretch.offset >= stretch.length {
         return;
     }
@@ -44,7 +43,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 #if SEARCHES
     let split = find_splits(thread, found);
 #else
-    let split = splits_in[params.first_group + group.x];
+    let split = splits_in[group];
 #endif
     share = Share(split.y - split.x, split.x, pair.left + pair.before - split.y);
     load_tile(thread, pair.count);

@@ -5,11 +5,10 @@
 #include inputs.wgsl
 #include splits.wgsl
 
-@group(0) @binding(6) var<storage, read_write> splits_out: array<vec2<u32>>;
+var<storage, read_write> splits_out: array<vec2<u32>>;
 
-@compute @workgroup_size(PROBES)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    let stretch = find_stretch(params.first_group + group.x);
+fn run(group: u32, thread: u32) {
+    let stretch = find_stretch(group);
     if stretch.offset >= stretch.length {
         return;
     }
@@ -17,6 +16,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     pair = found;
     let split = find_splits(thread, found);
     if thread == 0u {
-        splits_out[params.first_group + group.x] = split;
+        splits_out[group] = split;
     }
 }

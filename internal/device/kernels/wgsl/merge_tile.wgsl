@@ -2,23 +2,20 @@
 // its own keys in registers, and then runs are merged in pairs until one is left.
 
 struct Params {
-#include sort_params.wgsl
-    slices_per_tile: u32,
-    in_place: u32,
+#include tile_params.wgsl
 }
-
-@group(0) @binding(0) var<uniform> params: Params;
 
 #include tile.wgsl
 #include merge_path.wgsl
 
-// The generated sort_held is a sorting network of these.
-fn order_held(i: u32, j: u32) {
-    let a = held[i];
-    let b = held[j];
-    let swapped = item_less(b, a);
-    held[i] = earlier(a, b, swapped);
-    held[j] = later(a, b, swapped);
+fn sort_held() {
+    for (i, j) in sorting_network(KEYS_PER_THREAD) { // unroll
+        let a = held[i];
+        let b = held[j];
+        let swapped = item_less(b, a);
+        held[i] = earlier(a, b, swapped);
+        held[j] = later(a, b, swapped);
+    }
 }
 
 fn hold_own(piece: Piece, count: u32) {
@@ -55,9 +52,8 @@ fn merge_sibling(piece: Piece, count: u32, lanes: u32) {
     }
 }
 
-@compute @workgroup_size(BLOCK_SIZE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    let found = find_tile(params.first_group + group.x);
+fn run(group: u32, thread: u32) {
+    let found = find_tile(group);
     if found.count == 0u {
         return;
     }

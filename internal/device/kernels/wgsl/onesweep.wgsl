@@ -7,23 +7,22 @@ struct Params {
     ticket: u32,      // which of Tallies.tickets this step draws from
     table_words: u32, // of one status table
     workgroups: u32,  // the most that the step has
-    check_only: u32,  // whether to test the subgroups and do nothing else
 }
 
 #include radix_state.wgsl
 #include digit.wgsl
 #include scan.wgsl
 #include ticket.wgsl
+#include broadcast.wgsl
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> keys_in: array<Key>;
-@group(0) @binding(2) var<storage, read_write> keys_out: array<Key>;
+var<storage, read> keys_in: array<Key>;
+var<storage, read_write> keys_out: array<Key>;
 #if HAS_VALUES
-@group(0) @binding(3) var<storage, read> values_in: array<Value>;
-@group(0) @binding(4) var<storage, read_write> values_out: array<Value>;
+var<storage, read> values_in: array<Value>;
+var<storage, read_write> values_out: array<Value>;
 #endif
-@group(0) @binding(5) var<storage, read_write> tallies: Tallies;
-@group(0) @binding(6) var<storage, read> schedule: Schedule;
+var<storage, read_write> tallies: Tallies;
+var<storage, read> schedule: Schedule;
 
 // First RADIX counters for each group of lanes, and then the tile in digit order.
 var<workgroup> staging: array<atomic<u32>, STAGING_WORDS>;
@@ -51,7 +50,7 @@ var<private> places: array<u32, KEYS_PER_THREAD>;
 // For the digits thread, thread + WORKGROUP_SIZE, ...
 var<private> digit_counts: array<u32, DIGITS_PER_THREAD>;
 
-#if BALLOT
+#if SUBGROUPS
 #include rank_ballot.wgsl
 #else
 #include rank_barrier.wgsl
@@ -84,14 +83,12 @@ fn load_keys(of_tile: u32) {
 
 // The order within a tile carries nothing if earlier passes found no difference
 // between its keys, and keys that tie to the end cannot be told apart.
+#if !HAS_VALUES
 fn order_matters() -> bool {
-#if HAS_VALUES
-    return true;
-#else
     let differing = words_of(radix_number(first_key) ^ radix_number(last_key)) & vec2<u32>(slot.settled_low, slot.settled_high);
     return (differing.x | differing.y) != 0u || schedule.interchangeable == 0u || tile_count < TILE_KEYS;
-#endif
 }
+#endif
 
 // The whole workgroup shares one counter for each digit. It starts as the digit,
 // so that what it returns has the form of a place.
@@ -165,9 +162,15 @@ fn start_digits() {
     }
 }
 
-fn sort_tile() {
-    tile_count = min(count - tile * TILE_KEYS, TILE_KEYS);
-    let in_order = order_matters();
+fn sort_tile(number: u32, lanes: u32) {
+    let keys_in_tile = min(schedule.count - number * TILE_KEYS, TILE_KEYS);
+    tile = number;
+    tile_count = keys_in_tile;
+#if HAS_VALUES
+    let in_order = true;
+#else
+    let in_order = broadcast(thread, u32(order_matters())) != 0u;
+#endif
     if in_order {
         count_in_groups();
     } else {
@@ -181,7 +184,7 @@ fn sort_tile() {
     workgroupBarrier();
     scan_rows(thread);
     if in_order {
-        rank_in_order();
+        rank_in_order(lanes);
     }
     workgroupBarrier();
     start_digits();
@@ -199,56 +202,43 @@ fn sort_tile() {
     load_keys(select(ticket, tile, tile_count < TILE_KEYS));
 #endif
     look_back();
-    if tile_count == TILE_KEYS {
+    if keys_in_tile == TILE_KEYS {
         scatter();
     } else {
         scatter_last_tile();
     }
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(
-#if BALLOT
-    @builtin(subgroup_size) subgroup_width: u32,
-    @builtin(subgroup_invocation_id) subgroup_lane: u32,
-#endif
-    @builtin(workgroup_id) workgroup: vec3<u32>,
-    @builtin(local_invocation_index) index: u32,
-) {
-#if BALLOT
-    width = subgroup_width;
+#if SUBGROUPS
+fn run(group: u32, index: u32, lanes: u32) {
+    width = lanes;
+#else
+fn run(group: u32, index: u32) {
+    let lanes = 1u;
 #endif
     become_thread(index);
-#if BALLOT
-    if params.check_only != 0u {
-        check_subgroups(subgroup_lane);
-        return;
-    }
-#endif
     slot = schedule.slots[params.slot];
     count = schedule.count;
     load_scale();
     pass_digit = nth_digit(slot.digit & 7u);
-    if slot.digit == COPY_ONLY {
-        copy_tiles(params.first_group + workgroup.x);
+    if schedule.slots[params.slot].digit == COPY_ONLY {
+        copy_tiles(group);
         return;
     }
     show_ticket(draw_ticket());
     reset_stalled_tile();
     reset_shared_counters();
-    workgroupBarrier();
-    tile = ticket;
-    load_keys(tile);
+    var number = workgroupUniformLoad(&ticket);
+    load_keys(number);
 #if PERSISTENT
     // Where a processor holds one workgroup at a time, nothing else would hide the
     // wait for a launch, a ticket and the keys.
-    while tile * TILE_KEYS < count {
-        sort_tile();
-        tile = ticket;
+    while number * TILE_KEYS < schedule.count {
+        sort_tile(number, lanes);
         reset_shared_counters();
-        workgroupBarrier();
+        number = workgroupUniformLoad(&ticket);
     }
 #else
-    sort_tile();
+    sort_tile(number, lanes);
 #endif
 }

@@ -5,34 +5,33 @@
 struct Params {
 #include radix_params.wgsl
     capacity: u32,
-    count_on_device: u32,
+    count_on_device: Flag,
     stage: u32,
     tile_keys: u32,
     finish_keys: u32,    // the most that a finishing tile holds
     workgroups: u32,     // the most that a pass or the finish has
     dispatch_limit: u32,
-    dispatch_parts: u32, // into how many dispatches the host split each gated step
-    whole_keys: u32,     // whether the keys are all that moves, and all their bits are compared
+    dispatch_parts: u32, // into how many dispatches the host split each indirect step
+    whole_keys: Flag,     // whether the keys are all that moves, and all their bits are compared
     rank_digits: u32,    // as digits, but of the rank even where these are by value
-    even_passes: u32,    // whether LEADING must leave the data at home
+    even_passes: Flag,    // whether LEADING must leave the data at home
 }
 
 // Values of Params.stage. Hybrid runs LEADING and then REMAINING; OneSweep runs
 // one of the others, named for the buffers that hold its input.
-const ALL_FROM_HOME: u32 = 0u;
-const ALL_FROM_SPARE: u32 = 1u;
-const LEADING: u32 = 2u;
-const REMAINING: u32 = 3u;
+export const ALL_FROM_HOME: u32 = 0u;
+export const ALL_FROM_SPARE: u32 = 1u;
+export const LEADING: u32 = 2u;
+export const REMAINING: u32 = 3u;
 
 #include radix_state.wgsl
 #include radix_count.wgsl
 #include digit.wgsl
 #include scan.wgsl
 
-@group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read_write> gates: array<u32>;
-@group(0) @binding(5) var<storage, read_write> tallies: Tallies;
-@group(0) @binding(6) var<storage, read_write> schedule: Schedule;
+var<storage, read_write> indirect_args: array<u32>;
+var<storage, read_write> tallies: Tallies;
+var<storage, read_write> schedule: Schedule;
 
 // The size of the largest bucket of each digit.
 var<workgroup> peaks: array<atomic<u32>, 16>;
@@ -64,16 +63,15 @@ fn find_peaks(thread: u32) {
     var peak = 0u;
     for (var i = 0u; i < PEAK_READS; i++) { // unroll
         let value = min((thread >> 4u) + i * (WORKGROUP_SIZE / 16u), RADIX - 1u);
-        let nans = select(0u, skipped_nans, (digit - FIRST_DIGIT < params.digits) & (value == (params.nan_rank & 255u)));
+        let nans = select(0u, skipped_nans, (digit - FIRST_DIGIT < params.digits) & (value == (params.nan_bits & 255u)));
         peak = max(peak, atomicLoad(&tallies.histogram[digit * RADIX + value]) - nans);
     }
     atomicMax(&peaks[digit], peak);
     workgroupBarrier();
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
-    let task = params.first_group + group.x;
+fn run(group: u32, thread: u32) {
+    let task = group;
     if task > 0u {
         scan_digit(task - 1u, thread);
         return;

@@ -1,0 +1,23 @@
+// What the kernels of a sort know about slices of equal length.
+
+#include axis.wgsl
+
+#if COUNTED
+var<storage, read> count_in: array<u32>;
+#endif
+
+fn slice_length() -> u32 {
+#if COUNTED
+    return min(count_in[0], params.length);
+#else
+    return params.length;
+#endif
+}
+
+fn slice_stride() -> u32 {
+#if STRIDED
+    return params.stride;
+#else
+    return 1u;
+#endif
+}

@@ -1,0 +1,6 @@
+    length: u32, // of each slice of keys
+    stride: u32,
+    slices: u32,
+    k: u32,
+    groups: u32, // in each slice
+    group_size: u32,

@@ -1,7 +1,0 @@
-#include common_params.wgsl
-    length: u32,          // of each slice, unless a table gives it
-    stride: u32,          // between neighbours in a slice
-    slices: u32,
-    key_words: u32,
-    keep_keys: u32,       // 0 where a permutation has no more use for them
-    axis_positions: u32,  // 1 to turn flat indices into positions along the axis

@@ -1,0 +1,33 @@
+// The one step of top-k that reads every key. It deals each slice out to groups,
+// as cards are dealt, and writes the index of each group's first key in the order.
+
+struct Params {
+#include top_params.wgsl
+}
+
+var<storage, read> keys_in: array<Key>;
+var<storage, read_write> minima: array<u32>;
+
+#include item.wgsl
+#include axis.wgsl
+
+const LOADS_IN_FLIGHT: u32 = 8u;
+
+fn run(workgroup: u32, thread: u32) {
+    let i = workgroup * WORKGROUP_SIZE + thread;
+    if i >= params.slices * params.groups {
+        return;
+    }
+    // Neighbouring threads read neighbouring keys, whatever the stride.
+    let group = place_of(i, params.groups, params.stride);
+    let first = slice_start(group.slice, params.length, params.stride) + group.position * params.stride;
+
+    var least = Item(ALL_ONES);
+    for (var member = 0u; member < params.group_size; member += LOADS_IN_FLIGHT) {
+        for (var k = 0u; k < LOADS_IN_FLIGHT; k++) { // unroll
+            let item = tagged_item(first + min(member + k, params.group_size - 1u) * params.groups * params.stride);
+            least = earlier(least, item, item_less(item, least));
+        }
+    }
+    minima[group.slice * params.groups + group.position] = least.x;
+}

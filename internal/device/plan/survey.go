@@ -1,0 +1,86 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/kernels"
+	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
+)
+
+// Survey returns the variants that a broad set of jobs needs on a few kinds of
+// device: every kernel, both rankings, and each width of key and value.
+func Survey() ([]kernels.Variant, error) {
+	baseline := device.Info{Limits: device.Baseline()}
+	subgroups := device.Info{Limits: device.Baseline(), SubgroupMin: 4, SubgroupMax: 128}
+	large := device.Info{Vendor: device.NVIDIA, Limits: device.Baseline(), SubgroupMin: 32, SubgroupMax: 32}
+	large.Limits.WorkgroupBytes, large.Limits.WorkgroupSize = 48<<10, 1024
+	hybrid, ballot := job.Tuning{Algorithm: job.Hybrid}, job.Tuning{Algorithm: job.OneSweep, Ranking: job.Ballot}
+	merge, bitonic := job.Tuning{Algorithm: job.Merge}, job.Tuning{Algorithm: job.Bitonic}
+
+	variants := ResidentKernels(baseline)
+	widths, others := shapesOfEachWidth(), shapesOfEachKind()
+	for _, part := range []struct {
+		shapes  []Shape
+		info    device.Info
+		tunings []job.Tuning
+	}{
+		{widths, baseline, []job.Tuning{hybrid, merge, bitonic}},
+		{widths, subgroups, []job.Tuning{ballot}},
+		{widths, large, []job.Tuning{hybrid}},
+		{widths[:2], large, []job.Tuning{ballot, merge}},
+		{others, baseline, []job.Tuning{{}, merge, bitonic}},
+		{others, subgroups, []job.Tuning{ballot}},
+	} {
+		for _, shape := range part.shapes {
+			for _, tuning := range part.tunings {
+				p, err := Build(shape, part.info, tuning)
+				if err != nil {
+					return nil, fmt.Errorf("planning %+v: %w", shape, err)
+				}
+				for _, step := range p.Steps {
+					if !slices.Contains(variants, step.Kernel) {
+						variants = append(variants, step.Kernel)
+					}
+				}
+			}
+		}
+	}
+	return variants, nil
+}
+
+// surveyed is enough keys for the kernels of large sorts.
+const surveyed = 1 << 23
+
+func shapesOfEachWidth() (shapes []Shape) {
+	for _, order := range []keybits.Order{{}, {Kind: job.Float}} {
+		for keyWords := 1; keyWords <= 2; keyWords++ {
+			for valueWords := range 3 {
+				shapes = append(shapes, Shape{Op: job.OpSort, N: surveyed, KeyWords: keyWords, ValueWords: valueWords, Order: order})
+			}
+		}
+	}
+	return shapes
+}
+
+func shapesOfEachKind() []Shape {
+	const short = 1 << 14
+	floats := keybits.Order{Kind: job.Float}
+	columns, segments := job.Layout{Length: short / 2, Stride: 2}, job.Layout{Segments: []int{0, 2, short}}
+	return []Shape{
+		{Op: job.OpSort, N: surveyed, KeyWords: 1, CountOnDevice: true},
+		{Op: job.OpSort, N: short, KeyWords: 1, Order: keybits.Order{SkipLow: 3}},
+		{Op: job.OpSort, N: short, KeyWords: 1, Order: floats, Layout: columns},
+		{Op: job.OpSort, N: short, KeyWords: 2, ValueWords: 1, Layout: segments},
+		{Op: job.OpPerm, N: short, KeyWords: 1, ValueWords: 1},
+		{Op: job.OpPerm, N: short, KeyWords: 2, ValueWords: 1, LowMemory: true},
+		{Op: job.OpPerm, N: short, KeyWords: 3, ValueWords: 1},
+		{Op: job.OpTopK, N: short, KeyWords: 1, ValueWords: 1, Order: floats, K: 10},
+		{Op: job.OpTopK, N: short, KeyWords: 2, ValueWords: 1, Layout: columns, K: 10},
+		{Op: job.OpSplit, N: short, KeyWords: 1, Order: keybits.Order{SkipHigh: 16}},
+		{Op: job.OpSplit, N: short, KeyWords: 1, Order: floats, Splitters: 10},
+		{Op: job.OpSplit, N: short, KeyWords: 2, ValueWords: 1, Splitters: 300},
+	}
+}
