@@ -8,8 +8,6 @@ import (
 	"io"
 	"math"
 	"regexp"
-
-	"codeberg.org/sbinet/npyio/npy"
 )
 
 // A Format is a kind of file.
@@ -43,7 +41,7 @@ func Read(r io.Reader, size int64, format Format, t *Type, progress Progress) (f
 	}
 	in := bufio.NewReaderSize(r, 1<<16)
 	start, _ := in.Peek(4096) // a failure comes again from the next read
-	isNPY := bytes.HasPrefix(start, npy.Magic[:])
+	isNPY := bytes.HasPrefix(start, []byte(npyMagic))
 	switch file.Format = format; {
 	case format == NPY && !isNPY:
 		return file, errors.New("it does not start as a NumPy file does")

@@ -2,7 +2,6 @@ package array
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -13,9 +12,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"codeberg.org/sbinet/npyio/npy"
 )
+
+const npyMagic = "\x93NUMPY"
 
 // NumPy's own limits.
 const (
@@ -26,21 +25,24 @@ const (
 var errHeader = errors.New("the NumPy header is malformed")
 
 func readNPY(r *bufio.Reader, size int64, progress Progress) (*Array, error) {
-	header, headerBytes, err := readHeader(r, size)
+	dictionary, headerBytes, err := readHeader(r, size)
 	if err != nil {
 		return nil, err
 	}
-	descriptor := strings.Trim(header.Descr.Type, `'`)
+	a := new(Array)
+	descriptor, err := a.parseHeader(dictionary)
+	if err != nil {
+		return nil, err
+	}
 	t := byCode[strings.TrimLeft(descriptor, "<>|=")]
 	if t == nil {
-		return nil, fmt.Errorf("the NumPy type %.80s is not an integer, a bool, or a float or complex of up to 64 bits a part", header.Descr.Type)
+		return nil, fmt.Errorf("the NumPy type '%.80s' is not an integer, a bool, or a float or complex of up to 64 bits a part", descriptor)
 	}
-	a := &Array{shape: header.Descr.Shape, fortran: header.Descr.Fortran}
 	a.bigEndian = descriptor[0] == '>' || descriptor[0] != '<' && hostIsBigEndian
 	if len(a.shape) == 0 {
 		a.shape = []int{1}
 	}
-	if len(a.shape) > maxAxes || slices.Min(a.shape) < 0 {
+	if len(a.shape) > maxAxes {
 		return nil, errHeader
 	}
 
@@ -64,68 +66,57 @@ func readNPY(r *bufio.Reader, size int64, progress Progress) (*Array, error) {
 	return a, err
 }
 
-// readHeader bounds the header's length, which npyio would allocate unchecked.
-func readHeader(r *bufio.Reader, size int64) (header npy.Header, headerBytes int64, err error) {
+func readHeader(r *bufio.Reader, size int64) (dictionary string, headerBytes int64, err error) {
 	errTruncated := errors.New("the file is truncated within its NumPy header")
 	lead, err := r.Peek(12)
 	if err != nil {
-		return header, 0, errTruncated
+		return "", 0, errTruncated
 	}
 	start, length := int64(10), int64(binary.LittleEndian.Uint16(lead[8:]))
 	switch version := lead[6]; {
 	case version == 2 || version == 3:
 		start, length = 12, int64(binary.LittleEndian.Uint32(lead[8:]))
 	case version != 1:
-		return header, 0, fmt.Errorf("version %d of the NumPy format is not supported", version)
+		return "", 0, fmt.Errorf("version %d of the NumPy format is not supported", version)
 	}
 	if start+length > size {
-		return header, 0, errTruncated
+		return "", 0, errTruncated
 	}
 	if length > maxHeaderBytes {
-		return header, 0, errHeader
+		return "", 0, errHeader
 	}
 	whole := make([]byte, start+length)
-	if _, err := io.ReadFull(r, whole); err != nil {
-		return header, 0, err
+	_, err = io.ReadFull(r, whole)
+	return string(whole[start:]), start + length, err
+}
+
+// The header is a Python dictionary, which other writers spell in their own ways.
+var (
+	descriptorField = regexp.MustCompile(`['"]descr['"]\s*:\s*('[^']*'|"[^"]*"|\[)`)
+	fortranField    = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
+	shapeField      = regexp.MustCompile(`['"]shape['"]\s*:\s*\(((?:\s*\d+L?\s*,)*\s*(?:\d+L?\s*)?)\)`)
+	digits          = regexp.MustCompile(`\d+`)
+)
+
+// parseHeader sets the shape and the order of a.
+func (a *Array) parseHeader(dictionary string) (descriptor string, err error) {
+	descr, fortran := descriptorField.FindStringSubmatch(dictionary), fortranField.FindStringSubmatch(dictionary)
+	shape := shapeField.FindStringSubmatch(dictionary)
+	switch {
+	case descr == nil || fortran == nil || shape == nil:
+		return "", errHeader
+	case descr[1] == "[":
+		return "", errors.New("the NumPy array holds records; save one field of it")
 	}
-	header, err = parseHeader(string(whole[start:]))
-	return header, start + length, err
-}
-
-// npyio slices the dictionary at fixed offsets and panics on any spelling but
-// NumPy's, so it is given that spelling.
-var headerFields = []*regexp.Regexp{
-	regexp.MustCompile(`['"]descr['"]\s*:\s*('[^'{}:]*'|"[^"{}:]*"|\[)`),
-	regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`),
-	regexp.MustCompile(`['"]shape['"]\s*:\s*(\([-\d\s,]*\))`),
-}
-
-func parseHeader(dictionary string) (npy.Header, error) {
-	var values []string
-	for _, field := range headerFields {
-		match := field.FindStringSubmatch(dictionary)
-		if match == nil {
-			return npy.Header{}, errHeader
+	for _, text := range digits.FindAllString(shape[1], -1) {
+		extent, err := strconv.Atoi(text)
+		if err != nil {
+			return "", errHeader
 		}
-		values = append(values, strings.ReplaceAll(match[1], `"`, `'`))
+		a.shape = append(a.shape, extent)
 	}
-	if values[0] == "[" {
-		return npy.Header{}, errors.New("the NumPy array holds records; save one field of it")
-	}
-	reader, err := npy.NewReader(bytes.NewReader(formatHeader(values[0], values[1], values[2])))
-	if err != nil {
-		return npy.Header{}, errHeader
-	}
-	return reader.Header, nil
-}
-
-// formatHeader makes a header of version 1. npyio's writer knows no Fortran order.
-func formatHeader(descriptor, fortran, shape string) []byte {
-	const lead, alignment = 10, 64
-	dictionary := fmt.Sprintf("{'descr': %s, 'fortran_order': %s, 'shape': %s, }", descriptor, fortran, shape)
-	dictionary += strings.Repeat(" ", alignment-1-(lead+len(dictionary))%alignment) + "\n"
-	header := binary.LittleEndian.AppendUint16(slices.Concat(npy.Magic[:], []byte{1, 0}), uint16(len(dictionary)))
-	return append(header, dictionary...)
+	a.fortran = fortran[1] == "True"
+	return strings.Trim(descr[1], `'"`), nil
 }
 
 func (a *Array) writeNPY(w io.Writer, progress Progress) error {
@@ -144,7 +135,11 @@ func (a *Array) writeNPY(w io.Writer, progress Progress) error {
 	if len(extents) == 1 {
 		shape += ","
 	}
-	if _, err := w.Write(formatHeader("'"+order+t.code()+"'", fortran, "("+shape+")")); err != nil {
+	const lead, alignment = 10, 64
+	dictionary := fmt.Sprintf("{'descr': '%s%s', 'fortran_order': %s, 'shape': (%s), }", order, t.code(), fortran, shape)
+	dictionary += strings.Repeat(" ", alignment-1-(lead+len(dictionary))%alignment) + "\n"
+	header := binary.LittleEndian.AppendUint16([]byte(npyMagic+"\x01\x00"), uint16(len(dictionary)))
+	if _, err := w.Write(append(header, dictionary...)); err != nil {
 		return err
 	}
 	return writeRaw(w, a.values, a.bigEndian, progress)

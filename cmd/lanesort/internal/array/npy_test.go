@@ -111,6 +111,7 @@ func TestOtherWritersHeaders(t *testing.T) {
 	for _, header := range []string{
 		withDictionary(1, `{"shape":(2,),"descr":"|u1","fortran_order":False}`),
 		withDictionary(2, "{'descr': '<u1', 'fortran_order': False, 'shape': (2,)}\n"),
+		withDictionary(1, "{'descr': '|u1', 'fortran_order': False, 'shape': (2L,), }\n"), // Python 2
 		withDictionary(3, "{'descr': '|u1', 'fortran_order': True, 'shape': (2,), }\n"),
 	} {
 		if got := written(t, mustRead(t, header+"\x07\x03"), Text); got != "7\n3\n" {

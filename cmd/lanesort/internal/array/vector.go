@@ -114,7 +114,7 @@ func (v booleans) take(indices []int64) vector { return booleans{gather(v.number
 // halves are 16-bit floats, sorted by way of float32.
 type halves []uint16
 
-// widenHalf is exact for subnormals too, unlike npyio's.
+// widenHalf is exact for subnormals too.
 func widenHalf(bits uint16) float32 {
 	const exponent = 0x7c00
 	sign, rest := uint32(bits>>15)<<31, uint32(bits&0x7fff)<<13
