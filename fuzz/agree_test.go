@@ -13,9 +13,9 @@ import (
 	"github.com/lanesort/lanesort/internal/sorttest/draw"
 )
 
-// checkSeeded is draw.Check where compare returns its panel, and enough of those
+// checkSeeded is draw.Check where compare returns its differential, and enough of those
 // must have done their job for the test to mean anything.
-func checkSeeded(t *testing.T, seed, checks int, compare func(*rapid.T) *panel) {
+func checkSeeded(t *testing.T, seed, checks int, compare func(*rapid.T) *differential) {
 	ran, agreed := 0, 0
 	draw.Check(t, seed, checks, func(t *rapid.T) {
 		ran++
@@ -27,16 +27,16 @@ func checkSeeded(t *testing.T, seed, checks int, compare func(*rapid.T) *panel) 
 	}
 }
 
-func verifyCase(t *rapid.T, m machine, p *panel) *panel {
+func verifyCase(t *rapid.T, m machine, p *differential) *differential {
 	if err := m.cases().Draw(t, "case").Verify(t.Context(), p); err != nil {
 		t.Fatal(err)
 	}
 	return p
 }
 
-func onSimulator(t *rapid.T) *panel {
+func onSimulator(t *rapid.T) *differential {
 	m := machines.Draw(t, "machine")
-	return verifyCase(t, m, m.panel(t))
+	return verifyCase(t, m, m.differential(t))
 }
 
 func TestCPUAndSimulatorAgree(t *testing.T) { checkSeeded(t, 1, 200, onSimulator) }
@@ -47,18 +47,18 @@ func TestAllThreeAgree(t *testing.T) {
 	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
 		_, err := gpu.Adapters(gpu.Runtime(runtime))
 		webgputest.Check(t, err)
-		checkSeeded(t, 1000*int(runtime), 10, func(t *rapid.T) *panel {
+		checkSeeded(t, 1000*int(runtime), 10, func(t *rapid.T) *differential {
 			m := machines.Draw(t, "machine")
-			p := m.panel(t)
+			p := m.differential(t)
 			mayRefuse := func(_ *lanesort.Job, err error) bool {
 				return m.Tuning != lanesort.Tuning{} && errors.Is(err, lanesort.ErrTuning)
 			}
 			s, err := gpu.New(gpu.Config{Runtime: gpu.Runtime(runtime), AllowSoftware: true, Tuning: m.Tuning})
 			switch {
 			case err == nil:
-				p.rivals = append(p.rivals, rival{s, mayRefuse})
+				p.peers = append(p.peers, peer{s, mayRefuse})
 			case mayRefuse(nil, err):
-				return new(panel)
+				return new(differential)
 			default:
 				t.Fatal(err)
 			}

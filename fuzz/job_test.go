@@ -19,12 +19,12 @@ func FuzzJob(f *testing.F) {
 		follow(t, recipe, func(t *rapid.T) {
 			const longest = 4096
 			job := rapid.Custom(func(t *rapid.T) rawJob { return drawJob(t, data[:min(len(data), longest)]) }).Draw(t, "job").Job
-			p := machines.Draw(t, "machine").panel(t)
-			input, want := cloneJob(job), job.Validate()
+			p := machines.Draw(t, "machine").differential(t)
+			input, want := drivertest.Clone(job), job.Validate()
 			if err := p.Do(t.Context(), job); fmt.Sprint(err) != fmt.Sprint(want) {
 				t.Fatalf("got %v, want %v", err, want)
 			}
-			if err := compareJobs(job, input); want != nil && err != nil {
+			if err := drivertest.Equal(job, input); want != nil && err != nil {
 				t.Fatalf("a bad job was touched: %v", err)
 			}
 		})

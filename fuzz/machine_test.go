@@ -98,9 +98,9 @@ func (m machine) mayRefuse(job *lanesort.Job, err error) bool {
 	return false
 }
 
-// panel returns the CPU with the machine as a rival, unless it refuses its tuning.
-func (m machine) panel(t *rapid.T) *panel {
-	p := &panel{Sorter: cpu.New(cpu.Config{Workers: 1})}
+// differential returns the CPU with the machine as a peer, unless it refuses its tuning.
+func (m machine) differential(t *rapid.T) *differential {
+	p := &differential{Sorter: cpu.New(cpu.Config{Workers: 1})}
 	t.Cleanup(func() {
 		if err := p.Close(); err != nil {
 			t.Error(err)
@@ -109,7 +109,7 @@ func (m machine) panel(t *rapid.T) *panel {
 	s, err := simt.New(simt.Config(m))
 	switch {
 	case err == nil:
-		p.rivals = append(p.rivals, rival{s, m.mayRefuse})
+		p.peers = append(p.peers, peer{s, m.mayRefuse})
 	case !m.mayRefuse(nil, err):
 		t.Fatal(err)
 	}

@@ -113,19 +113,19 @@ func (c Config) drawLength(t *rapid.T) int {
 // Verify makes the call on s. It returns the call's error, or says how the
 // result differs from the oracle's.
 func (c Case) Verify(ctx context.Context, s lanesort.Sorter) error {
-	return c.trial().verify(ctx, s)
+	return c.instance().verify(ctx, s)
 }
 
 // String describes the call.
-func (c Case) String() string { return c.trial().String() }
+func (c Case) String() string { return c.instance().String() }
 
 // GoString is what rapid prints for a draw.
 func (c Case) GoString() string { return c.String() }
 
-// trial follows the recipe.
-func (c Case) trial() *trial {
+// instance follows the recipe.
+func (c Case) instance() *instance {
 	r := rand.New(rand.NewPCG(c.seed, 0))
-	t := &trial{
+	t := &instance{
 		op:         c.op,
 		descending: c.descending,
 		nanLast:    c.nanLast,

@@ -103,7 +103,7 @@ type keyArray interface {
 	column() (col lanesort.Column, unchanged func() error)
 	field() lanesort.Order[record]
 	// verify makes t's call, which takes one slice of keys, on a copy.
-	verify(ctx context.Context, s lanesort.Sorter, t *trial) error
+	verify(ctx context.Context, s lanesort.Sorter, t *instance) error
 }
 
 type ordered[K cmp.Ordered] struct {

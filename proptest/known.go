@@ -14,7 +14,7 @@ type knownFault struct {
 	name string
 	ops  Ops
 	// call has the options; its op and its keys are filled in.
-	call trial
+	call instance
 	// length is that of the input as it was reported. keys repeats or extends
 	// that input to n.
 	length int
@@ -40,23 +40,23 @@ var knownFaults = []knownFault{
 		length: 3, keys: repeating(0, negativeZero, 0), want: []int{0, 1, 2},
 	},
 	{
-		name: "descending by reversal flips ties", ops: Pairs | Perm, call: trial{descending: true},
+		name: "descending by reversal flips ties", ops: Pairs | Perm, call: instance{descending: true},
 		length: 3, keys: repeating[int32](0, 1, 0), want: []int{1, 0, 2},
 	},
 	{
-		name: "descending floats of mixed sign", ops: Keys, call: trial{descending: true},
+		name: "descending floats of mixed sign", ops: Keys, call: instance{descending: true},
 		length: 4, keys: repeating[float32](-1, 2, -3, 4), want: []int{3, 1, 0, 2},
 	},
 	{
-		name: "an empty bit range", ops: Keys | Perm, call: trial{bits: &bitRange{0, 0}},
+		name: "an empty bit range", ops: Keys | Perm, call: instance{bits: &bitRange{0, 0}},
 		length: 3, keys: falling(1), want: []int{0, 1, 2},
 	},
 	{
-		name: "an odd number of passes ends in the scratch", ops: Keys | Pairs, call: trial{bits: &bitRange{0, 24}},
+		name: "an odd number of passes ends in the scratch", ops: Keys | Pairs, call: instance{bits: &bitRange{0, 24}},
 		length: 3, keys: falling(0x01010101), want: []int{2, 1, 0},
 	},
 	{
-		name: "data outside the segments is lost", ops: moves, call: trial{division: division{offsets: []int{1, 3, 3, 5}}},
+		name: "data outside the segments is lost", ops: moves, call: instance{division: division{offsets: []int{1, 3, 3, 5}}},
 		length: 6, keys: repeating[uint32](9, 3, 2, 8, 7, 0), want: []int{0, 2, 1, 4, 3, 5},
 	},
 	{
@@ -64,7 +64,7 @@ var knownFaults = []knownFault{
 		length: 256, keys: falling(1),
 	},
 	{
-		name: "more segments than workgroups", ops: Keys, call: trial{division: division{offsets: []int{0, 2}}},
+		name: "more segments than workgroups", ops: Keys, call: instance{division: division{offsets: []int{0, 2}}},
 		length: 2, keys: falling(1), want: []int{1, 0},
 	},
 	{
@@ -72,7 +72,7 @@ var knownFaults = []knownFault{
 		length: 3, keys: repeating[uint32](3, 1, 2), want: []int{1, 2, 0},
 	},
 	{
-		name: "top-k ties differ between devices", ops: TopK, call: trial{descending: true, k: 3},
+		name: "top-k ties differ between devices", ops: TopK, call: instance{descending: true, k: 3},
 		length: 6, keys: repeating[int32](3, 2, 3, 2, 1, 1), want: []int{0, 2, 1, 3, 4, 5},
 	},
 }
@@ -90,12 +90,12 @@ func falling(step uint32) func(n int) keyArray {
 }
 
 // trials returns the calls for op on n keys.
-func (f *knownFault) trials(op Ops, n int) []*trial {
+func (f *knownFault) trials(op Ops, n int) []*instance {
 	t := f.call
 	t.op, t.n = op, n
 	t.columns = []column{{keys: f.keys(n), name: f.name}}
 	if t.offsets == nil || n == f.length {
-		return []*trial{&t}
+		return []*instance{&t}
 	}
 	// Segments grow in two ways: in length, and in number.
 	longer, more := t, t
@@ -108,7 +108,7 @@ func (f *knownFault) trials(op Ops, n int) []*trial {
 			}
 		}
 	}
-	return []*trial{&longer, &more}
+	return []*instance{&longer, &more}
 }
 
 // knownLengths returns lengths that lie past each size at which a Sorter may

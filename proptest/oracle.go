@@ -15,8 +15,8 @@ func Oracle(n int, compare func(i, j int) int) []int {
 	return perm
 }
 
-// compare orders two rows as the trial's call must.
-func (t *trial) compare(i, j int) int {
+// compare orders two rows as the call must.
+func (t *instance) compare(i, j int) int {
 	for c := range t.columns {
 		if order := t.compareColumn(&t.columns[c], i, j); order != 0 {
 			return order
@@ -25,7 +25,7 @@ func (t *trial) compare(i, j int) int {
 	return 0
 }
 
-func (t *trial) compareColumn(col *column, i, j int) int {
+func (t *instance) compareColumn(col *column, i, j int) int {
 	if col.valid != nil && (!col.valid[i] || !col.valid[j]) {
 		return falseFirst(col.valid[i] != col.nullsLast, col.valid[j] != col.nullsLast)
 	}
@@ -53,7 +53,7 @@ func falseFirst(a, b bool) int {
 }
 
 // sortedSlices returns each slice's members, and their positions in it in sorted order.
-func (t *trial) sortedSlices() (members, positions [][]int) {
+func (t *instance) sortedSlices() (members, positions [][]int) {
 	members = t.members()
 	return members, mapped(members, func(slice []int) []int {
 		return Oracle(len(slice), func(i, j int) int { return t.compare(slice[i], slice[j]) })
@@ -61,7 +61,7 @@ func (t *trial) sortedSlices() (members, positions [][]int) {
 }
 
 // wantSources returns the flat index of the element that a sort leaves at each place.
-func (t *trial) wantSources() []int {
+func (t *instance) wantSources() []int {
 	sources := count(t.n)
 	members, positions := t.sortedSlices()
 	for s, slice := range members {
@@ -73,7 +73,7 @@ func (t *trial) wantSources() []int {
 }
 
 // wantIndices returns what Perm, PermBy or TopK must write.
-func (t *trial) wantIndices() []int {
+func (t *instance) wantIndices() []int {
 	if t.offsets != nil {
 		return t.wantSources()
 	}

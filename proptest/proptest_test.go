@@ -257,7 +257,7 @@ func TestCasesKeepToTheirConfig(t *testing.T) {
 		if drawn.op&c.Ops == 0 || drawn.layout != whole || drawn.length > c.MaxLen {
 			t.Fatalf("%v is outside %+v", drawn, c)
 		}
-		if first, second := drawn.trial(), drawn.trial(); first.columns[0].keys.String() != second.columns[0].keys.String() {
+		if first, second := drawn.instance(), drawn.instance(); first.columns[0].keys.String() != second.columns[0].keys.String() {
 			t.Fatalf("%v gives different keys each time", drawn)
 		}
 	})

@@ -28,7 +28,7 @@ type split[K lanesort.Number] struct {
 	bucket func(K) int
 }
 
-func (a numbers[K]) drawSplit(t *trial) split[K] {
+func (a numbers[K]) drawSplit(t *instance) split[K] {
 	r := rand.New(rand.NewPCG(t.seed, 1))
 	if t.rule == bitFieldRule && a.bitField != nil {
 		field := drawBitRange(r, widthOf[K](), t.bucketBits)
@@ -58,7 +58,7 @@ func (a numbers[K]) drawSplit(t *trial) split[K] {
 	}}
 }
 
-func (a numbers[K]) verify(ctx context.Context, s lanesort.Sorter, t *trial) error {
+func (a numbers[K]) verify(ctx context.Context, s lanesort.Sorter, t *instance) error {
 	if t.op != Multisplit && t.op != MultisplitPairs {
 		return a.ordered.verify(ctx, s, t)
 	}
@@ -69,7 +69,7 @@ func (a numbers[K]) verify(ctx context.Context, s lanesort.Sorter, t *trial) err
 	return nil
 }
 
-func (a numbers[K]) verifySplit(ctx context.Context, s lanesort.Sorter, t *trial, by split[K]) error {
+func (a numbers[K]) verifySplit(ctx context.Context, s lanesort.Sorter, t *instance, by split[K]) error {
 	buckets := mapped(a.keys, by.bucket)
 	sources := Oracle(t.n, func(i, j int) int { return cmp.Compare(buckets[i], buckets[j]) })
 	keys := slices.Clone(a.keys)

@@ -49,7 +49,7 @@ func (c *column) describe(withData bool) string {
 	return text
 }
 
-func (t *trial) verifyPermBy(ctx context.Context, s lanesort.Sorter) error {
+func (t *instance) verifyPermBy(ctx context.Context, s lanesort.Sorter) error {
 	cols := make([]lanesort.Column, len(t.columns))
 	unchanged := make([]func() error, len(t.columns))
 	for i, c := range t.columns {
@@ -80,11 +80,11 @@ func (t *trial) verifyPermBy(ctx context.Context, s lanesort.Sorter) error {
 	return err
 }
 
-func verifyPermBy[I lanesort.Index](ctx context.Context, s lanesort.Sorter, t *trial, cols []lanesort.Column) error {
+func verifyPermBy[I lanesort.Index](ctx context.Context, s lanesort.Sorter, t *instance, cols []lanesort.Column) error {
 	return withIndices(t.wantIndices(), func(perm []I) error { return lanesort.PermBy(ctx, s, cols, perm, t.options()...) })
 }
 
-func (t *trial) verifyRecords(ctx context.Context, s lanesort.Sorter) error {
+func (t *instance) verifyRecords(ctx context.Context, s lanesort.Sorter) error {
 	var by lanesort.Order[record]
 	for i, c := range t.columns {
 		field := c.keys.field()

@@ -23,7 +23,7 @@ var (
 
 type benchCommand struct {
 	gpu         gpuFlags
-	sweep       sweep
+	lists       tuningLists
 	cub, text   string
 	steps, json bool
 }
@@ -47,7 +47,7 @@ func newBenchCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.SortFlags = false
 	c.gpu.register(flags)
-	c.sweep.register(flags)
+	c.lists.register(flags)
 	flags.StringVar(&c.cub, "cub", "", "the built CUB harness, to run as the peer of GPU rows")
 	flags.StringVar(&c.text, "suffixes", "", "also time the suffix array of this `file`")
 	flags.BoolVar(&c.steps, "steps", false, "also time each dispatch")
@@ -58,7 +58,7 @@ func newBenchCommand() *cobra.Command {
 func (c *benchCommand) run(command *cobra.Command, specs []string) (err error) {
 	ctx, stderr := command.Context(), command.ErrOrStderr()
 	config, configErr := c.gpu.config()
-	tunings, tuningsErr := c.sweep.tunings()
+	tunings, tuningsErr := c.lists.tunings()
 	if err := cmp.Or(configErr, tuningsErr); err != nil {
 		return err
 	}

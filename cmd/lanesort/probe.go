@@ -18,7 +18,7 @@ import (
 
 type probeCommand struct {
 	gpu          gpuFlags
-	sweep        sweep
+	lists        tuningLists
 	keyType, n   string
 	values, json bool
 }
@@ -41,7 +41,7 @@ type probeResult struct {
 }
 
 func newProbeCommand() *cobra.Command {
-	c := probeCommand{sweep: sweep{
+	c := probeCommand{lists: tuningLists{
 		algorithms: []string{"onesweep"}, rankings: []string{"ballot", "barrier"},
 		workgroupSizes: []int{128, 256, 512, 768}, keysPerThread: []int{4, 7, 11, 15, 19, 22},
 	}}
@@ -58,7 +58,7 @@ func newProbeCommand() *cobra.Command {
 	flags.StringVar(&c.keyType, "type", "u32", "the keys' type: u32, i32, f32, u64, i64 or f64")
 	flags.BoolVar(&c.values, "values", false, "sort pairs, with 32-bit values")
 	flags.StringVar(&c.n, "keys", "2^24", "how many keys to sort; with --allow-software the default is 2^18")
-	c.sweep.register(flags)
+	c.lists.register(flags)
 	c.gpu.register(flags)
 	flags.BoolVar(&c.json, "json", false, "print JSON")
 	return command
@@ -89,7 +89,7 @@ func (c *probeCommand) row(command *cobra.Command) (measure.Row, error) {
 
 func (c *probeCommand) run(command *cobra.Command, _ []string) (err error) {
 	config, configErr := c.gpu.config()
-	tunings, tuningsErr := c.sweep.tunings()
+	tunings, tuningsErr := c.lists.tunings()
 	row, rowErr := c.row(command)
 	if err := cmp.Or(configErr, tuningsErr, rowErr); err != nil {
 		return err

@@ -170,13 +170,14 @@ func (g generator) top(j job.Job, k int) job.Job {
 	return j
 }
 
-// Clone returns a copy of job that shares nothing that a Sorter writes.
+// Clone returns a copy of j that shares nothing with it.
 func Clone(j *job.Job) *job.Job {
 	clone := func(w job.Words) job.Words {
 		return job.Words{U8: slices.Clone(w.U8), U16: slices.Clone(w.U16), U32: slices.Clone(w.U32), U64: slices.Clone(w.U64)}
 	}
 	c := *j
 	c.Keys, c.Values, c.Offsets = slices.Clone(j.Keys), clone(j.Values), slices.Clone(j.Offsets)
+	c.Splitters, c.Layout.Segments = clone(j.Splitters), slices.Clone(j.Layout.Segments)
 	for i := range c.Keys {
 		c.Keys[i].Words = clone(c.Keys[i].Words)
 	}
@@ -204,12 +205,12 @@ func Equal(got, want *job.Job) error {
 		}
 		return nil
 	}
-	err := differ("value", got.Values, want.Values)
+	err := cmp.Or(differ("value", got.Values, want.Values), differ("splitter", got.Splitters, want.Splitters))
 	for i := range want.Keys {
 		err = cmp.Or(differ("key", got.Keys[i].Words, want.Keys[i].Words), err)
 	}
-	if err == nil && !slices.Equal(got.Offsets, want.Offsets) {
-		return fmt.Errorf("the offsets are %v, want %v", got.Offsets, want.Offsets)
+	if err == nil && (!slices.Equal(got.Offsets, want.Offsets) || !slices.Equal(got.Layout.Segments, want.Layout.Segments)) {
+		return fmt.Errorf("the offsets and segments are %v and %v, want %v and %v", got.Offsets, got.Layout.Segments, want.Offsets, want.Layout.Segments)
 	}
 	return err
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/lanesort/lanesort"
 )
 
-// A trial is a call with its data.
-type trial struct {
+// An instance is a call with its data.
+type instance struct {
 	op      Ops
 	columns []column
 	division
@@ -30,7 +30,7 @@ type trial struct {
 // mostShown is the longest input that a failure prints.
 const mostShown = 40
 
-func (t *trial) String() string {
+func (t *instance) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s of %d", opNames[t.op], t.n)
 	for _, col := range t.columns {
@@ -56,7 +56,7 @@ func (t *trial) String() string {
 	return b.String() + t.division.String()
 }
 
-func (t *trial) options() []lanesort.Option {
+func (t *instance) options() []lanesort.Option {
 	opts := []lanesort.Option{t.option(t.index)}
 	if t.descending {
 		opts = append(opts, lanesort.Descending())
@@ -73,7 +73,7 @@ func (t *trial) options() []lanesort.Option {
 	return opts
 }
 
-func (t *trial) verify(ctx context.Context, s lanesort.Sorter) error {
+func (t *instance) verify(ctx context.Context, s lanesort.Sorter) error {
 	var err error
 	switch t.op {
 	case PermBy:
@@ -89,7 +89,7 @@ func (t *trial) verify(ctx context.Context, s lanesort.Sorter) error {
 	return nil
 }
 
-func (a ordered[K]) verify(ctx context.Context, s lanesort.Sorter, t *trial) error {
+func (a ordered[K]) verify(ctx context.Context, s lanesort.Sorter, t *instance) error {
 	keys := slices.Clone(a.keys)
 	if t.op == Perm || t.op == TopK {
 		if err := a.verifyIndices(ctx, s, t, keys); err != nil {
@@ -115,7 +115,7 @@ func (a ordered[K]) verify(ctx context.Context, s lanesort.Sorter, t *trial) err
 	return a.expect(keys, picked(a.keys, sources))
 }
 
-func (a ordered[K]) verifyIndices(ctx context.Context, s lanesort.Sorter, t *trial, keys []K) error {
+func (a ordered[K]) verifyIndices(ctx context.Context, s lanesort.Sorter, t *instance, keys []K) error {
 	switch t.index {
 	case int32Index:
 		return verifyIndices[K, int32](ctx, s, t, keys)
@@ -127,7 +127,7 @@ func (a ordered[K]) verifyIndices(ctx context.Context, s lanesort.Sorter, t *tri
 	return verifyIndices[K, int](ctx, s, t, keys)
 }
 
-func verifyIndices[K cmp.Ordered, I lanesort.Index](ctx context.Context, s lanesort.Sorter, t *trial, keys []K) error {
+func verifyIndices[K cmp.Ordered, I lanesort.Index](ctx context.Context, s lanesort.Sorter, t *instance, keys []K) error {
 	return withIndices(t.wantIndices(), func(indices []I) error {
 		if t.op == TopK {
 			return lanesort.TopK(ctx, s, keys, t.k, indices, t.options()...)

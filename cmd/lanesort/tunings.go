@@ -9,14 +9,14 @@ import (
 	"github.com/lanesort/lanesort"
 )
 
-// A sweep lists values for each field of a Tuning. An empty list leaves it zero.
-type sweep struct {
+// tuningLists holds values for each field of a Tuning. An empty list leaves it zero.
+type tuningLists struct {
 	algorithms, rankings                      []string
 	workgroupSizes, keysPerThread, blockSizes []int
 }
 
-// register takes the sweep's contents as the defaults of its flags.
-func (s *sweep) register(flags *pflag.FlagSet) {
+// register takes the lists as the defaults of its flags.
+func (s *tuningLists) register(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&s.algorithms, "algorithm", s.algorithms, "auto, onesweep, hybrid, merge or bitonic; like the next four, a list")
 	flags.StringSliceVar(&s.rankings, "ranking", s.rankings, "auto, ballot or barrier")
 	flags.IntSliceVar(&s.workgroupSizes, "workgroup-size", s.workgroupSizes, "invocations in a radix workgroup")
@@ -25,7 +25,7 @@ func (s *sweep) register(flags *pflag.FlagSet) {
 }
 
 // tunings returns every combination.
-func (s *sweep) tunings() ([]lanesort.Tuning, error) {
+func (s *tuningLists) tunings() ([]lanesort.Tuning, error) {
 	algorithms, err := parseNames("--algorithm", s.algorithms, 0, lanesort.OneSweep, lanesort.Hybrid, lanesort.Merge, lanesort.Bitonic)
 	if err != nil {
 		return nil, err
