@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"unsafe"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/sorttest"
 )
 
 type keyKind int
@@ -52,14 +52,14 @@ func keyTypesOf(op Ops) []*keyType {
 
 func numberType[K lanesort.Number](kind keyKind) *keyType {
 	return &keyType{fmt.Sprintf("%T", K(0)), kind, widthOf[K](), func(words []uint64) keyArray {
-		return numbersOf(mapped(words, fromBits[K]))
+		return numbersOf(mapped(words, sorttest.FromBits[K]))
 	}}
 }
 
 func unsignedType[K uint8 | uint16 | uint32 | uint64 | uintptr]() *keyType {
 	kt := numberType[K](unsigned)
 	kt.from = func(words []uint64) keyArray {
-		a := numbersOf(mapped(words, fromBits[K]))
+		a := numbersOf(mapped(words, sorttest.FromBits[K]))
 		a.bitField = lanesort.BitField[K]
 		return a
 	}
@@ -156,32 +156,10 @@ type numbers[K lanesort.Number] struct {
 }
 
 func numbersOf[K lanesort.Number](keys []K) numbers[K] {
-	return numbers[K]{ordered: ordered[K]{keys, toBits[K]}}
+	return numbers[K]{ordered: ordered[K]{keys, sorttest.Bits[K]}}
 }
 
-func widthOf[K lanesort.Number]() int { return 8 * int(unsafe.Sizeof(K(0))) }
-
-func fromBits[K lanesort.Number](word uint64) (key K) {
-	switch p := unsafe.Pointer(&key); widthOf[K]() {
-	case 32:
-		*(*uint32)(p) = uint32(word)
-	case 64:
-		*(*uint64)(p) = word
-	default:
-		key = K(word)
-	}
-	return key
-}
-
-func toBits[K lanesort.Number](key K) uint64 {
-	switch p := unsafe.Pointer(&key); widthOf[K]() {
-	case 32:
-		return uint64(*(*uint32)(p))
-	case 64:
-		return *(*uint64)(p)
-	}
-	return uint64(key)
-}
+func widthOf[K lanesort.Number]() int { return sorttest.FormatOf[K]().Width }
 
 func mapped[From, To any](x []From, f func(From) To) []To {
 	y := make([]To, len(x))

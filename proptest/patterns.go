@@ -1,10 +1,11 @@
 package proptest
 
 import (
-	"math"
 	"math/rand/v2"
 	"strconv"
 	"strings"
+
+	"github.com/lanesort/lanesort/internal/sorttest"
 )
 
 // A pattern is a way to choose keys.
@@ -14,10 +15,12 @@ const (
 	fewValues pattern = iota
 	uniform
 	extremes
-	ordinary
+	realistic
+	realisticSprinkled
+	crowded
+	anyKind
 	sprinkled
 	window
-	skewed
 	repeated
 	sorted
 	reversed
@@ -27,34 +30,54 @@ const (
 )
 
 var patternNames = [patterns]string{
-	"few-valued", "uniform", "extreme", "ordinary", "sprinkled", "window", "skewed",
-	"repeated", "sorted", "reversed", "nearly sorted", "constant",
+	"few-valued", "uniform", "extreme", "realistic", "realistic and extreme", "crowded", "any kind of", "sprinkled",
+	"window", "repeated", "sorted", "reversed", "nearly sorted", "constant",
+}
+
+// crowdedKinds put many keys in a small part of their range.
+var crowdedKinds = []sorttest.Distribution{
+	sorttest.Clusters, sorttest.Nested, sorttest.Repeats, sorttest.Zipf, sorttest.Magnitudes, sorttest.Hitters,
 }
 
 // source returns a stream of the bits of keys. Only the low kt.width count.
 func (p pattern) source(r *rand.Rand, kt *keyType, n int) func() uint64 {
-	special := kt.specials()
+	format := sorttest.Format{Width: kt.width, Signed: kt.kind == signed, Float: kt.kind == float}
+	special := format.Extremes()
 	extreme := func() uint64 { return special[r.IntN(len(special))] }
-	mixed := func() uint64 {
-		if r.IntN(8) == 0 {
-			return extreme()
+	withExtremes := func(oneIn int, others func() uint64) func() uint64 {
+		return func() uint64 {
+			if r.IntN(oneIn) == 0 {
+				return extreme()
+			}
+			return others()
 		}
-		return r.Uint64()
 	}
+	oneOf := func(kinds []sorttest.Distribution) func() uint64 {
+		source, i := kinds[r.IntN(len(kinds))].Vary(r, n).Source(format, n, r.Uint64()), uint64(0)
+		return func() uint64 {
+			i++
+			return source(i - 1)
+		}
+	}
+	mixed := withExtremes(8, r.Uint64)
 	switch p {
 	case uniform:
 		return r.Uint64
 	case extremes:
 		return extreme
-	case ordinary:
-		return func() uint64 { return kt.nearest(r.NormFloat64() * 100) }
+	case realistic:
+		return oneOf(sorttest.Real)
+	case realisticSprinkled:
+		return withExtremes(1+logUniform(r, n), oneOf(sorttest.Real))
+	case crowded:
+		return oneOf(crowdedKinds)
+	case anyKind:
+		return oneOf(sorttest.All)
 	case sprinkled:
 		return mixed
 	case window: // all other digits are constant
 		base, varying := r.Uint64(), drawBitRange(r, kt.width, 20)
 		return func() uint64 { return base ^ varying.of(r.Uint64())<<varying.lo }
-	case skewed:
-		return func() uint64 { return r.Uint64() >> (64 - r.IntN(kt.width+1)) }
 	case constant:
 		return palette(r, 1, extreme)
 	case fewValues:
@@ -69,32 +92,6 @@ func palette(r *rand.Rand, size int, source func() uint64) func() uint64 {
 		values[i] = source()
 	}
 	return func() uint64 { return values[r.IntN(size)] }
-}
-
-// specials returns the bits of the keys that sorts get wrong.
-func (kt *keyType) specials() []uint64 {
-	sign := uint64(1) << (kt.width - 1)
-	if kt.kind != float {
-		return []uint64{0, 1, 255, 256, sign - 1, sign, sign + 1, math.MaxUint64 - 1, math.MaxUint64}
-	}
-	infinity, one := kt.nearest(math.Inf(1)), kt.nearest(1)
-	quiet := infinity >> 1 &^ infinity
-	var both []uint64
-	for _, magnitude := range []uint64{0, 0, 1, one, infinity - 1, infinity, infinity + 1, infinity | quiet, sign - 1} {
-		both = append(both, magnitude, magnitude|sign)
-	}
-	return both
-}
-
-// nearest returns the bits of the key that is nearest to x.
-func (kt *keyType) nearest(x float64) uint64 {
-	switch {
-	case kt.kind != float:
-		return uint64(int64(x))
-	case kt.width == 32:
-		return uint64(math.Float32bits(float32(x)))
-	}
-	return math.Float64bits(x)
 }
 
 // textOf turns bits into a string. Strings share long prefixes, extend one

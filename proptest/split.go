@@ -9,6 +9,7 @@ import (
 	"sort"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/sorttest"
 )
 
 type bucketRule int
@@ -34,17 +35,17 @@ func (a numbers[K]) drawSplit(t *instance) split[K] {
 		field := drawBitRange(r, widthOf[K](), t.bucketBits)
 		return split[K]{
 			a.bitField(field.lo, field.hi), fmt.Sprintf("BitField(%d, %d)", field.lo, field.hi),
-			1 << (field.hi - field.lo), func(key K) int { return int(field.of(toBits(key))) },
+			1 << (field.hi - field.lo), func(key K) int { return int(field.of(sorttest.Bits(key))) },
 		}
 	}
 	count := []int{1, 2, 256, 257, 1 << t.bucketBits, logUniform(r, 256), logUniform(r, 256), logUniform(r, 1<<t.bucketBits)}[r.IntN(8)]
 	if t.rule == funcRule {
-		hash := func(key K) int { return int(toBits(key) * 0x9E3779B97F4A7C15 >> 32 % uint64(count)) }
+		hash := func(key K) int { return int(sorttest.Bits(key) * 0x9E3779B97F4A7C15 >> 32 % uint64(count)) }
 		return split[K]{lanesort.BucketFunc(count, hash), fmt.Sprintf("BucketFunc(%d)", count), count, hash}
 	}
 	bounds := make([]K, count-1)
 	for i := range bounds {
-		if bounds[i] = fromBits[K](r.Uint64()); t.n > 0 && r.IntN(4) > 0 {
+		if bounds[i] = sorttest.FromBits[K](r.Uint64()); t.n > 0 && r.IntN(4) > 0 {
 			bounds[i] = a.keys[r.IntN(t.n)] // keys that equal a bound are the hard ones
 		}
 	}
