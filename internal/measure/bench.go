@@ -27,9 +27,7 @@ type Bench struct {
 	warm     warmUp
 	sorters  map[sorterKey]lanesort.Sorter
 	untuned  map[Row]float64 // seconds, for use as a peer
-	// The keys of the last row, which the next may share.
-	inputName inputName
-	input     any
+	memory   workspace
 }
 
 type sorterKey struct {
@@ -166,20 +164,12 @@ var byType = map[Type]typed{
 }
 
 func prepare[K key](b *Bench, row Row) ([]byte, timer) {
-	input, _ := b.input.([]K)
-	if b.inputName != row.inputName() {
-		b.input, input = nil, nil
-	}
-	runtime.GC() // reuse the last row's memory, and collect nothing while timing
-	if input == nil {
-		input = generate[K](row, 0)
-		b.inputName, b.input = row.inputName(), input
-	}
-	batch := []*problem[K]{newProblem(row, input)}
+	batch := []*problem[K]{newProblem[K](&b.memory, row, 0)}
 	if row.Place != OnDevice {
 		batch = newBatch(batch[0])
 	}
-	return bytesOf(input), func(ctx context.Context, result *Result) error {
+	runtime.GC() // so that nothing is collected while timing
+	return bytesOf(batch[0].input), func(ctx context.Context, result *Result) error {
 		s, err := b.sorter(row.Place, result.Tuning)
 		if err != nil {
 			return err

@@ -24,7 +24,7 @@ func solved[K key](t *testing.T, row Row, edit func(input []K)) *problem[K] {
 	t.Helper()
 	s := cpu.New(cpu.Config{})
 	defer s.Close()
-	p := newProblem(row, generate[K](row, 0))
+	p := newProblem[K](new(workspace), row, 0)
 	edit(p.input)
 	p.reset()
 	if err := errors.Join(p.sort(t.Context(), s, p.options()), p.check()); err != nil {

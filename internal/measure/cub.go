@@ -101,7 +101,7 @@ func (b *Bench) timeCUB(ctx context.Context, row Row, keys []byte) (peer Result,
 	if c == nil || task == "" {
 		return peer, nil
 	}
-	watch := &stopwatch{contender: c, err: c.load(row.inputName(), keys)}
+	watch := &stopwatch{contender: c, err: c.load(row.inputName(0), keys)}
 	prepare := func(task string) (exists bool) {
 		if watch.err == nil {
 			watch.err = c.call(fmt.Sprintf("task %s:%s %d %d", task, row.Type, row.N(), row.Length), &exists)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -58,7 +59,7 @@ func TestCUBSortsOurKeysFromBothKindsOfMemory(t *testing.T) {
 		if r.PeerSeconds != 0.010 || r.PageableSeconds != 0.013 {
 			t.Errorf("%+v", r)
 		}
-		if handed, err := os.ReadFile(b.CUB.file.Name()); err != nil || !bytes.Equal(handed, bytesOf(generate[uint32](r.Row, 0))) {
+		if handed, err := os.ReadFile(b.CUB.file.Name()); err != nil || !bytes.Equal(handed, bytesOf(sorttest.Keys[uint32](r.Row.Distribution, 1000, 0))) {
 			t.Errorf("%s: CUB has other keys (%v)", spec, err)
 		}
 	}

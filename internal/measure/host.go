@@ -22,7 +22,7 @@ const (
 func newBatch[K key](first *problem[K]) []*problem[K] {
 	batch := []*problem[K]{first}
 	for i := 1; i < min(batchInputs, batchKeys/first.N()); i++ {
-		batch = append(batch, newProblem(first.Row, generate[K](first.Row, i)))
+		batch = append(batch, newProblem[K](new(workspace), first.Row, i))
 	}
 	return batch
 }
@@ -112,7 +112,7 @@ func Verify(ctx context.Context, s lanesort.Sorter, row Row, number int) error {
 }
 
 func verify[K key](ctx context.Context, s lanesort.Sorter, row Row, number int) error {
-	p := newProblem(row, generate[K](row, number))
+	p := newProblem[K](new(workspace), row, number)
 	p.reset()
 	if err := p.sort(ctx, s, p.options()); err != nil {
 		return err

@@ -25,10 +25,10 @@ func bytesOf[K key](keys []K) []byte {
 type inputName struct {
 	Type
 	sorttest.Distribution
-	n int
+	n, number int
 }
 
-func (r Row) inputName() inputName { return inputName{r.Type, r.Distribution, r.N()} }
+func (r Row) inputName(number int) inputName { return inputName{r.Type, r.Distribution, r.N(), number} }
 
 // A problem is a Row with its input, and room for a result.
 type problem[K key] struct {
@@ -46,14 +46,29 @@ type problem[K key] struct {
 	inputPrint *fingerprint // once a check has needed it
 }
 
-// generate returns one of the row's inputs; each number gives another.
-func generate[K key](row Row, number int) []K {
-	return sorttest.Keys[K](row.Distribution, row.N(), uint64(number))
+// A workspace keeps the long slices of one row for the next, since fresh memory
+// costs more than most sorts. The zero workspace is empty.
+type workspace struct {
+	holds                inputName
+	input, keys, payload []uint64
 }
 
-func newProblem[K key](row Row, input []K) *problem[K] {
-	n := row.N()
-	p := &problem[K]{Row: row, input: input, keys: make([]K, n), starts: make([]int, row.Slices+1)}
+// reuse returns n elements of memory, with any contents.
+func reuse[T key](memory *[]uint64, n int) []T {
+	if words := (n*int(unsafe.Sizeof(T(0))) + 7) / 8; words > len(*memory) {
+		*memory = make([]uint64, words)
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&(*memory)[0])), n)
+}
+
+// newProblem generates one of the row's inputs; each number gives another.
+func newProblem[K key](w *workspace, row Row, number int) *problem[K] {
+	n, name := row.N(), row.inputName(number)
+	p := &problem[K]{Row: row, input: reuse[K](&w.input, n), keys: reuse[K](&w.keys, n), starts: make([]int, row.Slices+1)}
+	if w.holds != name {
+		sorttest.Fill(p.input, row.Distribution, uint64(number))
+		w.holds = name
+	}
 	for s := range p.starts {
 		p.starts[s] = s * row.Length
 		if row.Layout == Ragged && s > 0 && s < row.Slices {
@@ -63,13 +78,13 @@ func newProblem[K key](row Row, input []K) *problem[K] {
 	slices.Sort(p.starts)
 	switch row.Work {
 	case Pairs, Perm, LowPerm:
-		p.values = make([]uint32, n)
+		p.values = reuse[uint32](&w.payload, n)
 	case TwoColumns:
-		p.values, p.second = make([]uint32, n), sorttest.Keys[K](sorttest.Uniform, n, batchInputs)
+		p.values, p.second = reuse[uint32](&w.payload, n), sorttest.Keys[K](sorttest.Uniform, n, batchInputs)
 	case TopK:
 		p.values = make([]uint32, row.Slices*topCount)
 	case WidePairs:
-		p.wideValues = make([]uint64, n)
+		p.wideValues = reuse[uint64](&w.payload, n)
 	}
 	return p
 }
