@@ -3,10 +3,12 @@ package lanesort
 import (
 	"cmp"
 	"context"
+	"errors"
 	"reflect"
 	"sync"
 	"unsafe"
 
+	"github.com/lanesort/lanesort/internal/host/engine"
 	"github.com/lanesort/lanesort/internal/options"
 	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
@@ -21,7 +23,7 @@ type call struct {
 	job      Job
 	key      [1]Key
 	segments []int // holds offsets that were not as wide as int
-	borrowed []workers.Buffer[uint64]
+	arena    workers.Arena
 }
 
 var calls = sync.Pool{New: func() any { return new(call) }}
@@ -78,6 +80,26 @@ func checkWrites[A, B any](c *call, a []A, b []B) error {
 // is refused alike whoever wrote the Sorter.
 func (c *call) run(ctx context.Context) error { return c.sorter.Do(ctx, &c.job) }
 
+// runStrings carries out the job, which lacks its keys, on the host.
+func (c *call) runStrings(ctx context.Context, keys []string, descending bool) error {
+	if c.Has(options.Bits) {
+		return options.ErrBitsNeedUnsigned
+	}
+	// An empty job asks the Sorter whether it is closed or was never made. Its
+	// other troubles do not concern a sort on the host.
+	j := c.job
+	c.job = Job{Op: OpSort, Keys: c.key[:]}
+	err := c.run(ctx)
+	c.job = j
+	if errors.Is(err, ErrClosed) || errors.Is(err, ErrInvalid) {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return engine.RunStrings(ctx, c.pool(), &c.job, keys, descending)
+}
+
 // pool returns the workers for what the call does on the host.
 func (c *call) pool() *workers.Pool {
 	if c.workers == nil {
@@ -91,17 +113,12 @@ func borrow[T cmp.Ordered](c *call, n int) []T {
 	if isString[T]() {
 		return make([]T, n) // scratch would hide their pointers
 	}
-	buffer := workers.Borrow[uint64](c.pool(), workers.Pieces(n, 64/bitsOf[T]()))
-	c.borrowed = append(c.borrowed, buffer)
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(buffer.Words))), n)
+	room := workers.Lend[uint64](&c.arena, c.pool(), workers.Pieces(n, 64/bitsOf[T]()))
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(room))), n)
 }
 
 func (c *call) end() {
-	for _, buffer := range c.borrowed {
-		buffer.Release()
-	}
-	clear(c.borrowed)
+	c.arena.Release()
 	c.Settings, c.sorter, c.workers, c.job, c.key[0] = options.Settings{}, nil, nil, Job{}, Key{}
-	c.borrowed = c.borrowed[:0]
 	calls.Put(c)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/lanesort/lanesort/internal/host/pack"
+	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/options"
 	"github.com/lanesort/lanesort/job"
 )
@@ -11,33 +13,21 @@ import (
 // A Column is one key of a table, with its direction and its nulls. It refers
 // to its slices, and its methods return changed copies.
 type Column struct {
-	key     Key
-	strings []string
-	width   int // of a key in bits, even if there are none
-	text    bool
-	nulls   nullPlace
-	valid   []bool
+	col   pack.Column
+	width int // of a key in bits, even if there are none
 }
-
-type nullPlace uint8
-
-const (
-	noNulls nullPlace = iota
-	nullsFirst
-	nullsLast
-)
 
 // Col returns an ascending column without nulls.
 func Col[K cmp.Ordered](keys []K) Column {
 	if isString[K]() {
-		return Column{strings: viewAs[string](keys), width: bitsOf[K](), text: true}
+		return Column{pack.Column{Strings: viewAs[string](keys), Text: true}, bitsOf[K]()}
 	}
-	return Column{key: Key{Words: wordsOf(keys), Kind: kindOf[K]()}, width: bitsOf[K]()}
+	return Column{pack.Column{Key: Key{Words: words.Of(keys), Kind: kindOf[K]()}}, bitsOf[K]()}
 }
 
 // Desc flips the column's direction. Its nulls stay at the end they were given.
 func (c Column) Desc() Column {
-	c.key.Descending = !c.key.Descending
+	c.col.Key.Descending = !c.col.Key.Descending
 	return c
 }
 
@@ -45,17 +35,15 @@ func (c Column) Desc() Column {
 // rows first in either direction. Nulls tie, whatever their keys hold. valid is
 // as long as the keys.
 func (c Column) NullsFirst(valid []bool) Column {
-	c.nulls, c.valid = nullsFirst, valid
+	c.col.Nulls, c.col.Valid = pack.NullsFirst, valid
 	return c
 }
 
 // NullsLast is like [Column.NullsFirst], but puts nulls last.
 func (c Column) NullsLast(valid []bool) Column {
-	c.nulls, c.valid = nullsLast, valid
+	c.col.Nulls, c.col.Valid = pack.NullsLast, valid
 	return c
 }
-
-func (c *Column) rows() int { return c.key.Words.Len() + len(c.strings) }
 
 // PermBy is [Perm] for a table: it compares rows by each of cols in turn, as
 // SQL's ORDER BY does. [Descending] flips every column, and [NaNLast] and [Bits]
@@ -68,7 +56,7 @@ func PermBy[I Index](ctx context.Context, s Sorter, cols []Column, perm []I, opt
 	if len(cols) == 0 {
 		return invalid("no columns")
 	}
-	n := cols[0].rows()
+	n := cols[0].col.Rows()
 	c, err := begin(ctx, s, OpPerm, n, opts)
 	if err != nil {
 		return err
@@ -82,21 +70,21 @@ func PermBy[I Index](ctx context.Context, s Sorter, cols []Column, perm []I, opt
 
 // runColumns completes an OpPerm job with its columns, and runs it.
 func (c *call) runColumns(ctx context.Context, given []Column) error {
-	cols := make([]Column, len(given))
+	cols := make([]pack.Column, len(given))
 	for i := range cols {
-		cols[i] = given[i]
-		if err := c.prepare(&cols[i], i); err != nil {
+		cols[i] = given[i].col
+		if err := c.prepare(&cols[i], given[i].width, i); err != nil {
 			return err
 		}
 	}
-	if only := &cols[0]; len(cols) == 1 && only.nulls == noNulls {
-		if only.text {
-			return c.runStrings(ctx, only.strings, only.key.Descending)
+	if only := &cols[0]; len(cols) == 1 && only.Nulls == pack.NoNulls {
+		if only.Text {
+			return c.runStrings(ctx, only.Strings, only.Key.Descending)
 		}
-		c.key[0] = only.key
+		c.key[0] = only.Key
 		return c.run(ctx)
 	}
-	keys, err := c.packColumns(ctx, cols)
+	keys, err := pack.Keys(ctx, c.pool(), &c.arena, cols, c.job.LowMemory)
 	if err != nil {
 		return err
 	}
@@ -105,19 +93,19 @@ func (c *call) runColumns(ctx context.Context, given []Column) error {
 }
 
 // prepare checks column i against the job's indices, and applies the options.
-func (c *call) prepare(col *Column, i int) error {
+func (c *call) prepare(col *pack.Column, width, i int) error {
 	n, perm := c.job.Values.Len(), c.job.Values.Bytes()
 	switch {
-	case col.width == 0:
+	case width == 0:
 		return invalid("column %d did not come from Col", i)
-	case col.rows() != n:
-		return invalid("column %d has %d rows, but column 0 has %d", i, col.rows(), n)
-	case col.nulls != noNulls && len(col.valid) != n:
-		return invalid("column %d has %d rows, but %d marks of validity", i, n, len(col.valid))
-	case job.Overlap(perm, col.key.Words.Bytes()):
+	case col.Rows() != n:
+		return invalid("column %d has %d rows, but column 0 has %d", i, col.Rows(), n)
+	case col.Nulls != pack.NoNulls && len(col.Valid) != n:
+		return invalid("column %d has %d rows, but %d marks of validity", i, n, len(col.Valid))
+	case job.Overlap(perm, col.Key.Words.Bytes()):
 		return invalid("column %d overlaps perm", i)
-	case col.text && c.Has(options.Bits):
+	case col.Text && c.Has(options.Bits):
 		return options.ErrBitsNeedUnsigned
 	}
-	return c.Order(&col.key, col.width)
+	return c.Order(&col.Key, width)
 }

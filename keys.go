@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math"
 
+	"github.com/lanesort/lanesort/internal/host/permute"
+	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/options"
 	"github.com/lanesort/lanesort/job"
@@ -81,7 +83,7 @@ func sortKeys[K cmp.Ordered](ctx context.Context, c *call, keys []K) error {
 	if isString[K]() {
 		return c.runStrings(ctx, viewAs[string](keys), c.Has(options.Descending))
 	}
-	setWords(&c.key[0].Words, keys)
+	words.Set(&c.key[0].Words, keys)
 	c.key[0].Kind = kindOf[K]()
 	if err := c.Order(&c.key[0], bitsOf[K]()); err != nil {
 		return err
@@ -98,7 +100,7 @@ func setIndices[I Index](c *call, n int, indices []I) error {
 	if err := c.job.ValidateIndices(n, len(indices), largest); err != nil {
 		return err
 	}
-	setWords(&c.job.Values, indices)
+	words.Set(&c.job.Values, indices)
 	return checkWrites(c, indices, []byte(nil))
 }
 
@@ -116,16 +118,16 @@ func carry[V any](c *call, values []V, run func() error) error {
 	case bitsOf[V]() == 0:
 		return run()
 	case isPayload[V]():
-		setWords(&c.job.Values, values)
+		words.Set(&c.job.Values, values)
 		return run()
 	}
-	return c.carryIndices(len(values), run, func(perm Words) { permute(c, values, perm) })
+	return c.carryIndices(len(values), run, func(perm Words) { _ = permute.Apply(context.Background(), c.pool(), values, perm) })
 }
 
 // carryIndices calls run with the indices of n keys as the job's payload, and
 // then follow with where they went.
 func (c *call) carryIndices(n int, run func() error, follow func(perm Words)) error {
-	perm := c.borrowIndices(n)
+	perm := permute.Borrow(&c.arena, c.pool(), n)
 	layout.Iota(perm.U32, 0)
 	layout.Iota(perm.U64, 0)
 	c.job.Values = perm

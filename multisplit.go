@@ -6,7 +6,10 @@ import (
 
 	"golang.org/x/exp/constraints"
 
+	"github.com/lanesort/lanesort/internal/host/permute"
+	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/options"
+	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -104,10 +107,10 @@ func (b *Buckets[K]) check() (int, error) {
 
 func splitByKey[K Number, V any](ctx context.Context, c *call, keys []K, values []V, b Buckets[K], count int) error {
 	// Splitters without bounds are an empty bit field.
-	c.key[0] = Key{Words: wordsOf(keys), SkipLow: b.lo, SkipHigh: bitsOf[K]() - b.hi}
+	c.key[0] = Key{Words: words.Of(keys), SkipLow: b.lo, SkipHigh: bitsOf[K]() - b.hi}
 	if len(b.bounds) > 0 {
-		c.key[0] = Key{Words: wordsOf(keys), Kind: kindOf[K]()}
-		c.job.Splitters = wordsOf(b.bounds)
+		c.key[0] = Key{Words: words.Of(keys), Kind: kindOf[K]()}
+		c.job.Splitters = words.Of(b.bounds)
 	}
 	if job.Overlap(b.bounds, values) {
 		return invalid("the values overlap the splitters")
@@ -143,7 +146,9 @@ func splitByFunc[K Number, V any](ctx context.Context, c *call, keys []K, values
 		return carry(c, keys, run)
 	}
 	return c.carryIndices(len(keys), run, func(perm Words) {
-		gatherFromCopy(c.pool(), keys, perm)
-		permute(c, values, perm)
+		moved, _ := permute.Copied(context.Background(), c.pool(), keys, perm)
+		defer moved.Release()
+		workers.Copy(c.pool(), keys, moved.Words)
+		_ = permute.Apply(context.Background(), c.pool(), values, perm)
 	})
 }

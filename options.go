@@ -3,6 +3,7 @@ package lanesort
 import (
 	"math"
 
+	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/options"
 )
 
@@ -33,7 +34,7 @@ func Segments[I Index](offsets []I) Option {
 			return options.Refused(invalid("segment offset %d is %d, outside the keys", i, offset))
 		}
 	}
-	return options.SegmentsAt(wordsOf(offsets))
+	return options.SegmentsAt(words.Of(offsets))
 }
 
 // Axis takes the keys as a row-major array of the given shape, and sorts each

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lanesort/lanesort/internal/host/permute"
 	"github.com/lanesort/lanesort/internal/layout"
 )
 
@@ -95,17 +96,20 @@ func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...O
 	if err != nil {
 		return err
 	}
-	perm := c.borrowIndices(len(x))
+	perm := permute.Borrow(&c.arena, c.pool(), len(x))
 	c.job.Values = perm
 	if err := c.runColumns(ctx, cols); err != nil {
 		return err
 	}
 	if l := c.job.Layout; l.Length > 0 {
-		flatten(l, perm.U32)
-		flatten(l, perm.U64)
+		if err := cmp.Or(permute.Flatten(ctx, c.pool(), l, perm.U32), permute.Flatten(ctx, c.pool(), l, perm.U64)); err != nil {
+			return err
+		}
 	}
-	permute(c, x, perm)
-	return nil
+	if c.job.LowMemory {
+		return permute.Apply(context.Background(), c.pool().Alone(), x, perm) // in place
+	}
+	return permute.Apply(ctx, c.pool(), x, perm)
 }
 
 func (o Order[T]) columns(ctx context.Context, c *call, x []T) ([]Column, error) {
@@ -116,21 +120,11 @@ func (o Order[T]) columns(ctx context.Context, c *call, x []T) ([]Column, error)
 			return nil, err
 		}
 		for _, col := range cols {
-			col.key.Descending = field.descending
+			col.col.Key.Descending = field.descending
 			all = append(all, col)
 		}
 	}
 	return all, nil
-}
-
-// flatten turns positions along an axis into flat indices.
-func flatten[V uint32 | uint64](l Layout, perm []V) {
-	for s := range l.Count(len(perm)) {
-		slice := layout.SliceOf(l, s, len(perm))
-		for i := range slice.Len {
-			perm[slice.At(i)] = V(slice.At(int(perm[slice.At(i)])))
-		}
-	}
 }
 
 // inTurn calls body on pieces of [0, n), in order and on the caller's goroutine,

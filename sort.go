@@ -8,6 +8,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/host/numeric"
+	"github.com/lanesort/lanesort/internal/host/strsort"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -47,10 +48,10 @@ func Sort[S ~[]E, E cmp.Ordered](x S) {
 		default:
 			sortNumbers(unsafe.Pointer(&x[0]), len(x), bitsOf[E](), kind)
 		}
-	case len(x) <= host.TinyStrings:
+	case len(x) <= strsort.Tiny:
 		slices.Sort(x)
 	default:
-		_ = host.Strings(context.Background(), workers.Default(), viewAs[string](x), false)
+		_ = strsort.Sort(context.Background(), workers.Default(), viewAs[string](x), false)
 	}
 }
 
@@ -71,66 +72,4 @@ func sortNumbers(first unsafe.Pointer, n, bits int, kind KeyKind) {
 
 func sortWords[W keybits.Word](x []W, kind KeyKind) {
 	_ = host.Keys(context.Background(), workers.Default(), x, keybits.Order{Kind: kind})
-}
-
-// SortBy sorts x stably by key, in the order of [cmp.Compare]. It is much faster
-// than [SortFunc], above all for wide elements: it sorts the keys as [Sort]
-// does, and then moves each element straight to its place.
-//
-// SortBy calls key once for each element, in order, on the caller's goroutine,
-// before anything moves. If key panics, x is unchanged.
-func SortBy[S ~[]E, E any, K cmp.Ordered](x S, key func(*E) K) {
-	if len(x) <= insertionLimit {
-		insertBy(x, key)
-		return
-	}
-	pool := workers.Default()
-	var by host.Ordering
-	if isString[K]() {
-		keys := make([]K, len(x))
-		extractKeys(keys, x, key)
-		by = host.OrderingOfStrings(context.Background(), pool, viewAs[string](keys), false)
-	} else {
-		o := keybits.Order{Kind: kindOf[K]()}
-		by = host.OrderingOfWords(pool, len(x), bitsOf[K](), o, func(keys unsafe.Pointer) {
-			extractKeys(unsafe.Slice((*K)(keys), len(x)), x, key)
-		})
-	}
-	host.Apply(x, by)
-}
-
-func extractKeys[E any, K cmp.Ordered](keys []K, x []E, key func(*E) K) {
-	for i := range x {
-		keys[i] = key(&x[i])
-	}
-}
-
-func insertBy[E any, K cmp.Ordered](x []E, key func(*E) K) {
-	var keys [insertionLimit]K
-	extractKeys(keys[:], x, key)
-	for i := 1; i < len(x); i++ {
-		for j := i; j > 0 && cmp.Less(keys[j], keys[j-1]); j-- {
-			keys[j], keys[j-1] = keys[j-1], keys[j]
-			x[j], x[j-1] = x[j-1], x[j]
-		}
-	}
-}
-
-// SortFunc sorts x stably in the order of cmp, which returns a negative number
-// if a comes first, a positive one if b does, and zero if they tie. It is a merge
-// sort, and allocates a buffer as long as x.
-//
-// cmp runs on the caller's goroutine only. If it is not a strict weak ordering,
-// or if it panics, x is left as some permutation of itself.
-func SortFunc[S ~[]E, E any](x S, cmp func(a, b E) int) {
-	host.Comparison[E]{Values: cmp}.Sort(x)
-}
-
-// ParallelSortFunc is [SortFunc] on up to GOMAXPROCS goroutines.
-//
-// cmp must be safe for concurrent use. Its arguments may point into the buffer,
-// so it must not change the elements or rely on their addresses. If it panics,
-// the panic is raised again on the caller's goroutine, after the others stop.
-func ParallelSortFunc[S ~[]E, E any](x S, cmp func(a, b *E) int) {
-	host.Comparison[E]{Pointers: cmp}.SortShared(workers.Default(), x)
 }

@@ -52,26 +52,6 @@ func viewAs[To, From any](x []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(x))), len(x))
 }
 
-// wordsOf returns the memory of x, whose elements must be numbers.
-func wordsOf[T any](x []T) (w Words) {
-	setWords(&w, x)
-	return w
-}
-
-// setWords is wordsOf into an empty w, for where a copy of Words would show.
-func setWords[T any](w *Words, x []T) {
-	switch bitsOf[T]() {
-	case 8:
-		w.U8 = viewAs[uint8](x)
-	case 16:
-		w.U16 = viewAs[uint16](x)
-	case 32:
-		w.U32 = viewAs[uint32](x)
-	default:
-		w.U64 = viewAs[uint64](x)
-	}
-}
-
 // isPayload reports whether V is a 32- or 64-bit number, which a Job can carry.
 // No operation on an unconstrained type tells a number from a pointer, so this
 // must ask the runtime.

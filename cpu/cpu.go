@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/host/engine"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
@@ -55,7 +56,7 @@ func (s *Sorter) Do(ctx context.Context, job *lanesort.Job) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return run(crew{ctx: ctx, pool: s.pool}, job)
+	return engine.Run(ctx, s.pool, job)
 }
 
 // Info implements [lanesort.Sorter]. Device gives the architecture and the

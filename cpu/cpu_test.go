@@ -13,6 +13,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/proptest"
 )
@@ -44,29 +45,29 @@ func TestSmallInputs(t *testing.T) {
 
 // These lengths reach batches on several workers, and slices that share them all.
 func TestLargeInputs(t *testing.T) {
-	config := proptest.Config{Trials: 120, MaxLen: 150_000}
+	config := proptest.Config{Trials: 40, MaxLen: 2 * layout.MinShared, Edges: []int{layout.BatchKeys, layout.MinShared}}
 	if testing.Short() {
-		config.MaxLen = 40_000
+		config.MaxLen, config.Edges = 2*layout.BatchKeys, config.Edges[:1]
 	}
 	config.Check(t, newSorter(t, 5))
 }
 
-// A layout is an option, and the slice that it puts each of sharedKeys keys in.
-type layout struct {
+// A division is an option, and the slice that it puts each of sharedKeys keys in.
+type division struct {
 	option lanesort.Option
 	slice  func(i int) int
 }
 
-const sharedKeys = 530_000
+const sharedKeys = (2*layout.MinShared/100 + 1) * 100
 
 // Each has slices long enough for all the workers to share. Random cases seldom do.
-var sharedLayouts = map[string]layout{
+var sharedLayouts = map[string]division{
 	"inner axis": {lanesort.Axis([]int{sharedKeys / 2, 2}, 0), func(i int) int { return i % 2 }},
 	"segments":   {lanesort.Segments([]int{0, 9, 9, sharedKeys}), func(i int) int { return min(i/9, 1) }},
 }
 
 // expect returns the flat permutation that sorts each slice by compare.
-func (l layout) expect(compare func(i, j int) int) []int {
+func (l division) expect(compare func(i, j int) int) []int {
 	bySlice := func(i, j int) int { return cmp.Compare(l.slice(i), l.slice(j)) }
 	places := proptest.Oracle(sharedKeys, bySlice)
 	perm := make([]int, sharedKeys)

@@ -31,8 +31,8 @@ var limits = struct {
 	// streamed is the least that a split writes past the caches.
 	streamed int
 }{
-	shared:   1 << 18,
-	grain:    1 << 15,
+	shared:   layout.MinShared,
+	grain:    layout.BatchKeys,
 	leaf:     1 << 22,
 	streamed: 1 << 22,
 }

@@ -22,15 +22,6 @@ func SliceOf(l job.Layout, s, n int) Slice {
 	return Slice{0, n, 1}
 }
 
-// TopSlice returns where the first k indices of slice s go, in an array that
-// has the shape of the keys with the axis cut to k. It takes no segments.
-func TopSlice(l job.Layout, s, k int) Slice {
-	if l.Length > 0 {
-		l.Length = k
-	}
-	return SliceOf(l, s, k)
-}
-
 // Covered returns the range of n keys that lies in some slice.
 func Covered(l job.Layout, n int) (start, end int) {
 	if len(l.Segments) > 0 {
@@ -39,25 +30,9 @@ func Covered(l job.Layout, n int) (start, end int) {
 	return 0, n
 }
 
-// FirstIndex returns the index that OpPerm gives to the first element of s.
-// The others follow it one by one.
-func FirstIndex(l job.Layout, s Slice) int {
-	if l.Length > 0 {
-		return 0
-	}
-	return s.Start
-}
-
 // Iota fills indices with first, first+1 and so on.
 func Iota[V uint32 | uint64](indices []V, first int) {
 	for i := range indices {
 		indices[i] = V(first + i)
 	}
-}
-
-// FillUncovered gives each element of perm that lies in no slice its own index.
-func FillUncovered[V uint32 | uint64](l job.Layout, perm []V) {
-	start, end := Covered(l, len(perm))
-	Iota(perm[:start], 0)
-	Iota(perm[end:], end)
 }

@@ -53,6 +53,20 @@ func (p *Pool) ForRange(ctx context.Context, n, grain int, body func(lo, hi int)
 	})
 }
 
+// TryRange is [Pool.ForRange] for a body that can fail. It returns one of the errors.
+func (p *Pool) TryRange(ctx context.Context, n, grain int, body func(lo, hi int) error) error {
+	var failure atomic.Pointer[error]
+	err := p.ForRange(ctx, n, grain, func(lo, hi int) {
+		if err := body(lo, hi); err != nil {
+			failure.Store(new(err))
+		}
+	})
+	if failed := failure.Load(); failed != nil {
+		return *failed
+	}
+	return err
+}
+
 // All is [Pool.For] for work that must not stop half done.
 func (p *Pool) All(n int, body func(i int)) {
 	_ = p.For(context.Background(), n, body) // only a context makes it fail

@@ -17,18 +17,31 @@ import (
 type Pool struct {
 	workers int
 	busy    atomic.Int64
+	alone   *Pool
+	*shelf
+}
 
+// A shelf holds idle scratch.
+type shelf struct {
 	mu   sync.Mutex
 	idle []shelved // most recently released last
 }
 
 // NewPool returns a Pool of that many workers. Zero follows GOMAXPROCS.
-func NewPool(workers int) *Pool { return &Pool{workers: workers} }
+func NewPool(workers int) *Pool {
+	alone := &Pool{workers: 1, shelf: new(shelf)}
+	alone.alone = alone
+	return &Pool{workers: workers, alone: alone, shelf: alone.shelf}
+}
 
-var defaultPool Pool
+// Alone returns a Pool that shares p's scratch, and does all its work on the
+// caller's goroutine. It is for one of many workers that p already keeps busy.
+func (p *Pool) Alone() *Pool { return p.alone }
+
+var defaultPool = NewPool(0)
 
 // Default returns the Pool of the whole process, which follows GOMAXPROCS.
-func Default() *Pool { return &defaultPool }
+func Default() *Pool { return defaultPool }
 
 // OrDefault returns p, or [Default] if p is nil.
 func (p *Pool) OrDefault() *Pool { return cmp.Or(p, Default()) }

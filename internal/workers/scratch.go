@@ -4,10 +4,7 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
-	"unsafe"
 	"weak"
-
-	"golang.org/x/exp/constraints"
 )
 
 const (
@@ -118,32 +115,4 @@ func (p *Pool) Trim() {
 		s.free()
 	}
 	p.idle = nil
-}
-
-// A Buffer is scratch on loan from a [Pool].
-type Buffer[W constraints.Integer] struct {
-	// Words starts with arbitrary contents.
-	Words []W
-	item  *Item[[]uint64]
-}
-
-// Borrow lends n words, aligned for any word type.
-func Borrow[W constraints.Integer](p *Pool, n int) Buffer[W] {
-	if n == 0 {
-		return Buffer[W]{}
-	}
-	perBlock := 8 / int(unsafe.Sizeof(W(0)))
-	blocks := Pieces(n, perBlock)
-	item := Take[[]uint64](p, 8*blocks)
-	if len(item.Value) < blocks {
-		item.Value = make([]uint64, max(blocks, item.slot.bytes/8))
-	}
-	return Buffer[W]{unsafe.Slice((*W)(unsafe.Pointer(&item.Value[0])), n), item}
-}
-
-// Release gives the words back. It does nothing to a zero Buffer.
-func (b Buffer[W]) Release() {
-	if b.item != nil {
-		b.item.Release()
-	}
 }

@@ -2,6 +2,8 @@
 package words
 
 import (
+	"unsafe"
+
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/job"
 )
@@ -67,5 +69,25 @@ func Copy(dst job.Words, to int, src job.Words, from, n int) {
 		copy(dst.U32[to:], src.U32[from:from+n])
 	case 64:
 		copy(dst.U64[to:], src.U64[from:from+n])
+	}
+}
+
+// Of returns the memory of x, whose elements must be numbers.
+func Of[T any](x []T) (w job.Words) {
+	Set(&w, x)
+	return w
+}
+
+// Set is Of into an empty w, for where the time to copy a Words would show.
+func Set[T any](w *job.Words, x []T) {
+	switch first := unsafe.Pointer(unsafe.SliceData(x)); unsafe.Sizeof(x[0]) {
+	case 1:
+		w.U8 = unsafe.Slice((*uint8)(first), len(x))
+	case 2:
+		w.U16 = unsafe.Slice((*uint16)(first), len(x))
+	case 4:
+		w.U32 = unsafe.Slice((*uint32)(first), len(x))
+	default:
+		w.U64 = unsafe.Slice((*uint64)(first), len(x))
 	}
 }

@@ -1,4 +1,4 @@
-package host
+package strsort
 
 import (
 	"encoding/binary"
@@ -7,24 +7,34 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/lanesort/lanesort/internal/host/compare"
 	"github.com/lanesort/lanesort/internal/host/numeric"
+	"github.com/lanesort/lanesort/internal/host/permute"
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
 // A stringSort is a radix sort of indices by the strings that they point at.
 // It caches the next few bytes of each string in a word, sorts those words as
 // numbers, and goes deeper into each group that ties.
-type stringSort[V numeric.Value] struct {
+type stringSort[V permute.Index] struct {
 	keys []string
 	flip uint64 // all ones for descending order
 }
 
-func newStringSort[V numeric.Value](keys []string, descending bool) stringSort[V] {
+func newStringSort[V permute.Index](keys []string, descending bool) stringSort[V] {
 	if descending {
 		return stringSort[V]{keys, ^uint64(0)}
 	}
 	return stringSort[V]{keys, 0}
 }
+
+// rows are indices of strings, and their prefixes.
+type rows[V permute.Index] struct {
+	keys   []uint64
+	values []V
+}
+
+func (r rows[V]) slice(lo, hi int) rows[V] { return rows[V]{r.keys[lo:hi], r.values[lo:hi]} }
 
 // A prefix is prefixBytes of a string, padded with zeros, above one byte that
 // counts how many are real, or is goesOn if more follow.
@@ -88,7 +98,7 @@ func (s stringSort[V]) guessStem(indices []V, depth int) string {
 
 // load caches the prefixes that follow stem, which starts at depth. If some
 // string lacks the stem, it only returns how much of it they all have.
-func (s stringSort[V]) load(r rows[uint64, V], depth int, stem string) (shared int) {
+func (s stringSort[V]) load(r rows[V], depth int, stem string) (shared int) {
 	prefixes, end := r.keys[:len(r.values)], depth+len(stem)
 	for i, index := range r.values {
 		if len(prefixes) > warmStrings && i%warmStrings == 0 {
@@ -127,7 +137,7 @@ func (s stringSort[V]) warm(indices []V, depth int) (sum byte) {
 
 // warmTies warms the strings that tie among the next few, and returns how many
 // those were. Small groups alone would each wait for memory in turn.
-func (s stringSort[V]) warmTies(r rows[uint64, V], depth int) int {
+func (s stringSort[V]) warmTies(r rows[V], depth int) int {
 	var tied [warmStrings]V
 	n, count := min(len(r.keys), warmStrings), 0
 	for i, prefix := range r.keys[:n] {
@@ -170,14 +180,14 @@ func (s stringSort[V]) nextTie(prefixes []uint64, from int) (lo, hi int) {
 }
 
 // sort sorts r's indices on this goroutine. Its prefixes are scratch.
-func (s stringSort[V]) sort(r rows[uint64, V], p progress, scratch *numeric.Scratch) {
+func (s stringSort[V]) sort(r rows[V], p progress, scratch *numeric.Scratch) {
 	n := len(r.values)
 	if n <= comparedStrings {
 		s.insert(r.values, p.depth)
 		return
 	}
 	if p.patience < 0 {
-		Comparison[V]{Values: func(a, b V) int { return s.compare(a, b, p.depth) }}.Sort(r.values)
+		compare.Comparison[V]{Values: func(a, b V) int { return s.compare(a, b, p.depth) }}.Sort(r.values)
 		return
 	}
 	stem := s.guessStem(r.values, p.depth)
@@ -190,7 +200,7 @@ func (s stringSort[V]) sort(r rows[uint64, V], p progress, scratch *numeric.Scra
 		return // every string ends with the stem
 	}
 	numeric.Pairs(r.keys, r.values, keybits.Order{}, scratch)
-	s.eachTie(r, p.depth, n, func(group rows[uint64, V]) { s.sort(group, p.deeper(len(group.keys), n), scratch) })
+	s.eachTie(r, p.depth, n, func(group rows[V]) { s.sort(group, p.deeper(len(group.keys), n), scratch) })
 }
 
 // cachedStrings is about how many strings stay in the cache after load.
@@ -198,7 +208,7 @@ const cachedStrings = 1024
 
 // eachTie calls sort on each group of r that needs to go deeper. The prefixes
 // were loaded at depth, for parent strings in all.
-func (s stringSort[V]) eachTie(r rows[uint64, V], depth, parent int, sort func(group rows[uint64, V])) {
+func (s stringSort[V]) eachTie(r rows[V], depth, parent int, sort func(group rows[V])) {
 	warmed := 0
 	for lo, hi := s.nextTie(r.keys, 0); lo < hi; lo, hi = s.nextTie(r.keys, hi) {
 		if parent > cachedStrings && hi > warmed && hi-lo <= warmStrings {

@@ -1,4 +1,4 @@
-package host
+package compare
 
 import (
 	"cmp"
@@ -8,8 +8,26 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/internal/workers"
 )
+
+func indices(n int) []uint32 {
+	perm := make([]uint32, n)
+	layout.Iota(perm, 0)
+	return perm
+}
+
+func shuffled(n int) []uint32 {
+	x := indices(n)
+	rand.New(rand.NewPCG(3, uint64(n))).Shuffle(n, func(i, j int) { x[i], x[j] = x[j], x[i] })
+	return x
+}
+
+func isPermutation(x []uint32) bool {
+	return slices.Equal(slices.Sorted(slices.Values(x)), indices(len(x)))
+}
 
 // mergeSorts are the ways to sort by a comparison.
 var mergeSorts = map[string]func(x []uint32, compare func(a, b uint32) int){
@@ -20,17 +38,16 @@ var mergeSorts = map[string]func(x []uint32, compare func(a, b uint32) int){
 }
 
 func TestMergeSortsMatchOracleInFewComparisons(t *testing.T) {
-	shrinkLimits(t, false)
 	for name, sort := range mergeSorts {
-		for pattern := range patterns {
-			for _, n := range []int{0, 1, 2, 16, 17, 33, 100, 2049} {
-				keys, x := generate[uint64](pattern, n), indices(n)
+		for _, pattern := range slices.Concat(sorttest.Patterns, sorttest.Synthetic) {
+			for _, n := range []int{0, 1, 2, 16, 17, 33, 100, 4*grain + 1} {
+				keys, x := sorttest.Keys[uint64](pattern, n, 1), indices(n)
 				var calls atomic.Int64
 				sort(x, func(a, b uint32) int {
 					calls.Add(1)
 					return cmp.Compare(keys[a], keys[b])
 				})
-				if !slices.Equal(x, stablePerm(keys, cmp.Compare)) {
+				if !isPermutation(x) || !slices.IsSortedFunc(x, func(a, b uint32) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), cmp.Compare(a, b)) }) {
 					t.Fatalf("%s of %d %s is wrong", name, n, pattern)
 				}
 				if most := 2 * n * bits.Len(uint(n)); int(calls.Load()) > most {
@@ -42,7 +59,6 @@ func TestMergeSortsMatchOracleInFewComparisons(t *testing.T) {
 }
 
 func TestInconsistentComparisonLeavesAPermutation(t *testing.T) {
-	shrinkLimits(t, false)
 	liars := map[string]func(a, b uint32) int{
 		"random":      func(_, _ uint32) int { return rand.IntN(3) - 1 },
 		"mostly less": func(_, _ uint32) int { return rand.IntN(20) - 18 },
@@ -51,7 +67,7 @@ func TestInconsistentComparisonLeavesAPermutation(t *testing.T) {
 	}
 	for name, sort := range mergeSorts {
 		for liar, compare := range liars {
-			for n := 0; n < 3000; n += 1 + n/3 {
+			for n := 0; n < 5*grain; n += 1 + n/3 {
 				x := shuffled(n)
 				if sort(x, compare); !isPermutation(x) {
 					t.Fatalf("%s of %d by a %s comparison lost data", name, n, liar)
@@ -62,10 +78,9 @@ func TestInconsistentComparisonLeavesAPermutation(t *testing.T) {
 }
 
 func TestPanickingComparisonLeavesAPermutation(t *testing.T) {
-	shrinkLimits(t, false)
 	for name, sort := range mergeSorts {
-		for fatal, finished := int64(1), false; !finished; fatal += 7 {
-			x := shuffled(150)
+		for fatal, finished := int64(1), false; !finished; fatal += 1 + fatal/8 {
+			x := shuffled(2*grain + 1)
 			var calls atomic.Int64
 			func() {
 				defer func() {

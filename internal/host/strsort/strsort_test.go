@@ -1,4 +1,4 @@
-package host
+package strsort
 
 import (
 	"context"
@@ -8,8 +8,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/internal/workers"
 )
+
+// shrinkGrain makes a few thousand strings take the paths of many millions.
+func shrinkGrain(t *testing.T) {
+	old := grain
+	t.Cleanup(func() { grain = old })
+	grain = 16
+}
 
 func randomString(r *rand.Rand, alphabet string, n int) string {
 	b := make([]byte, n)
@@ -61,21 +70,32 @@ func generateStrings(pattern string, n int) []string {
 }
 
 func TestStringsMatchOracle(t *testing.T) {
-	shrinkLimits(t, false)
+	shrinkGrain(t)
 	pools := []*workers.Pool{workers.NewPool(1), workers.NewPool(4)}
 	for pattern := range stringPatterns {
 		for _, n := range []int{0, 1, 2, 3, 4, 6, 48, 49, 100, 256, 257, 3000} {
 			input := generateStrings(pattern, n)
 			for i, descending := range []bool{false, true} {
-				wantPerm := stablePerm(input, func(a, b string) int { return (1 - 2*i) * strings.Compare(a, b) })
+				wantPerm := make([]uint32, n)
+				layout.Iota(wantPerm, 0)
+				slices.SortStableFunc(wantPerm, func(a, b uint32) int { return (1 - 2*i) * strings.Compare(input[a], input[b]) })
+				want := make([]string, n)
+				for at, from := range wantPerm {
+					want[at] = input[from]
+				}
 				for _, pool := range pools {
 					name := fmt.Sprintf("%d %s, descending %v, %d workers", n, pattern, descending, pool.Workers())
 					x, perm := slices.Clone(input), make([]uint32, n)
-					if err := StringPerm(t.Context(), pool, x, perm, descending); err != nil || !slices.Equal(perm, wantPerm) {
-						t.Fatalf("StringPerm of %s is wrong (error %v)", name, err)
+					if err := Perm(t.Context(), pool, x, perm, descending); err != nil || !slices.Equal(perm, wantPerm) {
+						t.Fatalf("Perm of %s is wrong (error %v)", name, err)
 					}
-					if err := Strings(t.Context(), pool, x, descending); err != nil || !slices.Equal(x, gathered(input, wantPerm)) {
-						t.Fatalf("Strings of %s is wrong (error %v)", name, err)
+					if err := Sort(t.Context(), pool, x, descending); err != nil || !slices.Equal(x, want) {
+						t.Fatalf("Sort of %s is wrong (error %v)", name, err)
+					}
+					copy(x, input)
+					layout.Iota(perm, 0)
+					if err := Pairs(t.Context(), pool, x, perm, descending); err != nil || !slices.Equal(x, want) || !slices.Equal(perm, wantPerm) {
+						t.Fatalf("Pairs of %s is wrong (error %v)", name, err)
 					}
 				}
 			}
@@ -84,22 +104,20 @@ func TestStringsMatchOracle(t *testing.T) {
 }
 
 func TestCancelledStringsAreAPermutation(t *testing.T) {
-	shrinkLimits(t, false)
+	shrinkGrain(t)
 	for _, pool := range []*workers.Pool{workers.NewPool(1), workers.NewPool(4)} {
 		for _, pattern := range []string{"words", "paths", "staircase", "long prefix", "few long"} {
 			input := generateStrings(pattern, 1500)
 			want := slices.Sorted(slices.Values(input))
-			cancelEverywhere(t, func(ctx context.Context) error {
+			for asks, err := 0, context.Canceled; err != nil; asks += 1 + asks/4 {
 				x := slices.Clone(input)
-				err := Strings(ctx, pool, x, false)
-				if err != nil {
+				if err = Sort(sorttest.Countdown(t.Context(), asks), pool, x, false); err != nil {
 					slices.Sort(x)
 				}
-				if !slices.Equal(x, want) {
-					t.Fatalf("%s lost data (error %v)", pattern, err)
+				if !slices.Equal(x, want) || err == nil && asks == 0 {
+					t.Fatalf("%s, cancelled after %d checks: error %v, sorted %v", pattern, asks, err, slices.IsSorted(x))
 				}
-				return err
-			})
+			}
 		}
 	}
 }

@@ -1,19 +1,22 @@
-package host
+package compare
 
 import (
 	"math/bits"
 
-	"github.com/lanesort/lanesort/internal/host/compare"
+	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
-// A comparison costs about as much as a whole key does in a numeric sort, and an
-// element takes many, so much less work is worth sharing.
-const comparisonWeight = 16
+// grain is the least that one worker is given. A comparison costs about as much
+// as a whole key does in a numeric sort, and an element takes many.
+const grain = layout.BatchKeys / 16
+
+// partsPerWorker lets the other workers make up for one that is held up.
+const partsPerWorker = 4
 
 // SortShared is Sort on all workers.
 func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
-	parts := len(x) / max(1, limits.grain/comparisonWeight)
+	parts := len(x) / grain
 	if parts < 2 || pool.Free() < 2 {
 		c.Sort(x)
 		return
@@ -22,11 +25,8 @@ func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
 	if sorted == len(x) {
 		return
 	}
-	parts = 1 << (bits.Len(uint(min(parts, chunksPerWorker*pool.Workers()))) - 1)
-	start := func(part int) int {
-		lo, _ := share(len(x), parts, part)
-		return lo
-	}
+	parts = 1 << (bits.Len(uint(min(parts, partsPerWorker*pool.Workers()))) - 1)
+	start := func(part int) int { return part*(len(x)/parts) + min(part, len(x)%parts) }
 	src, dst := x, make([]E, len(x))
 	// A round only reads src, so that is whole even if the round panics.
 	defer func() {
@@ -46,7 +46,7 @@ func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
 			a, b := span{start(first), start(first + width)}, span{start(first + width), start(first + 2*width)}
 			for i := first; i < first+2*width; i++ {
 				n := start(i+1) - start(i)
-				fromA := compare.MergePath(n, a.size(), b.size(), func(j, i int) bool { return c.less(&src[b.lo+j], &src[a.lo+i]) })
+				fromA := MergePath(n, a.size(), b.size(), func(j, i int) bool { return c.less(&src[b.lo+j], &src[a.lo+i]) })
 				pieces[i].a, pieces[i].b = span{a.lo, a.lo + fromA}, span{b.lo, b.lo + n - fromA}
 				a.lo, b.lo = pieces[i].a.hi, pieces[i].b.hi
 			}

@@ -1,6 +1,7 @@
-package cpu
+package engine
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"sort"
@@ -22,20 +23,20 @@ const (
 // with no copy of the keys. It is a sample sort: indices go straight to their
 // buckets, which are then sorted one by one. Rows that tie compare by index, so
 // no input can crowd one bucket.
-func (t table[V]) sortInBuckets(c crew, perm []V, first int) error {
+func (t table[V]) sortInBuckets(e executor, perm []V, first int) error {
 	buckets := min(len(perm)/bucketKeys, mostBuckets)
-	splitters, bounds := t.sample(c, first, len(perm), buckets)
+	splitters, bounds := t.sample(e, first, len(perm), buckets)
 	table := newSearchTable(bounds)
 	d := distribution{
 		n:       len(perm),
 		offsets: make([]int, buckets+1),
-		classify: func(start int, buckets []uint16, ranks []uint64) {
+		classify: func(start int, buckets []uint16, ordered []uint64) {
 			var rows [blockKeys]V
-			layout.Iota(rows[:len(ranks)], first+start)
-			t.rank(ranks, rows[:len(ranks)])
-			table.search(buckets, ranks)
+			layout.Iota(rows[:len(ordered)], first+start)
+			t.read(ordered, rows[:len(ordered)])
+			table.search(buckets, ordered)
 			for i, bucket := range buckets {
-				if bucket > 0 && bounds[bucket-1] == ranks[i] {
+				if bucket > 0 && bounds[bucket-1] == ordered[i] {
 					buckets[i] = uint16(t.rest().breakTie(rows[i], splitters[:bucket], bounds[:bucket]))
 				}
 			}
@@ -46,40 +47,36 @@ func (t table[V]) sortInBuckets(c crew, perm []V, first int) error {
 			}
 		},
 	}
-	if err := d.run(c); err != nil {
+	if err := d.run(e); err != nil {
 		return err
 	}
-	return c.forRange(buckets, 1, func(bucket, _ int) {
+	return e.pool.TryRange(e.ctx, buckets, 1, func(bucket, _ int) error {
 		indices := perm[d.offsets[bucket]:d.offsets[bucket+1]]
-		ranks := workers.Borrow[uint64](c.pool, len(indices))
-		defer ranks.Release()
-		one := c.one(len(indices))
-		defer one.dismiss()
-		t.sortAlone(one, indices, ranks.Words)
+		ordered := workers.Borrow[uint64](e.pool, len(indices))
+		defer ordered.Release()
+		return t.sort(e.alone(), indices, ordered.Words)
 	})
 }
 
 // sample picks the rows that part n rows into nearly equal buckets, and returns
-// their indices and the ranks of their first column.
-func (t table[V]) sample(c crew, first, n, buckets int) (splitters []V, bounds []uint64) {
+// their indices and the ordered bits of their first column.
+func (t table[V]) sample(e executor, first, n, buckets int) (splitters []V, bounds []uint64) {
 	rows := make([]V, buckets*oversampling)
 	gap := n / len(rows)
 	for i := range rows {
 		rows[i] = V(first + i*gap + rand.IntN(gap))
 	}
-	ranks := make([]uint64, len(rows))
-	one := c.one(len(rows))
-	defer one.dismiss()
-	t.sortAlone(one, rows, ranks)
+	ordered := make([]uint64, len(rows))
+	_ = t.sort(executor{context.Background(), e.pool}, rows, ordered) // only a context makes it fail
 	for i := range buckets - 1 {
 		rows[i] = rows[(i+1)*oversampling]
 	}
-	splitters, bounds = rows[:buckets-1], ranks[:buckets-1]
-	t.rank(bounds, splitters)
+	splitters, bounds = rows[:buckets-1], ordered[:buckets-1]
+	t.read(bounds, splitters)
 	return splitters, bounds
 }
 
-// breakTie counts the splitters that do not come after row, whose rank equals
+// breakTie counts the splitters that do not come after row, whose ordered bits equal
 // the last of their bounds. t holds the columns that remain to compare.
 func (t table[V]) breakTie(row V, splitters []V, bounds []uint64) int {
 	below, _ := slices.BinarySearch(bounds, bounds[len(bounds)-1])

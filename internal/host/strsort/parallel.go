@@ -1,23 +1,29 @@
-package host
+package strsort
 
 import (
 	"context"
 	"slices"
 
+	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/host/compare"
 	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
-// stringWeight is how many numbers take as long to sort as one string.
-const stringWeight = 8
+// grain is the least that one worker is given: a string takes as long as eight
+// numbers. Tests shrink it.
+var grain = layout.BatchKeys / 8
+
+// rowBytes is the most that a prefix and its index take.
+const rowBytes = 16
 
 // sortShared is sort on all workers. Once ctx is done it stops early.
-func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r rows[uint64, V], p progress) {
-	n, grain := len(r.values), max(1, limits.grain/stringWeight)
+func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r rows[V], p progress) {
+	n := len(r.values)
 	if n <= 4*grain {
-		scratch := workers.Take[numeric.Scratch](pool, r.bytes())
+		scratch := workers.Take[numeric.Scratch](pool, n*rowBytes)
 		s.sort(r, p, &scratch.Value)
 		scratch.Release()
 		return
@@ -27,11 +33,11 @@ func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r row
 		return
 	}
 	stem := s.guessStem(r.values, p.depth)
-	shared, err := s.loadShared(ctx, pool, r, p.depth, stem, grain)
+	shared, err := s.loadShared(ctx, pool, r, p.depth, stem)
 	if p.depth += shared; err == nil && shared < len(stem) {
-		_, err = s.loadShared(ctx, pool, r, p.depth, "", grain)
+		_, err = s.loadShared(ctx, pool, r, p.depth, "")
 	}
-	if err != nil || Pairs(ctx, pool, r.keys, r.values, keybits.Order{}) != nil {
+	if err != nil || host.Pairs(ctx, pool, r.keys, r.values, keybits.Order{}) != nil {
 		return
 	}
 
@@ -46,9 +52,9 @@ func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r row
 	}
 	done := p
 	_ = pool.For(ctx, len(ends)-1, func(i int) { // the caller asks ctx
-		scratch := workers.Take[numeric.Scratch](pool, r.slice(0, 4*grain).bytes())
+		scratch := workers.Take[numeric.Scratch](pool, 4*grain*rowBytes)
 		defer scratch.Release()
-		s.eachTie(r.slice(ends[i], ends[i+1]), done.depth, n, func(group rows[uint64, V]) {
+		s.eachTie(r.slice(ends[i], ends[i+1]), done.depth, n, func(group rows[V]) {
 			if size := len(group.keys); size > 4*grain {
 				s.sortShared(ctx, pool, group, done.deeper(size, n))
 			} else {
@@ -59,7 +65,7 @@ func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r row
 }
 
 func (s stringSort[V]) mergeShared(ctx context.Context, pool *workers.Pool, indices []V, depth int) {
-	Comparison[V]{Values: func(a, b V) int {
+	compare.Comparison[V]{Values: func(a, b V) int {
 		if ctx.Err() != nil {
 			return 0 // a merge sort hurries through ties
 		}
@@ -68,7 +74,7 @@ func (s stringSort[V]) mergeShared(ctx context.Context, pool *workers.Pool, indi
 }
 
 // loadShared is load on all workers.
-func (s stringSort[V]) loadShared(ctx context.Context, pool *workers.Pool, r rows[uint64, V], depth int, stem string, grain int) (int, error) {
+func (s stringSort[V]) loadShared(ctx context.Context, pool *workers.Pool, r rows[V], depth int, stem string) (int, error) {
 	shared := make([]int, workers.Pieces(len(r.keys), grain))
 	err := pool.ForRange(ctx, len(r.keys), grain, func(lo, hi int) {
 		shared[lo/grain] = s.load(r.slice(lo, hi), depth, stem)

@@ -1,14 +1,12 @@
-package host
-
-import "github.com/lanesort/lanesort/internal/host/numeric"
+package permute
 
 // chains is how many stretches of the permutation's cycles are followed side by
 // side. Each step of one waits for memory, and this many misses can overlap.
 const chains = 16
 
-// Permute sets x[i] to the old x[perm[i]], in place, moving each element once.
+// InPlace sets x[i] to the old x[perm[i]], in place, moving each element once.
 // It uses up perm.
-func Permute[E any, V numeric.Value](x []E, perm []V) {
+func InPlace[E any, V Index](x []E, perm []V) {
 	// A chain lifts an element out of x, and then keeps filling the hole from
 	// where perm says. It ends when that is where some chain began. A place that
 	// has been visited points at itself.

@@ -1,4 +1,4 @@
-package cpu
+package engine
 
 import (
 	"math"
@@ -14,15 +14,15 @@ func TestSearchTableCountsBounds(t *testing.T) {
 		distinct := rapid.SliceOfN(rapid.Uint64(), 1, 100).Draw(t, "bounds")
 		copies := rapid.SampledFrom([]int{1, 2, math.MaxUint16 / len(distinct)}).Draw(t, "copies")
 		bounds := slices.Sorted(slices.Values(slices.Repeat(distinct, copies)))
-		ranks := []uint64{0, math.MaxUint64}
+		ordered := []uint64{0, math.MaxUint64}
 		for _, bound := range distinct {
-			ranks = append(ranks, bound-1, bound, bound+1)
+			ordered = append(ordered, bound-1, bound, bound+1)
 		}
-		counts := make([]uint16, len(ranks))
-		newSearchTable(bounds).search(counts, ranks)
-		for i, rank := range ranks {
-			if want := sort.Search(len(bounds), func(j int) bool { return bounds[j] > rank }); int(counts[i]) != want {
-				t.Fatalf("rank %d: got %d, want %d", rank, counts[i], want)
+		counts := make([]uint16, len(ordered))
+		newSearchTable(bounds).search(counts, ordered)
+		for i, word := range ordered {
+			if want := sort.Search(len(bounds), func(j int) bool { return bounds[j] > word }); int(counts[i]) != want {
+				t.Fatalf("word %d: got %d, want %d", word, counts[i], want)
 			}
 		}
 	})

@@ -1,15 +1,15 @@
-package cpu
+package engine
 
 import (
 	"math"
 	"math/bits"
 )
 
-// A searchTable counts how many of some ascending bounds do not exceed a rank.
+// A searchTable counts how many of some ascending bounds do not exceed a word.
 // It cuts their range into equal cells, so that a binary search need only cover
 // the bounds in one cell.
 type searchTable struct {
-	padded      []uint64 // the bounds, then enough of the greatest rank to end any search
+	padded      []uint64 // the bounds, then enough of the greatest word to end any search
 	bounds      int
 	least, span uint64
 	shift       int
@@ -37,21 +37,21 @@ func newSearchTable(bounds []uint64) *searchTable {
 	return t
 }
 
-// search takes each step for all ranks at once, and without a branch, so that
+// search takes each step for all words at once, and without a branch, so that
 // their loads overlap. It takes at most blockKeys.
-func (t *searchTable) search(counts []uint16, ranks []uint64) {
+func (t *searchTable) search(counts []uint16, ordered []uint64) {
 	var block [blockKeys]uint32
-	found := block[:len(ranks)]
+	found := block[:len(ordered)]
 	least, span, shift, before := t.least, t.span, t.shift&63, t.before
-	for i, rank := range ranks {
-		offset, below := bits.Sub64(rank, least, 0)
+	for i, word := range ordered {
+		offset, below := bits.Sub64(word, least, 0)
 		beyond, within := bits.Sub64(offset&(below-1), span, 0)
 		found[i] = uint32(before[(span+beyond&-within)>>shift])
 	}
 	for step := uint32(t.firstStep); step > 0; step /= 2 {
 		probes := t.padded[step-1:]
-		for i, rank := range ranks {
-			_, below := bits.Sub64(rank, probes[found[i]], 0)
+		for i, word := range ordered {
+			_, below := bits.Sub64(word, probes[found[i]], 0)
 			found[i] += step & uint32(below-1)
 		}
 	}

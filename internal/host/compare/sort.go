@@ -1,11 +1,9 @@
-package host
+package compare
 
 import (
 	"math/bits"
 	"slices"
 	"unsafe"
-
-	"github.com/lanesort/lanesort/internal/host/compare"
 )
 
 // A Comparison orders elements through one of its two functions. Each returns a
@@ -120,10 +118,10 @@ func (c Comparison[E]) merge(dst, src []E, a, b span) {
 		switch {
 		case len(dst) < gallopStreak || a.size() == 0 || b.size() == 0:
 		case onlyA:
-			streak = compare.Gallop(a.size(), func(i int) bool { return c.less(&src[b.lo], &src[a.lo+i]) })
+			streak = Gallop(a.size(), func(i int) bool { return c.less(&src[b.lo], &src[a.lo+i]) })
 			a.lo += copy(dst[:streak], src[a.lo:])
 		case onlyB:
-			streak = compare.Gallop(b.size(), func(i int) bool { return !c.less(&src[b.lo+i], &src[a.lo]) })
+			streak = Gallop(b.size(), func(i int) bool { return !c.less(&src[b.lo+i], &src[a.lo]) })
 			b.lo += copy(dst[:streak], src[b.lo:])
 		}
 		dst = dst[streak:]

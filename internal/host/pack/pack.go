@@ -1,31 +1,55 @@
-package lanesort
+// Package pack joins the columns of a table into as few keys as their values need.
+package pack
 
 import (
 	"context"
 	"fmt"
 	"math"
 	"math/bits"
-	"slices"
 	"sync"
 
-	"github.com/lanesort/lanesort/internal/host"
+	"github.com/lanesort/lanesort/internal/host/strsort"
 	"github.com/lanesort/lanesort/internal/host/words"
+	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/job"
 )
 
-// packColumns returns keys that order rows as cols do. Under LowMemory, a column
-// that can serve as a key is not copied.
-func (c *call) packColumns(ctx context.Context, cols []Column) ([]Key, error) {
-	p := packer{ctx: ctx, call: c, pool: c.pool(), rows: cols[0].rows()}
+// A Column is numbers, which Key holds, or strings, whose direction it gives.
+type Column struct {
+	Key     job.Key
+	Strings []string
+	Text    bool
+	Nulls   NullPlace
+	Valid   []bool // false for each null
+}
+
+// NullPlace says where a Column's nulls go.
+type NullPlace uint8
+
+// The places of nulls.
+const (
+	NoNulls NullPlace = iota
+	NullsFirst
+	NullsLast
+)
+
+// Rows returns the length of c.
+func (c *Column) Rows() int { return c.Key.Words.Len() + len(c.Strings) }
+
+// Keys returns keys, in arena, that order rows as cols do. It may change cols,
+// but not their data. With lowMemory, a column that can serve as a key is not copied.
+func Keys(ctx context.Context, pool *workers.Pool, arena *workers.Arena, cols []Column, lowMemory bool) ([]job.Key, error) {
+	p := packer{ctx: ctx, arena: arena, pool: pool, rows: cols[0].Rows()}
 	for i := range cols {
 		col := &cols[i]
-		if col.text {
+		if col.Text {
 			if err := p.rankStrings(col); err != nil {
 				return nil, err
 			}
 		}
-		if !c.job.LowMemory || col.nulls != noNulls {
+		if !lowMemory || col.Nulls != NoNulls {
 			if err := p.add(col); err != nil {
 				return nil, err
 			}
@@ -34,13 +58,13 @@ func (c *call) packColumns(ctx context.Context, cols []Column) ([]Key, error) {
 		if err := p.flush(); err != nil {
 			return nil, err
 		}
-		p.keys = append(p.keys, col.key)
+		p.keys = append(p.keys, col.Key)
 	}
 	if err := p.flush(); err != nil {
 		return nil, err
 	}
 	if len(p.keys) == 0 { // all rows tie
-		return []Key{{Words: Words{U8: make([]uint8, p.rows)}, SkipHigh: 8}}, nil
+		return []job.Key{{Words: job.Words{U8: make([]uint8, p.rows)}, SkipHigh: 8}}, nil
 	}
 	return p.keys, nil
 }
@@ -49,18 +73,18 @@ func (c *call) packColumns(ctx context.Context, cols []Column) ([]Key, error) {
 // that into words.
 type packer struct {
 	ctx    context.Context
-	call   *call
+	arena  *workers.Arena
 	pool   *workers.Pool
 	rows   int
 	fields []field // not yet in keys
-	keys   []Key
+	keys   []job.Key
 }
 
-// A field is the bits in which a column's ranks differ, or its null flag.
+// A field is the bits in which a column's ordered bits differ, or its null flag.
 type field struct {
 	col      *Column
 	nullFlag bool
-	// A row holds (rank - least) >> shift, in so many bits.
+	// A row holds (ordered bits - least) >> shift, in so many bits.
 	least        uint64
 	shift, width int
 }
@@ -71,42 +95,25 @@ const packRows = 512
 // rankStrings replaces col's strings with numbers that compare as they do.
 func (p *packer) rankStrings(col *Column) error {
 	if uint64(p.rows) > math.MaxUint32 {
-		return fmt.Errorf("%w: a column of %d strings", ErrTooLarge, p.rows)
+		return fmt.Errorf("%w: a column of %d strings", job.ErrTooLarge, p.rows)
 	}
-	keys, perm := col.strings, borrow[uint32](p.call, p.rows)
-	if err := host.StringPerm(p.ctx, p.pool, keys, perm, false); err != nil {
-		return err
-	}
-	rises := make([]bool, p.rows)
-	err := p.pool.ForRange(p.ctx, p.rows, layout.BatchKeys, func(lo, hi int) {
-		for i := max(lo, 1); i < hi; i++ {
-			rises[i] = keys[perm[i]] != keys[perm[i-1]]
-		}
-	})
-	if err != nil {
-		return err
-	}
-	ranks, rank := borrow[uint32](p.call, p.rows), uint32(0)
-	for i, row := range perm {
-		if rises[i] {
-			rank++
-		}
-		ranks[row] = rank
-	}
-	col.key.Words, col.strings, col.text = Words{U32: ranks}, nil, false
-	return nil
+	ranks := workers.Lend[uint32](p.arena, p.pool, p.rows)
+	err := strsort.Ranks(p.ctx, p.pool, col.Strings, ranks)
+	col.Key.Words, col.Strings, col.Text = job.Words{U32: ranks}, nil, false
+	return err
 }
 
-// A spread describes some ranks.
+// A spread describes some ordered bits.
 type spread struct {
 	least, greatest uint64
 	and, or         uint64
+	nulls           bool
 }
 
 var emptySpread = spread{least: math.MaxUint64, and: math.MaxUint64}
 
 func (s spread) with(t spread) spread {
-	return spread{min(s.least, t.least), max(s.greatest, t.greatest), s.and & t.and, s.or | t.or}
+	return spread{min(s.least, t.least), max(s.greatest, t.greatest), s.and & t.and, s.or | t.or, s.nulls || t.nulls}
 }
 
 // add measures a numeric column and queues its fields.
@@ -119,10 +126,10 @@ func (p *packer) add(col *Column) error {
 		defer mu.Unlock()
 		all = all.with(part)
 	})
-	if err != nil || all == emptySpread {
+	if err != nil || all.least > all.greatest {
 		return err
 	}
-	if slices.Contains(col.valid, false) {
+	if all.nulls {
 		p.fields = append(p.fields, field{col: col, nullFlag: true, width: 1})
 	}
 	if all.least < all.greatest {
@@ -133,16 +140,18 @@ func (p *packer) add(col *Column) error {
 	return nil
 }
 
-// spread describes the ranks of rows lo to hi-1, without the nulls.
+// spread describes the ordered bits of rows lo to hi-1, without the nulls.
 func (c *Column) spread(lo, hi int) spread {
 	var buffer [packRows]uint64
 	s := emptySpread
 	for ; lo < hi; lo += packRows {
-		ranks := buffer[:min(packRows, hi-lo)]
-		words.OrderedBits(ranks, &c.key, lo)
-		for i, rank := range ranks {
-			if c.valid == nil || c.valid[lo+i] {
-				s = s.with(spread{rank, rank, rank, rank})
+		ordered := buffer[:min(packRows, hi-lo)]
+		words.OrderedBits(ordered, &c.Key, lo)
+		for i, word := range ordered {
+			if c.Valid == nil || c.Valid[lo+i] {
+				s = s.with(spread{word, word, word, word, false})
+			} else {
+				s.nulls = true
 			}
 		}
 	}
@@ -152,20 +161,20 @@ func (c *Column) spread(lo, hi int) spread {
 // read fills values with the field of the rows from start on.
 func (f *field) read(values []uint64, start int) {
 	if f.nullFlag {
-		for i, valid := range f.col.valid[start:][:len(values)] {
+		for i, valid := range f.col.Valid[start:][:len(values)] {
 			values[i] = 0
-			if valid == (f.col.nulls == nullsFirst) {
+			if valid == (f.col.Nulls == NullsFirst) {
 				values[i] = 1
 			}
 		}
 		return
 	}
-	words.OrderedBits(values, &f.col.key, start)
-	for i, rank := range values {
-		values[i] = (rank - f.least) >> (f.shift & 63)
+	words.OrderedBits(values, &f.col.Key, start)
+	for i, word := range values {
+		values[i] = (word - f.least) >> (f.shift & 63)
 	}
-	if f.col.valid != nil {
-		for i, valid := range f.col.valid[start:][:len(values)] {
+	if f.col.Valid != nil {
+		for i, valid := range f.col.Valid[start:][:len(values)] {
 			if !valid {
 				values[i] = 0
 			}
@@ -183,7 +192,7 @@ func (p *packer) flush() error {
 	}
 	for first := 0; first < total; first += 64 {
 		width := min(64, total-first)
-		var key Key
+		var key job.Key
 		var err error
 		if width <= 32 {
 			key, err = packWord[uint32](p, fields, first, width)
@@ -200,14 +209,14 @@ func (p *packer) flush() error {
 
 // packWord returns the key that holds width bits of the joined fields, from bit
 // first on, counting from the most significant.
-func packWord[W uint32 | uint64](p *packer, fields []field, first, width int) (Key, error) {
-	words := borrow[W](p.call, p.rows)
-	mask := ^W(0) >> (bitsOf[W]() - width)
+func packWord[W uint32 | uint64](p *packer, fields []field, first, width int) (job.Key, error) {
+	all := workers.Lend[W](p.arena, p.pool, p.rows)
+	mask := ^W(0) >> (keybits.Width[W]() - width)
 	err := p.pool.ForRange(p.ctx, p.rows, layout.BatchKeys, func(lo, hi int) {
 		var buffer [packRows]uint64
 		for ; lo < hi; lo += packRows {
 			values := buffer[:min(packRows, hi-lo)]
-			packed := words[lo:][:len(values)]
+			packed := all[lo:][:len(values)]
 			clear(packed)
 			below := first + width // bits of the word below the field's lowest
 			for i := range fields {
@@ -223,5 +232,5 @@ func packWord[W uint32 | uint64](p *packer, fields []field, first, width int) (K
 			}
 		}
 	})
-	return Key{Words: wordsOf(words), SkipHigh: bitsOf[W]() - width}, err
+	return job.Key{Words: words.Of(all), SkipHigh: keybits.Width[W]() - width}, err
 }

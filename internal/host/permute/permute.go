@@ -1,0 +1,94 @@
+// Package permute makes permutations, and moves elements of any type by them.
+package permute
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"golang.org/x/exp/constraints"
+
+	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/job"
+)
+
+// Index is an element of a permutation.
+type Index interface{ uint32 | uint64 }
+
+// Borrow returns room for n indices, in the narrowest words that hold them.
+func Borrow(a *workers.Arena, pool *workers.Pool, n int) job.Words {
+	if uint64(n) <= math.MaxUint32 {
+		return job.Words{U32: workers.Lend[uint32](a, pool, n)}
+	}
+	return job.Words{U64: workers.Lend[uint64](a, pool, n)}
+}
+
+// Identity is [layout.Iota] on all workers.
+func Identity[V Index](ctx context.Context, pool *workers.Pool, perm []V, first int) error {
+	if len(perm) > layout.BatchKeys {
+		return pool.ForRange(ctx, len(perm), layout.BatchKeys, func(lo, hi int) { layout.Iota(perm[lo:hi], first+lo) })
+	}
+	layout.Iota(perm, first)
+	return nil
+}
+
+// Gather sets dst[i] to src[perm[i]], on all workers.
+func Gather[E any, I constraints.Integer](ctx context.Context, pool *workers.Pool, dst, src []E, perm []I) error {
+	if len(perm) > layout.BatchKeys {
+		return pool.ForRange(ctx, len(perm), layout.BatchKeys, func(lo, hi int) { gather(dst[lo:hi], src, perm[lo:hi]) })
+	}
+	gather(dst, src, perm)
+	return nil
+}
+
+func gather[E any, I constraints.Integer](dst, src []E, perm []I) {
+	dst = dst[:len(perm)]
+	for i, from := range perm {
+		dst[i] = src[from]
+	}
+}
+
+// Flatten turns the positions along an axis in perm into flat indices.
+func Flatten[V Index](ctx context.Context, pool *workers.Pool, l job.Layout, perm []V) error {
+	return pool.ForRange(ctx, len(perm), layout.BatchKeys, func(lo, hi int) {
+		position, column := lo/l.Stride%l.Length, lo%l.Stride
+		for i := lo; i < hi; i++ {
+			perm[i] = V(i + (int(perm[i])-position)*l.Stride)
+			if column++; column == l.Stride {
+				if column, position = 0, position+1; position == l.Length {
+					position = 0
+				}
+			}
+		}
+	})
+}
+
+// Copied returns x in the order of perm, in scratch that the caller must release
+// even after an error.
+func Copied[E any](ctx context.Context, pool *workers.Pool, x []E, perm job.Words) (workers.Buffer[E], error) {
+	moved := workers.BorrowTyped[E](pool, len(x))
+	return moved, cmp.Or(Gather(ctx, pool, moved.Words, x, perm.U32), Gather(ctx, pool, moved.Words, x, perm.U64))
+}
+
+// Apply sets x[i] to the old x[perm[i]], and may use perm up. After an error x is untouched.
+//
+// It moves x in place, on one thread and with no way to stop. Only a long x goes
+// through a copy, if ctx could end or there are enough workers to earn it back.
+func Apply[E any](ctx context.Context, pool *workers.Pool, x []E, perm job.Words) error {
+	const fewestWorkers = 4
+	switch {
+	case len(x) >= layout.MinShared && (ctx.Done() != nil || pool.Workers() >= fewestWorkers):
+		moved, err := Copied(ctx, pool, x, perm)
+		defer moved.Release()
+		if err == nil {
+			workers.Copy(pool, x, moved.Words)
+		}
+		return err
+	case len(perm.U64) > 0:
+		InPlace(x, perm.U64)
+	default:
+		InPlace(x, perm.U32)
+	}
+	return nil
+}
