@@ -25,9 +25,16 @@ type Config struct {
 	// MaxDeviceBytes is the driver's memory budget, as in package gpu.
 	MaxDeviceBytes int64
 	// StepBudget is how many loop iterations one subgroup may run before it
-	// counts as hung. Zero allows 2^18, and 16 more for each word of storage.
+	// counts as hung. Zero allows 2^24 iterations and 2^18 barriers and atomics, or
+	// if Strict 2^18 iterations, and 16 more of each for every word of the buffers.
 	StepBudget int
 	Fail       Failures
+	// Strict holds a [Module] to the rules that a [Sorter] always keeps, which go
+	// beyond the specification. Workgroup memory must be written before it is read;
+	// there, atomic loads and stores race as plain ones do; a shuffle must read an
+	// active lane even if its value is not used; a compare-exchange may fail for
+	// no reason; and WGSL that some runtime gets wrong is refused.
+	Strict bool
 }
 
 // A Schedule is a way to order workgroups and their subgroups. Under all of
@@ -72,6 +79,14 @@ func (q Quirk) String() string {
 	return constantName("Quirk", q, "NoQuirk", "NoSubgroups", "PartialSubgroups", "MisreportedWidth", "InterleavedLanes")
 }
 
+// exaggeration is how many lanes the device reports for each that runs.
+func (q Quirk) exaggeration() int {
+	if q == MisreportedWidth {
+		return 2
+	}
+	return 1
+}
+
 func constantName[T ~uint8](typeName string, value T, names ...string) string {
 	if int(value) < len(names) && names[value] != "" {
 		return names[value]
@@ -102,10 +117,7 @@ func (c Config) filled() Config {
 	l.BindingBytes = cmp.Or(l.BindingBytes, base.BindingBytes)
 	l.BindingAlign = cmp.Or(l.BindingAlign, base.BindingAlign)
 
-	factor := 1
-	if c.Quirk == MisreportedWidth {
-		factor = 2
-	}
+	factor := c.Quirk.exaggeration()
 	nearest := min(max(defaultWidth, l.SubgroupMin), cmp.Or(l.SubgroupMax, vm.MaxWidth))
 	c.SubgroupWidth = cmp.Or(c.SubgroupWidth, max(nearest/factor, minWidth))
 	if l.SubgroupMin == 0 && l.SubgroupMax == 0 {
@@ -148,6 +160,13 @@ func (c Config) check() error {
 	return nil
 }
 
+func (c Config) moduleMachine() vm.Config {
+	machine := c.machine()
+	machine.Strict = c.Strict
+	return machine
+}
+
+// machine returns the device of a Sorter.
 func (c Config) machine() vm.Config {
 	l := c.Limits
 	info := device.Info{Name: l.Name, Vendor: device.Vendor(l.VendorID), Limits: device.Limits{
@@ -160,6 +179,6 @@ func (c Config) machine() vm.Config {
 	}
 	return vm.Config{
 		Info: info, MemoryBytes: l.MemoryBytes, Width: c.SubgroupWidth, Quirk: vm.Quirk(c.Quirk),
-		Seed: c.Seed, Schedule: vm.Schedule(c.Schedule), StepBudget: c.StepBudget, Fail: vm.Failures(c.Fail),
+		Seed: c.Seed, Schedule: vm.Schedule(c.Schedule), StepBudget: c.StepBudget, Fail: vm.Failures(c.Fail), Strict: true,
 	}
 }

@@ -10,10 +10,10 @@ type Limits struct {
 
 	WorkgroupBytes int   // workgroup memory
 	WorkgroupSize  int   // invocations in a workgroup; at most 1024
-	DispatchGroups int   // workgroups in a dispatch
+	DispatchGroups int   // workgroups along each axis of a dispatch
 	BindingBytes   int64 // one buffer
 	BindingAlign   int   // bytes; a binding starts at a multiple of it
-	MemoryBytes    int64 // all buffers together; zero for no limit
+	MemoryBytes    int64 // all buffers together; zero is no limit for a Sorter, and 1 GiB for a Module
 
 	// The range of subgroup widths that the device reports, whatever width runs.
 	// If both are zero it reports the one width.

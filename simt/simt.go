@@ -1,12 +1,14 @@
-// Package simt sorts on a simulated GPU, in pure Go. It runs the same driver and
-// the same WGSL as package gpu, at any subgroup width from 4 to 128, and reports
-// a race, a stray access or a hang as a [*Fault]. It is for testing: expect
+// Package simt runs WGSL compute shaders on a simulated GPU, in pure Go, at any
+// subgroup width from 4 to 128. It reports a race, a stray access, a divergent
+// barrier or a hang as a [*Fault].
+//
+// To test a kernel of your own, [Compile] it and call [Module.Check]. A [Sorter]
+// runs the driver and the kernels of package gpu on the same device; expect
 // hundreds of thousands of keys a second.
 package simt
 
 import (
 	"context"
-	"errors"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
@@ -45,14 +47,14 @@ func newSorter(config Config, wrap func(device.Device) device.Device) (*Sorter, 
 		FreshBuffers:   true, // or an earlier job's leavings would pass for written
 	})
 	if err != nil {
-		return nil, s.explain(err)
+		return nil, s.config.explain(err)
 	}
 	return s, nil
 }
 
 // Do carries out job. If a check fails, the error is a [*Fault].
 func (s *Sorter) Do(ctx context.Context, job *lanesort.Job) error {
-	return s.explain(s.driver.Do(ctx, job))
+	return s.config.explain(s.driver.Do(ctx, job))
 }
 
 // Info names the imitated device and the subgroup widths that it reports.
@@ -60,19 +62,3 @@ func (s *Sorter) Info() lanesort.Info { return s.driver.Describe("simt") }
 
 // Close waits for running calls and frees the device.
 func (s *Sorter) Close() error { return s.driver.Close() }
-
-// explain adds to a fault what is needed to replay it.
-func (s *Sorter) explain(err error) error {
-	found, ok := errors.AsType[*vm.Fault](err)
-	if !ok {
-		return err
-	}
-	fault := &Fault{
-		Kind: FaultKind(found.Kind), Kernel: found.Kernel, Detail: found.Detail,
-		Seed: s.config.Seed, Schedule: s.config.Schedule, SubgroupWidth: s.config.SubgroupWidth,
-	}
-	for _, site := range found.Sites {
-		fault.Sites = append(fault.Sites, Site(site))
-	}
-	return fault
-}

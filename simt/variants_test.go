@@ -12,7 +12,7 @@ import (
 	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/internal/keybits"
-	"github.com/lanesort/lanesort/simt/internal/wgsl"
+	"github.com/lanesort/lanesort/internal/wgsl"
 )
 
 func pick[T any](source *rand.Rand, choices ...T) T { return choices[source.IntN(len(choices))] }
@@ -75,11 +75,17 @@ func TestWorkgroupBytesIsWhatTheShaderDeclares(t *testing.T) {
 			}
 			shader := kernels.Shader(variant)
 			checked[variant], reached[shader.Name] = true, true
-			program, err := wgsl.Compile(shader.Source)
+			module, err := wgsl.Compile(shader.Source)
 			if err != nil {
 				t.Fatalf("%#v: %v", variant, err)
 			}
-			if declared := 4 * program.WorkgroupWords; kernels.WorkgroupBytes(variant) != declared {
+			declared := 0
+			for _, v := range module.Variables() {
+				if v.Space == wgsl.Workgroup {
+					declared += (v.Type.Size + 15) &^ 15
+				}
+			}
+			if kernels.WorkgroupBytes(variant) != declared {
 				t.Errorf("%#v: WorkgroupBytes is %d, and the shader declares %d", variant, kernels.WorkgroupBytes(variant), declared)
 			}
 		}

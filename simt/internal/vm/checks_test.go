@@ -43,9 +43,6 @@ func TestEachCheckHasAKernelThatTriggersIt(t *testing.T) {
 		{"update after atomic store", vm.Race, clearAll + "if t == 9u { atomicStore(&cell, 1u); } // here\n atomicOr(&cell, 1u); // here"},
 		{"update hidden by its own load", vm.Race, clearAll + "if t == 0u { atomicAdd(&cell, 1u); // here\n _ = atomicLoad(&cell); }\n" +
 			"if t == 1u { _ = atomicLoad(&cell); } // here"},
-		{"subgroup barrier between subgroups", vm.Race, clearAll + "words[t] = t; // here\n subgroupBarrier(); _ = words[t ^ 128u]; // here"},
-		{"subgroup barrier hides no other reader", vm.Race, clearAll + "if t == 0u || t >= 254u { _ = word; } // here\n" +
-			"subgroupBarrier(); if t == 255u { word = 1u; } // here"},
 		{"a ballot is no barrier", vm.Race, clearAll + "words[t] = t; // here\n _ = subgroupBallot(true); _ = words[t ^ 1u]; // here"},
 		{"storage barrier for workgroup memory", vm.Race, clearAll + "words[t] = t; // here\n storageBarrier(); _ = words[t ^ 1u]; // here"},
 		{"workgroup barrier for storage", vm.Race, "output[g * 256u + t] = t; // here\n workgroupBarrier(); _ = output[g * 256u + (t ^ 1u)]; // here"},
@@ -67,7 +64,6 @@ func TestEachCheckHasAKernelThatTriggersIt(t *testing.T) {
 		{"barrier for some subgroups", vm.DivergentBarrier, "if t < 128u { workgroupBarrier(); } // here"},
 		{"barrier after a return", vm.DivergentBarrier, "if t == 7u { return; }\n storageBarrier(); // here"},
 		{"two barriers", vm.DivergentBarrier, "if t < 128u { workgroupBarrier(); } // here\n else { workgroupBarrier(); } // here"},
-		{"subgroup barrier for some lanes", vm.DivergentBarrier, "if lane > 0u { subgroupBarrier(); } // here"},
 
 		{"shuffle from an inactive lane", vm.InactiveLane, "if lane > 0u { _ = subgroupShuffle(t, 0u); } // here"},
 		{"shuffle up from an inactive lane", vm.InactiveLane, "if lane > 0u { _ = subgroupShuffleUp(t, 1u); } // here"},
@@ -75,7 +71,8 @@ func TestEachCheckHasAKernelThatTriggersIt(t *testing.T) {
 		{"broadcast of many lanes", vm.InactiveLane, "_ = subgroupBroadcast(t, lane); // here"},
 
 		{"endless wait", vm.Hang, "while atomicLoad(&counters[0]) == 0u {} // here"},
-		{"unsupported WGSL", vm.InvalidShader, "let half = 0.5; // here"},
+		{"subgroup barrier", vm.InvalidShader, "subgroupBarrier(); // here"},
+		{"unsupported WGSL", vm.InvalidShader, "_ = dpdx(0.5); // here"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -98,7 +95,6 @@ func TestSoundKernelsPass(t *testing.T) {
 	for name, body := range map[string]string{
 		"own word":         "words[t] = t; words[t] += 1u; output[g * 256u + t] = words[t]; output[g * 256u + t] += 1u;",
 		"barrier":          "words[t] = t; sync(); let x = words[255u - t]; sync(); words[t] = x;",
-		"subgroup barrier": "words[t] = t; subgroupBarrier(); let x = words[t ^ 3u]; subgroupBarrier(); words[t] = x;",
 		"storage barrier":  "output[g * 256u + t] = t; storageBarrier(); _ = output[g * 256u + 255u - t];",
 		"updates":          clearAll + "atomicAdd(&cell, 1u); atomicMax(&cell, t); sync(); _ = atomicLoad(&cell);",
 		"storage atomics":  "atomicStore(&counters[0], t); atomicAdd(&counters[0], atomicLoad(&counters[0]));",
@@ -134,7 +130,7 @@ func TestRaceNamesBothParties(t *testing.T) {
 
 func TestFaultsNameTheLineThatWasWritten(t *testing.T) {
 	_, err := newDevice(vm.Config{}).Compile(&device.Shader{
-		Source:  "\nconst half = 0.5;",
+		Source:  "\nconst half = 0.5u;",
 		Origins: []device.Origin{{File: "a.wgsl", Line: 1}, {File: "b.wgsl", Line: 70}},
 	})
 	if site := wantFault(t, err, vm.InvalidShader)[0]; site.File != "b.wgsl" || site.Line != 70 {
@@ -145,7 +141,7 @@ func TestFaultsNameTheLineThatWasWritten(t *testing.T) {
 func TestLimits(t *testing.T) {
 	for name, p := range map[string]probe{
 		"workgroup size":   {size: 257},
-		"workgroup memory": {size: 1, declarations: "var<workgroup> a: array<u32, 4093>; var<workgroup> b: u32;"},
+		"workgroup memory": {size: 1, declarations: "var<workgroup> a: array<u32, 4093>; var<workgroup> b: u32;", body: "_ = &a; _ = &b;"},
 		"workgroups":       {size: 1, groups: 65536},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -153,7 +149,7 @@ func TestLimits(t *testing.T) {
 			wantFault(t, err, vm.LimitExceeded)
 		})
 	}
-	probe{size: 256, declarations: "var<workgroup> a: array<u32, 4092>; var<workgroup> b: u32;"}.output(t, newDevice(vm.Config{}))
+	probe{size: 256, declarations: "var<workgroup> a: array<u32, 4092>; var<workgroup> b: u32; var<workgroup> unused: u32;", body: "_ = &a; _ = &b;"}.output(t, newDevice(vm.Config{}))
 	for _, words := range []int{0, 1<<25 + 1} {
 		_, err := newDevice(vm.Config{}).Allocate(words)
 		wantFault(t, err, vm.LimitExceeded)

@@ -1,6 +1,11 @@
 package vm
 
-import "github.com/lanesort/lanesort/simt/internal/wgsl"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lanesort/lanesort/internal/wgsl"
+)
 
 func (s *subgroup) ballot(in *wgsl.Ballot) {
 	s.group.ballots++
@@ -11,14 +16,13 @@ func (s *subgroup) ballot(in *wgsl.Ballot) {
 }
 
 func (s *subgroup) reduce(in *wgsl.Reduce) {
-	dst, src := s.register(in.Dst), s.register(in.Src)
-	first := s.active.first()
-	total := src[first]
-	dst[first] = total
+	dst, src, lanes := s.register(in.Dst), s.register(in.Src), s.activeLanes()
+	total := src[lanes[0]]
+	dst[lanes[0]] = total
 	if in.Span == wgsl.LanesBelow {
-		dst[first] = 0 // only sums are scanned
+		dst[lanes[0]] = in.Identity
 	}
-	for lane := range s.active.without(laneMask(first)).lanes() {
+	for _, lane := range lanes[1:] {
 		dst[lane] = total
 		total = in.Op.Of(total, src[lane])
 		if in.Span == wgsl.LanesUpTo {
@@ -31,14 +35,10 @@ func (s *subgroup) reduce(in *wgsl.Reduce) {
 }
 
 func (s *subgroup) shuffle(in *wgsl.Shuffle) {
-	dst, src, operands := s.register(in.Dst), s.register(in.Src), s.register(in.Operand)
-	first := s.active.first()
-	for lane := range s.active.lanes() {
-		from := int64(operands[lane])
-		if in.Route != wgsl.FromLane && operands[lane] != operands[first] {
-			s.fail(InactiveLane, []Site{s.site(in.Line, lane), s.site(in.Line, first)},
-				"lanes must agree on this operand, but give %d and %d", from, operands[first])
-		}
+	dst, src, operands, lanes := s.register(in.Dst), s.register(in.Src), s.register(in.Operand), s.activeLanes()
+	first := int(lanes[0])
+	for _, lane := range lanes {
+		lane, from := int(lane), int64(operands[lane])
 		switch in.Route {
 		case wgsl.FromFirst:
 			from = int64(first)
@@ -48,15 +48,45 @@ func (s *subgroup) shuffle(in *wgsl.Shuffle) {
 			from += int64(lane)
 		case wgsl.FromXor:
 			from ^= int64(lane)
+		case wgsl.FromQuad:
+			from += int64(lane &^ 3)
 		case wgsl.FromLane, wgsl.FromUniform:
 		}
 		switch inside := 0 <= from && from < int64(s.width); {
+		case in.Route != wgsl.FromLane && operands[lane] != operands[first]:
+			dst[lane] = s.indeterminate(in.Line, func() *Fault {
+				return s.group.fault(InactiveLane, []Site{s.site(in.Line, lane), s.site(in.Line, first)},
+					"lanes must agree on this operand, but give %d and %d", operands[lane], operands[first])
+			})
 		case inside && s.active.has(int(from)):
 			dst[lane] = src[from]
-		case !inside && (in.Route == wgsl.FromBelow || in.Route == wgsl.FromAbove):
-			dst[lane] = poison // every scan does this at its edge, and discards the result
+		case !inside && s.group.device.config.Strict && (in.Route == wgsl.FromBelow || in.Route == wgsl.FromAbove):
+			dst[lane] = junk // every scan does this at its edge, and discards the result
 		default:
-			s.fail(InactiveLane, []Site{s.site(in.Line, lane)}, "a shuffle from lane %d, which is not active", from)
+			dst[lane] = s.indeterminate(in.Line, func() *Fault {
+				why := "which is not active"
+				if !inside {
+					why = fmt.Sprintf("in a subgroup of %d", s.width)
+				}
+				return s.group.fault(InactiveLane, []Site{s.site(in.Line, lane)}, "a shuffle from lane %d, %s", from, why)
+			})
 		}
 	}
+}
+
+// junk is far from zero, and finite, as an integer, an f32 and an f16.
+const junk = 0x46DB6BD1
+
+// indeterminate returns a value that WGSL leaves open. Only the house rules make that a fault at once.
+func (s *subgroup) indeterminate(line int, describe func() *Fault) uint32 {
+	d := s.group.device
+	switch {
+	case d.config.Strict:
+		s.fail(describe())
+	case slices.Contains(d.config.Zeroed, line):
+		return 0
+	case !slices.ContainsFunc(d.Doubts, func(f *Fault) bool { return f.Sites[0].Line == line }):
+		d.Doubts = append(d.Doubts, describe())
+	}
+	return junk
 }

@@ -3,34 +3,37 @@ package vm
 import (
 	"fmt"
 
-	"github.com/lanesort/lanesort/simt/internal/wgsl"
+	"github.com/lanesort/lanesort/internal/wgsl"
 )
 
 // An op carries out one instruction for a whole subgroup, of any width.
 type op func(s *subgroup)
 
-// code is a program turned into closures. Nothing changes it once it is made.
-type code struct {
+// Code is an entry point turned into closures. Nothing changes it once it is made.
+type Code struct {
+	Source
 	*wgsl.Program
+	module    *wgsl.Module
 	main      []op
 	functions []string
 }
 
 type compiler struct {
-	code
+	Code
 	indices   map[*wgsl.Function]int
 	bodies    [][]op
 	callSites uint64
 }
 
-func compile(source string) (*code, error) {
-	program, err := wgsl.Compile(source)
+// NewCode takes an entry point and overrides as [wgsl.Module.Program] does. Any error is a [*Fault].
+func NewCode(source Source, module *wgsl.Module, entry string, overrides map[string]float64) (*Code, error) {
+	program, err := module.Program(entry, overrides)
 	if err != nil {
-		return nil, err
+		return nil, source.Refusal(err)
 	}
-	c := &compiler{code: code{Program: program}, indices: map[*wgsl.Function]int{}}
+	c := &compiler{Code: Code{Source: source, Program: program, module: module}, indices: map[*wgsl.Function]int{}}
 	c.main = c.block(program.Main.Body)
-	return &c.code, nil
+	return &c.Code, nil
 }
 
 func (c *compiler) block(instrs []wgsl.Instr) []op {
@@ -51,16 +54,25 @@ func (c *compiler) instruction(instr wgsl.Instr) op {
 		return func(s *subgroup) { s.choose(in) }
 	case *wgsl.CheckIndex:
 		return func(s *subgroup) { s.checkIndex(in) }
+	case *wgsl.Clear:
+		return func(s *subgroup) { clear(s.registers[int(in.Dst)*s.width:][:in.Count*s.width]) }
 	case *wgsl.Load:
-		if in.From.Space == wgsl.Registers {
-			return func(s *subgroup) { s.loadVariable(in) }
+		switch {
+		case in.From.Space.InRegisters():
+			return func(s *subgroup) { s.loadRegister(in) }
+		case in.From.Space == wgsl.Table:
+			return func(s *subgroup) { s.loadTable(in) }
 		}
 		return func(s *subgroup) { s.load(in) }
 	case *wgsl.Store:
-		if in.To.Space == wgsl.Registers {
-			return func(s *subgroup) { s.storeVariable(in) }
+		if in.To.Space.InRegisters() {
+			return func(s *subgroup) { s.storeRegister(in) }
 		}
 		return func(s *subgroup) { s.store(in) }
+	case *wgsl.Touch:
+		return func(s *subgroup) { s.observe(s.view(&in.At), &in.At, componentWrite) }
+	case *wgsl.CompareExchange:
+		return func(s *subgroup) { s.compareExchange(in) }
 	case *wgsl.Update:
 		return func(s *subgroup) { s.update(in) }
 	case *wgsl.Barrier:
@@ -81,7 +93,7 @@ func (c *compiler) instruction(instr wgsl.Instr) op {
 		body := c.block(in.Body)
 		return func(s *subgroup) { s.breakable(body) }
 	case *wgsl.Call:
-		return c.call(in.Function)
+		return c.call(in)
 	case wgsl.Jump:
 		return func(s *subgroup) { s.jump(in) }
 	}
@@ -96,7 +108,8 @@ func (s *subgroup) choose(in *wgsl.Select) {
 	}
 }
 
-func (c *compiler) call(f *wgsl.Function) op {
+func (c *compiler) call(in *wgsl.Call) op {
+	f := in.Function
 	index, compiled := c.indices[f]
 	if !compiled {
 		body := c.block(f.Body)
@@ -107,9 +120,6 @@ func (c *compiler) call(f *wgsl.Function) op {
 	body, site := c.bodies[index], c.callSites
 	return func(s *subgroup) {
 		s.group.calls[index]++
-		active, path := s.active, s.path
-		s.path = path*hashMultiplier + site
-		s.run(body)
-		s.active, s.path = active, path
+		s.call(body, site, in.Line)
 	}
 }

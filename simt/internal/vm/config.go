@@ -12,6 +12,9 @@ type Config struct {
 	Schedule    Schedule
 	StepBudget  int // 0 to derive it from each dispatch
 	Fail        Failures
+	Strict      bool // the house rules, beyond the specification
+	// Zeroed are the lines at which a shuffle gives zero, and not junk, where its value is indeterminate.
+	Zeroed []int
 }
 
 // The largest subgroup and workgroup.

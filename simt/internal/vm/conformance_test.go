@@ -95,7 +95,6 @@ var collectives = []snippet{
 	{"if t % 3u != 2u { r = subgroupBallot(true).x; }", 0xB6},
 	{"if t % 3u != 2u { r = subgroupExclusiveAdd(t) + subgroupMin(t); }", 1253},
 	{"if t % 3u != 2u { r = subgroupBroadcastFirst(t); }", 249},
-	{"atomicStore(&cells[t], t); subgroupBarrier(); r = atomicLoad(&cells[t ^ 3u]);", 252},
 }
 
 const invocations = 256
@@ -124,7 +123,7 @@ func snippetProbe(snippets []snippet, subgroups bool) probe {
 
 func snippetDevice(width int) device.Device {
 	info := device.Info{Limits: device.Baseline()}
-	return vm.New(vm.Config{Info: info, Width: width, Schedule: vm.Random})
+	return vm.New(vm.Config{Info: info, Width: width, Schedule: vm.Random, Strict: true})
 }
 
 func checkSamples(t *testing.T, snippets []snippet, output []uint32) {

@@ -1,6 +1,6 @@
 package vm
 
-import "github.com/lanesort/lanesort/simt/internal/wgsl"
+import "github.com/lanesort/lanesort/internal/wgsl"
 
 // run stops as soon as no lane is left to go on.
 func (s *subgroup) run(ops []op) {
@@ -23,19 +23,18 @@ func (s *subgroup) branch(condition wgsl.Reg, then, otherwise []op) {
 	s.active = s.active.or(through)
 }
 
-// timeSlice is the most iterations between two pauses, so that a subgroup that
-// spins lets the others run, and lets the scheduler see a cancellation.
-const timeSlice = 256
-
 func (s *subgroup) loop(body, continuing []op, line int) {
-	broke, continued := s.broke, s.continued
-	s.broke = mask{}
-	for !s.active.empty() {
-		if s.iterations++; s.iterations > s.group.budget {
-			s.fail(Hang, []Site{s.site(line, s.active.first())}, "still looping after %d iterations", s.group.budget)
+	broke, continued, budget := s.broke, s.continued, &s.group.budget
+	s.broke, s.loops = mask{}, append(s.loops, runningLoop{line: line, start: s.iterations})
+	for trip := 1; !s.active.empty(); trip++ {
+		if s.iterations++; s.iterations > budget.iterations || s.waits > budget.waits {
+			s.overBudget()
 		}
 		if s.iterations%timeSlice == 0 {
-			s.pause(preempted)
+			s.checkCancelled()
+		}
+		if trip%timeSlice == 0 {
+			s.look()
 		}
 		s.continued = mask{}
 		s.run(body)
@@ -43,6 +42,22 @@ func (s *subgroup) loop(body, continuing []op, line int) {
 		s.run(continuing)
 	}
 	s.active, s.broke, s.continued = s.broke, broke, continued
+	s.loops = s.loops[:len(s.loops)-1]
+}
+
+// call takes a number that is unique to where the call is written.
+func (s *subgroup) call(body []op, site uint64, line int) {
+	// Functions that each call the next twice need no loop to run for ever.
+	if s.calls++; s.calls%timeSlice == 0 {
+		if s.checkCancelled(); s.calls > s.group.budget.calls {
+			s.hang(line, "still calling functions")
+		}
+	}
+	const hashMultiplier = 0x9E3779B97F4A7C15
+	active, path := s.active, s.path
+	s.path = path*hashMultiplier + site
+	s.run(body)
+	s.active, s.path = active, path
 }
 
 func (s *subgroup) breakable(body []op) {

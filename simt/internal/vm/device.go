@@ -3,7 +3,6 @@
 package vm
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,6 +18,9 @@ type Device struct {
 	gone         error // why the device no longer works
 	storageClock clock
 	idle         []*workgroup // kept for their memory
+	// Doubts holds, unless the Config is Strict, the first indeterminate shuffle
+	// of each line. It is a fault only if the result depends on it.
+	Doubts []*Fault
 
 	mu       sync.Mutex
 	counters Counters
@@ -70,32 +72,10 @@ func (d *Device) attempt(kind string, count *int, failing int, failure error) er
 	return nil
 }
 
-// Run runs the steps one after another.
-func (d *Device) Run(ctx context.Context, steps []device.Step) error {
-	for i := range steps {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := d.attempt("dispatch", &d.counters.Dispatches, d.config.Fail.Dispatch, errInjected); err != nil {
-			return err
-		}
-		run, err := d.prepare(&steps[i])
-		if err != nil {
-			return err
-		}
-		err = run.schedule(ctx)
-		d.record(run)
-		if err != nil {
-			return err
-		}
-	}
-	return d.gone
-}
-
 func (d *Device) record(run *dispatch) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	activity := d.counters.Kernels[run.shader.Name]
+	activity := d.counters.Kernels[run.Name]
 	if activity.Calls == nil {
 		activity.Calls = map[string]int{}
 	}
@@ -104,7 +84,7 @@ func (d *Device) record(run *dispatch) {
 	for i, calls := range run.calls {
 		activity.Calls[run.functions[i]] += calls
 	}
-	d.counters.Kernels[run.shader.Name] = activity
+	d.counters.Kernels[run.Name] = activity
 }
 
 // Wait reports whether the device still works.

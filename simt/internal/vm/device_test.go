@@ -117,7 +117,7 @@ func TestMemoryLimit(t *testing.T) {
 
 func TestCancellationEndsEveryGoroutine(t *testing.T) {
 	d := newDevice(vm.Config{StepBudget: 1 << 30})
-	step := must(probe{size: 256, groups: 9, body: "loop { if t > 999u { break; } }"}.step(t, d))
+	step := must(probe{size: 256, groups: 9, body: "for (var i = 0u; t < 999u; i++) {}"}.step(t, d))
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 	defer cancel()
 	before := runtime.NumGoroutine()

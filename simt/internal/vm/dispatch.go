@@ -1,134 +1,122 @@
 package vm
 
 import (
+	"context"
+	"encoding/binary"
 	"hash/fnv"
 	"math/rand/v2"
 
-	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/simt/internal/wgsl"
+	"github.com/lanesort/lanesort/internal/wgsl"
 )
 
-// A dispatch is one Step as it runs.
+// A dispatch is a grid of workgroups as it runs.
 type dispatch struct {
 	*kernel
-	groups   int
-	bindings [device.MaxBindings + 1]binding // by number
-	random   *rand.Rand
-	budget   int // loop iterations for each subgroup
+	grid    [3]int
+	groups  int
+	buffers []view
+	words   int // in them
+	random  *rand.Rand
+	budget  budget
+	changes uint64 // counts writes that changed storage
+
+	resident []*workgroup // that take turns
+	finished int
+	stopped  func() error // the context's Err
 
 	launched, ballots int
 	calls             []int // by index into functions
 }
 
-type binding struct {
-	buffer   *buffer
-	offset   int
-	words    []uint32
-	written  []bool
-	writable bool
-}
+// MaxGroups is the most workgroups in a dispatch.
+const MaxGroups = 1 << 24
 
-// The default step budget lets one invocation go over all its data many times.
-const (
-	baseBudget    = 1 << 18
-	budgetPerWord = 16
-)
-
-// prepare checks a step against WebGPU's rules.
-func (d *Device) prepare(step *device.Step) (*dispatch, error) {
-	k, ok := step.Kernel.(*kernel)
-	if !ok || k.device != d {
-		return nil, &Fault{Kind: InvalidDispatch, Detail: "the kernel is missing, released or another device's"}
+// AdmitGrid refuses a grid that a device of this Config cannot run.
+func (c *Config) AdmitGrid(code *Code, grid [3]int) error {
+	switch x, y, z, limit := grid[0], grid[1], grid[2], c.Info.Limits.DispatchGroups; {
+	case min(x, y, z) < 0 || max(x, y, z) > limit:
+		return code.fault(LimitExceeded, nil, "%d x %d x %d workgroups, where each must be from 0 to %d", x, y, z, limit)
+	case float64(x)*float64(y)*float64(z) > MaxGroups:
+		return code.fault(LimitExceeded, nil, "%d x %d x %d workgroups, where the simulator's limit is %d in all", x, y, z, MaxGroups)
 	}
-	run := &dispatch{kernel: k, groups: step.Groups, budget: baseBudget, calls: make([]int, len(k.functions))}
-	for i, access := range k.shader.Bindings {
-		if access == device.Unbound {
-			continue
-		}
-		if err := run.bind(i+1, step.Bindings[i], access == device.ReadWrite); err != nil {
-			return nil, err
-		}
-	}
-	for _, b := range k.Bindings {
-		if words := len(run.bindings[b.Number].words); words < b.MinWords {
-			return nil, run.invalid("@binding(%d) has %d words and needs %d", b.Number, words, b.MinWords)
-		}
-	}
-	if step.Indirect.Buffer != nil {
-		if err := run.readIndirect(step.Indirect); err != nil {
-			return nil, err
-		}
-	}
-	if limit := d.config.Info.Limits.DispatchGroups; run.groups < 0 || run.groups > limit {
-		return nil, newFault(k.shader, LimitExceeded, nil, "%d workgroups, where the limit is %d", run.groups, limit)
-	}
-	if d.config.StepBudget > 0 {
-		run.budget = d.config.StepBudget
-	}
-
-	// The step alone seeds its schedule, so a job replays without those before it.
-	name := fnv.New64a()
-	_, _ = name.Write([]byte(k.shader.Name))
-	stream := name.Sum64()
-	for i, word := range step.Params {
-		k.share(i, word)
-		stream = stream*hashMultiplier + uint64(word)
-	}
-	run.random = rand.New(rand.NewPCG(d.config.Seed, stream)) //nolint:gosec // a schedule must be repeatable
-	return run, nil
-}
-
-const hashMultiplier = 0x9E3779B97F4A7C15
-
-func (run *dispatch) invalid(format string, args ...any) error {
-	return newFault(run.shader, InvalidDispatch, nil, format, args...)
-}
-
-func (run *dispatch) bind(number int, span device.Span, writable bool) error {
-	b, err := run.device.resolve(span)
-	if err != nil {
-		return run.invalid("@binding(%d): %v", number, err)
-	}
-	if align := run.device.config.Info.Limits.BindingAlign; span.Words == 0 || span.Offset*wordBytes%align != 0 {
-		return run.invalid("@binding(%d) must not be empty, and must start at a multiple of %d bytes", number, align)
-	}
-	for i, other := range run.bindings[:number] {
-		if other.buffer != b || !writable && !other.writable {
-			continue
-		}
-		overlap := span.Offset < other.offset+len(other.words) && other.offset < span.Offset+span.Words
-		if overlap || writable != other.writable {
-			return run.invalid("@binding(%d) and @binding(%d) share a buffer that one of them writes", i, number)
-		}
-	}
-	end := span.Offset + span.Words
-	run.bindings[number] = binding{b, span.Offset, b.words[span.Offset:end], b.written[span.Offset:end], writable}
-	run.share(wgsl.BindingWords+number, uint32(span.Words))
-	run.budget += min(budgetPerWord*span.Words, 1<<27)
 	return nil
 }
 
-func (run *dispatch) readIndirect(span device.Span) error {
-	span.Words = 3
-	b, err := run.device.resolve(span)
-	if err != nil {
-		return run.invalid("indirect dispatch: %v", err)
-	}
-	for number, other := range run.bindings {
-		if other.buffer == b && other.writable {
-			return run.invalid("@binding(%d) writes the buffer of an indirect dispatch", number)
-		}
-	}
-	for _, written := range b.written[span.Offset:][:span.Words] {
-		if !written {
-			return newFault(run.shader, Uninitialized, nil, "nothing wrote the size of an indirect dispatch")
-		}
-	}
-	switch x, y, z := b.words[span.Offset], b.words[span.Offset+1], b.words[span.Offset+2]; {
-	case y > 1 || z > 1:
-		return run.invalid("an indirect dispatch of %d x %d x %d is not a single row", x, y, z)
-	default:
-		run.groups = int(x * y * z)
+// AdmitBinding refuses a buffer that is too small for its variable.
+func (code *Code) AdmitBinding(v *wgsl.Variable, bytes int) error {
+	if bytes >= v.Type.Size {
 		return nil
 	}
+	return code.Misbound(v, InvalidDispatch, "is too small: it has %d bytes, and %s needs %d", bytes, v.Type, v.Type.Size)
+}
+
+// Misbound blames the binding of a variable. The text follows its name.
+func (code *Code) Misbound(v *wgsl.Variable, kind FaultKind, format string, args ...any) error {
+	fault := code.fault(kind, []Site{code.SourceSite(v.Line)}, "the binding of %s at @group(%d) @binding(%d) "+format,
+		append([]any{v.Name, v.Group, v.Binding}, args...)...)
+	fault.Variable = v.Name
+	return fault
+}
+
+// Execute dispatches code on the bytes of each of its buffers, and writes back
+// those that it may change. The code, the grid and the bindings have been admitted.
+func (d *Device) Execute(ctx context.Context, code *Code, grid [3]int, data map[*wgsl.Variable][]byte) error {
+	if err := d.beginDispatch(ctx); err != nil {
+		return err
+	}
+	run := d.load(code).newDispatch(grid)
+	for _, v := range code.Variables {
+		if v.Space != wgsl.Workgroup {
+			words := make([]uint32, (len(data[v])+wordBytes-1)/wordBytes)
+			copy(bytesOf(words), data[v])
+			run.bind(view{Variable: v, words: words}, len(data[v]))
+		}
+	}
+	// With the width and the schedule in the seed, the runs of a check differ in more than those.
+	err := run.finish(ctx, []uint32{uint32(d.config.Width), uint32(d.config.Schedule), uint32(run.groups)})
+	for _, v := range run.buffers {
+		if v.Writable {
+			copy(data[v.Variable], bytesOf(v.words))
+		}
+	}
+	return err
+}
+
+func (d *Device) beginDispatch(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	d.storageClock.advance()
+	return d.attempt("dispatch", &d.counters.Dispatches, d.config.Fail.Dispatch, errInjected)
+}
+
+func (k *kernel) newDispatch(grid [3]int) *dispatch {
+	return &dispatch{kernel: k, grid: grid, groups: grid[0] * grid[1] * grid[2], calls: make([]int, len(k.functions))}
+}
+
+func (run *dispatch) bind(v view, bytes int) {
+	if array, offset := v.Type.RuntimeArray(); array != nil {
+		run.share(v.Length, uint32((bytes-offset)/array.Stride()))
+	}
+	for mirror, r := range v.Mirrors {
+		run.share(r, v.load(mirror.Offset, mirror.Half))
+	}
+	if v.cellShift = cellShift(v.Type); v.Writable && v.cells == nil {
+		v.cells = make([]cell, len(v.words)*wordBytes>>v.cellShift)
+	}
+	v.clock = &run.device.storageClock
+	run.buffers, run.words = append(run.buffers, v), run.words+len(v.words)
+}
+
+// finish runs the dispatch. Its own parameters and name alone seed its schedule,
+// so that it replays without those before it.
+func (run *dispatch) finish(ctx context.Context, parameters []uint32) error {
+	stream := fnv.New64a()
+	_, _ = stream.Write([]byte(run.Name))
+	_ = binary.Write(stream, binary.LittleEndian, parameters)
+	config := &run.device.config
+	run.random = rand.New(rand.NewPCG(config.Seed, stream.Sum64())) //nolint:gosec // a schedule must be repeatable
+	run.budget, run.stopped = newBudget(config, run.words), ctx.Err
+	defer run.device.record(run)
+	return run.schedule()
 }

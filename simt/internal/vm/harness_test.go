@@ -17,7 +17,7 @@ var (
 )
 
 func newDevice(config vm.Config) *vm.Device {
-	config.Info.Limits = device.Baseline()
+	config.Info.Limits, config.Strict = device.Baseline(), true
 	if config.Width == 0 {
 		config.Width = 32
 	}

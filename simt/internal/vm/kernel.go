@@ -3,70 +3,64 @@ package vm
 import (
 	"errors"
 
-	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/simt/internal/wgsl"
+	"github.com/lanesort/lanesort/internal/wgsl"
 )
 
-// A kernel is a compiled shader, loaded on one device.
+// A kernel is Code, loaded on one device.
 type kernel struct {
-	*code
-	device *Device // nil once released
-	shader *device.Shader
-	lanes  layout
-	shared []uint32 // the shared registers, each as wide as a subgroup
+	*Code
+	device      *Device // nil once released
+	invocations int     // in a workgroup
+	lanes       layout
+	shared      []uint32 // the shared registers, each as wide as a subgroup
 }
 
-func (k *kernel) Release() { k.device = nil }
+// A workgroup's z has a limit of its own, which is the same on nearly every device.
+const maxWorkgroupDepth = 64
 
-// Compile refuses unsupported WGSL, and a shader past the device's limits.
-func (d *Device) Compile(shader *device.Shader) (device.Kernel, error) {
-	if err := d.attempt("compilation", &d.counters.Compilations, d.config.Fail.Compilation, errInjected); err != nil {
-		return nil, err
-	}
-	code, err := compile(shader.Source)
-	if refusal, ok := errors.AsType[*wgsl.Error](err); ok {
-		return nil, invalidShader(shader, refusal.Line, "%s", refusal.Message)
-	}
-	if err := d.admit(shader, code.Program); err != nil {
-		return nil, err
-	}
-	k := &kernel{code: code, device: d, shader: shader, lanes: newLayout(d.config, code.WorkgroupSize)}
-	k.shared = make([]uint32, len(code.Shared)*d.config.Width)
-	for i, word := range code.Shared {
-		k.share(i, word)
-	}
-	return k, nil
-}
-
-func (k *kernel) share(index int, word uint32) {
-	fill(k.shared[index*k.lanes.width:][:k.lanes.width], word)
-}
-
-func invalidShader(shader *device.Shader, line int, format string, args ...any) error {
-	return newFault(shader, InvalidShader, []Site{sourceSite(shader, line)}, format, args...)
-}
-
-func (d *Device) admit(shader *device.Shader, program *wgsl.Program) error {
-	limits := d.config.Info.Limits
-	if program.WorkgroupSize > limits.WorkgroupSize {
-		return newFault(shader, LimitExceeded, nil, "a workgroup of %d invocations, where the limit is %d",
-			program.WorkgroupSize, limits.WorkgroupSize)
-	}
-	if bytes := program.WorkgroupWords * wordBytes; bytes > limits.WorkgroupBytes {
-		return newFault(shader, LimitExceeded, nil, "%d bytes of workgroup memory, where the limit is %d",
-			bytes, limits.WorkgroupBytes)
-	}
-	if program.SubgroupLine > 0 && d.config.Quirk == NoSubgroups {
-		return invalidShader(shader, program.SubgroupLine, "the device has no subgroups")
-	}
-	for _, binding := range program.Bindings {
-		declared := device.Read
-		if binding.Writable {
-			declared = device.ReadWrite
-		}
-		if binding.MinWords > 0 && shader.Bindings[binding.Number-1] != declared {
-			return invalidShader(shader, binding.Line, "@binding(%d) differs from the shader's layout", binding.Number)
-		}
+// Admit refuses code that a device of this Config cannot run. Any error is a [*Fault].
+func (c *Config) Admit(code *Code) error {
+	limits, size, entry := c.Info.Limits, code.WorkgroupSize, []Site{code.SourceSite(code.Line)}
+	switch {
+	case max(size[0], size[1], size[2]) > limits.WorkgroupSize || size[0]*size[1]*size[2] > limits.WorkgroupSize:
+		return code.fault(LimitExceeded, entry, "a workgroup of %d x %d x %d invocations, where the limit is %d in all",
+			size[0], size[1], size[2], limits.WorkgroupSize)
+	case size[2] > maxWorkgroupDepth:
+		return code.fault(LimitExceeded, entry, "a workgroup's z is %d, where the limit is %d", size[2], maxWorkgroupDepth)
+	case code.WorkgroupBytes > limits.WorkgroupBytes:
+		return code.fault(LimitExceeded, entry, "%d bytes of workgroup memory, where the limit is %d", code.WorkgroupBytes, limits.WorkgroupBytes)
+	case code.module.SubgroupLine > 0 && c.Quirk == NoSubgroups:
+		return code.Refusal(&wgsl.Error{Line: code.module.SubgroupLine, Message: "the device has no subgroups"})
+	case code.module.Hazard != nil && c.Strict:
+		return code.Refusal(code.module.Hazard)
 	}
 	return nil
+}
+
+// Refusal turns an error of package wgsl into a [*Fault].
+func (s Source) Refusal(err error) error {
+	refusal, ok := errors.AsType[*wgsl.Error](err)
+	if !ok {
+		return err
+	}
+	if refusal.Line == 0 {
+		return s.fault(InvalidDispatch, nil, "%s", refusal.Message)
+	}
+	return s.fault(InvalidShader, []Site{s.SourceSite(refusal.Line)}, "%s", refusal.Message)
+}
+
+// load takes code that has been admitted.
+func (d *Device) load(code *Code) *kernel {
+	size := code.WorkgroupSize
+	k := &kernel{Code: code, device: d, invocations: size[0] * size[1] * size[2]}
+	k.lanes = newLayout(d.config, k.invocations)
+	k.shared = make([]uint32, len(code.Shared)*d.config.Width)
+	for i, word := range code.Shared {
+		k.share(^wgsl.Reg(i), word)
+	}
+	return k
+}
+
+func (k *kernel) share(r wgsl.Reg, word uint32) {
+	fill(k.shared[int(^r)*k.lanes.width:][:k.lanes.width], word)
 }

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"iter"
 	"math/bits"
 )
 
@@ -29,17 +28,22 @@ func (m mask) first() int {
 	return 64 + bits.TrailingZeros64(m.high)
 }
 
-func (m mask) lanes() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for word, next, base := m.low, m.high, 0; word|next != 0; word &= word - 1 {
-			if word == 0 {
-				word, next, base = next, 0, 64
-			}
-			if !yield(base + bits.TrailingZeros64(word)) {
-				return
-			}
+// A laneList spells out a mask, since a list is quicker to walk.
+type laneList struct {
+	mask  mask
+	count int
+	lanes [MaxWidth]uint8
+}
+
+func (l *laneList) set(m mask) {
+	count := 0
+	for half, word := range [2]uint64{m.low, m.high} {
+		for ; word != 0; word &= word - 1 {
+			l.lanes[count] = uint8(64*half + bits.TrailingZeros64(word))
+			count++
 		}
 	}
+	l.mask, l.count = m, count
 }
 
 // maskOf packs a register of bools.

@@ -1,157 +1,163 @@
 package vm
 
-import "github.com/lanesort/lanesort/simt/internal/wgsl"
+import (
+	"unsafe"
 
-func (s *subgroup) checkIndex(in *wgsl.CheckIndex) {
-	indices, length := s.register(in.Index), s.register(in.Length)[0]
-	for lane, index := range indices {
-		if index >= length && s.active.has(lane) {
-			s.fail(OutOfBounds, []Site{s.site(in.Line, lane)}, "index %d of %s, which has %d elements", index, in.Name, length)
-		}
-	}
-}
+	"github.com/lanesort/lanesort/internal/wgsl"
+)
 
-// A view is a subgroup's way into workgroup memory or a storage binding.
+// A view is a variable in workgroup memory or in a buffer, with what watches it.
 type view struct {
-	words   []uint32
-	written []bool // nil for workgroup memory, whose cells tell
-	cells   []cell // nil where no access can race
-	clock   *clock
-	access  access
+	*wgsl.Variable
+	words     []uint32
+	written   []bool // of storage; nil if all of it counts as written
+	cells     []cell // nil where no access can race
+	cellShift uint8  // from a byte's offset to its cell
+	clock     *clock
 }
 
-func (s *subgroup) view(at *wgsl.Address, kind accessKind) view {
-	g := s.group
-	if at.Space == wgsl.Workgroup {
-		return view{words: g.memory, cells: g.shadow.read(&g.clock), clock: &g.clock, access: newAccess(s.stamp, at.Line, kind)}
+func cellShift(t *wgsl.Type) uint8 {
+	if t.HoldsF16() {
+		return 1
 	}
-	b := &g.bindings[at.Binding]
-	v := view{words: b.words, written: b.written, clock: &g.device.storageClock, access: newAccess(g.stamp, at.Line, kind)}
-	if b.writable && !at.Atomic {
-		shadow := &b.buffer.shadow
-		if shadow.cells == nil {
-			shadow.cells = make([]cell, b.buffer.size)
-		}
-		v.cells = shadow.read(v.clock)[b.offset:]
-	}
-	return v
+	return 2
 }
 
-// observe checks the accesses of the active lanes to the words at.Offset+indices.
-// It never changes what they do.
-func (s *subgroup) observe(v *view, at *wgsl.Address, indices []uint32) {
-	kind := v.access.kind()
-	if written := v.written; written != nil {
-		for lane := range s.active.lanes() {
-			if word := at.Offset + indices[lane]; kind == write {
-				written[word] = true
-			} else if !written[word] {
-				s.unwritten(at, kind, lane, word)
-			}
-		}
+func bytesOf(words []uint32) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), len(words)*wordBytes)
+}
+
+func (v *view) half(offset uint32) *uint16 {
+	return &(*[2]uint16)(unsafe.Pointer(&v.words[offset/wordBytes]))[offset/2%2]
+}
+
+func (v *view) load(offset uint32, half bool) uint32 {
+	if half {
+		return uint32(*v.half(offset))
 	}
-	if v.cells == nil {
-		return
-	}
-	cells, clock, needsWrite := v.cells, v.clock, kind != write && v.written == nil
-	for lane := range s.active.lanes() {
-		word := at.Offset + indices[lane]
-		cell := &cells[word]
-		if needsWrite && cell.exclusive == 0 {
-			s.unwritten(at, kind, lane, word)
-		}
-		a := v.access | access(s.invocations[lane])
-		if cell.noteAlone(a, clock.past) {
-			continue
-		}
-		if rival := cell.note(a, clock); rival != 0 {
-			s.race(at, kind, lane, word, rival)
-		}
+	return v.words[offset/wordBytes]
+}
+
+func (s *subgroup) view(at *wgsl.Address) *view { return &s.group.views[s.register(at.Variable)[0]] }
+
+func (s *subgroup) loadRegister(in *wgsl.Load) {
+	dst, indices, first, scale := s.register(in.Dst), s.register(in.From.Index), in.From.Offset, in.From.Scale
+	for _, lane := range s.activeLanes() {
+		dst[lane] = s.registers[int(first+indices[lane]*scale)*s.width+int(lane)]
 	}
 }
 
-func (s *subgroup) unwritten(at *wgsl.Address, kind accessKind, lane int, word uint32) {
-	s.fail(Uninitialized, []Site{s.site(at.Line, lane)}, "%s of word %d of %s, which nothing wrote", kind, word-at.Start, at.Name)
-}
-
-func (s *subgroup) race(at *wgsl.Address, kind accessKind, lane int, word uint32, rival access) {
-	workgroup := s.group.id
-	if at.Space == wgsl.Storage {
-		workgroup = s.group.device.storageClock.team(rival)
-	}
-	s.fail(Race, []Site{s.site(at.Line, lane), s.group.site(rival.line(), workgroup, rival.invocation())},
-		"%s of word %d of %s, with no barrier since another invocation's %s", kind, word-at.Start, at.Name, rival.kind())
-}
-
-func (s *subgroup) loadVariable(in *wgsl.Load) {
-	dst, indices := s.register(in.Dst), s.register(in.From.Index)
-	for lane := range s.active.lanes() {
-		dst[lane] = s.registers[int(in.From.Offset+indices[lane])*s.width+lane]
-	}
-}
-
-func (s *subgroup) storeVariable(in *wgsl.Store) {
-	src := s.register(in.Src)
+func (s *subgroup) storeRegister(in *wgsl.Store) {
+	src, first, scale := s.register(in.Src), in.To.Offset, in.To.Scale
 	if in.To.Index == wgsl.Zero && s.active == s.present {
-		copy(s.register(wgsl.Reg(in.To.Offset)), src)
+		copy(s.register(wgsl.Reg(first)), src)
 		return
 	}
 	indices := s.register(in.To.Index)
-	for lane := range s.active.lanes() {
-		s.registers[int(in.To.Offset+indices[lane])*s.width+lane] = src[lane]
+	for _, lane := range s.activeLanes() {
+		s.registers[int(first+indices[lane]*scale)*s.width+int(lane)] = src[lane]
+	}
+}
+
+func (s *subgroup) loadTable(in *wgsl.Load) {
+	dst, indices := s.register(in.Dst), s.register(in.From.Index)
+	for _, lane := range s.activeLanes() {
+		dst[lane] = s.group.Table[in.From.Offset+indices[lane]*in.From.Scale]
 	}
 }
 
 func (s *subgroup) load(in *wgsl.Load) {
 	at := &in.From
-	if at.Atomic && at.Space == wgsl.Storage {
-		s.pause(preempted)
+	if at.Atomic {
+		s.beforeAtomic(at)
 	}
-	v, dst, indices := s.view(at, read), s.register(in.Dst), s.register(at.Index)
-	s.observe(&v, at, indices)
-	for lane := range s.active.lanes() {
-		dst[lane] = v.words[at.Offset+indices[lane]]
+	v, dst, indices := s.view(at), s.register(in.Dst), s.register(at.Index)
+	s.observe(v, at, read)
+	first, scale, half := at.Offset, at.Scale, at.Half
+	for _, lane := range s.activeLanes() {
+		dst[lane] = v.load(first+indices[lane]*scale, half)
 	}
 }
 
 func (s *subgroup) store(in *wgsl.Store) {
 	at := &in.To
-	src, indices := s.register(in.Src), s.register(at.Index)
+	v, src, indices := s.view(at), s.register(in.Src), s.register(at.Index)
 	if at.Atomic && at.Space == wgsl.Storage {
-		s.atomically(at, write, func(lane int, word *uint32) { *word = src[lane] })
+		s.atomically(at, write, func(lane int, _ uint32) uint32 { return src[lane] })
 		return
 	}
-	v := s.view(at, write)
-	s.observe(&v, at, indices)
-	for lane := range s.active.lanes() {
-		v.words[at.Offset+indices[lane]] = src[lane]
+	if at.Atomic {
+		s.beforeAtomic(at)
+	}
+	s.observe(v, at, write)
+	if at.Space == wgsl.Storage {
+		s.group.changes++
+	}
+	words, first, scale := v.words, at.Offset, at.Scale
+	for _, lane := range s.activeLanes() {
+		if offset := first + indices[lane]*scale; at.Half {
+			*v.half(offset) = uint16(src[lane])
+		} else {
+			words[offset/wordBytes] = src[lane]
+		}
 	}
 }
 
 func (s *subgroup) update(in *wgsl.Update) {
 	dst, src := s.register(in.Dst), s.register(in.Src)
-	s.atomically(&in.At, update, func(lane int, word *uint32) {
-		dst[lane], *word = *word, in.Op.Of(*word, src[lane])
+	s.atomically(&in.At, update, func(lane int, old uint32) uint32 {
+		dst[lane] = old
+		return in.Op.Of(old, src[lane])
 	})
 }
 
-// atomically takes the lanes in a random order, since hardware promises none.
-func (s *subgroup) atomically(at *wgsl.Address, kind accessKind, change func(lane int, word *uint32)) {
-	g, indices := s.group, s.register(at.Index)
-	if at.Space == wgsl.Storage {
-		g.starvation.beforeWrite(&g.bindings[at.Binding].words[at.Offset+indices[s.active.first()]])
+func (s *subgroup) compareExchange(in *wgsl.CompareExchange) {
+	dst, exchanged, expected, src := s.register(in.Dst), s.register(in.Dst+1), s.register(in.Expected), s.register(in.Src)
+	config := &s.group.device.config
+	s.atomically(&in.At, update, func(lane int, old uint32) uint32 {
+		dst[lane], exchanged[lane] = old, 0
+		if spurious := config.Strict && config.Schedule == Random && s.group.random.IntN(8) == 0; spurious || old != expected[lane] {
+			return old
+		}
+		exchanged[lane] = 1
+		return src[lane]
+	})
+}
+
+// beforeAtomic lets others run: always for storage, and for workgroup memory
+// often enough that a subgroup may wait for another.
+func (s *subgroup) beforeAtomic(at *wgsl.Address) {
+	const atomicsInTurn = 256
+	s.waits++
+	config := &s.group.device.config
+	if at.Space == wgsl.Storage || s.waits%atomicsInTurn == 0 || config.Schedule == Random && !config.Strict {
 		s.pause(preempted)
 	}
-	v := s.view(at, kind)
-	s.observe(&v, at, indices)
-	bits := g.random.Uint32()
+}
+
+// atomically takes the lanes in a random order, since hardware promises none.
+func (s *subgroup) atomically(at *wgsl.Address, kind accessKind, change func(lane int, old uint32) uint32) {
+	g, v, indices, inStorage := s.group, s.view(at), s.register(at.Index), at.Space == wgsl.Storage
+	word := func(lane int) *uint32 { return &v.words[(at.Offset+indices[lane]*at.Scale)/wordBytes] }
+	if inStorage {
+		g.starvation.beforeWrite(word(s.active.first()))
+	}
+	s.beforeAtomic(at)
+	s.observe(v, at, kind)
+	bits, changed := g.random.Uint32(), uint32(0)
 	start, step := int(bits&0xFF), int(bits>>8&0xFF|1) // an odd step visits every lane
 	for i := range s.width {
 		if lane := (start + i*step) & (s.width - 1); s.active.has(lane) {
-			change(lane, &v.words[at.Offset+indices[lane]])
+			target := word(lane)
+			old := *target
+			*target = change(lane, old)
+			changed |= *target ^ old
 		}
 	}
-	if at.Space == wgsl.Storage && g.starvation.afterWrite() {
+	if inStorage && changed != 0 {
+		g.changes++
+	}
+	if inStorage && g.starvation.afterWrite() {
 		s.pause(preempted)
 	}
 }

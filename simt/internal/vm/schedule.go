@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"context"
 	"slices"
 )
 
@@ -17,35 +16,32 @@ type scheduler struct {
 	policy   Schedule
 	order    []int // of launch, if random
 	capacity int
-	resident []*workgroup
 	frozen   []*workgroup
 	spare    []*workgroup
-	finished int
 }
 
-func (run *dispatch) schedule(ctx context.Context) error {
+func (run *dispatch) schedule() error {
 	s := &scheduler{dispatch: run, policy: run.device.config.Schedule, capacity: 1 + run.random.IntN(maxResident)}
 	if s.policy == Random {
 		s.order = run.random.Perm(run.groups)
 	}
-	run.device.storageClock.advance()
-	defer s.dismiss()
+	defer s.release()
 
 	for turn := 0; ; turn++ {
 		s.admit()
 		if len(s.resident) == 0 {
 			return nil
 		}
-		if turn%256 == 255 && ctx.Err() != nil {
-			return ctx.Err()
+		if turn%256 == 255 && s.stopped() != nil {
+			return s.stopped()
 		}
 		i := turn % len(s.resident)
 		if s.policy >= Random {
 			i = s.random.IntN(len(s.resident))
 		}
 		g := s.resident[i]
-		if fault := g.resume(s.pickSubgroup(g)); fault != nil {
-			return fault
+		if err := g.resume(s.pickSubgroup(g)); err != nil {
+			return err
 		}
 		switch {
 		case g.running == 0:
@@ -131,8 +127,8 @@ func pop(stack *[]*workgroup) (*workgroup, bool) {
 	return g, true
 }
 
-// dismiss ends every goroutine of the dispatch.
-func (s *scheduler) dismiss() {
+// release ends every goroutine of the dispatch.
+func (s *scheduler) release() {
 	for _, g := range slices.Concat(s.resident, s.frozen, s.spare) {
 		g.leave()
 		s.device.idle = append(s.device.idle, g)

@@ -1,12 +1,12 @@
 package vm
 
 // Races are found the same way in both memories. Time is cut into epochs, and
-// all of one epoch comes before all of the next. Within an epoch, invocations
-// form teams, and only a team's own barrier orders its members.
+// all of one epoch comes before all of the next. Within an epoch, each workgroup
+// is a team, and only a team's own barrier orders its members.
 //
-//	memory      epoch ends at      team        team's barrier
-//	workgroup   workgroupBarrier   subgroup    subgroupBarrier
-//	storage     end of dispatch    workgroup   storageBarrier
+//	memory      epoch ends at      team's barrier
+//	workgroup   workgroupBarrier   none
+//	storage     end of dispatch    storageBarrier
 
 // A clock gives a team a new stamp at the start of an epoch and at each of its
 // barriers. Stamps rise, from 1.
@@ -60,12 +60,15 @@ const (
 type accessKind uint8
 
 const (
-	write accessKind = iota
+	write          accessKind = iota
+	componentWrite            // to another component of the same vector, or to this one
 	read
 	update // an atomic read-modify-write
 )
 
-func (k accessKind) String() string { return [...]string{"write", "read", "atomic update"}[k] }
+func (k accessKind) String() string { return [...]string{"write", "write", "read", "atomic update"}[k] }
+
+func (k accessKind) writes() bool { return k <= componentWrite }
 
 // newAccess leaves the invocation to be added.
 func newAccess(stamp uint32, line int, kind accessKind) access {
@@ -77,7 +80,7 @@ func (a access) line() int        { return int(uint32(a) >> lineShift) }
 func (a access) kind() accessKind { return accessKind(a >> kindShift & 3) }
 func (a access) invocation() int  { return int(a % MaxWorkgroupSize) }
 
-// A cell shadows a word. Reads may share a word, as may updates, and two of the
+// A cell shadows a scalar. Reads may share it, as may updates, and two of the
 // sharers are enough to remember: the last, and the one least like it. Whatever
 // is ordered after both is ordered after all.
 type cell struct {
@@ -107,7 +110,7 @@ func (c *cell) noteAlone(a access, past uint32) bool {
 	if max(c.exclusive, c.last).stamp() > past {
 		return false
 	}
-	if c.last = a; a.kind() == write {
+	if c.last = a; a.kind().writes() {
 		c.exclusive, c.last = a, 0
 	}
 	return true
@@ -118,7 +121,7 @@ func (c *cell) note(a access, clock *clock) (rival access) {
 	if !clock.orders(c.exclusive, a) {
 		return c.exclusive
 	}
-	if kind := a.kind(); kind != write && kind == c.last.kind() {
+	if kind := a.kind(); !kind.writes() && kind == c.last.kind() {
 		switch {
 		case clock.orders(c.last, a):
 		case !clock.current(c.other), c.other.stamp() == a.stamp(), clock.team(c.other) == clock.team(a):
@@ -132,7 +135,7 @@ func (c *cell) note(a access, clock *clock) (rival access) {
 		return c.last
 	case !clock.orders(c.other, a):
 		return c.other
-	case a.kind() == write:
+	case a.kind().writes():
 		*c = cell{exclusive: a}
 	case c.last != 0: // reads give way to updates, or the reverse
 		*c = cell{exclusive: c.last, last: a}

@@ -38,7 +38,7 @@ func TestCellAgreesWithFullHistory(t *testing.T) {
 				now.invocation = random.IntN(pick(random, members, teams*members))
 			}
 			if random.IntN(3) == 0 {
-				now.kind = accessKind(random.IntN(3))
+				now.kind = accessKind(random.IntN(4))
 			}
 			team := now.invocation / members
 			switch random.IntN(8) {
@@ -51,7 +51,7 @@ func TestCellAgreesWithFullHistory(t *testing.T) {
 			now.barriers = barriers[team]
 			want := slices.ContainsFunc(history, func(e event) bool {
 				ordered := e.invocation == now.invocation || e.invocation/members == team && e.barriers < now.barriers
-				return !ordered && (e.kind != now.kind || e.kind == write)
+				return !ordered && (e.kind != now.kind || e.kind.writes())
 			})
 			a := newAccess(stamps[team], 1, now.kind) | access(now.invocation)
 			if got := !word.noteAlone(a, time.past) && word.note(a, &time) != 0; got != want {

@@ -3,7 +3,7 @@ package vm
 import (
 	"iter"
 
-	"github.com/lanesort/lanesort/simt/internal/wgsl"
+	"github.com/lanesort/lanesort/internal/wgsl"
 )
 
 // A subgroup runs its lanes in lockstep, on a goroutine of its own.
@@ -15,13 +15,15 @@ type subgroup struct {
 	present          mask   // the lanes that have an invocation
 	broke, continued mask   // that wait for the end of a loop or of its body
 	path             uint64 // a hash of the calls that led here
-	iterations       int
-	stamp            uint32 // from the workgroup's clock
+	iterations       int64
+	calls, waits     int64
+	loops            []runningLoop // innermost last
 
 	group       *workgroup
 	index       int
 	invocations []uint32 // by lane
-	fault       *Fault
+	all, some   laneList // the present lanes, and the last other set that was active
+	fault       error
 
 	next  func() (pause, bool)
 	yield func(pause) bool
@@ -50,17 +52,28 @@ func (s *subgroup) register(r wgsl.Reg) []uint32 {
 	return file[start : start+s.width]
 }
 
+func (s *subgroup) activeLanes() []uint8 {
+	if s.active == s.present {
+		return s.all.lanes[:s.all.count]
+	}
+	if s.active != s.some.mask {
+		s.some.set(s.active)
+	}
+	return s.some.lanes[:s.some.count]
+}
+
 func (s *subgroup) start(g *workgroup, index int, registers []uint32) {
 	*s = subgroup{
 		registers: registers, shared: g.shared, width: g.lanes.width,
 		group: g, index: index, invocations: resize(s.invocations, g.lanes.width),
 	}
 	for lane := range g.lanes.occupied {
-		if invocation := g.lanes.invocation(index, lane); invocation < g.WorkgroupSize {
+		if invocation := g.lanes.invocation(index, lane); invocation < g.invocations {
 			s.invocations[lane] = uint32(invocation)
 			s.present = s.present.or(laneMask(lane))
 		}
 	}
+	s.all.set(s.present)
 	s.next, s.stop = iter.Pull(s.serve)
 }
 
@@ -72,9 +85,9 @@ func (s *subgroup) serve(yield func(pause) bool) {
 		}
 	}()
 	for s.yield = yield; ; {
-		s.active, s.iterations = s.present, 0
-		for builtin, r := range s.group.Inputs {
-			s.input(builtin, s.register(r))
+		s.active, s.iterations, s.calls, s.waits = s.present, 0, 0, 0
+		for _, input := range s.group.Inputs {
+			s.input(input.Builtin, input.Axis, s.register(input.Reg))
 		}
 		s.run(s.group.main)
 		if !yield(returned) {
@@ -83,18 +96,29 @@ func (s *subgroup) serve(yield func(pause) bool) {
 	}
 }
 
-func (s *subgroup) input(builtin wgsl.Builtin, register []uint32) {
-	switch g := s.group; builtin {
+func (s *subgroup) input(builtin wgsl.Builtin, axis int, register []uint32) {
+	g := s.group
+	each := func(first int, of func(invocation int) int) {
+		for lane, invocation := range s.invocations {
+			register[lane] = uint32(first + of(int(invocation)))
+		}
+	}
+	local := func(invocation int) int { return Coordinates(invocation, g.WorkgroupSize)[axis] }
+	switch builtin {
 	case wgsl.LocalIndex:
 		copy(register, s.invocations)
+	case wgsl.LocalID:
+		each(0, local)
+	case wgsl.GlobalID:
+		each(Coordinates(g.id, g.grid)[axis]*g.WorkgroupSize[axis], local)
 	case wgsl.GlobalIndex:
-		for lane, invocation := range s.invocations {
-			register[lane] = uint32(g.id*g.WorkgroupSize) + invocation
-		}
+		each(0, g.globalIndex)
 	case wgsl.WorkgroupID:
+		fill(register, uint32(Coordinates(g.id, g.grid)[axis]))
+	case wgsl.WorkgroupIndex:
 		fill(register, uint32(g.id))
 	case wgsl.NumWorkgroups:
-		fill(register, uint32(g.groups))
+		fill(register, uint32(g.grid[axis]))
 	case wgsl.SubgroupSize:
 		fill(register, uint32(g.lanes.reported))
 	case wgsl.SubgroupLane:
@@ -115,8 +139,8 @@ func (s *subgroup) pause(why pause) {
 }
 
 // fail does not return: the scheduler ends the dispatch.
-func (s *subgroup) fail(kind FaultKind, sites []Site, format string, args ...any) {
-	s.fault = newFault(s.group.shader, kind, sites, format, args...)
+func (s *subgroup) fail(err error) {
+	s.fault = err
 	s.pause(faulted)
 }
 
@@ -125,7 +149,7 @@ func (s *subgroup) site(line, lane int) Site {
 }
 
 func (k *kernel) site(line, workgroup, invocation int) Site {
-	site := sourceSite(k.shader, line)
+	site := k.SourceSite(line)
 	site.Workgroup, site.Invocation, site.Lane = workgroup, invocation, k.lanes.lane(invocation)
 	return site
 }

@@ -1,7 +1,7 @@
 package wgsl
 
-// Precedence is C's, as in both runtimes. The specification would also demand
-// parentheses around most mixtures.
+// Precedence is C's, as in wgpu. The specification would also demand parentheses
+// around most mixtures.
 const (
 	lowestPrecedence = iota + 1
 	andPrecedence
@@ -34,7 +34,7 @@ func precedence(operator string) int {
 		return orderPrecedence
 	case "<<", ">>":
 		return shiftPrecedence
-	case "+", "-":
+	case "+", "-", "--":
 		return sumPrecedence
 	case "*", "/", "%":
 		return productPrecedence
@@ -46,20 +46,31 @@ func (p *parser) expr() *expr { return p.binary(lowestPrecedence) }
 
 func (p *parser) binary(lowest int) *expr {
 	x := p.unary()
-	for precedence(p.text) >= lowest {
-		operator := p.advance()
-		x = &expr{kind: binaryExpr, line: operator.line, text: operator.text, x: x, y: p.binary(precedence(operator.text) + 1)}
+	for p.kind == symbolToken && precedence(p.text) >= lowest {
+		x = &expr{kind: binaryExpr, line: p.line, x: x}
+		x.text = p.operator()
+		x.y = p.binary(precedence(x.text) + 1)
 	}
 	return x
+}
+
+// operator takes the current token, or half of it: in an expression, -- is two minus signs.
+func (p *parser) operator() string {
+	if p.text == "--" {
+		p.text = "-"
+		return "-"
+	}
+	return p.advance()
 }
 
 func (p *parser) unary() *expr {
 	p.nest()
 	var x *expr
 	switch p.text {
-	case "!", "~", "-", "&", "*":
-		operator := p.advance()
-		x = &expr{kind: unaryExpr, line: operator.line, text: operator.text, x: p.unary()}
+	case "!", "~", "-", "--", "&", "*":
+		x = &expr{kind: unaryExpr, line: p.line}
+		x.text = p.operator()
+		x.x = p.unary()
 	default:
 		x = p.suffixes(p.primary())
 	}
@@ -86,10 +97,11 @@ func (p *parser) primary() *expr {
 	line := p.line
 	switch {
 	case p.kind == numberToken || p.text == "true" || p.text == "false":
-		return &expr{kind: numberExpr, line: line, text: p.advance().text}
+		return &expr{kind: literalExpr, line: line, text: p.advance()}
 	case p.accept("("):
 		x := p.expr()
 		p.expect(")")
+		x.grouped = true
 		return x
 	case p.kind != wordToken:
 		p.unexpected("an expression")
@@ -104,22 +116,15 @@ func (p *parser) primary() *expr {
 
 func (p *parser) nameExpr() *expr {
 	x := &expr{kind: nameExpr, line: p.line}
-	switch x.text = p.name(); x.text {
-	case "array", "atomic", "bitcast", "ptr", "vec2", "vec3", "vec4":
-		if p.text == "<" {
-			x.args = p.template()
-		}
-	}
+	x.text = p.name()
+	x.args = p.template()
 	return x
 }
 
+// template returns nil if none starts here.
 func (p *parser) template() []*expr {
-	p.advance()
-	return list(p, ">", func() *expr {
-		x := p.unary()                           // the bundled runtime takes no more without parentheses
-		if len(p.text) > 1 && p.text[0] == '>' { // the lexer took the closing bracket for part of >> or >=
-			p.cut(1)
-		}
-		return x
-	})
+	if p.kind != templateToken || !p.accept("<") {
+		return nil
+	}
+	return list(p, ">", p.expr)
 }

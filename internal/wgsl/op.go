@@ -3,26 +3,36 @@ package wgsl
 import "math/bits"
 
 // An Op is arithmetic on two words. The unary ones ignore the second.
-type Op uint8
+type Op struct {
+	code   opcode
+	scalar Scalar // of the first operand; never F16 or abstract
+}
+
+type opcode uint8
 
 const (
-	opAdd Op = iota
+	opEqual opcode = iota
+	opNotEqual
+	opLess
+	opLessEqual
+
+	opAdd
 	opSub
 	opMul
 	opDiv
 	opRem
+	opMin
+	opMax
+	opNegate
+	opAbs
+
+	// On integers.
 	opAnd
 	opAndNot
 	opOr
 	opXor
 	opShiftLeft
 	opShiftRight
-	opEqual
-	opNotEqual
-	opLess
-	opLessEqual
-	opMin
-	opMax
 	opSecond
 	opFieldMask // b bits from bit a, cut off at the top of the word
 	opOnes
@@ -31,12 +41,67 @@ const (
 	opFirstLeading
 	opFirstTrailing
 	opReverse
+	opToF32
+	opFromHalf // the f32 for the bits of an f16
+
+	// On floats.
+	opToI32
+	opToU32
+	opToHalf   // the bits of the nearest f16
+	opQuantize // the f32 for the nearest f16
+	opExponent // frexp's, as an i32
+	opFraction // frexp's
+	opLdexp    // whose second operand is a float too
+	opPow
+	opAtan2
+	opFloor
+	opCeil
+	opTrunc
+	opRound
+	opSqrt
+	opInverseSqrt
+	opExp
+	opExp2
+	opLog
+	opLog2
+	opSin
+	opCos
+	opTan
+	opAsin
+	opAcos
+	opAtan
+	opSinh
+	opCosh
+	opTanh
+	opAsinh
+	opAcosh
+	opAtanh
 )
+
+func (code opcode) compares() bool { return code <= opLessEqual }
 
 // Apply sets dst[i] to the result for a[i] and b[i]. It serves both constant
 // folding and execution, so the two cannot disagree.
 func (op Op) Apply(dst, a, b []uint32) {
-	switch op {
+	switch op.scalar {
+	case F32:
+		op.code.applyFloat(dst, a, b)
+	case I32:
+		op.code.applySigned(dst, a, b)
+	default:
+		op.code.applyUnsigned(dst, a, b)
+	}
+}
+
+// Of returns the result for one pair of words.
+func (op Op) Of(a, b uint32) uint32 {
+	var dst [1]uint32
+	op.Apply(dst[:], []uint32{a}, []uint32{b})
+	return dst[0]
+}
+
+func (code opcode) applyUnsigned(dst, a, b []uint32) {
+	switch code {
 	case opAdd:
 		each(dst, a, b, func(x, y uint32) uint32 { return x + y })
 	case opSub:
@@ -87,25 +152,41 @@ func (op Op) Apply(dst, a, b []uint32) {
 		each(dst, a, b, func(x, _ uint32) uint32 { return uint32(bits.Len32(x&-x)) - 1 })
 	case opReverse:
 		each(dst, a, b, func(x, _ uint32) uint32 { return bits.Reverse32(x) })
+	case opNegate:
+		each(dst, a, b, func(x, _ uint32) uint32 { return -x })
+	case opAbs:
+		copy(dst, a)
+	case opToF32:
+		each(dst, a, b, func(x, _ uint32) uint32 { return word(float32(x)) })
+	case opFromHalf:
+		each(dst, a, b, func(x, _ uint32) uint32 { return fromHalf(x) })
 	}
 }
 
-// Of returns the result for one pair of words.
-func (op Op) Of(a, b uint32) uint32 {
-	var dst [1]uint32
-	op.Apply(dst[:], []uint32{a}, []uint32{b})
-	return dst[0]
-}
-
-// keeps reports whether the result is a whenever the second operand is b.
-func (op Op) keeps(b uint32) bool {
-	switch op {
-	case opAdd, opSub, opOr, opXor, opShiftLeft, opShiftRight:
-		return b == 0
-	case opMul, opDiv:
-		return b == 1
+func (code opcode) applySigned(dst, a, b []uint32) {
+	switch code {
+	case opDiv: // Go agrees with WGSL on the least number over -1
+		each(dst, a, b, func(x, y uint32) uint32 { return uint32(int32(x) / int32(max(y, 1))) })
+	case opRem:
+		each(dst, a, b, func(x, y uint32) uint32 { return uint32(int32(x) % int32(max(y, 1))) })
+	case opShiftRight:
+		each(dst, a, b, func(x, y uint32) uint32 { return uint32(int32(x) >> (y % 32)) })
+	case opLess:
+		each(dst, a, b, func(x, y uint32) uint32 { return truth(int32(x) < int32(y)) })
+	case opLessEqual:
+		each(dst, a, b, func(x, y uint32) uint32 { return truth(int32(x) <= int32(y)) })
+	case opMin:
+		each(dst, a, b, func(x, y uint32) uint32 { return uint32(min(int32(x), int32(y))) })
+	case opMax:
+		each(dst, a, b, func(x, y uint32) uint32 { return uint32(max(int32(x), int32(y))) })
+	case opAbs:
+		each(dst, a, b, func(x, _ uint32) uint32 { return uint32(max(int32(x), -int32(x))) })
+	case opFirstLeading: // the first bit that differs from the sign
+		each(dst, a, b, func(x, _ uint32) uint32 { return uint32(bits.Len32(x^uint32(int32(x)>>31))) - 1 })
+	case opToF32:
+		each(dst, a, b, func(x, _ uint32) uint32 { return word(float32(int32(x))) })
 	default:
-		return false
+		code.applyUnsigned(dst, a, b)
 	}
 }
 

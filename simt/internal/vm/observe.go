@@ -1,0 +1,92 @@
+package vm
+
+import "github.com/lanesort/lanesort/internal/wgsl"
+
+func (s *subgroup) checkIndex(in *wgsl.CheckIndex) {
+	indices, length := s.register(in.Index), s.register(in.Length)[0]
+	for lane, index := range indices {
+		if index >= length && s.active.has(lane) {
+			s.outOfBounds(in, lane, index, length)
+		}
+	}
+}
+
+func (s *subgroup) outOfBounds(in *wgsl.CheckIndex, lane int, index, length uint32) {
+	signed := int64(index)
+	if in.Signed {
+		signed = int64(int32(index))
+	}
+	fault := s.group.fault(OutOfBounds, []Site{s.site(in.Line, lane)}, "index %d of %s, which has %d elements", signed, in.Array, length)
+	if fault.Variable = in.Name; in.Space.InMemory() {
+		if fault.Variable = s.group.views[s.register(in.Variable)[0]].Name; fault.Variable != in.Name {
+			fault.Detail += ", in " + fault.Variable
+		}
+	}
+	s.fail(fault)
+}
+
+// observe checks the accesses of the active lanes. It never changes what they do.
+func (s *subgroup) observe(v *view, at *wgsl.Address, kind accessKind) {
+	lanes, indices, first, scale := s.activeLanes(), s.register(at.Index), at.Offset, at.Scale
+	if written := v.written; written != nil && kind != componentWrite {
+		for _, lane := range lanes {
+			if offset := first + indices[lane]*scale; kind == write {
+				written[offset/wordBytes] = true
+			} else if !written[offset/wordBytes] {
+				s.unwritten(v, at.Line, kind, int(lane), offset)
+			}
+		}
+	}
+
+	stamp, strictHere := s.group.storageStamp, false
+	if at.Space == wgsl.Workgroup {
+		stamp, strictHere = s.group.localStamp, s.group.device.config.Strict
+	}
+	if v.cells == nil || at.Atomic && !strictHere {
+		return
+	}
+	cells, shift, clock, needsWrite := v.cells, v.cellShift&3, v.clock, strictHere && !kind.writes()
+	anonymous := newAccess(stamp, at.Line, kind)
+	for _, lane := range lanes {
+		offset := first + indices[lane]*scale
+		cell := &cells[offset>>shift]
+		if needsWrite && cell.exclusive == 0 {
+			s.unwritten(v, at.Line, kind, int(lane), offset)
+		}
+		a := anonymous | access(s.invocations[lane])
+		if cell.noteAlone(a, clock.past) {
+			continue
+		}
+		if rival := cell.note(a, clock); rival != 0 {
+			s.race(v, a, rival, offset)
+		}
+	}
+}
+
+// failAt blames an access to the scalar at a byte offset. The reason follows its name.
+func (s *subgroup) failAt(v *view, offset uint32, fault FaultKind, sites []Site, kind accessKind, reason string) {
+	path, _ := v.Type.Locate(int(offset))
+	f := s.group.fault(fault, sites, "%s of %s%s, %s", kind, v.Name, path, reason)
+	f.Variable = v.Name
+	s.fail(f)
+}
+
+func (s *subgroup) unwritten(v *view, line int, kind accessKind, lane int, offset uint32) {
+	s.failAt(v, offset, Uninitialized, []Site{s.site(line, lane)}, kind, "which nothing wrote")
+}
+
+func (s *subgroup) race(v *view, a, rival access, offset uint32) {
+	g := s.group
+	workgroup, reason := g.id, "with no workgroupBarrier since another invocation's "+rival.kind().String()
+	if v.Space == wgsl.Storage {
+		workgroup, reason = v.clock.team(rival), "with no storageBarrier since another invocation's "+rival.kind().String()
+	}
+	if workgroup != g.id {
+		reason = "in the same dispatch as another workgroup's " + rival.kind().String()
+	}
+	if a.kind() == componentWrite || rival.kind() == componentWrite {
+		reason += " (a write to one component may write the whole vector)"
+	}
+	sites := []Site{g.site(a.line(), g.id, a.invocation()), g.site(rival.line(), workgroup, rival.invocation())}
+	s.failAt(v, offset, Race, sites, a.kind(), reason)
+}
