@@ -21,19 +21,20 @@ type key interface {
 
 // The contenders.
 const (
-	ours       = "lanesort"
-	byVQSort   = "vqsort"
-	byNumPy    = "NumPy"
-	byIPS4o    = "IPS4o"
-	bySlices   = "slices.Sort"
-	batchKeys  = 1 << 15 // the fewest that a timing covers
-	freshUnder = 1 << 18 // shorter inputs are new in each round, or a branch predictor would learn them
+	ours     = "lanesort"
+	byVQSort = "vqsort"
+	byNumPy  = "NumPy"
+	byIPS4o  = "IPS4o"
+	bySlices = "slices.Sort"
 )
+
+// batchKeys is how many keys a timing covers at least: too many for a branch predictor
+// to learn, and enough to hide the wait for the vector units to wake.
+const batchKeys = 1 << 17
 
 // race is a batch of inputs and the ways to sort it.
 type race struct {
-	keys     int // in the batch
-	generate func(seed uint64)
+	keys int // in the batch
 	// run sorts a copy of the batch, checks the result and returns the time of the sort alone.
 	run func(contender string) (time.Duration, error)
 }
@@ -42,9 +43,6 @@ type race struct {
 func (c race) measure(contenders []string) ([]float64, error) {
 	best := slices.Repeat([]float64{math.Inf(1)}, len(contenders))
 	for round, start := 0, time.Now(); round < *rounds || time.Since(start) < *perRow; round++ {
-		if round == 0 || c.keys < freshUnder {
-			c.generate(*seed + uint64(round))
-		}
 		for i, contender := range contenders {
 			took, err := c.run(contender)
 			if err != nil {
@@ -58,11 +56,10 @@ func (c race) measure(contenders []string) ([]float64, error) {
 
 func newBatch[K key](d sorttest.Distribution, n int) ([]K, race) {
 	input := make([]K, n*max(batchKeys/n, 1))
-	return input, race{keys: len(input), generate: func(seed uint64) {
-		for i := 0; i < len(input); i += n {
-			sorttest.Fill(input[i:i+n], d, seed<<32+uint64(i))
-		}
-	}}
+	for i := 0; i < len(input); i += n {
+		sorttest.Fill(input[i:i+n], d, *seed<<32+uint64(i))
+	}
+	return input, race{keys: len(input)}
 }
 
 func timed(f func()) time.Duration {
