@@ -7,8 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
@@ -62,10 +65,19 @@ func newBatch[K key](d sorttest.Distribution, n int) ([]K, race) {
 	return input, race{keys: len(input)}
 }
 
+// timed returns how long f takes. On one thread, that leaves out other processes' turns.
 func timed(f func()) time.Duration {
-	start := time.Now()
+	clock := int32(unix.CLOCK_MONOTONIC)
+	if runtime.GOMAXPROCS(0) == 1 {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		clock = unix.CLOCK_THREAD_CPUTIME_ID
+	}
+	var start, end unix.Timespec
+	_ = unix.ClockGettime(clock, &start) // fails only for an unknown clock
 	f()
-	return time.Since(start)
+	_ = unix.ClockGettime(clock, &end)
+	return time.Duration(end.Nano() - start.Nano())
 }
 
 var errWrong = errors.New("wrong result")

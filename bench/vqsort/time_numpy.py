@@ -11,8 +11,8 @@ for line in sys.stdin:
     dtype, n, total = line.split()
     shared = np.memmap(sys.argv[1], dtype, "r+", shape=(int(total) // int(n), int(n)))
     keys = np.array(shared)  # NumPy's own memory, which it aligns and asks huge pages for
-    start = time.perf_counter_ns()
+    start = time.thread_time_ns()
     keys.sort()
-    took = time.perf_counter_ns() - start
+    took = time.thread_time_ns() - start
     shared[:] = keys
     print(took, flush=True)
