@@ -30,13 +30,13 @@ type table [1 << 16]uint16
 func (t *table) bucket(cell uint32) uint { return uint(t[uint16(cell)]) % maxBuckets }
 
 // A classifier gives each key a bucket, so that buckets are in order and about
-// equally full. It cuts the span of a sample's ranks into equal cells, and
+// equally full. It cuts the span of a sample's ordered bits into equal cells, and
 // looks up each cell's bucket.
 type classifier[W keybits.Word] struct {
 	order keybits.Order
 	count int // of buckets
-	// The sample's ranks, shifted down, lie between first and last. The first
-	// and last buckets take the ranks outside those.
+	// The sample's ordered bits, shifted down, lie between first and last. The first
+	// and last buckets take the keys outside those.
 	shift       int
 	first, last W
 	table       table
@@ -45,8 +45,8 @@ type classifier[W keybits.Word] struct {
 	few    bool
 	values [maxBuckets]W
 
-	sample, ranks []W
-	scratch       numeric.Scratch
+	sample, ordered []W
+	scratch         numeric.Scratch
 }
 
 // fit prepares c to split keys into about that many buckets. The sample is
@@ -59,15 +59,15 @@ func (c *classifier[W]) fit(keys []W, o keybits.Order, buckets int) {
 		c.sample[i] = keys[rand.IntN(len(keys))]
 	}
 	numeric.Keys(c.sample, o, &c.scratch)
-	c.ranks = resized(c.ranks, len(c.sample))
-	words, view := numeric.Viewed(c.ranks, c.sample, o)
-	ranks := c.ranks
+	c.ordered = resized(c.ordered, len(c.sample))
+	words, view := numeric.Viewed(c.ordered, c.sample, o)
+	ordered := c.ordered
 	for i, word := range words {
-		ranks[i] = view.OrderedBits(word)
+		ordered[i] = view.OrderedBits(word)
 	}
 
 	distinct := 1
-	for i := 1; i < len(ranks); i++ {
+	for i := 1; i < len(ordered); i++ {
 		if c.sample[i] != c.sample[i-1] {
 			distinct++
 		}
@@ -76,10 +76,10 @@ func (c *classifier[W]) fit(keys []W, o keybits.Order, buckets int) {
 	if c.few = distinct <= buckets; c.few {
 		full = 0
 	}
-	if c.cut(ranks, coarseBits); c.crowded(ranks, 4*full) {
-		c.cut(ranks, fineBits)
+	if c.cut(ordered, coarseBits); c.crowded(ordered, 4*full) {
+		c.cut(ordered, fineBits)
 	}
-	c.assign(ranks, full)
+	c.assign(ordered, full)
 	c.few = c.few && c.count == distinct+2
 }
 
@@ -90,18 +90,18 @@ func resized[T any](x []T, n int) []T {
 	return x[:n]
 }
 
-// cut divides the span of the sorted ranks into at most 2^cellBits + 1 cells.
-func (c *classifier[W]) cut(ranks []W, cellBits int) {
-	lo, hi := ranks[0], ranks[len(ranks)-1]
+// cut divides the span of the sorted sample into at most 2^cellBits + 1 cells.
+func (c *classifier[W]) cut(ordered []W, cellBits int) {
+	lo, hi := ordered[0], ordered[len(ordered)-1]
 	c.shift = max(0, bits.Len64(uint64(hi-lo))-cellBits)
 	c.first, c.last = lo>>c.shift, hi>>c.shift
 }
 
 // crowded reports whether finer cells might divide some cell that holds more
-// than limit of the sorted ranks.
-func (c *classifier[W]) crowded(ranks []W, limit int) bool {
-	for i := limit + 1; i < len(ranks); i++ {
-		if a, b := ranks[i-limit-1], ranks[i]; a != b && a>>c.shift == b>>c.shift {
+// than limit of the sorted sample.
+func (c *classifier[W]) crowded(ordered []W, limit int) bool {
+	for i := limit + 1; i < len(ordered); i++ {
+		if a, b := ordered[i-limit-1], ordered[i]; a != b && a>>c.shift == b>>c.shift {
 			return true
 		}
 	}
@@ -109,19 +109,19 @@ func (c *classifier[W]) crowded(ranks []W, limit int) bool {
 }
 
 // assign fills the table so that a bucket has at most full of the sorted
-// ranks, unless they are all in one cell.
-func (c *classifier[W]) assign(ranks []W, full int) {
+// sample, unless they are all in one cell.
+func (c *classifier[W]) assign(ordered []W, full int) {
 	below, _ := c.margins()
 	c.table[0], c.count = 0, 1
 	written, held := int(c.first-below), full
-	c.halve(ranks, c.first, full, func(part []W, from W) {
+	c.halve(ordered, c.first, full, func(part []W, from W) {
 		// Scraps join their neighbour, which bounds the number of buckets.
 		if held += len(part); held <= full*2/3 {
 			return
 		}
 		fill(c.table[written:int(from-below)], uint16(c.count-1))
 		written, held = int(from-below), len(part)
-		c.values[c.count] = c.sample[cap(ranks)-cap(part)]
+		c.values[c.count] = c.sample[cap(ordered)-cap(part)]
 		c.count++
 	})
 	end := int(c.last-below) + 1
@@ -136,20 +136,20 @@ func (c *classifier[W]) margins() (below, above W) {
 	return c.first - min(c.first, 1), c.last + min(^W(0)>>c.shift-c.last, 1)
 }
 
-// halve divides sorted ranks, whose cells start at from, at their highest
+// halve divides sorted ordered bits, whose cells start at from, at their highest
 // differing bit until each part is small enough or in one cell. So a part's
 // keys share leading bits, which a radix sort can skip.
-func (c *classifier[W]) halve(ranks []W, from W, full int, yield func(part []W, from W)) {
-	lo, hi := ranks[0]>>c.shift, ranks[len(ranks)-1]>>c.shift
-	if len(ranks) <= full || lo == hi {
-		yield(ranks, from)
+func (c *classifier[W]) halve(ordered []W, from W, full int, yield func(part []W, from W)) {
+	lo, hi := ordered[0]>>c.shift, ordered[len(ordered)-1]>>c.shift
+	if len(ordered) <= full || lo == hi {
+		yield(ordered, from)
 		return
 	}
 	low := bits.Len64(uint64(lo^hi)) - 1
 	middle := hi >> low << low
-	i := sort.Search(len(ranks), func(i int) bool { return ranks[i]>>c.shift >= middle })
-	c.halve(ranks[:i], from, full, yield)
-	c.halve(ranks[i:], middle, full, yield)
+	i := sort.Search(len(ordered), func(i int) bool { return ordered[i]>>c.shift >= middle })
+	c.halve(ordered[:i], from, full, yield)
+	c.halve(ordered[i:], middle, full, yield)
 }
 
 func fill[T any](x []T, value T) {
@@ -161,13 +161,13 @@ func fill[T any](x []T, value T) {
 
 // A block is room for the work on blockKeys keys.
 type block[W keybits.Word] struct {
-	ranks [blockKeys]W
-	cells [blockKeys]uint32
+	ordered [blockKeys]W
+	cells   [blockKeys]uint32
 }
 
 // cells returns where in the table to look up each of at most blockKeys keys.
 func (c *classifier[W]) cells(room *block[W], keys []W) []uint32 {
-	words, view := numeric.Viewed(room.ranks[:], keys, c.order)
+	words, view := numeric.Viewed(room.ordered[:], keys, c.order)
 	below, above := c.margins()
 	simd.Cells(room.cells[:], words, view, below<<c.shift, above<<c.shift, c.shift)
 	return room.cells[:len(keys)]

@@ -5,6 +5,9 @@
 //
 // Short inputs go straight to package numeric. Long ones are first split into
 // buckets by all the workers together, and each bucket then goes to one worker.
+// That shared split is a sample sort (Sanders and Winkel, 2004) which looks buckets up
+// in a table of key prefixes, and writes them through buffers as Wassenberg and
+// Sanders's radix sort does (2011).
 package host
 
 import (
@@ -12,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/lanesort/lanesort/internal/host/numeric"
+	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -143,5 +147,5 @@ func (r rows[W, V]) sortWith(scratch *numeric.Scratch, o keybits.Order) {
 
 // sortFrom sorts src into r on this goroutine, and leaves rubbish in src.
 func (r rows[W, V]) sortFrom(src rows[W, V], o keybits.Order) {
-	numeric.PairsInto(r.keys, src.keys, r.values, src.values, o)
+	numeric.SortInto(simd.RowsOf(r.keys, r.values), simd.RowsOf(src.keys, src.values), o)
 }

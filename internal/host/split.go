@@ -41,17 +41,17 @@ func (l *level[W, V]) countChunk(i int) {
 	for lo, hi := l.chunk(i); lo < hi && l.ctx.Err() == nil; lo += blockKeys {
 		keys := l.src.keys[lo:min(lo+blockKeys, hi)]
 		cells := l.buckets.cells(&room, keys)
-		tally(counts, &l.buckets.table, cells)
+		countCells(counts, &l.buckets.table, cells)
 		if !l.flags.mixed.Load() && !matches(&l.buckets.values, &l.buckets.table, cells, keys) {
 			l.flags.mixed.Store(true)
 		}
 	}
 }
 
-// tally is not inlined, so that its variables stay in registers.
+// countCells is not inlined, so that its variables stay in registers.
 //
 //go:noinline
-func tally(counts *[maxBuckets]int, t *table, cells []uint32) {
+func countCells(counts *[maxBuckets]int, t *table, cells []uint32) {
 	for ; len(cells) >= 4; cells = cells[4:] {
 		counts[t.bucket(cells[0])]++
 		counts[t.bucket(cells[1])]++

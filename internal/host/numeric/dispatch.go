@@ -8,7 +8,7 @@ import (
 )
 
 // sort leaves the rows of p at home and in order.
-func (s *sorter[W, V]) sort(p *part[W]) {
+func (s *sorter[W]) sort(p *part[W]) {
 	var right part[W]
 	for p.n > s.leaf && p.lo != p.hi {
 		switch how, pivot := s.choose(p); how {
@@ -36,7 +36,7 @@ const (
 // choose samples p, and may tighten its bounds. A radix pass is worth several
 // partitions, but only on keys that spread over its buckets. Skewed keys are
 // partitioned until the parts do, and a key that repeats ends in a part of its own.
-func (s *sorter[W, V]) choose(p *part[W]) (how split, pivot W) {
+func (s *sorter[W]) choose(p *part[W]) (how split, pivot W) {
 	var sample []W
 	switch {
 	case p.n >= largeSampleFrom:
@@ -49,8 +49,8 @@ func (s *sorter[W, V]) choose(p *part[W]) (how split, pivot W) {
 	keys, v, stride := s.keys(p), s.view, p.n/len(sample)
 	lo, hi := p.hi, p.lo
 	for i := range sample {
-		rank := v.OrderedBits(keys[samplePosition(i, stride)])
-		sample[i], lo, hi = rank, min(lo, rank), max(hi, rank)
+		ordered := v.OrderedBits(keys[samplePosition(i, stride)])
+		sample[i], lo, hi = ordered, min(lo, ordered), max(hi, ordered)
 	}
 	if lo == hi || !p.measured && hi-lo < (p.hi-p.lo)/4 {
 		s.measure(p)
@@ -89,8 +89,8 @@ func spreads[W keybits.Word](sample []W, lo, hi W) bool {
 	shift := max(bitLen(hi-lo)-7, 0)
 	var reached [128]uint8
 	count := 0
-	for _, rank := range sample {
-		cell := &reached[(rank-lo)>>(shift&63)&127]
+	for _, ordered := range sample {
+		cell := &reached[(ordered-lo)>>(shift&63)&127]
 		count += int(1 - *cell)
 		*cell = 1
 	}

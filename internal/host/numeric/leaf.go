@@ -9,13 +9,13 @@ import (
 const maxInsertion = 7
 
 // sortLeaf finishes a part that fits a network, or whose keys all tie.
-func (s *sorter[W, V]) sortLeaf(p *part[W]) {
+func (s *sorter[W]) sortLeaf(p *part[W]) {
 	switch {
 	case p.lo == p.hi:
 		s.bringHome(p)
 	case p.n <= maxInsertion:
 		s.bringHome(p)
-		insertionSort(s.rows(p), s.view)
+		insertRows(s.rows(p), s.view)
 	case fitsNetwork(s.homeOf(p), s.view):
 		simd.Network(s.homeOf(p).Keys(), s.keys(p), s.view.Flip)
 	default:
@@ -24,13 +24,13 @@ func (s *sorter[W, V]) sortLeaf(p *part[W]) {
 }
 
 // fitsNetwork reports whether the keys can go through a network themselves.
-func fitsNetwork[W keybits.Word, V Value](rows simd.Rows[W, V], v simd.View[W]) bool {
+func fitsNetwork[W keybits.Word](rows simd.Rows[W], v simd.View[W]) bool {
 	return tiesAreIdentical(rows, v) && rows.Len() <= simd.NetworkLimit[W]()
 }
 
 // sortByProxy sorts a 32-bit proxy for each row, and fetches the rows in that
 // order. This is stable, and has twice the lanes of a network of 64-bit keys.
-func (s *sorter[W, V]) sortByProxy(p *part[W]) {
+func (s *sorter[W]) sortByProxy(p *part[W]) {
 	src := s.rows(p)
 	shift := max(bitLen(p.hi-p.lo)-simd.ProxyBits, 0)
 	order := s.proxies[:p.n]
@@ -42,13 +42,13 @@ func (s *sorter[W, V]) sortByProxy(p *part[W]) {
 	}
 }
 
-// breakTies finishes p, which is at home and in the order of (rank-base)>>shift.
+// breakTies finishes p, which is at home and in the order of (ordered bits - base)>>shift.
 // A group that ties in that has a far shorter range, which bounds the recursion.
-func (s *sorter[W, V]) breakTies(p *part[W], base W, shift int) {
-	keys := s.homeOf(p).Keys()
+func (s *sorter[W]) breakTies(p *part[W], base W, shift int) {
+	keys, o := s.homeOf(p).Keys(), &Ordering[W]{integers: s.view}
 	proxy := func(i int) W { return (s.view.OrderedBits(keys[i]) - base) >> (shift & 63) }
 	var group part[W]
-	for end := simd.Run(keys, s.view); end < p.n; end += simd.Run(keys[end:], s.view) {
+	for end := s.run(keys, o); end < p.n; end += s.run(keys[end:], o) {
 		start, tied := end-1, proxy(end)
 		for start > 0 && proxy(start-1) == tied {
 			start--
@@ -57,7 +57,7 @@ func (s *sorter[W, V]) breakTies(p *part[W], base W, shift int) {
 			end++
 		}
 		if end-start <= maxInsertion {
-			insertionSort(s.home.Slice(p.home+start, end-start), s.view)
+			insertRows(s.home.Slice(p.home+start, end-start), s.view)
 			continue
 		}
 		group = part[W]{n: end - start, home: p.home + start, spare: p.spare, src: atHome, lopsided: p.lopsided}
@@ -66,14 +66,17 @@ func (s *sorter[W, V]) breakTies(p *part[W], base W, shift int) {
 	}
 }
 
-func insertionSort[W keybits.Word, V Value](rows simd.Rows[W, V], v simd.View[W]) {
-	keys, values := rows.Keys(), rows.Values()
+// insertRows is an insertion sort.
+func insertRows[W keybits.Word](rows simd.Rows[W], v simd.View[W]) {
+	keys, narrow, wide := rows.Keys(), simd.Values[uint32](rows), simd.Values[uint64](rows)
 	for i := 1; i < len(keys); i++ {
 		key, j := keys[i], i
-		for rank := v.OrderedBits(key); j > 0 && rank < v.OrderedBits(keys[j-1]); j-- {
+		for ordered := v.OrderedBits(key); j > 0 && ordered < v.OrderedBits(keys[j-1]); j-- {
 			keys[j] = keys[j-1]
-			if len(values) > 0 {
-				values[j], values[j-1] = values[j-1], values[j]
+			if len(narrow) > 0 {
+				narrow[j], narrow[j-1] = narrow[j-1], narrow[j]
+			} else if len(wide) > 0 {
+				wide[j], wide[j-1] = wide[j-1], wide[j]
 			}
 		}
 		keys[j] = key

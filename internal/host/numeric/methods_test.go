@@ -13,8 +13,8 @@ import (
 	"github.com/lanesort/lanesort/job"
 )
 
-func newSorter(keys []uint64, values []uint32) (*sorter[uint64, uint32], *part[uint64]) {
-	return &sorter[uint64, uint32]{
+func newSorter(keys []uint64, values []uint32) (*sorter[uint64], *part[uint64]) {
+	return &sorter[uint64]{
 		home: simd.RowsOf(keys, values), spare: simd.RowsOf(slices.Clone(keys), slices.Clone(values)),
 		view: simd.View[uint64]{Mask: math.MaxUint64}, tuning: tuningFor[uint64](len(values) > 0),
 		proxies: make([]uint32, simd.MaxNetwork),
@@ -47,7 +47,7 @@ func TestAdversaryReachesTheFallback(t *testing.T) {
 			for i := range largeSample {
 				at := samplePosition(i, p.n/largeSample)
 				rows.Keys()[at] = p.lo + uint64(i)
-				input[rows.Values()[at]] = rows.Keys()[at]
+				input[simd.Values[uint32](rows)[at]] = rows.Keys()[at]
 			}
 			how, pivot := s.choose(p)
 			if how != byPivot {
@@ -126,26 +126,26 @@ func TestMonotoneInputNeedsNoScratch(t *testing.T) {
 	})
 }
 
-func TestMendTakesOnlyFewStrays(t *testing.T) {
+func TestOnlyFewOutliersAreMerged(t *testing.T) {
 	r := rand.New(rand.NewPCG(9, 10))
-	for swaps, want := range map[int]bool{0: true, 1: true, 40: true, 2000: false} {
+	for swaps, want := range map[int]bool{0: true, 1: true, 40: true, 1000: false} {
 		keys := counting[uint64](5000)
 		for range swaps {
 			i, j := r.IntN(len(keys)), r.IntN(len(keys))
 			keys[i], keys[j] = keys[j], keys[i]
 		}
 		s, p := newSorter(keys, nil)
-		mended := s.mend(p)
-		if !mended {
+		merged := s.sortPresorted(p, &keybits.Order{})
+		if !merged {
 			slices.Sort(keys)
 		}
-		if mended != want || !slices.Equal(keys, counting[uint64](len(keys))) {
-			t.Errorf("%d swaps: mended = %t, want %t; sorted: %t", swaps, mended, want, slices.IsSorted(keys))
+		if merged != want || !slices.Equal(keys, counting[uint64](len(keys))) {
+			t.Errorf("%d swaps: merged = %t, want %t; sorted: %t", swaps, merged, want, slices.IsSorted(keys))
 		}
 	}
 }
 
-func TestTally(t *testing.T) {
+func TestCounting(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		r, o := rand.New(rand.NewPCG(11, 12)), keybits.Order{Kind: job.Float}
 		many := make([]float64, maxDistinct)
@@ -162,22 +162,22 @@ func TestTally(t *testing.T) {
 			"two NaNs":    {[]float64{-math.NaN(), math.NaN()}, false},
 			"too many":    {many, false},
 		} {
-			keys := make([]uint64, minTally)
+			keys := make([]uint64, minCounted)
 			for i := range keys {
 				keys[i] = math.Float64bits(float64(r.IntN(16)) - 7.5)
 			}
 			for i, f := range c.rare {
 				keys[len(keys)-1-3*i] = math.Float64bits(f)
 			}
-			if got := fewValues(keys) && sortByTally(make([]uint64, len(keys)), keys, &o); got != c.want {
-				t.Errorf("%s: tallied = %t, want %t", name, got, c.want)
+			if got := fewValues(keys) && sortByCounting(make([]uint64, len(keys)), keys, &o); got != c.want {
+				t.Errorf("%s: counted = %t, want %t", name, got, c.want)
 			}
 			check[uint64, uint32](t, name, keys, o, new(Scratch))
 		}
 	})
 }
 
-func TestMendAndSmall(t *testing.T) {
+func TestShortAndSmall(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		checkShort[uint8, int8](t, job.Signed)
 		checkShort[uint16, uint16](t, job.Unsigned)
@@ -189,7 +189,7 @@ func TestMendAndSmall(t *testing.T) {
 }
 
 func checkShort[W keybits.Word, E cmp.Ordered](t *testing.T, kind job.KeyKind) {
-	r, o, mended := rand.New(rand.NewPCG(13, 14)), keybits.Order{Kind: kind}, 0
+	r, o, taken := rand.New(rand.NewPCG(13, 14)), keybits.Order{Kind: kind}, 0
 	for range 1000 * *depth {
 		name, next := distribution[W](r)
 		keys := make([]W, 13+r.IntN(SmallLimit-12)>>r.IntN(4))
@@ -199,17 +199,17 @@ func checkShort[W keybits.Word, E cmp.Ordered](t *testing.T, kind job.KeyKind) {
 		name += ", " + arrange(r, keys, o)
 		want := slices.Clone(keys)
 		slices.SortStableFunc(want, func(a, b W) int { return cmp.Compare(keybits.OrderedBits(o, a), keybits.OrderedBits(o, b)) })
-		if Mend(unsafe.Slice((*E)(unsafe.Pointer(&keys[0])), len(keys)), kind) {
-			mended++
+		if SortShort(unsafe.Slice((*E)(unsafe.Pointer(&keys[0])), len(keys)), kind == job.Float) {
+			taken++
 		} else {
-			Small(unsafe.Pointer(&keys[0]), len(keys), keybits.Width[W](), kind)
+			Keys(keys, o, nil)
 		}
 		if !slices.Equal(keys, want) {
 			t.Fatalf("%d keys of %T (%s): got %x, want %x", len(keys), *new(E), name, keys, want)
 		}
 	}
-	if mended < 100 {
-		t.Errorf("%T: only %d inputs were mended", *new(E), mended)
+	if taken < 100 {
+		t.Errorf("%T: only %d inputs were short and nearly in order", *new(E), taken)
 	}
 }
 
@@ -234,7 +234,7 @@ func TestMemory(t *testing.T) {
 					t.Errorf("%d keys (%s): %v allocations once warm", n, name, allocations)
 				}
 			}
-			if limit := (12*n + 4*simd.MaxNetwork) * simd.Bit(n > SmallLimit); s.Bytes() > limit {
+			if limit := 12 * n * simd.Bit(n > SmallLimit); s.Bytes() > limit {
 				t.Errorf("%d pairs took %d bytes of scratch, want at most %d", n, s.Bytes(), limit)
 			}
 		}

@@ -109,12 +109,12 @@ func arrange[W keybits.Word](r *rand.Rand, keys []W, o keybits.Order) string {
 func check[W keybits.Word, V Value](t *testing.T, name string, input []W, o keybits.Order, s *Scratch) {
 	t.Helper()
 	n := len(input)
-	positions, ranks := make([]V, n), make([]W, n)
+	positions, ordered := make([]V, n), make([]W, n)
 	for i, key := range input {
-		positions[i], ranks[i] = V(i), keybits.OrderedBits(o, key)
+		positions[i], ordered[i] = V(i), keybits.OrderedBits(o, key)
 	}
 	wantValues := slices.Clone(positions)
-	slices.SortFunc(wantValues, func(a, b V) int { return cmp.Or(cmp.Compare(ranks[a], ranks[b]), cmp.Compare(a, b)) })
+	slices.SortFunc(wantValues, func(a, b V) int { return cmp.Or(cmp.Compare(ordered[a], ordered[b]), cmp.Compare(a, b)) })
 	want := make([]W, n)
 	for i, position := range wantValues {
 		want[i] = input[position]
@@ -131,14 +131,14 @@ func check[W keybits.Word, V Value](t *testing.T, name string, input []W, o keyb
 			Pairs(keys, values, o, s)
 			return keys, values
 		},
-		"PairsInto without values": func(keys []W, _ []V) ([]W, []V) {
+		"SortInto without values": func(keys []W, _ []V) ([]W, []V) {
 			dst := make([]W, n)
-			PairsInto[W, V](dst, keys, nil, nil, o)
+			SortInto(simd.KeysOnly(dst), simd.KeysOnly(keys), o)
 			return dst, wantValues
 		},
-		"PairsInto": func(keys []W, values []V) ([]W, []V) {
+		"SortInto": func(keys []W, values []V) ([]W, []V) {
 			dst, dstValues := make([]W, n), make([]V, n)
-			PairsInto(dst, keys, dstValues, values, o)
+			SortInto(simd.RowsOf(dst, dstValues), simd.RowsOf(keys, values), o)
 			return dst, dstValues
 		},
 	} {

@@ -1,142 +1,176 @@
 package numeric
 
 import (
-	"slices"
+	"cmp"
+	"sort"
 
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
-// sortWithoutSpare sorts rows that are few, in order or in reverse order, and
-// reports whether they were.
-func sortWithoutSpare[W keybits.Word, V Value](rows simd.Rows[W, V], v simd.View[W]) bool {
-	n := rows.Len()
+// Trend is the way that nearly all of an input goes.
+type Trend int
+
+// The trends. Keys that tie are Rising.
+const (
+	Mixed Trend = iota
+	Rising
+	Falling
+)
+
+// trendSteps is how many pairs of keys show a trend.
+const trendSteps = 8
+
+// trendOf compares evenly spaced elements of x, which has some.
+func trendOf[E cmp.Ordered](x []E) Trend {
+	rises, falls, b := 0, 0, x[0]
+	for i := 1; i <= trendSteps; i++ {
+		a := b
+		b = x[uint(i*(len(x)-1))/trendSteps]
+		rises, falls = rises+simd.Bit(a < b), falls+simd.Bit(a > b)
+	}
 	switch {
-	case n <= maxInsertion:
-		insertionSort(rows, v)
-	case sortMonotone(rows, v):
-	case fitsNetwork(rows, v):
-		simd.Network(rows.Keys(), rows.Keys(), v.Flip)
+	case min(rises, falls) > 1:
+		return Mixed
+	case falls > 3*rises:
+		return Falling
+	}
+	return Rising
+}
+
+// Trend returns the trend of keys, of which there are some.
+func (o *Ordering[W]) Trend(keys []W) Trend {
+	// Outliers gather at the ends.
+	var probes [trendSteps + 1]W
+	stride := len(keys) / (trendSteps + 2)
+	for i := range probes {
+		probes[i] = o.Bits(keys[(i+1)*stride])
+	}
+	return trendOf(probes[:])
+}
+
+// sortPresorted sorts the whole input if all but a few rows are in order or in
+// reverse order, and reports whether it did. If not, it has kept ties in order.
+func (s *sorter[W]) sortPresorted(whole *part[W], order *keybits.Order) bool {
+	o := OrderingOf[W](order)
+	if whole.n < 4*maxHighRun {
+		return false
+	}
+	trend := o.Trend(s.keys(whole))
+	if trend == Mixed {
+		return false
+	}
+	if s.bringHome(whole); trend == Falling {
+		s.reverse(s.home)
+	}
+	sorted := s.sortOutliers(order, &o)
+	switch {
+	case trend == Rising || o.TiesAreIdentical(s.home):
+	case sorted:
+		s.reverseTies(&o)
 	default:
-		return false
+		s.reverse(s.home)
 	}
-	return true
+	return sorted
 }
 
-// sortMonotone sorts rows that are in order or in reverse order, and reports whether they were.
-func sortMonotone[W keybits.Word, V Value](rows simd.Rows[W, V], v simd.View[W]) bool {
-	keys, n := rows.Keys(), rows.Len()
-	reversed := v.OrderedBits(keys[0]) > v.OrderedBits(keys[n-1])
-	v.Flip ^= v.Mask & -W(simd.Bit(reversed))
-	if simd.Run(keys, v) < n {
-		return false
-	}
-	if reversed {
-		reverseStably(rows, v)
-	}
-	return true
-}
-
-// reverseStably reverses rows, but not the order within a run of ties.
-func reverseStably[W keybits.Word, V Value](rows simd.Rows[W, V], v simd.View[W]) {
-	reverse(rows)
-	if tiesAreIdentical(rows, v) {
+// reverseTies reverses each run of sorted rows that tie.
+func (s *sorter[W]) reverseTies(o *Ordering[W]) {
+	keys := s.home.Keys()
+	if o.isFloat && !s.home.HasValues() {
+		for _, tied := range [...]W{o.floats.Zero, o.floats.NaN} { // no others can differ
+			start := sort.Search(len(keys), func(i int) bool { return o.Bits(keys[i]) >= tied })
+			n := sort.Search(len(keys)-start, func(i int) bool { return o.Bits(keys[start+i]) > tied })
+			s.reverse(s.home.Slice(start, n))
+		}
 		return
 	}
-	keys := rows.Keys()
 	for start, end := 0, 1; start < len(keys); start, end = end, end+1 {
-		for end < len(keys) && v.OrderedBits(keys[end]) == v.OrderedBits(keys[start]) {
+		for tied := o.Bits(keys[start]); end < len(keys) && o.Bits(keys[end]) == tied; {
 			end++
 		}
 		if end-start > 1 {
-			reverse(rows.Slice(start, end-start))
+			s.reverse(s.home.Slice(start, end-start))
 		}
 	}
 }
 
-func reverse[W keybits.Word, V Value](rows simd.Rows[W, V]) {
-	slices.Reverse(rows.Keys())
-	slices.Reverse(rows.Values())
-}
+// maxHighRun is the most neighbours that can be recognised as all too high.
+const maxHighRun = 8
 
-// sortInput is sort for rows that no split has stirred, which may be nearly in order.
-func (s *sorter[W, V]) sortInput(p *part[W]) {
-	if p.n <= s.leaf {
-		// Proxies need close bounds, which three keys often show that p already has.
-		keys := s.keys(p)
-		a, b, c := s.view.OrderedBits(keys[0]), s.view.OrderedBits(keys[p.n/2]), s.view.OrderedBits(keys[p.n-1])
-		if !p.measured && max(a, b, c)-min(a, b, c) < (p.hi-p.lo)/32 && !fitsNetwork(s.homeOf(p), s.view) {
-			s.measure(p)
-		}
-		s.sort(p)
-		return
+// sortOutliers takes out the rows that break the order, sorts them and merges them
+// back, as drop-merge sort does. It reports false if there were too many to reach the end.
+//
+// Two lists keep it stable: every kept row that ties with a high outlier came after
+// it, and every one that ties with a low outlier came before.
+func (s *sorter[W]) sortOutliers(order *keybits.Order, o *Ordering[W]) bool {
+	keys, n := s.home.Keys(), s.home.Len()
+	kept := s.run(keys, o)
+	if kept == n {
+		return true
 	}
-	if rises, falls := s.trend(s.keys(p)); min(rises, falls) <= 1 {
-		s.bringHome(p)
-		rows := s.rows(p)
-		mendable := tiesAreIdentical(rows, s.view)
-		if mendable && falls > rises {
-			reverse(rows)
-		}
-		if mendable && s.mend(p) || !mendable && sortMonotone(rows, s.view) {
-			return
-		}
-	}
-	s.sort(p)
-}
-
-// trend counts the rises and the falls between evenly spaced keys.
-func (s *sorter[W, V]) trend(keys []W) (rises, falls int) {
-	const steps = 8
-	stride := len(keys) / (steps + 2)
-	for i := 1; i <= steps; i++ {
-		a, b := s.view.OrderedBits(keys[i*stride]), s.view.OrderedBits(keys[(i+1)*stride])
-		rises, falls = rises+simd.Bit(a < b), falls+simd.Bit(a > b)
-	}
-	return rises, falls
-}
-
-// mend sorts keys that are at home and in order but for a few strays: it takes
-// those out, sorts them and merges them back. If it meets too many it reports
-// false and leaves the keys in some other order.
-func (s *sorter[W, V]) mend(p *part[W]) bool {
-	keys, strays, v := s.keys(p), s.spareOf(p).Keys()[:0], s.view
-	kept := 0
-	var largest W // rank among the strays
-	for i := 0; i < len(keys); {
-		if kept == 0 || v.OrderedBits(keys[kept-1]) <= v.OrderedBits(keys[i]) {
-			run := simd.Run(keys[i:], v)
-			if i+run == len(keys) && largest <= v.OrderedBits(keys[i]) {
-				break // no stray belongs among the rest, which can stay
+	budget := func(read int) int { return min(n/8, 16) + read/8 }
+	room := budget(n) + maxHighRun
+	s.reserve(2 * room)
+	high, low := s.spare.Slice(0, room), s.spare.Slice(room, room)
+	var greatest, greatestLow W
+	highs, lows, i, sorted := 0, 0, kept, true
+	for ; i < n && sorted; sorted = highs+lows <= budget(i) {
+		top, key := o.Bits(keys[kept-1]), o.Bits(keys[i])
+		if top <= key {
+			run := s.run(keys[i:], o)
+			if i+run == n && greatest <= key {
+				break // no outlier belongs among the rest, which can stay
 			}
-			if kept < i {
-				copy(keys[kept:], keys[i:i+run])
-			}
+			s.move(kept, i, run)
 			kept, i = kept+run, i+run
 			continue
 		}
-		// One of the two is a stray. Taking both costs less than finding out which.
-		strays = strays[:len(strays)+2]
-		strays[len(strays)-2], strays[len(strays)-1] = keys[kept-1], keys[i]
-		largest = max(largest, v.OrderedBits(keys[kept-1]))
-		kept, i = kept-1, i+1
-		if len(strays) > 16+i/8 {
-			copy(keys[kept:], strays)
-			return false
+		// Either key is too low or the rows above it are too high. Those are, if as
+		// many rows again are below them, or if key ties with the row before them.
+		above := 1
+		for above < min(kept, maxHighRun) && o.Bits(keys[kept-1-above]) > key {
+			above++
 		}
+		tooHigh := i+above < n && o.Bits(keys[i+above]) < top || above < kept && o.Bits(keys[kept-1-above]) == key
+		if tooHigh && above < maxHighRun && (lows == 0 || key > greatestLow) {
+			simd.Copy(high.Slice(highs, above), s.home.Slice(kept-above, above))
+			highs, kept, greatest = highs+above, kept-above, max(greatest, top)
+			s.move(kept, i, 1)
+			kept++
+		} else {
+			simd.Copy(low.Slice(lows, 1), s.home.Slice(i, 1))
+			lows, greatest, greatestLow = lows+1, max(greatest, key), max(greatestLow, key)
+		}
+		i++
 	}
-	p.n, p.home, p.src = len(strays), p.home+kept, p.spare
-	s.sort(p)
-	copy(strays, keys[kept:])
-	for j, stray := range slices.Backward(strays) {
-		rank, end := v.OrderedBits(stray), kept
-		for _, step := range [...]int{256, 16, 1} {
-			for kept >= step && v.OrderedBits(keys[kept-step]) > rank {
+	high, low = high.Slice(0, highs), low.Slice(0, lows)
+	(&request[W]{home: high, spare: s.home.Slice(kept, highs), src: atHome, order: *order}).run()
+	(&request[W]{home: low, spare: s.home.Slice(kept, lows), src: atHome, order: *order}).run()
+	s.mergeOutliers(kept, high, low, o)
+	return sorted
+}
+
+// mergeOutliers merges sorted outliers with the first kept rows, after which there is a gap for them.
+func (s *sorter[W]) mergeOutliers(kept int, high, low simd.Rows[W], o *Ordering[W]) {
+	keys, highKeys, lowKeys := s.home.Keys(), high.Keys(), low.Keys()
+	for highs, lows := high.Len(), low.Len(); highs+lows > 0; {
+		var outlier simd.Rows[W]
+		var limit W // kept rows above it go after the outlier
+		if highs == 0 || lows > 0 && o.Bits(lowKeys[lows-1]) >= o.Bits(highKeys[highs-1]) {
+			lows--
+			outlier, limit = low.Slice(lows, 1), o.Bits(lowKeys[lows])
+		} else {
+			highs--
+			outlier, limit = high.Slice(highs, 1), o.Bits(highKeys[highs])-1
+		}
+		end := kept
+		for _, step := range [...]int{4096, 256, 16, 1} {
+			for kept >= step && o.Bits(keys[kept-step]) > limit {
 				kept -= step
 			}
 		}
-		copy(keys[kept+j+1:], keys[kept:end])
-		keys[kept+j] = stray
+		s.move(kept+highs+lows+1, kept, end-kept)
+		simd.Copy(s.home.Slice(kept+highs+lows, 1), outlier)
 	}
-	return true
 }

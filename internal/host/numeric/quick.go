@@ -9,18 +9,18 @@ import (
 // samples are no longer trusted. Setting one repeated key apart can take two.
 const maxLopsided = 12
 
-// partition divides p stably. The rows that rank at most pivot under v go home
+// partition divides p stably. The rows with ordered bits up to pivot under v go home
 // and remain p; the rest go to the spare and become right. Both get the same
 // spare rows, to keep them in cache, so right must leave them first.
-func (s *sorter[W, V]) partition(p, right *part[W], v simd.View[W], pivot W) {
-	n := simd.Partition(s.homeOf(p), s.spareOf(p), s.rows(p), v, pivot)
+func (s *sorter[W]) partition(p, right *part[W], v simd.View[W], pivot W) {
+	n := s.partitionRows(s.homeOf(p), s.spareOf(p), s.rows(p), v, pivot)
 	p.lopsided += simd.Bit(min(n, p.n-n) < p.n/8)
 	right.n, right.home, right.spare, right.src = p.n-n, p.home+n, p.spare, p.spare
 	right.lo, right.hi, right.measured, right.lopsided = pivot+1, p.hi, p.measured, p.lopsided
 	p.n, p.src, p.hi = n, atHome, pivot
 }
 
-// choosePivot returns a rank from p.lo to p.hi-1.
+// choosePivot returns ordered bits from p.lo to p.hi-1.
 func choosePivot[W keybits.Word](p *part[W], sample []W) W {
 	if p.lopsided >= maxLopsided {
 		// Halving the range ends after one pass per bit, whatever the keys.
@@ -29,8 +29,8 @@ func choosePivot[W keybits.Word](p *part[W], sample []W) W {
 	median := pseudomedian(sample)
 	// Copies of the median join the side that has fewer keys.
 	balance := 0
-	for _, rank := range sample {
-		balance += simd.Bit(rank < median) - simd.Bit(rank > median)
+	for _, ordered := range sample {
+		balance += simd.Bit(ordered < median) - simd.Bit(ordered > median)
 	}
 	if balance > 0 || median == p.hi {
 		return median - 1

@@ -14,12 +14,12 @@ const maxDigitBits = 11
 // cheapest: it grows only once the second is at its limit.
 const firstDigitBits, secondDigitBits = 6, 10
 
-// digit is a field of the keys' own bits. The ranks of a part, shifted down,
+// digit is a field of the keys' own bits. The ordered bits of a part, shifted down,
 // are so few and so close that the field tells them apart. So the loops over
 // keys ignore the view, and only the order in which buckets are laid out heeds it.
 type digit[W keybits.Word] struct {
 	simd.Digit
-	first   W // the smallest rank, shifted down
+	first   W // the least ordered bits, shifted down
 	flip    W // the view's, shifted down
 	buckets int
 }
@@ -29,16 +29,16 @@ func (d *digit[W]) counter(bucket int) uint {
 	return uint((d.first+W(bucket))^d.flip) & (1<<(d.Width&31) - 1)
 }
 
-func (s *sorter[W, V]) lowestBit() int { return bits.TrailingZeros64(uint64(s.view.Mask)) }
+func (s *sorter[W]) lowestBit() int { return bits.TrailingZeros64(uint64(s.view.Mask)) }
 
 // dense reports whether one radix pass finishes p, without more buckets than keys.
-func (s *sorter[W, V]) dense(p *part[W]) bool {
+func (s *sorter[W]) dense(p *part[W]) bool {
 	low := s.lowestBit()
 	return uint64(p.hi>>low-p.lo>>low) < uint64(min(p.n, 1<<maxDigitBits))
 }
 
 // topDigit returns the digit that divides the range of p by about 2^width.
-func (s *sorter[W, V]) topDigit(p *part[W], width int) digit[W] {
+func (s *sorter[W]) topDigit(p *part[W], width int) digit[W] {
 	shift := max(bitLen(p.hi-p.lo)-width, s.lowestBit())
 	if uint64(p.hi>>shift-p.lo>>shift) >= 1<<width {
 		shift++
@@ -55,7 +55,7 @@ func (s *sorter[W, V]) topDigit(p *part[W], width int) digit[W] {
 const tieBits = 6
 
 // sortByRadix sorts p with one or two radix passes, and then what they leave.
-func (s *sorter[W, V]) sortByRadix(p *part[W]) {
+func (s *sorter[W]) sortByRadix(p *part[W]) {
 	low := s.lowestBit()
 	rangeBits := bitLen(p.hi>>low - p.lo>>low)
 	width, twoDigits := bits.Len(uint((p.n-1)/s.bucket)), false
@@ -80,7 +80,7 @@ func (s *sorter[W, V]) sortByRadix(p *part[W]) {
 	d := s.topDigit(p, width)
 	switch {
 	case d.Shift == low && tiesAreIdentical(s.home, s.view):
-		simd.Count(counters, s.keys(p), d.Digit)
+		s.count(counters, s.keys(p), d.Digit)
 		fill(s.homeOf(p).Keys(), counters, &d)
 	case d.Shift == low:
 		s.pass(p, &d, counters)
@@ -95,9 +95,9 @@ func (s *sorter[W, V]) sortByRadix(p *part[W]) {
 
 // pass moves the rows of p, stably, into the order of a digit. It turns
 // counters from zeros to the ends of the buckets.
-func (s *sorter[W, V]) pass(p *part[W], d *digit[W], counters []uint32) {
+func (s *sorter[W]) pass(p *part[W], d *digit[W], counters []uint32) {
 	src := s.rows(p)
-	simd.Count(counters, src.Keys(), d.Digit)
+	s.count(counters, src.Keys(), d.Digit)
 	var start uint32
 	for bucket := range d.buckets {
 		c := &counters[d.counter(bucket)]
@@ -108,12 +108,12 @@ func (s *sorter[W, V]) pass(p *part[W], d *digit[W], counters []uint32) {
 	} else {
 		p.src = p.spare
 	}
-	simd.Scatter(s.rows(p), src, counters, d.Digit)
+	s.scatter(s.rows(p), src, counters, d.Digit)
 }
 
 // sortByTwoDigits sorts on the digit below top and then on top, which leaves few
 // ties among keys that spread. It takes the place of networks where those are slow.
-func (s *sorter[W, V]) sortByTwoDigits(p *part[W], top *digit[W], counters []uint32) {
+func (s *sorter[W]) sortByTwoDigits(p *part[W], top *digit[W], counters []uint32) {
 	shift := max(top.Shift-bits.Len(uint(len(counters)-1)), s.lowestBit())
 	width := top.Shift - shift
 	s.pass(p, &digit[W]{Digit: simd.Digit{Shift: shift, Width: width}, flip: s.view.Flip >> shift, buckets: 1 << width}, counters)
@@ -127,7 +127,7 @@ func (s *sorter[W, V]) sortByTwoDigits(p *part[W], top *digit[W], counters []uin
 
 // sortBuckets sorts the buckets of p, given where each ends. Neighbours that fit
 // one network together go to it together, since a full one costs no more.
-func (s *sorter[W, V]) sortBuckets(p *part[W], ends []uint32, d *digit[W]) {
+func (s *sorter[W]) sortBuckets(p *part[W], ends []uint32, d *digit[W]) {
 	var child part[W]
 	start := 0
 	for bucket := 0; start < p.n; {

@@ -6,52 +6,74 @@ import (
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/host/simd"
-	"github.com/lanesort/lanesort/internal/keybits"
-	"github.com/lanesort/lanesort/job"
 )
 
-// MendLimit is the most elements to offer to Mend, if Vectorized. Beyond it, Keys
-// is as quick with input that is nearly in order.
-const MendLimit = 512
+const (
+	// InsertionLimit is the most elements for which choosing a method could take
+	// longer than an insertion sort.
+	InsertionLimit = 12
+	// shortLimit is the most that SortShort looks at. Beyond it, Keys is as quick.
+	shortLimit = 1024
+)
 
-// Mend sorts numbers, of which there are some, stably if all but a few are in order or in
-// reverse order, and reports whether it did. If not, it has kept ties in order.
-// It works on the caller's own type, for inputs that would be finished before
-// Keys had chosen a method.
-func Mend[E cmp.Ordered](x []E, kind job.KeyKind) bool {
-	for len(x) > 1 && kind == job.Float && isNaN(x[0]) { // these are in their place
+// InsertionSort sorts x stably in the order of [cmp.Compare].
+func InsertionSort[E cmp.Ordered](x []E) {
+	for i := 1; i < len(x); i++ {
+		if e := x[i]; cmp.Less(e, x[i-1]) {
+			x[i] = x[i-1]
+			j := i - 1
+			for ; j > 0 && cmp.Less(e, x[j-1]); j-- {
+				x[j] = x[j-1]
+			}
+			x[j] = e
+		}
+	}
+}
+
+// SortShort sorts two or more numbers stably if they are few and have a pattern, and reports
+// whether it did. If not, it has kept ties in order. It compares the caller's own type, for
+// inputs that are finished before Keys would have chosen a method.
+func SortShort[E cmp.Ordered](x []E, isFloat bool) bool {
+	if len(x) <= risingLimit(unsafe.Sizeof(x[0])) && !(x[0] > x[len(x)-1]) {
+		InsertionSort(x)
+		return true
+	}
+	return len(x) <= shortLimit && (sortShortPresorted(x, isFloat) || simd.Active() == simd.Go && sortPredictable(x, isFloat))
+}
+
+// risingLimit returns the most keys of that size which, unless they fall, a network
+// might sort more slowly than insertion does.
+func risingLimit(bytes uintptr) int {
+	switch {
+	case simd.Active() == simd.Go:
+		return 24
+	case bytes == 8:
+		return 15
+	}
+	return 0
+}
+
+func sortShortPresorted[E cmp.Ordered](x []E, isFloat bool) bool {
+	for len(x) > 1 && isNaN(x[0]) { // these are in their place
 		x = x[1:]
 	}
-	const steps = 8
-	rises, falls, b := 0, 0, x[0]
-	for i := 1; i <= steps; i++ {
-		a := b
-		b = x[uint(i*(len(x)-1))/steps]
-		if a < b {
-			rises++
-		}
-		if a > b {
-			falls++
-		}
-	}
-	if min(rises, falls) > 1 {
+	switch trendOf(x) {
+	case Mixed:
 		return false
-	}
-	if falls > rises+2 {
-		if kind == job.Float && fallsStrictly(x) {
-			slices.Reverse(x)
-			return true
-		}
-		if kind == job.Float && tiesDiffer(x) {
+	case Falling:
+		if isFloat && tiesDiffer(x) {
 			return false
 		}
 		slices.Reverse(x)
+	case Rising:
 	}
-	mostRepairs := 8
-	if rises+falls == 0 && len(x) > MendLimit {
-		mostRepairs = -1 // each stray would travel far, and Keys sets them aside in one pass
-	}
-	// At each descent, the smaller goes back and the larger on, as far as they must.
+	return partialInsertionSort(x)
+}
+
+// partialInsertionSort sorts x unless that takes more than a few repairs or it meets a NaN.
+// At each descent, the smaller goes back and the larger on, as far as they must.
+func partialInsertionSort[E cmp.Ordered](x []E) bool {
+	const mostRepairs = 8
 	for i, repairs := 1, 0; ; repairs++ {
 		if i += ascending(x[i-1:]) - 1; i == len(x) {
 			return true
@@ -84,65 +106,38 @@ func ascending[E cmp.Ordered](x []E) int {
 	return len(x) - len(rest) + 1
 }
 
-func fallsStrictly[E cmp.Ordered](x []E) bool {
-	for len(x) > 2 && x[0] > x[1] && x[1] > x[2] {
-		x = x[2:]
-	}
-	return len(x) == 1 || len(x) == 2 && x[0] > x[1]
-}
-
 func isNaN[E cmp.Ordered](e E) bool { return e != e } //nolint:gocritic // only a NaN differs from itself
 
-// tiesDiffer reports whether x could hold floats that tie without being identical.
+// tiesDiffer reports whether floats could tie without being identical: whether their
+// zeros and NaNs have more than one pattern of bits.
 func tiesDiffer[E cmp.Ordered](x []E) bool {
 	var zero E
-	suspects := 0
-	for _, e := range x {
-		if e == zero || isNaN(e) {
-			suspects++
+	all, some := ^uint64(0), uint64(0)
+	for i, e := range x {
+		if e < zero || e > zero {
+			continue
 		}
+		bits := uint64(*(*uint32)(unsafe.Pointer(&x[i])))
+		if unsafe.Sizeof(e) == 8 {
+			bits = *(*uint64)(unsafe.Pointer(&x[i]))
+		}
+		all, some = all&bits, some|bits
 	}
-	return suspects > 1
+	return some&^all != 0
 }
 
-// Vectorized reports whether networks and scans run in vector code. Without it, plain
-// comparisons are quicker on input that has a pattern.
-func Vectorized() bool { return simd.Active() != simd.Go }
-
-// RisingLimit returns the most keys of that width which, unless they fall, a network
-// might sort more slowly than insertion does.
-func RisingLimit(width int) int {
-	switch {
-	case !Vectorized():
-		return 24
-	case width == 64:
-		return 15
+// sortPredictable sorts x if its neighbours seldom change direction, or often tie.
+// A branch predictor then makes pdqsort quicker than a network without vectors.
+func sortPredictable[E cmp.Ordered](x []E, isFloat bool) bool {
+	window := x[max(len(x)/2-16, 0):min(len(x)/2+16, len(x))]
+	turns, ties, rose := 0, 0, 1
+	for i := 1; i < len(window); i++ {
+		rises := simd.Bit(window[i-1] <= window[i])
+		turns, ties, rose = turns+(rises^rose), ties+simd.Bit(window[i-1] == window[i]), rises
 	}
-	return 0
-}
-
-// Small is Keys in ascending order for n keys of width bits, up to SmallLimit,
-// that Mend has declined. It takes the shortest way to a network, and is a plain
-// function for the reason that call gives.
-func Small(first unsafe.Pointer, n, width int, kind job.KeyKind) {
-	switch width {
-	case 64:
-		small(unsafe.Slice((*uint64)(first), n), kind)
-	case 32:
-		small(unsafe.Slice((*uint32)(first), n), kind)
-	case 16:
-		small(unsafe.Slice((*uint16)(first), n), kind)
-	default:
-		small(unsafe.Slice((*uint8)(first), n), kind)
+	if 3*turns > len(window) && 5*ties < len(window) || isFloat && tiesDiffer(x) {
+		return false
 	}
-}
-
-func small[W keybits.Word](keys []W, kind job.KeyKind) {
-	rows, o := simd.RowsOf[W, uint32](keys, nil), &keybits.Order{Kind: kind}
-	switch {
-	case kind != job.Float && len(keys) <= simd.NetworkLimit[W]():
-		simd.Network(keys, keys, viewOf[W](o).Flip)
-	case kind != job.Float || !sortFolded(rows, o, nil):
-		sortOnStack(rows, o)
-	}
+	slices.Sort(x)
+	return true
 }

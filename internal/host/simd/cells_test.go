@@ -1,6 +1,8 @@
 package simd
 
 import (
+	"cmp"
+	"slices"
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/keybits"
@@ -31,11 +33,31 @@ func TestOrderedFloatsAndCells(t *testing.T) {
 func checkOrderedFloats[W keybits.Word](t *testing.T, keys []W) {
 	for flags := range 4 {
 		o := keybits.Order{Kind: job.Float, Descending: flags&1 != 0, NaNLast: flags&2 != 0}
-		ranks := make([]W, len(keys))
-		OrderedFloats(ranks, keys, o)
+		ordered := make([]W, len(keys))
+		OrderedFloats(ordered, keys, o)
 		for i, key := range keys {
-			if want := keybits.OrderedBits(o, key); ranks[i] != want {
-				t.Errorf("%v, %+v: %#x has rank %#x, want %#x", Active(), o, key, ranks[i], want)
+			if want := keybits.OrderedBits(o, key); ordered[i] != want {
+				t.Errorf("%v, %+v: %#x has ordered bits %#x, want %#x", Active(), o, key, ordered[i], want)
+			}
+		}
+		for _, v := range []FloatView[W]{FloatViewOf[W](o), FloatViewOf[W](o).Reversed()} {
+			checkFloatRun(t, keys, v)
+		}
+	}
+}
+
+// checkFloatRun puts each key at each place among sorted ones.
+func checkFloatRun[W keybits.Word](t *testing.T, keys []W, v FloatView[W]) {
+	compare := func(a, b W) int { return cmp.Compare(v.OrderedBits(a), v.OrderedBits(b)) }
+	sorted := slices.SortedFunc(slices.Values(keys), compare)
+	for at := range len(keys) + 1 {
+		for _, key := range keys {
+			x, want := slices.Insert(slices.Clone(sorted), at, key), 1
+			for want < len(x) && compare(x[want-1], x[want]) <= 0 {
+				want++
+			}
+			if got := FloatRun(x, v); got != want {
+				t.Fatalf("%v, %x: FloatRun(%x) = %d, want %d", Active(), v, x, got, want)
 			}
 		}
 	}

@@ -8,22 +8,25 @@ import "github.com/lanesort/lanesort/internal/keybits"
 func boundsGo[W keybits.Word](keys []W, v View[W]) (lo, hi W) {
 	lo = ^lo
 	for _, key := range keys {
-		rank := v.OrderedBits(key)
-		lo, hi = min(lo, rank), max(hi, rank)
+		ordered := v.OrderedBits(key)
+		lo, hi = min(lo, ordered), max(hi, ordered)
 	}
 	return lo, hi
 }
 
 func runGo[W keybits.Word](keys []W, v View[W]) int {
-	var previous W
-	for i, key := range keys {
-		rank := v.OrderedBits(key)
-		if rank < previous {
-			return i
+	rest := keys
+	for len(rest) > 4 {
+		a, b, c, d, e := v.OrderedBits(rest[0]), v.OrderedBits(rest[1]), v.OrderedBits(rest[2]), v.OrderedBits(rest[3]), v.OrderedBits(rest[4])
+		if a > b || b > c || c > d || d > e {
+			break
 		}
-		previous = rank
+		rest = rest[4:]
 	}
-	return len(keys)
+	for len(rest) > 1 && v.OrderedBits(rest[0]) <= v.OrderedBits(rest[1]) {
+		rest = rest[1:]
+	}
+	return min(len(keys)-len(rest)+1, len(keys))
 }
 
 func proxiesGo[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int) {
@@ -35,7 +38,7 @@ func proxiesGo[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift in
 
 // partitionGo continues a partition that has sent l rows left and r right.
 // Writing each row to both sides saves a branch that no predictor could learn.
-func partitionGo[W keybits.Word, V Value](left, right, src Rows[W, V], v View[W], pivot W, l, r int) int {
+func partitionGo[V Value, W keybits.Word](left, right, src Rows[W], v View[W], pivot W, l, r int) int {
 	keys, keysLeft, keysRight := src.Keys()[l+r:], left.Keys(), right.Keys()
 	if !src.HasValues() {
 		for _, key := range keys {
@@ -45,7 +48,7 @@ func partitionGo[W keybits.Word, V Value](left, right, src Rows[W, V], v View[W]
 		}
 		return l
 	}
-	values, valuesLeft, valuesRight := src.Values()[l+r:], left.Values(), right.Values()
+	values, valuesLeft, valuesRight := Values[V](src)[l+r:], Values[V](left), Values[V](right)
 	for i, key := range keys {
 		keysLeft[l], keysRight[r], valuesLeft[l], valuesRight[r] = key, key, values[i], values[i]
 		goesRight := Bit(v.OrderedBits(key) > pivot)
@@ -142,16 +145,14 @@ func scatterPairsGo[W keybits.Word, V Value](dst, src []W, dstValues, values []V
 	}
 }
 
-func foldSignsGo[W keybits.Word](keys []W) (tied bool) {
-	magnitude, ties := ^W(0)>>1, 0
+func cellsGo[W keybits.Word](dst []uint32, keys []W, v View[W], lo, hi W, shift int) {
+	dst = dst[:len(keys)]
 	for i, key := range keys {
-		ties |= Bit(key&magnitude > keybits.Infinity[W]()) | Bit(key == ^magnitude)
-		keys[i] = key ^ magnitude&-W(Bit(key > magnitude))
+		dst[i] = uint32(uint64(min(max(v.OrderedBits(key), lo), hi)-lo) >> (shift & 63))
 	}
-	return ties != 0
 }
 
-func tallyGo[W keybits.Word](t *Table, keys []W) int {
+func countKnownGo[W keybits.Word](t *Table, keys []W) int {
 	for i, key := range keys {
 		slot := t.Slot(uint64(key))
 		if t.Keys[slot] != uint64(key) {

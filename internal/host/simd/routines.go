@@ -1,47 +1,51 @@
 package simd
 
-import "github.com/lanesort/lanesort/internal/keybits"
+import (
+	"math/bits"
 
-// stretch is the most keys in one call of assembly, which the scheduler cannot
-// interrupt and the garbage collector would wait for.
-const stretch = 1 << 16
+	"github.com/lanesort/lanesort/internal/keybits"
+)
 
-// Bounds returns the smallest and the largest rank among keys.
+// Bounds returns the least and the greatest ordered bits among keys.
 func Bounds[W keybits.Word](keys []W, v View[W]) (lo, hi W) {
-	lo, hi = bounds(keys[:min(len(keys), stretch)], v)
-	for i := stretch; i < len(keys); i += stretch {
-		a, b := bounds(keys[i:min(len(keys), i+stretch)], v)
-		lo, hi = min(lo, a), max(hi, b)
+	if a := assembly[W](len(keys)); a != nil {
+		return a.bounds(first(keys), len(keys), v.Mask, v.Flip)
 	}
-	return lo, hi
+	return boundsGo(keys, v)
 }
 
 // Run returns how many of the first keys are in order.
 func Run[W keybits.Word](keys []W, v View[W]) int {
-	for start := 0; ; start += stretch - 1 {
-		end := start + run(keys[start:min(len(keys), start+stretch)], v)
-		if end < start+stretch {
-			return end
-		}
+	if a := assembly[W](len(keys) - 1); a != nil {
+		return a.run(first(keys), len(keys), v.Mask, v.Flip)
 	}
+	return runGo(keys, v)
 }
 
-// Partition copies the rows of src that rank at most pivot to left and the rest
-// to right, both in order, and returns how many went left. Each side is as long
-// as src and may be overwritten all the way. One of them may be src.
-func Partition[W keybits.Word, V Value](left, right, src Rows[W, V], v View[W], pivot W) int {
-	if min(left.n, right.n) < src.n || left.HasValues() != src.HasValues() || right.HasValues() != src.HasValues() {
-		panic("lanes: the sides of a partition do not match its input")
+// Partition copies the rows of src whose ordered bits are at most pivot to left and
+// the rest to right, both in order, and returns how many went left. Each side is as
+// long as src and may be overwritten all the way. One of them may be src, or start before it.
+func Partition[W keybits.Word](left, right, src Rows[W], v View[W], pivot W) int {
+	if min(left.n, right.n) < src.n || left.valueBytes != src.valueBytes || right.valueBytes != src.valueBytes {
+		panic("simd: the sides of a partition do not match its input")
 	}
-	l, r := partitionVectors(left, right, src, v, pivot)
-	return partitionGo(left, right, src, v, pivot, l, r)
+	done, l := 0, 0
+	if a := assembly[W](src.n); a != nil && src.n >= 2*step {
+		done = src.n &^ (2*step - 1)
+		l = a.partition[src.shape()](lend(src.keys), lend(left.keys), lend(right.keys),
+			lend(src.values), lend(left.values), lend(right.values), done, v.Mask, v.Flip, pivot)
+	}
+	if src.valueBytes == 8 {
+		return partitionGo[uint64](left, right, src, v, pivot, l, done-l)
+	}
+	return partitionGo[uint32](left, right, src, v, pivot, l, done-l)
 }
 
 // NetworkLimit returns the most keys that Network takes. Longer networks of
 // 64-bit keys would lose to Proxies on AVX2, which has no 64-bit minimum.
 func NetworkLimit[W keybits.Word]() int {
 	switch {
-	case active == Go || keybits.Width[W]() < 32:
+	case !Vectorized[W]():
 		return 48
 	case active == AVX2 && keybits.Width[W]() == 64:
 		return 32
@@ -50,41 +54,42 @@ func NetworkLimit[W keybits.Word]() int {
 }
 
 // Network sorts up to NetworkLimit keys by key^flip, from src into dst, which may be src.
-func Network[W keybits.Word](dst, src []W, flip W) { network(dst[:len(src)], src, flip) }
-
-// FoldSigns inverts the magnitude of negative floats, so that all order as signed
-// integers, and a second call undoes that. It reports whether it met a NaN or a
-// negative zero, for which that order is not the whole truth.
-func FoldSigns[W keybits.Word](keys []W) (tied bool) {
-	for ; len(keys) > stretch; keys = keys[stretch:] {
-		tied = foldSigns(keys[:stretch]) || tied
+func Network[W keybits.Word](dst, src []W, flip W) {
+	n := len(src)
+	if a := assembly[W](n); a != nil {
+		a.network[bits.Len(uint(max(n, 64*step/keybits.Width[W]())-1))](first(dst[:n]), first(src), n, flip)
+		return
 	}
-	return foldSigns(keys) || tied
+	networkGo(dst, src, flip)
 }
 
-// Tally counts keys up to the first that is not in t, and returns how many it counted.
-func Tally[W keybits.Word](t *Table, keys []W) int {
-	for start := 0; ; start += stretch {
-		block := keys[start:min(len(keys), start+stretch)]
-		n := tallyUnrolled(t, block)
-		if n += tallyGo(t, block[n:]); n < stretch {
-			return start + n
-		}
+// CountKnown counts keys up to the first that is not in t, and returns how many it counted.
+func CountKnown[W keybits.Word](t *Table, keys []W) (n int) {
+	if a := assembly[W](len(keys)); a != nil {
+		n = len(keys) &^ (step - 1)
+		n -= a.countKnown(lend(&t.Keys[0]), first(keys), n, t.Multiplier)
 	}
+	return n + countKnownGo(t, keys[n:])
 }
 
 // Proxies gives each of up to MaxNetwork keys a word that Network can sort in
-// its place: (rank-lo)>>shift, which must fit ProxyBits, above a byte that holds
-// the key's position and so keeps ties in order.
+// its place: (ordered bits - lo)>>shift, which must fit ProxyBits, above a byte that
+// holds the key's position and so keeps ties in order.
 func Proxies[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int) {
-	proxies(dst[:len(keys)], keys, v, lo, shift)
+	if a := assembly[W](len(keys)); a != nil {
+		a.proxies(first(dst[:len(keys)]), first(keys), len(keys), v.Mask, v.Flip, lo, shift)
+		return
+	}
+	proxiesGo(dst, keys, v, lo, shift)
 }
 
 // Gather fills dst with the rows of src at the positions in proxies, which
 // Proxies made from as many keys. If dst is src, it may overwrite spare.
-func Gather[W keybits.Word, V Value](dst, src, spare Rows[W, V], proxies []uint32) {
+func Gather[W keybits.Word](dst, src, spare Rows[W], proxies []uint32) {
 	n := len(proxies)
-	if dst, src = dst.Slice(0, n), src.Slice(0, n); gatherPairs(dst, src, proxies) {
+	dst, src = dst.Slice(0, n), src.Slice(0, n)
+	if a := assembly[W](n); a != nil && a.gatherPairs != nil && src.valueBytes == 4 {
+		a.gatherPairs(lend(dst.keys), lend(src.keys), lend(dst.values), lend(src.values), first(proxies), n)
 		return
 	}
 	if dst.keys == src.keys {
@@ -92,25 +97,57 @@ func Gather[W keybits.Word, V Value](dst, src, spare Rows[W, V], proxies []uint3
 		Copy(src, dst)
 	}
 	gather(dst.Keys(), src.Keys(), proxies)
-	if src.HasValues() {
-		gather(dst.Values(), src.Values(), proxies)
+	switch src.valueBytes {
+	case 4:
+		gather(Values[uint32](dst), Values[uint32](src), proxies)
+	case 8:
+		gather(Values[uint64](dst), Values[uint64](src), proxies)
 	}
+}
+
+func gather[W keybits.Word](dst, src []W, proxies []uint32) {
+	if a := assembly[W](len(proxies)); a != nil {
+		a.gather(first(dst), first(src), first(proxies), len(proxies))
+		return
+	}
+	gatherGo(dst, src, proxies)
 }
 
 // Count adds to each counter the number of keys that have its digit.
 func Count[W keybits.Word](counters []uint32, keys []W, d Digit) {
-	counters = counters[:1<<d.Width]
-	countGo(counters, keys[countUnrolled(counters, keys, d):], d)
+	counters, done := counters[:1<<d.Width], 0
+	if a := assembly[W](len(keys)); a != nil {
+		done = len(keys) &^ (step - 1)
+		a.count(first(counters), first(keys), done, d.field())
+	}
+	countGo(counters, keys[done:], d)
 }
 
 // Scatter copies each row of src to the place in dst that its digit's counter
 // names, and advances the counter. The places must lie within dst.
-func Scatter[W keybits.Word, V Value](dst, src Rows[W, V], next []uint32, d Digit) {
+func Scatter[W keybits.Word](dst, src Rows[W], next []uint32, d Digit) {
 	next = next[:1<<d.Width]
-	done := scatterUnrolled(dst, src, next, d)
-	if src = src.Slice(done, src.n-done); src.HasValues() {
-		scatterPairsGo(dst.Keys(), src.Keys(), dst.Values(), src.Values(), next, d)
-	} else {
-		scatterKeysGo(dst.Keys(), src.Keys(), next, d)
+	if a := assembly[W](src.n); a != nil {
+		done := src.n &^ (step - 1)
+		a.scatter[src.shape()](first(next), lend(src.keys), lend(dst.keys), lend(src.values), lend(dst.values), done, d.field())
+		src = src.Slice(done, src.n-done)
 	}
+	switch src.valueBytes {
+	case 0:
+		scatterKeysGo(dst.Keys(), src.Keys(), next, d)
+	case 4:
+		scatterPairsGo(dst.Keys(), src.Keys(), Values[uint32](dst), Values[uint32](src), next, d)
+	default:
+		scatterPairsGo(dst.Keys(), src.Keys(), Values[uint64](dst), Values[uint64](src), next, d)
+	}
+}
+
+// Cells sets dst[i] to (bits-lo)>>shift, which must fit, where bits are the ordered
+// bits of keys[i] clamped between lo and hi.
+func Cells[W keybits.Word](dst []uint32, keys []W, v View[W], lo, hi W, shift int) {
+	if a := assembly[W](len(keys)); a != nil {
+		a.cells(first(dst[:len(keys)]), first(keys), len(keys), v.Mask, v.Flip, lo, hi, shift)
+		return
+	}
+	cellsGo(dst, keys, v, lo, hi, shift)
 }

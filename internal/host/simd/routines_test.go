@@ -23,7 +23,7 @@ func onEveryPath(t *testing.T, checks ...func(*testing.T, *rand.Rand)) {
 	}
 }
 
-// lengths has every tail of the vector loops, and the edges of a stretch.
+// lengths has every tail of the vector loops, and two lengths that take many steps.
 func lengths() (all []int) {
 	for n := range 70 {
 		all = append(all, n)
@@ -31,7 +31,7 @@ func lengths() (all []int) {
 	if testing.Short() {
 		return all
 	}
-	return append(all, stretch-1, stretch, stretch+1, stretch+21)
+	return append(all, 1000, 1021)
 }
 
 // randomKeys mixes in the words where signed and unsigned order part, and that padding resembles.
@@ -129,13 +129,13 @@ func checkPartition[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 					wantValues[side] = append(wantValues[side], values[i])
 				}
 			}
-			var rows [3]Rows[W, V]
+			var rows [3]Rows[W]
 			for i := range rows {
 				rows[i] = RowsOf(guarded(t, keys), guarded(t, values))
 			}
 			left := Partition(rows[0], rows[1], rows[variant/2], v, pivot)
-			for side, got := range []Rows[W, V]{rows[0].Slice(0, left), rows[1].Slice(0, n-left)} {
-				if !slices.Equal(got.Keys(), wantKeys[side]) || !slices.Equal(got.Values(), wantValues[side]) {
+			for side, got := range []Rows[W]{rows[0].Slice(0, left), rows[1].Slice(0, n-left)} {
+				if !slices.Equal(got.Keys(), wantKeys[side]) || !slices.Equal(Values[V](got), wantValues[side]) {
 					t.Fatalf("%d %T keys, %d %T values, %x, pivot %x: side %d is wrong", n, W(0), len(values), V(0), v, pivot, side)
 				}
 			}
@@ -197,14 +197,14 @@ func checkProxies[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 		slices.Reverse(proxies)
 		for variant := range 4 { // with and without values; in place and not
 			values := positions[V](n * (variant % 2))
-			var rows [3]Rows[W, V]
+			var rows [3]Rows[W]
 			for i := range rows {
 				rows[i] = RowsOf(guarded(t, keys), guarded(t, values))
 			}
 			Gather(rows[0], rows[variant/2], rows[2], proxies)
 			slices.Reverse(rows[0].Keys())
-			slices.Reverse(rows[0].Values())
-			if !slices.Equal(rows[0].Keys(), keys) || !slices.Equal(rows[0].Values(), values) {
+			slices.Reverse(Values[V](rows[0]))
+			if !slices.Equal(rows[0].Keys(), keys) || !slices.Equal(Values[V](rows[0]), values) {
 				t.Fatalf("Gather did not reverse %d %T keys and %d %T values", n, W(0), len(values), V(0))
 			}
 		}
@@ -272,11 +272,11 @@ func checkFoldSigns[W keybits.Word](t *testing.T, r *rand.Rand) {
 	}
 }
 
-func TestTally(t *testing.T) {
-	onEveryPath(t, checkTally[uint8], checkTally[uint32], checkTally[uint64])
+func TestCountKnown(t *testing.T) {
+	onEveryPath(t, checkCountKnown[uint8], checkCountKnown[uint32], checkCountKnown[uint64])
 }
 
-func checkTally[W keybits.Word](t *testing.T, r *rand.Rand) {
+func checkCountKnown[W keybits.Word](t *testing.T, r *rand.Rand) {
 	known := []W{0, 7, ^W(0)}
 	for _, n := range lengths() {
 		for _, stranger := range []int{n, r.IntN(n + 1)} {
@@ -291,7 +291,7 @@ func checkTally[W keybits.Word](t *testing.T, r *rand.Rand) {
 				}
 			}
 			keys[stranger] = 8
-			if got := Tally(&table, keys[:n]); got != stranger || table != want {
+			if got := CountKnown(&table, keys[:n]); got != stranger || table != want {
 				t.Fatalf("%d %T keys: stopped at %d, want %d; counts right: %t", n, W(0), got, stranger, table == want)
 			}
 		}

@@ -1,6 +1,7 @@
 package simd
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/keybits"
@@ -10,62 +11,96 @@ import (
 type Value interface{ uint32 | uint64 }
 
 // Rows are keys, with a value each or with none. Unlike two slices they fit in
-// registers, and a sort passes them around for every hundred keys.
-type Rows[W keybits.Word, V Value] struct {
-	keys   *W
-	values *V
-	n      int
+// registers, and a sort passes them around for every hundred keys. The values'
+// width is no part of their type, so that a sort is compiled once for each type of key.
+type Rows[W keybits.Word] struct {
+	keys       *W
+	values     *byte
+	n          int
+	valueBytes int // 0, 4 or 8
 }
 
 // RowsOf returns keys with values, which is as long or empty.
-func RowsOf[W keybits.Word, V Value](keys []W, values []V) Rows[W, V] {
-	r := Rows[W, V]{keys: unsafe.SliceData(keys), n: len(keys)}
+func RowsOf[W keybits.Word, V Value](keys []W, values []V) Rows[W] {
+	r := KeysOnly(keys)
 	if len(values) > 0 {
-		r.values = unsafe.SliceData(values[:len(keys):len(values)])
+		r.values, r.valueBytes = (*byte)(unsafe.Pointer(unsafe.SliceData(values[:len(keys):len(values)]))), int(unsafe.Sizeof(values[0]))
 	}
 	return r
 }
 
-// RowsAt returns the n rows that start at keys and at values, which may be nil.
-func RowsAt[W keybits.Word, V Value](keys *W, values *V, n int) Rows[W, V] {
-	return Rows[W, V]{keys, values, n}
+// KeysOnly returns rows without values.
+func KeysOnly[W keybits.Word](keys []W) Rows[W] {
+	return Rows[W]{keys: unsafe.SliceData(keys), n: len(keys)}
 }
 
 // Len returns the number of rows.
-func (r Rows[W, V]) Len() int { return r.n }
+func (r Rows[W]) Len() int { return r.n }
 
 // HasValues reports whether the keys have values.
-func (r Rows[W, V]) HasValues() bool { return r.values != nil }
+func (r Rows[W]) HasValues() bool { return r.valueBytes != 0 }
+
+// RowBytes returns the size of a key and its value.
+func (r Rows[W]) RowBytes() int { return int(unsafe.Sizeof(*r.keys)) + r.valueBytes }
+
+// shape is 0 without values, 1 with 32-bit ones and 2 with 64-bit ones.
+func (r Rows[W]) shape() int { return r.valueBytes >> 2 }
 
 // Keys returns the keys.
-func (r Rows[W, V]) Keys() []W { return unsafe.Slice(r.keys, r.n) }
+func (r Rows[W]) Keys() []W { return unsafe.Slice(r.keys, r.n) }
 
-// Values returns the values, or nil.
-func (r Rows[W, V]) Values() []V {
-	if r.values == nil {
+// Values returns the values of r if they are of type V, or else none.
+func Values[V Value, W keybits.Word](r Rows[W]) []V {
+	if r.valueBytes != int(unsafe.Sizeof(V(0))) {
 		return nil
 	}
-	return unsafe.Slice(r.values, r.n)
+	return unsafe.Slice((*V)(unsafe.Pointer(r.values)), r.n)
 }
 
 // Slice returns n rows from first.
-func (r Rows[W, V]) Slice(first, n int) Rows[W, V] {
+func (r Rows[W]) Slice(first, n int) Rows[W] {
 	if first|n|(r.n-first-n) < 0 {
-		panic("lanes: rows out of range")
+		panic("simd: rows out of range")
 	}
 	if r.n = n; n > 0 { // a pointer past the end would mislead the garbage collector
 		r.keys = (*W)(unsafe.Add(unsafe.Pointer(r.keys), first*int(unsafe.Sizeof(*r.keys))))
-		if r.values != nil {
-			r.values = (*V)(unsafe.Add(unsafe.Pointer(r.values), first*int(unsafe.Sizeof(*r.values))))
-		}
+		r.values = (*byte)(unsafe.Add(unsafe.Pointer(r.values), first*r.valueBytes))
 	}
 	return r
 }
 
-// Copy copies the rows of src to dst.
-func Copy[W keybits.Word, V Value](dst, src Rows[W, V]) {
+// Words returns how many words [Rows.In] needs for n rows like these.
+func (r Rows[W]) Words(n int) int {
+	return (n*int(unsafe.Sizeof(*r.keys))+7)>>3 + (n*r.valueBytes+7)>>3
+}
+
+// In returns n rows like these, which lie at the start of room.
+func (r Rows[W]) In(room []uint64, n int) Rows[W] {
+	room = room[:r.Words(n):len(room)]
+	values := room[len(room)-(n*r.valueBytes+7)>>3:]
+	return Rows[W]{(*W)(unsafe.Pointer(unsafe.SliceData(room))), (*byte)(unsafe.Pointer(unsafe.SliceData(values))), n, r.valueBytes}
+}
+
+// Copy copies the rows of src to the start of dst, which may overlap them.
+func Copy[W keybits.Word](dst, src Rows[W]) {
 	copy(dst.Keys(), src.Keys())
 	if src.HasValues() {
-		copy(dst.Values(), src.Values())
+		copy(unsafe.Slice(dst.values, dst.n*dst.valueBytes), unsafe.Slice(src.values, src.n*src.valueBytes))
+	}
+}
+
+// Mirror swaps the first row of a with the last of b, which is as long, and so on.
+func Mirror[W keybits.Word](a, b Rows[W]) {
+	mirror(a.Keys(), b.Keys())
+	if a.HasValues() {
+		mirror(Values[uint32](a), Values[uint32](b))
+		mirror(Values[uint64](a), Values[uint64](b))
+	}
+}
+
+func mirror[T any](a, b []T) {
+	for i, e := range slices.Backward(b[:len(a)]) {
+		j := len(a) - 1 - i
+		a[j], b[i] = e, a[j]
 	}
 }

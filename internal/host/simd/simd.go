@@ -30,7 +30,10 @@ func Available() []Path { return []Path{Go, AVX2, AVX512}[:widest()+1] }
 // No sort may be running.
 func Use(p Path) { active = Available()[p] }
 
-// View ranks keys: it orders them by some of their bits, some of those inverted.
+// Vectorized reports whether assembly takes keys of type W.
+func Vectorized[W keybits.Word]() bool { return assembly[W](step) != nil }
+
+// View orders keys by some of their bits, some of those inverted.
 type View[W keybits.Word] struct {
 	Mask W
 	Flip W // no bit outside Mask
@@ -43,9 +46,12 @@ func (v View[W]) OrderedBits(key W) W { return key&v.Mask ^ v.Flip }
 func (v View[W]) Reversed() View[W] { return View[W]{v.Mask, v.Flip ^ v.Mask} }
 
 const (
+	// ChunkLimit is the most keys to give a routine at once. The scheduler cannot
+	// interrupt assembly or a copy, and the garbage collector would wait for them.
+	ChunkLimit = 1 << 16
 	// MaxNetwork is the most keys that Proxies takes, and Network on any path.
 	MaxNetwork = 1 << positionBits
-	// ProxyBits is how much of a rank a proxy holds.
+	// ProxyBits is how many of a key's ordered bits a proxy holds.
 	ProxyBits = 32 - positionBits
 
 	positionBits = 8
@@ -53,6 +59,9 @@ const (
 
 // Digit is a field of a key's bits.
 type Digit struct{ Shift, Width int }
+
+// field is the control word of BEXTR.
+func (d Digit) field() uint64 { return uint64(d.Shift&63 | d.Width<<8) }
 
 // SlotBits is the width of a slot's number in a Table.
 const SlotBits = 10

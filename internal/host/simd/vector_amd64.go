@@ -5,178 +5,184 @@
 package simd
 
 //go:noescape
-func network32x16AVX2(dst *byte, src *byte, n int, flip uint64)
+func network32x16AVX2(dst *uint32, src *uint32, n int, flip uint32)
 
 //go:noescape
-func network32x32AVX2(dst *byte, src *byte, n int, flip uint64)
+func network32x32AVX2(dst *uint32, src *uint32, n int, flip uint32)
 
 //go:noescape
-func network32x64AVX2(dst *byte, src *byte, n int, flip uint64)
+func network32x64AVX2(dst *uint32, src *uint32, n int, flip uint32)
 
 //go:noescape
-func network32x128AVX2(dst *byte, src *byte, n int, flip uint64)
+func network32x128AVX2(dst *uint32, src *uint32, n int, flip uint32)
 
 //go:noescape
-func network32x256AVX2(dst *byte, src *byte, n int, flip uint64)
+func network32x256AVX2(dst *uint32, src *uint32, n int, flip uint32)
 
 //go:noescape
-func bounds32AVX2(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
+func bounds32AVX2(keys *uint32, n int, mask uint32, flip uint32) (lo uint32, hi uint32)
 
 //go:noescape
-func run32AVX2(keys *byte, n int, mask uint64, flip uint64) int
+func run32AVX2(keys *uint32, n int, mask uint32, flip uint32) int
 
 //go:noescape
-func proxies32AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, shift uint64)
+func proxies32AVX2(dst *uint32, keys *uint32, n int, mask uint32, flip uint32, lo uint32, shift int)
 
 //go:noescape
-func partition32AVX2(keys *byte, keysLeft *byte, keysRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func partition32KeysAVX2(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 
 //go:noescape
-func partition32x32AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func partition32x32AVX2(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 
 //go:noescape
-func partition32x64AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func partition32x64AVX2(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 
 //go:noescape
-func network64x8AVX2(dst *byte, src *byte, n int, flip uint64)
+func network32x32AVX512(dst *uint32, src *uint32, n int, flip uint32)
 
 //go:noescape
-func network64x16AVX2(dst *byte, src *byte, n int, flip uint64)
+func network32x64AVX512(dst *uint32, src *uint32, n int, flip uint32)
 
 //go:noescape
-func network64x32AVX2(dst *byte, src *byte, n int, flip uint64)
+func network32x128AVX512(dst *uint32, src *uint32, n int, flip uint32)
 
 //go:noescape
-func bounds64AVX2(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
+func network32x256AVX512(dst *uint32, src *uint32, n int, flip uint32)
 
 //go:noescape
-func run64AVX2(keys *byte, n int, mask uint64, flip uint64) int
+func bounds32AVX512(keys *uint32, n int, mask uint32, flip uint32) (lo uint32, hi uint32)
 
 //go:noescape
-func proxies64AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, shift uint64)
+func run32AVX512(keys *uint32, n int, mask uint32, flip uint32) int
 
 //go:noescape
-func partition64AVX2(keys *byte, keysLeft *byte, keysRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func proxies32AVX512(dst *uint32, keys *uint32, n int, mask uint32, flip uint32, lo uint32, shift int)
 
 //go:noescape
-func partition64x32AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func partition32KeysAVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 
 //go:noescape
-func partition64x64AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func partition32x32AVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 
 //go:noescape
-func network32x32AVX512(dst *byte, src *byte, n int, flip uint64)
+func partition32x64AVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 
 //go:noescape
-func network32x64AVX512(dst *byte, src *byte, n int, flip uint64)
+func floatRun32(keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32) int
 
 //go:noescape
-func network32x128AVX512(dst *byte, src *byte, n int, flip uint64)
+func orderedFloats32(dst *uint32, keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32)
 
 //go:noescape
-func network32x256AVX512(dst *byte, src *byte, n int, flip uint64)
+func foldSigns32(keys *uint32, n int, sign uint32, infinity uint32) (tied uint32)
 
 //go:noescape
-func bounds32AVX512(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
+func cells32(dst *uint32, keys *uint32, n int, mask uint32, flip uint32, lo uint32, hi uint32, shift int)
 
 //go:noescape
-func run32AVX512(keys *byte, n int, mask uint64, flip uint64) int
+func count32(counters *uint32, keys *uint32, n int, field uint64)
 
 //go:noescape
-func proxies32AVX512(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, shift uint64)
+func countKnown32(slots *uint64, keys *uint32, n int, multiplier uint64) (left int)
 
 //go:noescape
-func partition32AVX512(keys *byte, keysLeft *byte, keysRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func gather32(dst *uint32, src *uint32, proxies *uint32, n int)
 
 //go:noescape
-func partition32x32AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func scatter32Keys(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
 
 //go:noescape
-func partition32x64AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func scatter32x32(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
 
 //go:noescape
-func network64x32AVX512(dst *byte, src *byte, n int, flip uint64)
+func scatter32x64(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
 
 //go:noescape
-func network64x64AVX512(dst *byte, src *byte, n int, flip uint64)
+func network64x8AVX2(dst *uint64, src *uint64, n int, flip uint64)
 
 //go:noescape
-func network64x128AVX512(dst *byte, src *byte, n int, flip uint64)
+func network64x16AVX2(dst *uint64, src *uint64, n int, flip uint64)
 
 //go:noescape
-func network64x256AVX512(dst *byte, src *byte, n int, flip uint64)
+func network64x32AVX2(dst *uint64, src *uint64, n int, flip uint64)
 
 //go:noescape
-func bounds64AVX512(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
+func bounds64AVX2(keys *uint64, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
 
 //go:noescape
-func run64AVX512(keys *byte, n int, mask uint64, flip uint64) int
+func run64AVX2(keys *uint64, n int, mask uint64, flip uint64) int
 
 //go:noescape
-func proxies64AVX512(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, shift uint64)
+func proxies64AVX2(dst *uint32, keys *uint64, n int, mask uint64, flip uint64, lo uint64, shift int)
 
 //go:noescape
-func partition64AVX512(keys *byte, keysLeft *byte, keysRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func partition64KeysAVX2(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 
 //go:noescape
-func partition64x32AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func partition64x32AVX2(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 
 //go:noescape
-func partition64x64AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+func partition64x64AVX2(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 
 //go:noescape
-func orderedFloats32AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+func network64x32AVX512(dst *uint64, src *uint64, n int, flip uint64)
 
 //go:noescape
-func cells32AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)
+func network64x64AVX512(dst *uint64, src *uint64, n int, flip uint64)
 
 //go:noescape
-func count32(counters *uint32, keys *byte, n int, field uint64)
+func network64x128AVX512(dst *uint64, src *uint64, n int, flip uint64)
 
 //go:noescape
-func gather32(dst *byte, src *byte, proxies *uint32, n int)
+func network64x256AVX512(dst *uint64, src *uint64, n int, flip uint64)
 
 //go:noescape
-func tally32(slots *uint64, keys *byte, n int, multiplier uint64) (left int)
+func bounds64AVX512(keys *uint64, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
 
 //go:noescape
-func foldSigns32AVX2(keys *byte, n int, sign uint64, infinity uint64) (tied uint32)
+func run64AVX512(keys *uint64, n int, mask uint64, flip uint64) int
 
 //go:noescape
-func scatter32(next *uint32, keys *byte, keysOut *byte, n int, field uint64)
+func proxies64AVX512(dst *uint32, keys *uint64, n int, mask uint64, flip uint64, lo uint64, shift int)
 
 //go:noescape
-func scatter32x32(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+func partition64KeysAVX512(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 
 //go:noescape
-func scatter32x64(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+func partition64x32AVX512(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 
 //go:noescape
-func orderedFloats64AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+func partition64x64AVX512(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 
 //go:noescape
-func cells64AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)
+func floatRun64(keys *uint64, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64) int
 
 //go:noescape
-func count64(counters *uint32, keys *byte, n int, field uint64)
+func orderedFloats64(dst *uint64, keys *uint64, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
 
 //go:noescape
-func gather64(dst *byte, src *byte, proxies *uint32, n int)
+func foldSigns64(keys *uint64, n int, sign uint64, infinity uint64) (tied uint32)
 
 //go:noescape
-func tally64(slots *uint64, keys *byte, n int, multiplier uint64) (left int)
+func cells64(dst *uint32, keys *uint64, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift int)
 
 //go:noescape
-func foldSigns64AVX2(keys *byte, n int, sign uint64, infinity uint64) (tied uint32)
+func count64(counters *uint32, keys *uint64, n int, field uint64)
 
 //go:noescape
-func scatter64(next *uint32, keys *byte, keysOut *byte, n int, field uint64)
+func countKnown64(slots *uint64, keys *uint64, n int, multiplier uint64) (left int)
 
 //go:noescape
-func scatter64x32(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+func gather64(dst *uint64, src *uint64, proxies *uint32, n int)
 
 //go:noescape
-func scatter64x64(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+func scatter64Keys(next *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, field uint64)
 
 //go:noescape
-func gatherPairs32(keysOut *byte, valuesOut *byte, keys *byte, values *byte, proxies *uint32, n int)
+func scatter64x32(next *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
+func scatter64x64(next *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
+func gatherPairs32(keysOut *uint32, keys *uint32, valuesOut *byte, values *byte, proxies *uint32, n int)

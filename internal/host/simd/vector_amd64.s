@@ -354,9 +354,9 @@ DATA pack64<>+496(SB)/8, $0x0000000500000004
 DATA pack64<>+504(SB)/8, $0x0000000700000006
 GLOBL pack64<>(SB), RODATA|NOPTR, $512
 
-// func network32x16AVX2(dst *byte, src *byte, n int, flip uint64)
+// func network32x16AVX2(dst *uint32, src *uint32, n int, flip uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·network32x16AVX2(SB), $192-32
+TEXT ·network32x16AVX2(SB), $192-28
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         src+8(FP), CX
@@ -364,7 +364,7 @@ TEXT ·network32x16AVX2(SB), $192-32
 	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x08, SI
-	MOVQ         flip+24(FP), DI
+	MOVLQZX      flip+24(FP), DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 128(AX)
@@ -435,9 +435,9 @@ TEXT ·network32x16AVX2(SB), $192-32
 	VZEROUPPER
 	RET
 
-// func network32x32AVX2(dst *byte, src *byte, n int, flip uint64)
+// func network32x32AVX2(dst *uint32, src *uint32, n int, flip uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·network32x32AVX2(SB), $320-32
+TEXT ·network32x32AVX2(SB), $320-28
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         src+8(FP), CX
@@ -445,7 +445,7 @@ TEXT ·network32x32AVX2(SB), $320-32
 	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x08, SI
-	MOVQ         flip+24(FP), DI
+	MOVLQZX      flip+24(FP), DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 256(AX)
@@ -597,9 +597,9 @@ TEXT ·network32x32AVX2(SB), $320-32
 	VZEROUPPER
 	RET
 
-// func network32x64AVX2(dst *byte, src *byte, n int, flip uint64)
+// func network32x64AVX2(dst *uint32, src *uint32, n int, flip uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·network32x64AVX2(SB), $576-32
+TEXT ·network32x64AVX2(SB), $576-28
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         src+8(FP), CX
@@ -607,7 +607,7 @@ TEXT ·network32x64AVX2(SB), $576-32
 	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x08, SI
-	MOVQ         flip+24(FP), DI
+	MOVLQZX      flip+24(FP), DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 512(AX)
@@ -945,9 +945,9 @@ TEXT ·network32x64AVX2(SB), $576-32
 	VZEROUPPER
 	RET
 
-// func network32x128AVX2(dst *byte, src *byte, n int, flip uint64)
+// func network32x128AVX2(dst *uint32, src *uint32, n int, flip uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·network32x128AVX2(SB), $1088-32
+TEXT ·network32x128AVX2(SB), $1088-28
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         src+8(FP), CX
@@ -955,7 +955,7 @@ TEXT ·network32x128AVX2(SB), $1088-32
 	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x08, SI
-	MOVQ         flip+24(FP), DI
+	MOVLQZX      flip+24(FP), DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 1024(AX)
@@ -1731,9 +1731,9 @@ TEXT ·network32x128AVX2(SB), $1088-32
 	VZEROUPPER
 	RET
 
-// func network32x256AVX2(dst *byte, src *byte, n int, flip uint64)
+// func network32x256AVX2(dst *uint32, src *uint32, n int, flip uint32)
 // Requires: AVX, AVX2, CMOV
-TEXT ·network32x256AVX2(SB), $2112-32
+TEXT ·network32x256AVX2(SB), $2112-28
 	LEAQ         31(SP), AX
 	ANDQ         $-32, AX
 	MOVQ         src+8(FP), CX
@@ -1741,7 +1741,7 @@ TEXT ·network32x256AVX2(SB), $2112-32
 	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x08, SI
-	MOVQ         flip+24(FP), DI
+	MOVLQZX      flip+24(FP), DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VMOVDQU      Y0, 2048(AX)
@@ -3823,13 +3823,13 @@ TEXT ·network32x256AVX2(SB), $2112-32
 	VZEROUPPER
 	RET
 
-// func bounds32AVX2(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
+// func bounds32AVX2(keys *uint32, n int, mask uint32, flip uint32) (lo uint32, hi uint32)
 // Requires: AVX, AVX2
-TEXT ·bounds32AVX2(SB), $0-48
-	MOVQ         mask+16(FP), AX
+TEXT ·bounds32AVX2(SB), $0-32
+	MOVLQZX      mask+16(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         flip+24(FP), AX
+	MOVLQZX      flip+20(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Y1
@@ -3876,20 +3876,20 @@ loop:
 	VPMAXSD    Y1, Y3, Y3
 	VMOVQ      X2, AX
 	BTCQ       $0x1f, AX
-	MOVQ       AX, lo+32(FP)
+	MOVL       AX, lo+24(FP)
 	VMOVQ      X3, AX
 	BTCQ       $0x1f, AX
-	MOVQ       AX, hi+40(FP)
+	MOVL       AX, hi+28(FP)
 	VZEROUPPER
 	RET
 
-// func run32AVX2(keys *byte, n int, mask uint64, flip uint64) int
+// func run32AVX2(keys *uint32, n int, mask uint32, flip uint32) int
 // Requires: AVX, AVX2
-TEXT ·run32AVX2(SB), $0-40
-	MOVQ         mask+16(FP), AX
+TEXT ·run32AVX2(SB), $0-32
+	MOVLQZX      mask+16(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         flip+24(FP), AX
+	MOVLQZX      flip+20(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Y1
@@ -3929,28 +3929,28 @@ loop:
 found:
 	BSFQ BX, BX
 	LEAQ 1(DX)(BX*1), AX
-	MOVQ AX, ret+32(FP)
+	MOVQ AX, ret+24(FP)
 	VZEROUPPER
 	RET
 
-// func proxies32AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, shift uint64)
+// func proxies32AVX2(dst *uint32, keys *uint32, n int, mask uint32, flip uint32, lo uint32, shift int)
 // Requires: AVX, AVX2
-TEXT ·proxies32AVX2(SB), $0-56
-	MOVQ         mask+24(FP), AX
+TEXT ·proxies32AVX2(SB), $0-48
+	MOVLQZX      mask+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         flip+32(FP), AX
+	MOVLQZX      flip+28(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Y1
 	MOVQ         dst+0(FP), AX
 	MOVQ         keys+8(FP), CX
 	XORL         DX, DX
-	MOVQ         lo+40(FP), BX
+	MOVLQZX      lo+32(FP), BX
 	BTCQ         $0x1f, BX
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Y2
-	MOVQ         shift+48(FP), BX
+	MOVQ         shift+40(FP), BX
 	VMOVQ        BX, X3
 	VPBROADCASTD X3, Y3
 	VMOVDQU      counting<>+0(SB), Y4
@@ -3987,23 +3987,23 @@ loop:
 	VZEROUPPER
 	RET
 
-// func partition32AVX2(keys *byte, keysLeft *byte, keysRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// func partition32KeysAVX2(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 // Requires: AVX, AVX2, POPCNT
-TEXT ·partition32AVX2(SB), $0-64
-	MOVQ         mask+32(FP), AX
+TEXT ·partition32KeysAVX2(SB), $0-80
+	MOVLQZX      mask+56(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         flip+40(FP), AX
+	MOVLQZX      flip+60(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Y1
 	XORL         AX, AX
 	XORL         CX, CX
-	MOVQ         pivot+48(FP), DX
+	MOVLQZX      pivot+64(FP), DX
 	BTCQ         $0x1f, DX
 	VMOVQ        DX, X2
 	VPBROADCASTD X2, Y2
-	MOVQ         n+24(FP), DX
+	MOVQ         n+48(FP), DX
 	XORL         BX, BX
 	MOVQ         keys+0(FP), SI
 	MOVQ         keysLeft+8(FP), DI
@@ -4035,23 +4035,23 @@ loop:
 	ADDQ         $0x08, BX
 	CMPQ         BX, DX
 	JLT          loop
-	MOVQ         AX, ret+56(FP)
+	MOVQ         AX, ret+72(FP)
 	VZEROUPPER
 	RET
 
-// func partition32x32AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// func partition32x32AVX2(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 // Requires: AVX, AVX2, POPCNT
-TEXT ·partition32x32AVX2(SB), $0-88
-	MOVQ         mask+56(FP), AX
+TEXT ·partition32x32AVX2(SB), $0-80
+	MOVLQZX      mask+56(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         flip+64(FP), AX
+	MOVLQZX      flip+60(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Y1
 	XORL         AX, AX
 	XORL         CX, CX
-	MOVQ         pivot+72(FP), DX
+	MOVLQZX      pivot+64(FP), DX
 	BTCQ         $0x1f, DX
 	VMOVQ        DX, X2
 	VPBROADCASTD X2, Y2
@@ -4095,23 +4095,23 @@ loop:
 	ADDQ         $0x08, BX
 	CMPQ         BX, DX
 	JLT          loop
-	MOVQ         AX, ret+80(FP)
+	MOVQ         AX, ret+72(FP)
 	VZEROUPPER
 	RET
 
-// func partition32x64AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// func partition32x64AVX2(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 // Requires: AVX, AVX2, POPCNT
-TEXT ·partition32x64AVX2(SB), $8-88
-	MOVQ         mask+56(FP), AX
+TEXT ·partition32x64AVX2(SB), $8-80
+	MOVLQZX      mask+56(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
-	MOVQ         flip+64(FP), AX
+	MOVLQZX      flip+60(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Y1
 	XORL         AX, AX
 	XORL         CX, CX
-	MOVQ         pivot+72(FP), DX
+	MOVLQZX      pivot+64(FP), DX
 	BTCQ         $0x1f, DX
 	VMOVQ        DX, X2
 	VPBROADCASTD X2, Y2
@@ -4178,1017 +4178,13 @@ loop:
 	ADDQ         $0x08, BX
 	CMPQ         BX, DX
 	JLT          loop
-	MOVQ         AX, ret+80(FP)
+	MOVQ         AX, ret+72(FP)
 	VZEROUPPER
 	RET
 
-// func network64x8AVX2(dst *byte, src *byte, n int, flip uint64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·network64x8AVX2(SB), $192-32
-	LEAQ         31(SP), AX
-	ANDQ         $-32, AX
-	MOVQ         src+8(FP), CX
-	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+1024(SB), BX
-	MOVQ         n+16(FP), SI
-	SUBQ         $0x04, SI
-	MOVQ         flip+24(FP), DI
-	BTCQ         $0x3f, DI
-	VMOVQ        DI, X1
-	VPBROADCASTQ X1, Y1
-	VMOVDQU      Y1, 128(AX)
-	VMOVDQU      (CX), Y1
-	VPXOR        128(AX), Y1, Y1
-	MOVQ         $0x00000004, DI
-	CMPQ         DI, SI
-	CMOVQGT      SI, DI
-	VMOVDQU      (CX)(DI*8), Y2
-	VPXOR        128(AX), Y2, Y2
-	VPOR         -32(BX)(DI*8), Y2, Y2
-	VMOVDQU      -32(BX)(DI*8), Y0
-	VPSLLQ       $0x3f, Y0, Y0
-	VPXOR        Y0, Y2, Y2
-	VPCMPGTQ     Y2, Y1, Y0
-	VBLENDVPD    Y0, Y2, Y1, Y3
-	VBLENDVPD    Y0, Y1, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y3, Y4
-	VPUNPCKHQDQ  Y2, Y3, Y2
-	VPSHUFD      $0x4e, Y2, Y2
-	VPCMPGTQ     Y2, Y4, Y0
-	VBLENDVPD    Y0, Y2, Y4, Y5
-	VBLENDVPD    Y0, Y4, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y5, Y6
-	VPUNPCKHQDQ  Y2, Y5, Y2
-	VPCMPGTQ     Y2, Y6, Y0
-	VBLENDVPD    Y0, Y2, Y6, Y7
-	VBLENDVPD    Y0, Y6, Y2, Y2
-	VPERM2I128   $0x20, Y2, Y7, Y8
-	VPERM2I128   $0x31, Y2, Y7, Y2
-	VPSHUFD      $0x4e, Y2, Y2
-	VPERM2I128   $0x01, Y2, Y2, Y2
-	VPCMPGTQ     Y2, Y8, Y0
-	VBLENDVPD    Y0, Y2, Y8, Y9
-	VBLENDVPD    Y0, Y8, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y9, Y10
-	VPUNPCKHQDQ  Y2, Y9, Y2
-	VPCMPGTQ     Y2, Y10, Y0
-	VBLENDVPD    Y0, Y2, Y10, Y11
-	VBLENDVPD    Y0, Y10, Y2, Y2
-	VPERM2I128   $0x20, Y2, Y11, Y12
-	VPERM2I128   $0x31, Y2, Y11, Y2
-	VPCMPGTQ     Y2, Y12, Y0
-	VBLENDVPD    Y0, Y2, Y12, Y13
-	VBLENDVPD    Y0, Y12, Y2, Y2
-	VPUNPCKLQDQ  Y2, Y13, Y14
-	VPUNPCKHQDQ  Y2, Y13, Y2
-	VPXOR        128(AX), Y14, Y14
-	VMOVDQU      Y14, (DX)
-	VMOVDQU      Y14, 64(AX)
-	VPXOR        128(AX), Y2, Y2
-	VMOVDQU      Y2, 96(AX)
-	MOVQ         $0x00000004, CX
-	CMPQ         CX, SI
-	CMOVQGT      SI, CX
-	VMOVDQU      64(AX)(CX*8), Y15
-	VMOVDQU      Y15, (DX)(CX*8)
-	VZEROUPPER
-	RET
-
-// func network64x16AVX2(dst *byte, src *byte, n int, flip uint64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·network64x16AVX2(SB), $320-32
-	LEAQ         31(SP), AX
-	ANDQ         $-32, AX
-	MOVQ         src+8(FP), CX
-	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+1024(SB), BX
-	MOVQ         n+16(FP), SI
-	SUBQ         $0x04, SI
-	MOVQ         flip+24(FP), DI
-	BTCQ         $0x3f, DI
-	VMOVQ        DI, X1
-	VPBROADCASTQ X1, Y1
-	VMOVDQU      Y1, 256(AX)
-	VMOVDQU      (CX), Y1
-	VPXOR        256(AX), Y1, Y1
-	VMOVDQU      32(CX), Y2
-	VPXOR        256(AX), Y2, Y2
-	VPCMPGTQ     Y2, Y1, Y0
-	VBLENDVPD    Y0, Y2, Y1, Y3
-	VBLENDVPD    Y0, Y1, Y2, Y2
-	MOVQ         $0x00000008, DI
-	CMPQ         DI, SI
-	CMOVQGT      SI, DI
-	VMOVDQU      (CX)(DI*8), Y4
-	VPXOR        256(AX), Y4, Y4
-	VPOR         -64(BX)(DI*8), Y4, Y4
-	VMOVDQU      -64(BX)(DI*8), Y0
-	VPSLLQ       $0x3f, Y0, Y0
-	VPXOR        Y0, Y4, Y4
-	MOVQ         $0x0000000c, DI
-	CMPQ         DI, SI
-	CMOVQGT      SI, DI
-	VMOVDQU      (CX)(DI*8), Y5
-	VPXOR        256(AX), Y5, Y5
-	VPOR         -96(BX)(DI*8), Y5, Y5
-	VMOVDQU      -96(BX)(DI*8), Y0
-	VPSLLQ       $0x3f, Y0, Y0
-	VPXOR        Y0, Y5, Y5
-	VPCMPGTQ     Y5, Y4, Y0
-	VBLENDVPD    Y0, Y5, Y4, Y6
-	VBLENDVPD    Y0, Y4, Y5, Y5
-	VPCMPGTQ     Y6, Y3, Y0
-	VBLENDVPD    Y0, Y6, Y3, Y7
-	VBLENDVPD    Y0, Y3, Y6, Y6
-	VPCMPGTQ     Y5, Y2, Y0
-	VBLENDVPD    Y0, Y5, Y2, Y8
-	VBLENDVPD    Y0, Y2, Y5, Y5
-	VPCMPGTQ     Y6, Y8, Y0
-	VBLENDVPD    Y0, Y6, Y8, Y9
-	VBLENDVPD    Y0, Y8, Y6, Y6
-	VPUNPCKLQDQ  Y9, Y7, Y10
-	VPUNPCKHQDQ  Y9, Y7, Y9
-	VPUNPCKLQDQ  Y5, Y6, Y11
-	VPUNPCKHQDQ  Y5, Y6, Y5
-	VPSHUFD      $0x4e, Y5, Y5
-	VPCMPGTQ     Y5, Y10, Y0
-	VBLENDVPD    Y0, Y5, Y10, Y12
-	VBLENDVPD    Y0, Y10, Y5, Y5
-	VPSHUFD      $0x4e, Y9, Y9
-	VPCMPGTQ     Y9, Y11, Y0
-	VBLENDVPD    Y0, Y9, Y11, Y13
-	VBLENDVPD    Y0, Y11, Y9, Y9
-	VPCMPGTQ     Y13, Y12, Y0
-	VBLENDVPD    Y0, Y13, Y12, Y14
-	VBLENDVPD    Y0, Y12, Y13, Y13
-	VPCMPGTQ     Y9, Y5, Y0
-	VBLENDVPD    Y0, Y9, Y5, Y15
-	VBLENDVPD    Y0, Y5, Y9, Y9
-	VPUNPCKLQDQ  Y13, Y14, Y1
-	VPUNPCKHQDQ  Y13, Y14, Y13
-	VPUNPCKLQDQ  Y9, Y15, Y4
-	VPUNPCKHQDQ  Y9, Y15, Y9
-	VPCMPGTQ     Y13, Y1, Y0
-	VBLENDVPD    Y0, Y13, Y1, Y3
-	VBLENDVPD    Y0, Y1, Y13, Y13
-	VPCMPGTQ     Y9, Y4, Y0
-	VBLENDVPD    Y0, Y9, Y4, Y2
-	VBLENDVPD    Y0, Y4, Y9, Y9
-	VPERM2I128   $0x20, Y13, Y3, Y8
-	VPERM2I128   $0x31, Y13, Y3, Y13
-	VPERM2I128   $0x20, Y9, Y2, Y7
-	VPERM2I128   $0x31, Y9, Y2, Y9
-	VPSHUFD      $0x4e, Y9, Y9
-	VPERM2I128   $0x01, Y9, Y9, Y9
-	VPCMPGTQ     Y9, Y8, Y0
-	VBLENDVPD    Y0, Y9, Y8, Y6
-	VBLENDVPD    Y0, Y8, Y9, Y9
-	VPSHUFD      $0x4e, Y13, Y13
-	VPERM2I128   $0x01, Y13, Y13, Y13
-	VPCMPGTQ     Y13, Y7, Y0
-	VBLENDVPD    Y0, Y13, Y7, Y10
-	VBLENDVPD    Y0, Y7, Y13, Y13
-	VPCMPGTQ     Y10, Y6, Y0
-	VBLENDVPD    Y0, Y10, Y6, Y11
-	VBLENDVPD    Y0, Y6, Y10, Y10
-	VPCMPGTQ     Y13, Y9, Y0
-	VBLENDVPD    Y0, Y13, Y9, Y12
-	VBLENDVPD    Y0, Y9, Y13, Y13
-	VPUNPCKLQDQ  Y10, Y11, Y5
-	VPUNPCKHQDQ  Y10, Y11, Y10
-	VPUNPCKLQDQ  Y13, Y12, Y14
-	VPUNPCKHQDQ  Y13, Y12, Y13
-	VPCMPGTQ     Y10, Y5, Y0
-	VBLENDVPD    Y0, Y10, Y5, Y15
-	VBLENDVPD    Y0, Y5, Y10, Y10
-	VPCMPGTQ     Y13, Y14, Y0
-	VBLENDVPD    Y0, Y13, Y14, Y1
-	VBLENDVPD    Y0, Y14, Y13, Y13
-	VPERM2I128   $0x20, Y10, Y15, Y4
-	VPERM2I128   $0x31, Y10, Y15, Y10
-	VPERM2I128   $0x20, Y13, Y1, Y3
-	VPERM2I128   $0x31, Y13, Y1, Y13
-	VPCMPGTQ     Y10, Y4, Y0
-	VBLENDVPD    Y0, Y10, Y4, Y2
-	VBLENDVPD    Y0, Y4, Y10, Y10
-	VPCMPGTQ     Y13, Y3, Y0
-	VBLENDVPD    Y0, Y13, Y3, Y8
-	VBLENDVPD    Y0, Y3, Y13, Y13
-	VPUNPCKLQDQ  Y10, Y2, Y7
-	VPUNPCKHQDQ  Y10, Y2, Y10
-	VPUNPCKLQDQ  Y13, Y8, Y6
-	VPUNPCKHQDQ  Y13, Y8, Y13
-	VPXOR        256(AX), Y7, Y7
-	VMOVDQU      Y7, (DX)
-	VPXOR        256(AX), Y10, Y10
-	VMOVDQU      Y10, 32(DX)
-	VMOVDQU      Y10, 160(AX)
-	VPXOR        256(AX), Y6, Y6
-	VMOVDQU      Y6, 192(AX)
-	VPXOR        256(AX), Y13, Y13
-	VMOVDQU      Y13, 224(AX)
-	MOVQ         $0x00000008, CX
-	CMPQ         CX, SI
-	CMOVQGT      SI, CX
-	VMOVDQU      128(AX)(CX*8), Y9
-	VMOVDQU      Y9, (DX)(CX*8)
-	MOVQ         $0x0000000c, CX
-	CMPQ         CX, SI
-	CMOVQGT      SI, CX
-	VMOVDQU      128(AX)(CX*8), Y9
-	VMOVDQU      Y9, (DX)(CX*8)
-	VZEROUPPER
-	RET
-
-// func network64x32AVX2(dst *byte, src *byte, n int, flip uint64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·network64x32AVX2(SB), $576-32
-	LEAQ         31(SP), AX
-	ANDQ         $-32, AX
-	MOVQ         src+8(FP), CX
-	MOVQ         dst+0(FP), DX
-	LEAQ         padding<>+1024(SB), BX
-	MOVQ         n+16(FP), SI
-	SUBQ         $0x04, SI
-	MOVQ         flip+24(FP), DI
-	BTCQ         $0x3f, DI
-	VMOVQ        DI, X1
-	VPBROADCASTQ X1, Y1
-	VMOVDQU      Y1, 512(AX)
-	VMOVDQU      (CX), Y1
-	VPXOR        512(AX), Y1, Y1
-	VMOVDQU      32(CX), Y2
-	VPXOR        512(AX), Y2, Y2
-	VPCMPGTQ     Y2, Y1, Y0
-	VBLENDVPD    Y0, Y2, Y1, Y3
-	VBLENDVPD    Y0, Y1, Y2, Y2
-	VMOVDQU      64(CX), Y4
-	VPXOR        512(AX), Y4, Y4
-	VMOVDQU      96(CX), Y5
-	VPXOR        512(AX), Y5, Y5
-	VPCMPGTQ     Y5, Y4, Y0
-	VBLENDVPD    Y0, Y5, Y4, Y6
-	VBLENDVPD    Y0, Y4, Y5, Y5
-	VPCMPGTQ     Y6, Y3, Y0
-	VBLENDVPD    Y0, Y6, Y3, Y7
-	VBLENDVPD    Y0, Y3, Y6, Y6
-	VPCMPGTQ     Y5, Y2, Y0
-	VBLENDVPD    Y0, Y5, Y2, Y8
-	VBLENDVPD    Y0, Y2, Y5, Y5
-	VPCMPGTQ     Y6, Y8, Y0
-	VBLENDVPD    Y0, Y6, Y8, Y9
-	VBLENDVPD    Y0, Y8, Y6, Y6
-	MOVQ         $0x00000010, DI
-	CMPQ         DI, SI
-	CMOVQGT      SI, DI
-	VMOVDQU      (CX)(DI*8), Y10
-	VPXOR        512(AX), Y10, Y10
-	VPOR         -128(BX)(DI*8), Y10, Y10
-	VMOVDQU      -128(BX)(DI*8), Y0
-	VPSLLQ       $0x3f, Y0, Y0
-	VPXOR        Y0, Y10, Y10
-	MOVQ         $0x00000014, DI
-	CMPQ         DI, SI
-	CMOVQGT      SI, DI
-	VMOVDQU      (CX)(DI*8), Y11
-	VPXOR        512(AX), Y11, Y11
-	VPOR         -160(BX)(DI*8), Y11, Y11
-	VMOVDQU      -160(BX)(DI*8), Y0
-	VPSLLQ       $0x3f, Y0, Y0
-	VPXOR        Y0, Y11, Y11
-	VPCMPGTQ     Y11, Y10, Y0
-	VBLENDVPD    Y0, Y11, Y10, Y12
-	VBLENDVPD    Y0, Y10, Y11, Y11
-	MOVQ         $0x00000018, DI
-	CMPQ         DI, SI
-	CMOVQGT      SI, DI
-	VMOVDQU      (CX)(DI*8), Y13
-	VPXOR        512(AX), Y13, Y13
-	VPOR         -192(BX)(DI*8), Y13, Y13
-	VMOVDQU      -192(BX)(DI*8), Y0
-	VPSLLQ       $0x3f, Y0, Y0
-	VPXOR        Y0, Y13, Y13
-	MOVQ         $0x0000001c, DI
-	CMPQ         DI, SI
-	CMOVQGT      SI, DI
-	VMOVDQU      (CX)(DI*8), Y14
-	VPXOR        512(AX), Y14, Y14
-	VPOR         -224(BX)(DI*8), Y14, Y14
-	VMOVDQU      -224(BX)(DI*8), Y0
-	VPSLLQ       $0x3f, Y0, Y0
-	VPXOR        Y0, Y14, Y14
-	VPCMPGTQ     Y14, Y13, Y0
-	VBLENDVPD    Y0, Y14, Y13, Y15
-	VBLENDVPD    Y0, Y13, Y14, Y14
-	VPCMPGTQ     Y15, Y12, Y0
-	VBLENDVPD    Y0, Y15, Y12, Y1
-	VBLENDVPD    Y0, Y12, Y15, Y15
-	VPCMPGTQ     Y14, Y11, Y0
-	VBLENDVPD    Y0, Y14, Y11, Y4
-	VBLENDVPD    Y0, Y11, Y14, Y14
-	VPCMPGTQ     Y15, Y4, Y0
-	VBLENDVPD    Y0, Y15, Y4, Y3
-	VBLENDVPD    Y0, Y4, Y15, Y15
-	VPCMPGTQ     Y1, Y7, Y0
-	VBLENDVPD    Y0, Y1, Y7, Y2
-	VBLENDVPD    Y0, Y7, Y1, Y1
-	VPCMPGTQ     Y15, Y6, Y0
-	VBLENDVPD    Y0, Y15, Y6, Y8
-	VBLENDVPD    Y0, Y6, Y15, Y15
-	VPCMPGTQ     Y1, Y8, Y0
-	VBLENDVPD    Y0, Y1, Y8, Y10
-	VBLENDVPD    Y0, Y8, Y1, Y1
-	VPCMPGTQ     Y3, Y9, Y0
-	VBLENDVPD    Y0, Y3, Y9, Y13
-	VBLENDVPD    Y0, Y9, Y3, Y3
-	VPCMPGTQ     Y14, Y5, Y0
-	VBLENDVPD    Y0, Y14, Y5, Y12
-	VBLENDVPD    Y0, Y5, Y14, Y14
-	VPCMPGTQ     Y3, Y12, Y0
-	VBLENDVPD    Y0, Y3, Y12, Y11
-	VBLENDVPD    Y0, Y12, Y3, Y3
-	VPCMPGTQ     Y10, Y13, Y0
-	VBLENDVPD    Y0, Y10, Y13, Y4
-	VBLENDVPD    Y0, Y13, Y10, Y10
-	VPCMPGTQ     Y1, Y11, Y0
-	VBLENDVPD    Y0, Y1, Y11, Y7
-	VBLENDVPD    Y0, Y11, Y1, Y1
-	VPCMPGTQ     Y15, Y3, Y0
-	VBLENDVPD    Y0, Y15, Y3, Y6
-	VBLENDVPD    Y0, Y3, Y15, Y15
-	VPUNPCKLQDQ  Y4, Y2, Y8
-	VPUNPCKHQDQ  Y4, Y2, Y4
-	VPUNPCKLQDQ  Y7, Y10, Y9
-	VPUNPCKHQDQ  Y7, Y10, Y7
-	VPUNPCKLQDQ  Y6, Y1, Y5
-	VPUNPCKHQDQ  Y6, Y1, Y6
-	VPUNPCKLQDQ  Y14, Y15, Y12
-	VPUNPCKHQDQ  Y14, Y15, Y14
-	VPSHUFD      $0x4e, Y14, Y14
-	VPCMPGTQ     Y14, Y8, Y0
-	VBLENDVPD    Y0, Y14, Y8, Y13
-	VBLENDVPD    Y0, Y8, Y14, Y14
-	VPSHUFD      $0x4e, Y6, Y6
-	VPCMPGTQ     Y6, Y9, Y0
-	VBLENDVPD    Y0, Y6, Y9, Y11
-	VBLENDVPD    Y0, Y9, Y6, Y6
-	VPSHUFD      $0x4e, Y7, Y7
-	VPCMPGTQ     Y7, Y5, Y0
-	VBLENDVPD    Y0, Y7, Y5, Y3
-	VBLENDVPD    Y0, Y5, Y7, Y7
-	VPSHUFD      $0x4e, Y4, Y4
-	VPCMPGTQ     Y4, Y12, Y0
-	VBLENDVPD    Y0, Y4, Y12, Y2
-	VBLENDVPD    Y0, Y12, Y4, Y4
-	VPCMPGTQ     Y3, Y13, Y0
-	VBLENDVPD    Y0, Y3, Y13, Y10
-	VBLENDVPD    Y0, Y13, Y3, Y3
-	VPCMPGTQ     Y2, Y11, Y0
-	VBLENDVPD    Y0, Y2, Y11, Y1
-	VBLENDVPD    Y0, Y11, Y2, Y2
-	VPCMPGTQ     Y7, Y14, Y0
-	VBLENDVPD    Y0, Y7, Y14, Y15
-	VBLENDVPD    Y0, Y14, Y7, Y7
-	VPCMPGTQ     Y4, Y6, Y0
-	VBLENDVPD    Y0, Y4, Y6, Y8
-	VBLENDVPD    Y0, Y6, Y4, Y4
-	VPCMPGTQ     Y1, Y10, Y0
-	VBLENDVPD    Y0, Y1, Y10, Y9
-	VBLENDVPD    Y0, Y10, Y1, Y1
-	VPCMPGTQ     Y2, Y3, Y0
-	VBLENDVPD    Y0, Y2, Y3, Y5
-	VBLENDVPD    Y0, Y3, Y2, Y2
-	VPCMPGTQ     Y8, Y15, Y0
-	VBLENDVPD    Y0, Y8, Y15, Y12
-	VBLENDVPD    Y0, Y15, Y8, Y8
-	VPCMPGTQ     Y4, Y7, Y0
-	VBLENDVPD    Y0, Y4, Y7, Y13
-	VBLENDVPD    Y0, Y7, Y4, Y4
-	VPUNPCKLQDQ  Y1, Y9, Y11
-	VPUNPCKHQDQ  Y1, Y9, Y1
-	VPUNPCKLQDQ  Y2, Y5, Y14
-	VPUNPCKHQDQ  Y2, Y5, Y2
-	VPUNPCKLQDQ  Y8, Y12, Y6
-	VPUNPCKHQDQ  Y8, Y12, Y8
-	VPUNPCKLQDQ  Y4, Y13, Y10
-	VPUNPCKHQDQ  Y4, Y13, Y4
-	VPCMPGTQ     Y1, Y11, Y0
-	VBLENDVPD    Y0, Y1, Y11, Y3
-	VBLENDVPD    Y0, Y11, Y1, Y1
-	VPCMPGTQ     Y2, Y14, Y0
-	VBLENDVPD    Y0, Y2, Y14, Y15
-	VBLENDVPD    Y0, Y14, Y2, Y2
-	VPCMPGTQ     Y8, Y6, Y0
-	VBLENDVPD    Y0, Y8, Y6, Y7
-	VBLENDVPD    Y0, Y6, Y8, Y8
-	VPCMPGTQ     Y4, Y10, Y0
-	VBLENDVPD    Y0, Y4, Y10, Y9
-	VBLENDVPD    Y0, Y10, Y4, Y4
-	VPERM2I128   $0x20, Y1, Y3, Y5
-	VPERM2I128   $0x31, Y1, Y3, Y1
-	VPERM2I128   $0x20, Y2, Y15, Y12
-	VPERM2I128   $0x31, Y2, Y15, Y2
-	VPERM2I128   $0x20, Y8, Y7, Y13
-	VPERM2I128   $0x31, Y8, Y7, Y8
-	VPERM2I128   $0x20, Y4, Y9, Y11
-	VPERM2I128   $0x31, Y4, Y9, Y4
-	VPSHUFD      $0x4e, Y4, Y4
-	VPERM2I128   $0x01, Y4, Y4, Y4
-	VPCMPGTQ     Y4, Y5, Y0
-	VBLENDVPD    Y0, Y4, Y5, Y14
-	VBLENDVPD    Y0, Y5, Y4, Y4
-	VPSHUFD      $0x4e, Y8, Y8
-	VPERM2I128   $0x01, Y8, Y8, Y8
-	VPCMPGTQ     Y8, Y12, Y0
-	VBLENDVPD    Y0, Y8, Y12, Y6
-	VBLENDVPD    Y0, Y12, Y8, Y8
-	VPSHUFD      $0x4e, Y2, Y2
-	VPERM2I128   $0x01, Y2, Y2, Y2
-	VPCMPGTQ     Y2, Y13, Y0
-	VBLENDVPD    Y0, Y2, Y13, Y10
-	VBLENDVPD    Y0, Y13, Y2, Y2
-	VPSHUFD      $0x4e, Y1, Y1
-	VPERM2I128   $0x01, Y1, Y1, Y1
-	VPCMPGTQ     Y1, Y11, Y0
-	VBLENDVPD    Y0, Y1, Y11, Y3
-	VBLENDVPD    Y0, Y11, Y1, Y1
-	VPCMPGTQ     Y10, Y14, Y0
-	VBLENDVPD    Y0, Y10, Y14, Y15
-	VBLENDVPD    Y0, Y14, Y10, Y10
-	VPCMPGTQ     Y3, Y6, Y0
-	VBLENDVPD    Y0, Y3, Y6, Y7
-	VBLENDVPD    Y0, Y6, Y3, Y3
-	VPCMPGTQ     Y2, Y4, Y0
-	VBLENDVPD    Y0, Y2, Y4, Y9
-	VBLENDVPD    Y0, Y4, Y2, Y2
-	VPCMPGTQ     Y1, Y8, Y0
-	VBLENDVPD    Y0, Y1, Y8, Y5
-	VBLENDVPD    Y0, Y8, Y1, Y1
-	VPCMPGTQ     Y7, Y15, Y0
-	VBLENDVPD    Y0, Y7, Y15, Y12
-	VBLENDVPD    Y0, Y15, Y7, Y7
-	VPCMPGTQ     Y3, Y10, Y0
-	VBLENDVPD    Y0, Y3, Y10, Y13
-	VBLENDVPD    Y0, Y10, Y3, Y3
-	VPCMPGTQ     Y5, Y9, Y0
-	VBLENDVPD    Y0, Y5, Y9, Y11
-	VBLENDVPD    Y0, Y9, Y5, Y5
-	VPCMPGTQ     Y1, Y2, Y0
-	VBLENDVPD    Y0, Y1, Y2, Y14
-	VBLENDVPD    Y0, Y2, Y1, Y1
-	VPUNPCKLQDQ  Y7, Y12, Y6
-	VPUNPCKHQDQ  Y7, Y12, Y7
-	VPUNPCKLQDQ  Y3, Y13, Y4
-	VPUNPCKHQDQ  Y3, Y13, Y3
-	VPUNPCKLQDQ  Y5, Y11, Y8
-	VPUNPCKHQDQ  Y5, Y11, Y5
-	VPUNPCKLQDQ  Y1, Y14, Y15
-	VPUNPCKHQDQ  Y1, Y14, Y1
-	VPCMPGTQ     Y7, Y6, Y0
-	VBLENDVPD    Y0, Y7, Y6, Y10
-	VBLENDVPD    Y0, Y6, Y7, Y7
-	VPCMPGTQ     Y3, Y4, Y0
-	VBLENDVPD    Y0, Y3, Y4, Y9
-	VBLENDVPD    Y0, Y4, Y3, Y3
-	VPCMPGTQ     Y5, Y8, Y0
-	VBLENDVPD    Y0, Y5, Y8, Y2
-	VBLENDVPD    Y0, Y8, Y5, Y5
-	VPCMPGTQ     Y1, Y15, Y0
-	VBLENDVPD    Y0, Y1, Y15, Y12
-	VBLENDVPD    Y0, Y15, Y1, Y1
-	VPERM2I128   $0x20, Y7, Y10, Y13
-	VPERM2I128   $0x31, Y7, Y10, Y7
-	VPERM2I128   $0x20, Y3, Y9, Y11
-	VPERM2I128   $0x31, Y3, Y9, Y3
-	VPERM2I128   $0x20, Y5, Y2, Y14
-	VPERM2I128   $0x31, Y5, Y2, Y5
-	VPERM2I128   $0x20, Y1, Y12, Y6
-	VPERM2I128   $0x31, Y1, Y12, Y1
-	VPCMPGTQ     Y7, Y13, Y0
-	VBLENDVPD    Y0, Y7, Y13, Y4
-	VBLENDVPD    Y0, Y13, Y7, Y7
-	VPCMPGTQ     Y3, Y11, Y0
-	VBLENDVPD    Y0, Y3, Y11, Y8
-	VBLENDVPD    Y0, Y11, Y3, Y3
-	VPCMPGTQ     Y5, Y14, Y0
-	VBLENDVPD    Y0, Y5, Y14, Y15
-	VBLENDVPD    Y0, Y14, Y5, Y5
-	VPCMPGTQ     Y1, Y6, Y0
-	VBLENDVPD    Y0, Y1, Y6, Y10
-	VBLENDVPD    Y0, Y6, Y1, Y1
-	VPUNPCKLQDQ  Y7, Y4, Y9
-	VPUNPCKHQDQ  Y7, Y4, Y7
-	VPUNPCKLQDQ  Y3, Y8, Y2
-	VPUNPCKHQDQ  Y3, Y8, Y3
-	VPUNPCKLQDQ  Y5, Y15, Y12
-	VPUNPCKHQDQ  Y5, Y15, Y5
-	VPUNPCKLQDQ  Y1, Y10, Y13
-	VPUNPCKHQDQ  Y1, Y10, Y1
-	VPXOR        512(AX), Y9, Y9
-	VMOVDQU      Y9, (DX)
-	VPXOR        512(AX), Y7, Y7
-	VMOVDQU      Y7, 32(DX)
-	VPXOR        512(AX), Y2, Y2
-	VMOVDQU      Y2, 64(DX)
-	VPXOR        512(AX), Y3, Y3
-	VMOVDQU      Y3, 96(DX)
-	VMOVDQU      Y3, 352(AX)
-	VPXOR        512(AX), Y12, Y12
-	VMOVDQU      Y12, 384(AX)
-	VPXOR        512(AX), Y5, Y5
-	VMOVDQU      Y5, 416(AX)
-	VPXOR        512(AX), Y13, Y13
-	VMOVDQU      Y13, 448(AX)
-	VPXOR        512(AX), Y1, Y1
-	VMOVDQU      Y1, 480(AX)
-	MOVQ         $0x00000010, CX
-	CMPQ         CX, SI
-	CMOVQGT      SI, CX
-	VMOVDQU      256(AX)(CX*8), Y11
-	VMOVDQU      Y11, (DX)(CX*8)
-	MOVQ         $0x00000014, CX
-	CMPQ         CX, SI
-	CMOVQGT      SI, CX
-	VMOVDQU      256(AX)(CX*8), Y11
-	VMOVDQU      Y11, (DX)(CX*8)
-	MOVQ         $0x00000018, CX
-	CMPQ         CX, SI
-	CMOVQGT      SI, CX
-	VMOVDQU      256(AX)(CX*8), Y11
-	VMOVDQU      Y11, (DX)(CX*8)
-	MOVQ         $0x0000001c, CX
-	CMPQ         CX, SI
-	CMOVQGT      SI, CX
-	VMOVDQU      256(AX)(CX*8), Y11
-	VMOVDQU      Y11, (DX)(CX*8)
-	VZEROUPPER
-	RET
-
-// func bounds64AVX2(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
-// Requires: AVX, AVX2
-TEXT ·bounds64AVX2(SB), $0-48
-	MOVQ         mask+16(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         flip+24(FP), AX
-	BTCQ         $0x3f, AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	MOVQ         keys+0(FP), AX
-	XORL         CX, CX
-	VPAND        (AX)(CX*8), Y0, Y2
-	VPXOR        Y1, Y2, Y2
-	VPAND        32(AX)(CX*8), Y0, Y3
-	VPXOR        Y1, Y3, Y3
-	VPAND        (AX)(CX*8), Y0, Y4
-	VPXOR        Y1, Y4, Y4
-	VPAND        32(AX)(CX*8), Y0, Y5
-	VPXOR        Y1, Y5, Y5
-	MOVQ         n+8(FP), DX
-	SUBQ         $0x08, DX
-	PCALIGN      $0x40
-
-loop:
-	VPAND      (AX)(CX*8), Y0, Y6
-	VPXOR      Y1, Y6, Y6
-	VPAND      32(AX)(CX*8), Y0, Y7
-	VPXOR      Y1, Y7, Y7
-	VPCMPGTQ   Y6, Y2, Y8
-	VPCMPGTQ   Y4, Y6, Y9
-	VBLENDVPD  Y8, Y6, Y2, Y2
-	VBLENDVPD  Y9, Y6, Y4, Y4
-	VPCMPGTQ   Y7, Y3, Y6
-	VPCMPGTQ   Y5, Y7, Y8
-	VBLENDVPD  Y6, Y7, Y3, Y3
-	VBLENDVPD  Y8, Y7, Y5, Y5
-	ADDQ       $0x08, CX
-	CMPQ       CX, DX
-	JLT        loop
-	MOVQ       DX, CX
-	VPAND      (AX)(CX*8), Y0, Y6
-	VPXOR      Y1, Y6, Y6
-	VPAND      32(AX)(CX*8), Y0, Y0
-	VPXOR      Y1, Y0, Y0
-	VPCMPGTQ   Y6, Y2, Y1
-	VPCMPGTQ   Y4, Y6, Y7
-	VBLENDVPD  Y1, Y6, Y2, Y2
-	VBLENDVPD  Y7, Y6, Y4, Y4
-	VPCMPGTQ   Y0, Y3, Y1
-	VPCMPGTQ   Y5, Y0, Y6
-	VBLENDVPD  Y1, Y0, Y3, Y3
-	VBLENDVPD  Y6, Y0, Y5, Y5
-	VPCMPGTQ   Y3, Y2, Y0
-	VPCMPGTQ   Y4, Y5, Y1
-	VBLENDVPD  Y0, Y3, Y2, Y2
-	VBLENDVPD  Y1, Y5, Y4, Y4
-	VMOVDQU    Y2, Y0
-	VMOVDQU    Y4, Y1
-	VPERM2I128 $0x01, Y0, Y0, Y0
-	VPERM2I128 $0x01, Y1, Y1, Y1
-	VPCMPGTQ   Y0, Y2, Y3
-	VPCMPGTQ   Y4, Y1, Y5
-	VBLENDVPD  Y3, Y0, Y2, Y2
-	VBLENDVPD  Y5, Y1, Y4, Y4
-	VMOVDQU    Y2, Y0
-	VMOVDQU    Y4, Y1
-	VPSHUFD    $0x4e, Y0, Y0
-	VPSHUFD    $0x4e, Y1, Y1
-	VPCMPGTQ   Y0, Y2, Y3
-	VPCMPGTQ   Y4, Y1, Y5
-	VBLENDVPD  Y3, Y0, Y2, Y2
-	VBLENDVPD  Y5, Y1, Y4, Y4
-	VMOVQ      X2, AX
-	BTCQ       $0x3f, AX
-	MOVQ       AX, lo+32(FP)
-	VMOVQ      X4, AX
-	BTCQ       $0x3f, AX
-	MOVQ       AX, hi+40(FP)
-	VZEROUPPER
-	RET
-
-// func run64AVX2(keys *byte, n int, mask uint64, flip uint64) int
-// Requires: AVX, AVX2
-TEXT ·run64AVX2(SB), $0-40
-	MOVQ         mask+16(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         flip+24(FP), AX
-	BTCQ         $0x3f, AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	MOVQ         keys+0(FP), AX
-	MOVQ         n+8(FP), CX
-	XORL         DX, DX
-	DECQ         CX
-	SUBQ         $0x08, CX
-	PCALIGN      $0x40
-
-loop:
-	VPAND     8(AX)(DX*8), Y0, Y2
-	VPXOR     Y1, Y2, Y2
-	VPAND     40(AX)(DX*8), Y0, Y3
-	VPXOR     Y1, Y3, Y3
-	VPAND     (AX)(DX*8), Y0, Y4
-	VPXOR     Y1, Y4, Y4
-	VPAND     32(AX)(DX*8), Y0, Y5
-	VPXOR     Y1, Y5, Y5
-	VPCMPGTQ  Y2, Y4, Y2
-	VMOVMSKPD Y2, BX
-	VPCMPGTQ  Y3, Y5, Y2
-	VMOVMSKPD Y2, SI
-	SHLL      $0x04, SI
-	ORL       SI, BX
-	TESTQ     BX, BX
-	JNZ       found
-	ADDQ      $0x08, DX
-	CMPQ      DX, CX
-	JLT       loop
-	MOVQ      CX, DX
-	VPAND     8(AX)(DX*8), Y0, Y2
-	VPXOR     Y1, Y2, Y2
-	VPAND     40(AX)(DX*8), Y0, Y3
-	VPXOR     Y1, Y3, Y3
-	VPAND     (AX)(DX*8), Y0, Y4
-	VPXOR     Y1, Y4, Y4
-	VPAND     32(AX)(DX*8), Y0, Y0
-	VPXOR     Y1, Y0, Y0
-	VPCMPGTQ  Y2, Y4, Y1
-	VMOVMSKPD Y1, AX
-	VPCMPGTQ  Y3, Y0, Y0
-	VMOVMSKPD Y0, CX
-	SHLL      $0x04, CX
-	ORL       CX, AX
-	MOVQ      AX, BX
-	TESTQ     BX, BX
-	JNZ       found
-
-	// The last key ends the run.
-	MOVQ $0x00000100, BX
-
-found:
-	BSFQ BX, BX
-	LEAQ 1(DX)(BX*1), AX
-	MOVQ AX, ret+32(FP)
-	VZEROUPPER
-	RET
-
-// func proxies64AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, shift uint64)
-// Requires: AVX, AVX2
-TEXT ·proxies64AVX2(SB), $0-56
-	MOVQ         mask+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         flip+32(FP), AX
-	BTCQ         $0x3f, AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	MOVQ         dst+0(FP), AX
-	MOVQ         keys+8(FP), CX
-	XORL         DX, DX
-	MOVQ         lo+40(FP), BX
-	BTCQ         $0x3f, BX
-	VMOVQ        BX, X2
-	VPBROADCASTQ X2, Y2
-	MOVQ         shift+48(FP), BX
-	VMOVQ        BX, X3
-	VPBROADCASTQ X3, Y3
-	VMOVDQU      counting<>+0(SB), Y4
-	MOVQ         $0x00000008, BX
-	VMOVQ        BX, X5
-	VPBROADCASTD X5, Y5
-	MOVQ         n+16(FP), BX
-	SUBQ         $0x08, BX
-	PCALIGN      $0x40
-
-loop:
-	VPAND        (CX)(DX*8), Y0, Y6
-	VPXOR        Y1, Y6, Y6
-	VPAND        32(CX)(DX*8), Y0, Y7
-	VPXOR        Y1, Y7, Y7
-	VPSUBQ       Y2, Y6, Y6
-	VPSRLVQ      Y3, Y6, Y6
-	VPSUBQ       Y2, Y7, Y7
-	VPSRLVQ      Y3, Y7, Y7
-	VSHUFPS      $0x88, Y7, Y6, Y6
-	VPERMQ       $0xd8, Y6, Y6
-	VPSLLD       $0x08, Y6, Y6
-	VPOR         Y4, Y6, Y6
-	VMOVDQU      Y6, (AX)(DX*4)
-	VPADDD       Y5, Y4, Y4
-	ADDQ         $0x08, DX
-	CMPQ         DX, BX
-	JLT          loop
-	MOVQ         BX, DX
-	VMOVQ        DX, X4
-	VPBROADCASTD X4, Y4
-	VPADDD       counting<>+0(SB), Y4, Y4
-	VPAND        (CX)(DX*8), Y0, Y5
-	VPXOR        Y1, Y5, Y5
-	VPAND        32(CX)(DX*8), Y0, Y0
-	VPXOR        Y1, Y0, Y0
-	VPSUBQ       Y2, Y5, Y5
-	VPSRLVQ      Y3, Y5, Y5
-	VPSUBQ       Y2, Y0, Y0
-	VPSRLVQ      Y3, Y0, Y0
-	VSHUFPS      $0x88, Y0, Y5, Y5
-	VPERMQ       $0xd8, Y5, Y5
-	VPSLLD       $0x08, Y5, Y5
-	VPOR         Y4, Y5, Y5
-	VMOVDQU      Y5, (AX)(DX*4)
-	VZEROUPPER
-	RET
-
-// func partition64AVX2(keys *byte, keysLeft *byte, keysRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
-// Requires: AVX, AVX2, POPCNT
-TEXT ·partition64AVX2(SB), $0-64
-	MOVQ         mask+32(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         flip+40(FP), AX
-	BTCQ         $0x3f, AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	XORL         AX, AX
-	XORL         CX, CX
-	MOVQ         pivot+48(FP), DX
-	BTCQ         $0x3f, DX
-	VMOVQ        DX, X2
-	VPBROADCASTQ X2, Y2
-	MOVQ         n+24(FP), DX
-	XORL         BX, BX
-	MOVQ         keys+0(FP), SI
-	MOVQ         keysLeft+8(FP), DI
-	MOVQ         keysRight+16(FP), R8
-	LEAQ         pack64<>+0(SB), R9
-	PCALIGN      $0x40
-
-loop:
-	VMOVDQU   (SI)(BX*8), Y3
-	VMOVDQU   32(SI)(BX*8), Y4
-	VPAND     Y3, Y0, Y5
-	VPXOR     Y1, Y5, Y5
-	VPAND     Y4, Y0, Y6
-	VPXOR     Y1, Y6, Y6
-	VPCMPGTQ  Y2, Y5, Y5
-	VMOVMSKPD Y5, R10
-	VPCMPGTQ  Y2, Y6, Y5
-	VMOVMSKPD Y5, R11
-	SHLL      $0x04, R11
-	ORL       R11, R10
-	MOVL      R10, R11
-	ANDL      $0x0000000f, R11
-	SHRL      $0x04, R10
-	MOVL      R11, R12
-	SHLL      $0x05, R12
-	VMOVDQU   (R9)(R12*1), Y5
-	XORL      $0x000001e0, R12
-	VMOVDQU   (R9)(R12*1), Y6
-	VPERMD    Y3, Y6, Y6
-	VPERMD    Y3, Y5, Y3
-	VMOVDQU   Y6, (DI)(AX*8)
-	VMOVDQU   Y3, (R8)(CX*8)
-	POPCNTL   R11, R11
-	ADDQ      R11, CX
-	ADDQ      $0x04, AX
-	SUBQ      R11, AX
-	MOVL      R10, R11
-	SHLL      $0x05, R11
-	VMOVDQU   (R9)(R11*1), Y3
-	XORL      $0x000001e0, R11
-	VMOVDQU   (R9)(R11*1), Y5
-	VPERMD    Y4, Y5, Y5
-	VPERMD    Y4, Y3, Y3
-	VMOVDQU   Y5, (DI)(AX*8)
-	VMOVDQU   Y3, (R8)(CX*8)
-	POPCNTL   R10, R10
-	ADDQ      R10, CX
-	ADDQ      $0x04, AX
-	SUBQ      R10, AX
-	ADDQ      $0x08, BX
-	CMPQ      BX, DX
-	JLT       loop
-	MOVQ      AX, ret+56(FP)
-	VZEROUPPER
-	RET
-
-// func partition64x32AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
-// Requires: AVX, AVX2, POPCNT
-TEXT ·partition64x32AVX2(SB), $8-88
-	MOVQ         mask+56(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         flip+64(FP), AX
-	BTCQ         $0x3f, AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	XORL         AX, AX
-	XORL         CX, CX
-	MOVQ         pivot+72(FP), DX
-	BTCQ         $0x3f, DX
-	VMOVQ        DX, X2
-	VPBROADCASTQ X2, Y2
-	MOVQ         n+48(FP), DX
-	XORL         BX, BX
-	MOVQ         keys+0(FP), SI
-	MOVQ         keysLeft+8(FP), DI
-	MOVQ         keysRight+16(FP), R8
-	LEAQ         pack64<>+0(SB), R9
-	MOVQ         values+24(FP), R10
-	MOVQ         valuesLeft+32(FP), R11
-	MOVQ         valuesRight+40(FP), R12
-	LEAQ         pack32<>+0(SB), R13
-	VMOVDQU      nibbles<>+0(SB), Y3
-	PCALIGN      $0x40
-
-loop:
-	VMOVDQU      (SI)(BX*8), Y4
-	VMOVDQU      32(SI)(BX*8), Y5
-	VMOVDQU      (R10)(BX*4), Y6
-	VPAND        Y4, Y0, Y7
-	VPXOR        Y1, Y7, Y7
-	VPAND        Y5, Y0, Y8
-	VPXOR        Y1, Y8, Y8
-	VPCMPGTQ     Y2, Y7, Y7
-	VMOVMSKPD    Y7, R14
-	VPCMPGTQ     Y2, Y8, Y7
-	VMOVMSKPD    Y7, R15
-	SHLL         $0x04, R15
-	ORL          R15, R14
-	MOVL         R14, R15
-	VPBROADCASTD (R13)(R15*4), Y7
-	VPSRLVD      Y3, Y7, Y7
-	XORL         $0x000000ff, R15
-	VPBROADCASTD (R13)(R15*4), Y8
-	VPSRLVD      Y3, Y8, Y8
-	VPERMD       Y6, Y8, Y8
-	VPERMD       Y6, Y7, Y6
-	VMOVDQU      Y8, (R11)(AX*4)
-	VMOVDQU      Y6, (R12)(CX*4)
-	MOVL         R14, R15
-	ANDL         $0x0000000f, R15
-	SHRL         $0x04, R14
-	MOVL         R15, BP
-	SHLL         $0x05, BP
-	VMOVDQU      (R9)(BP*1), Y6
-	XORL         $0x000001e0, BP
-	VMOVDQU      (R9)(BP*1), Y7
-	VPERMD       Y4, Y7, Y7
-	VPERMD       Y4, Y6, Y4
-	VMOVDQU      Y7, (DI)(AX*8)
-	VMOVDQU      Y4, (R8)(CX*8)
-	POPCNTL      R15, R15
-	ADDQ         R15, CX
-	ADDQ         $0x04, AX
-	SUBQ         R15, AX
-	MOVL         R14, R15
-	SHLL         $0x05, R15
-	VMOVDQU      (R9)(R15*1), Y4
-	XORL         $0x000001e0, R15
-	VMOVDQU      (R9)(R15*1), Y6
-	VPERMD       Y5, Y6, Y6
-	VPERMD       Y5, Y4, Y4
-	VMOVDQU      Y6, (DI)(AX*8)
-	VMOVDQU      Y4, (R8)(CX*8)
-	POPCNTL      R14, R14
-	ADDQ         R14, CX
-	ADDQ         $0x04, AX
-	SUBQ         R14, AX
-	ADDQ         $0x08, BX
-	CMPQ         BX, DX
-	JLT          loop
-	MOVQ         AX, ret+80(FP)
-	VZEROUPPER
-	RET
-
-// func partition64x64AVX2(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
-// Requires: AVX, AVX2, POPCNT
-TEXT ·partition64x64AVX2(SB), $0-88
-	MOVQ         mask+56(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         flip+64(FP), AX
-	BTCQ         $0x3f, AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	XORL         AX, AX
-	XORL         CX, CX
-	MOVQ         pivot+72(FP), DX
-	BTCQ         $0x3f, DX
-	VMOVQ        DX, X2
-	VPBROADCASTQ X2, Y2
-	MOVQ         n+48(FP), DX
-	XORL         BX, BX
-	MOVQ         keys+0(FP), SI
-	MOVQ         keysLeft+8(FP), DI
-	MOVQ         keysRight+16(FP), R8
-	LEAQ         pack64<>+0(SB), R9
-	MOVQ         values+24(FP), R10
-	MOVQ         valuesLeft+32(FP), R11
-	MOVQ         valuesRight+40(FP), R12
-	PCALIGN      $0x40
-
-loop:
-	VMOVDQU   (SI)(BX*8), Y3
-	VMOVDQU   32(SI)(BX*8), Y4
-	VMOVDQU   (R10)(BX*8), Y5
-	VMOVDQU   32(R10)(BX*8), Y6
-	VPAND     Y3, Y0, Y7
-	VPXOR     Y1, Y7, Y7
-	VPAND     Y4, Y0, Y8
-	VPXOR     Y1, Y8, Y8
-	VPCMPGTQ  Y2, Y7, Y7
-	VMOVMSKPD Y7, R13
-	VPCMPGTQ  Y2, Y8, Y7
-	VMOVMSKPD Y7, R14
-	SHLL      $0x04, R14
-	ORL       R14, R13
-	MOVL      R13, R14
-	ANDL      $0x0000000f, R14
-	SHRL      $0x04, R13
-	MOVL      R14, R15
-	SHLL      $0x05, R15
-	VMOVDQU   (R9)(R15*1), Y7
-	XORL      $0x000001e0, R15
-	VMOVDQU   (R9)(R15*1), Y8
-	VPERMD    Y3, Y8, Y9
-	VPERMD    Y3, Y7, Y3
-	VMOVDQU   Y9, (DI)(AX*8)
-	VMOVDQU   Y3, (R8)(CX*8)
-	VPERMD    Y5, Y8, Y3
-	VPERMD    Y5, Y7, Y5
-	VMOVDQU   Y3, (R11)(AX*8)
-	VMOVDQU   Y5, (R12)(CX*8)
-	POPCNTL   R14, R14
-	ADDQ      R14, CX
-	ADDQ      $0x04, AX
-	SUBQ      R14, AX
-	MOVL      R13, R14
-	SHLL      $0x05, R14
-	VMOVDQU   (R9)(R14*1), Y3
-	XORL      $0x000001e0, R14
-	VMOVDQU   (R9)(R14*1), Y5
-	VPERMD    Y4, Y5, Y7
-	VPERMD    Y4, Y3, Y4
-	VMOVDQU   Y7, (DI)(AX*8)
-	VMOVDQU   Y4, (R8)(CX*8)
-	VPERMD    Y6, Y5, Y4
-	VPERMD    Y6, Y3, Y3
-	VMOVDQU   Y4, (R11)(AX*8)
-	VMOVDQU   Y3, (R12)(CX*8)
-	POPCNTL   R13, R13
-	ADDQ      R13, CX
-	ADDQ      $0x04, AX
-	SUBQ      R13, AX
-	ADDQ      $0x08, BX
-	CMPQ      BX, DX
-	JLT       loop
-	MOVQ      AX, ret+80(FP)
-	VZEROUPPER
-	RET
-
-// func network32x32AVX512(dst *byte, src *byte, n int, flip uint64)
+// func network32x32AVX512(dst *uint32, src *uint32, n int, flip uint32)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·network32x32AVX512(SB), $384-32
+TEXT ·network32x32AVX512(SB), $384-28
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	MOVQ         src+8(FP), CX
@@ -5196,7 +4192,7 @@ TEXT ·network32x32AVX512(SB), $384-32
 	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x10, SI
-	MOVQ         flip+24(FP), DI
+	MOVLQZX      flip+24(FP), DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VMOVDQU64    Z0, 256(AX)
@@ -5289,9 +4285,9 @@ TEXT ·network32x32AVX512(SB), $384-32
 	VZEROUPPER
 	RET
 
-// func network32x64AVX512(dst *byte, src *byte, n int, flip uint64)
+// func network32x64AVX512(dst *uint32, src *uint32, n int, flip uint32)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·network32x64AVX512(SB), $640-32
+TEXT ·network32x64AVX512(SB), $640-28
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	MOVQ         src+8(FP), CX
@@ -5299,7 +4295,7 @@ TEXT ·network32x64AVX512(SB), $640-32
 	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x10, SI
-	MOVQ         flip+24(FP), DI
+	MOVLQZX      flip+24(FP), DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VMOVDQU64    Z0, 512(AX)
@@ -5499,9 +4495,9 @@ TEXT ·network32x64AVX512(SB), $640-32
 	VZEROUPPER
 	RET
 
-// func network32x128AVX512(dst *byte, src *byte, n int, flip uint64)
+// func network32x128AVX512(dst *uint32, src *uint32, n int, flip uint32)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·network32x128AVX512(SB), $1152-32
+TEXT ·network32x128AVX512(SB), $1152-28
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	MOVQ         src+8(FP), CX
@@ -5509,7 +4505,7 @@ TEXT ·network32x128AVX512(SB), $1152-32
 	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x10, SI
-	MOVQ         flip+24(FP), DI
+	MOVLQZX      flip+24(FP), DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VMOVDQU64    Z0, 1024(AX)
@@ -5951,9 +4947,9 @@ TEXT ·network32x128AVX512(SB), $1152-32
 	VZEROUPPER
 	RET
 
-// func network32x256AVX512(dst *byte, src *byte, n int, flip uint64)
+// func network32x256AVX512(dst *uint32, src *uint32, n int, flip uint32)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·network32x256AVX512(SB), $2176-32
+TEXT ·network32x256AVX512(SB), $2176-28
 	LEAQ         63(SP), AX
 	ANDQ         $-64, AX
 	MOVQ         src+8(FP), CX
@@ -5961,7 +4957,7 @@ TEXT ·network32x256AVX512(SB), $2176-32
 	LEAQ         padding<>+1024(SB), BX
 	MOVQ         n+16(FP), SI
 	SUBQ         $0x10, SI
-	MOVQ         flip+24(FP), DI
+	MOVLQZX      flip+24(FP), DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VMOVDQU64    Z0, 2048(AX)
@@ -6951,13 +5947,13 @@ TEXT ·network32x256AVX512(SB), $2176-32
 	VZEROUPPER
 	RET
 
-// func bounds32AVX512(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
+// func bounds32AVX512(keys *uint32, n int, mask uint32, flip uint32) (lo uint32, hi uint32)
 // Requires: AVX, AVX512F
-TEXT ·bounds32AVX512(SB), $0-48
-	MOVQ         mask+16(FP), AX
+TEXT ·bounds32AVX512(SB), $0-32
+	MOVLQZX      mask+16(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Z0
-	MOVQ         flip+24(FP), AX
+	MOVLQZX      flip+20(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Z1
@@ -7010,20 +6006,20 @@ loop:
 	VPMAXSD    Z1, Z3, Z3
 	VMOVQ      X2, AX
 	BTCQ       $0x1f, AX
-	MOVQ       AX, lo+32(FP)
+	MOVL       AX, lo+24(FP)
 	VMOVQ      X3, AX
 	BTCQ       $0x1f, AX
-	MOVQ       AX, hi+40(FP)
+	MOVL       AX, hi+28(FP)
 	VZEROUPPER
 	RET
 
-// func run32AVX512(keys *byte, n int, mask uint64, flip uint64) int
+// func run32AVX512(keys *uint32, n int, mask uint32, flip uint32) int
 // Requires: AVX, AVX512F
-TEXT ·run32AVX512(SB), $0-40
-	MOVQ         mask+16(FP), AX
+TEXT ·run32AVX512(SB), $0-32
+	MOVLQZX      mask+16(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Z0
-	MOVQ         flip+24(FP), AX
+	MOVLQZX      flip+20(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Z1
@@ -7063,28 +6059,28 @@ loop:
 found:
 	BSFQ BX, BX
 	LEAQ 1(DX)(BX*1), AX
-	MOVQ AX, ret+32(FP)
+	MOVQ AX, ret+24(FP)
 	VZEROUPPER
 	RET
 
-// func proxies32AVX512(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, shift uint64)
+// func proxies32AVX512(dst *uint32, keys *uint32, n int, mask uint32, flip uint32, lo uint32, shift int)
 // Requires: AVX, AVX512F
-TEXT ·proxies32AVX512(SB), $0-56
-	MOVQ         mask+24(FP), AX
+TEXT ·proxies32AVX512(SB), $0-48
+	MOVLQZX      mask+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Z0
-	MOVQ         flip+32(FP), AX
+	MOVLQZX      flip+28(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Z1
 	MOVQ         dst+0(FP), AX
 	MOVQ         keys+8(FP), CX
 	XORL         DX, DX
-	MOVQ         lo+40(FP), BX
+	MOVLQZX      lo+32(FP), BX
 	BTCQ         $0x1f, BX
 	VMOVQ        BX, X2
 	VPBROADCASTD X2, Z2
-	MOVQ         shift+48(FP), BX
+	MOVQ         shift+40(FP), BX
 	VMOVQ        BX, X3
 	VPBROADCASTD X3, Z3
 	VMOVDQU64    counting<>+0(SB), Z4
@@ -7121,23 +6117,23 @@ loop:
 	VZEROUPPER
 	RET
 
-// func partition32AVX512(keys *byte, keysLeft *byte, keysRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// func partition32KeysAVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 // Requires: AVX, AVX512F, MMX+, POPCNT
-TEXT ·partition32AVX512(SB), $0-64
-	MOVQ         mask+32(FP), AX
+TEXT ·partition32KeysAVX512(SB), $0-80
+	MOVLQZX      mask+56(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Z0
-	MOVQ         flip+40(FP), AX
+	MOVLQZX      flip+60(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Z1
 	XORL         AX, AX
 	XORL         CX, CX
-	MOVQ         pivot+48(FP), DX
+	MOVLQZX      pivot+64(FP), DX
 	BTCQ         $0x1f, DX
 	VMOVQ        DX, X2
 	VPBROADCASTD X2, Z2
-	MOVQ         n+24(FP), DX
+	MOVQ         n+48(FP), DX
 	XORL         BX, BX
 	MOVQ         keys+0(FP), SI
 	MOVQ         keysLeft+8(FP), DI
@@ -7165,23 +6161,23 @@ loop:
 	ADDQ          $0x10, BX
 	CMPQ          BX, DX
 	JLT           loop
-	MOVQ          AX, ret+56(FP)
+	MOVQ          AX, ret+72(FP)
 	VZEROUPPER
 	RET
 
-// func partition32x32AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// func partition32x32AVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 // Requires: AVX, AVX512F, MMX+, POPCNT
-TEXT ·partition32x32AVX512(SB), $0-88
-	MOVQ         mask+56(FP), AX
+TEXT ·partition32x32AVX512(SB), $0-80
+	MOVLQZX      mask+56(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Z0
-	MOVQ         flip+64(FP), AX
+	MOVLQZX      flip+60(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Z1
 	XORL         AX, AX
 	XORL         CX, CX
-	MOVQ         pivot+72(FP), DX
+	MOVLQZX      pivot+64(FP), DX
 	BTCQ         $0x1f, DX
 	VMOVQ        DX, X2
 	VPBROADCASTD X2, Z2
@@ -7223,23 +6219,23 @@ loop:
 	ADDQ          $0x10, BX
 	CMPQ          BX, DX
 	JLT           loop
-	MOVQ          AX, ret+80(FP)
+	MOVQ          AX, ret+72(FP)
 	VZEROUPPER
 	RET
 
-// func partition32x64AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// func partition32x64AVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 // Requires: AVX, AVX512F, MMX+, POPCNT
-TEXT ·partition32x64AVX512(SB), $0-88
-	MOVQ         mask+56(FP), AX
+TEXT ·partition32x64AVX512(SB), $0-80
+	MOVLQZX      mask+56(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Z0
-	MOVQ         flip+64(FP), AX
+	MOVLQZX      flip+60(FP), AX
 	BTCQ         $0x1f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTD X1, Z1
 	XORL         AX, AX
 	XORL         CX, CX
-	MOVQ         pivot+72(FP), DX
+	MOVLQZX      pivot+64(FP), DX
 	BTCQ         $0x1f, DX
 	VMOVQ        DX, X2
 	VPBROADCASTD X2, Z2
@@ -7299,11 +6295,1640 @@ loop:
 	ADDQ          $0x10, BX
 	CMPQ          BX, DX
 	JLT           loop
-	MOVQ          AX, ret+80(FP)
+	MOVQ          AX, ret+72(FP)
 	VZEROUPPER
 	RET
 
-// func network64x32AVX512(dst *byte, src *byte, n int, flip uint64)
+// func floatRun32(keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32) int
+// Requires: AVX, AVX2
+TEXT ·floatRun32(SB), $0-40
+	MOVLQZX      zero+24(FP), AX
+	BTCQ         $0x1f, AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVLQZX      nan+28(FP), AX
+	BTCQ         $0x1f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVLQZX      magnitude+16(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTD X3, Y3
+	MOVLQZX      infinity+20(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        Y3, Y3, Y2
+	MOVQ         keys+0(FP), AX
+	MOVQ         n+8(FP), CX
+	XORL         DX, DX
+	DECQ         CX
+	SUBQ         $0x08, CX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   4(AX)(DX*4), Y5
+	VPCMPGTD  Y5, Y2, Y6
+	VPAND     Y3, Y5, Y5
+	VPCMPGTD  Y4, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBD    Y6, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VBLENDVPS Y7, Y1, Y5, Y5
+	VMOVDQU   (AX)(DX*4), Y6
+	VPCMPGTD  Y6, Y2, Y7
+	VPAND     Y3, Y6, Y6
+	VPCMPGTD  Y4, Y6, Y8
+	VPXOR     Y7, Y6, Y6
+	VPSUBD    Y7, Y6, Y6
+	VPXOR     Y0, Y6, Y6
+	VBLENDVPS Y8, Y1, Y6, Y6
+	VPCMPGTD  Y5, Y6, Y5
+	VMOVMSKPS Y5, BX
+	TESTQ     BX, BX
+	JNZ       found
+	ADDQ      $0x08, DX
+	CMPQ      DX, CX
+	JLT       loop
+	MOVQ      CX, DX
+	VMOVDQU   4(AX)(DX*4), Y5
+	VPCMPGTD  Y5, Y2, Y6
+	VPAND     Y3, Y5, Y5
+	VPCMPGTD  Y4, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBD    Y6, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VBLENDVPS Y7, Y1, Y5, Y5
+	VMOVDQU   (AX)(DX*4), Y6
+	VPCMPGTD  Y6, Y2, Y2
+	VPAND     Y3, Y6, Y6
+	VPCMPGTD  Y4, Y6, Y3
+	VPXOR     Y2, Y6, Y6
+	VPSUBD    Y2, Y6, Y6
+	VPXOR     Y0, Y6, Y6
+	VBLENDVPS Y3, Y1, Y6, Y6
+	VPCMPGTD  Y5, Y6, Y0
+	VMOVMSKPS Y0, AX
+	MOVQ      AX, BX
+	TESTQ     BX, BX
+	JNZ       found
+
+	// The last key ends the run.
+	MOVQ $0x00000100, BX
+
+found:
+	BSFQ BX, BX
+	LEAQ 1(DX)(BX*1), AX
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func orderedFloats32(dst *uint32, keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32)
+// Requires: AVX, AVX2
+TEXT ·orderedFloats32(SB), $0-40
+	MOVLQZX      zero+32(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVLQZX      nan+36(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVLQZX      magnitude+24(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTD X3, Y3
+	MOVLQZX      infinity+28(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        Y3, Y3, Y2
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x08, BX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   (CX)(DX*4), Y5
+	VPCMPGTD  Y5, Y2, Y6
+	VPAND     Y3, Y5, Y5
+	VPCMPGTD  Y4, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBD    Y6, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VBLENDVPS Y7, Y1, Y5, Y5
+	VMOVDQU   Y5, (AX)(DX*4)
+	ADDQ      $0x08, DX
+	CMPQ      DX, BX
+	JLT       loop
+	MOVQ      BX, DX
+	VMOVDQU   (CX)(DX*4), Y5
+	VPCMPGTD  Y5, Y2, Y2
+	VPAND     Y3, Y5, Y5
+	VPCMPGTD  Y4, Y5, Y3
+	VPXOR     Y2, Y5, Y5
+	VPSUBD    Y2, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VBLENDVPS Y3, Y1, Y5, Y5
+	VMOVDQU   Y5, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func foldSigns32(keys *uint32, n int, sign uint32, infinity uint32) (tied uint32)
+// Requires: AVX, AVX2
+TEXT ·foldSigns32(SB), $0-28
+	MOVQ         keys+0(FP), AX
+	MOVQ         n+8(FP), CX
+	XORL         DX, DX
+	MOVLQZX      sign+16(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVLQZX      infinity+20(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        Y0, Y0, Y2
+	VPXOR        Y0, Y0, Y3
+	VMOVDQU      -32(AX)(CX*4), Y4
+	SUBQ         $0x08, CX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   (AX)(DX*4), Y6
+	VPANDN    Y6, Y0, Y5
+	VPCMPGTD  Y1, Y5, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPEQD  Y0, Y6, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPGTD  Y6, Y2, Y5
+	VPANDN    Y5, Y0, Y5
+	VPXOR     Y5, Y6, Y6
+	VMOVDQU   Y6, (AX)(DX*4)
+	ADDQ      $0x08, DX
+	CMPQ      DX, CX
+	JLT       loop
+	MOVQ      CX, DX
+	VPANDN    Y4, Y0, Y5
+	VPCMPGTD  Y1, Y5, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPEQD  Y0, Y4, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPGTD  Y4, Y2, Y5
+	VPANDN    Y5, Y0, Y5
+	VPXOR     Y5, Y4, Y4
+	VMOVDQU   Y4, (AX)(DX*4)
+	VPMOVMSKB Y3, AX
+	MOVL      AX, tied+24(FP)
+	VZEROUPPER
+	RET
+
+// func cells32(dst *uint32, keys *uint32, n int, mask uint32, flip uint32, lo uint32, hi uint32, shift int)
+// Requires: AVX, AVX2
+TEXT ·cells32(SB), $0-48
+	MOVLQZX      mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVLQZX      flip+28(FP), AX
+	BTCQ         $0x1f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	MOVLQZX      lo+32(FP), BX
+	BTCQ         $0x1f, BX
+	VMOVQ        BX, X2
+	VPBROADCASTD X2, Y2
+	MOVLQZX      hi+36(FP), BX
+	BTCQ         $0x1f, BX
+	VMOVQ        BX, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         shift+40(FP), BX
+	VMOVQ        BX, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x08, BX
+	PCALIGN      $0x40
+
+loop:
+	VPAND   (CX)(DX*4), Y0, Y5
+	VPXOR   Y1, Y5, Y5
+	VPMINSD Y3, Y5, Y5
+	VPMAXSD Y2, Y5, Y5
+	VPSUBD  Y2, Y5, Y5
+	VPSRLVD Y4, Y5, Y5
+	VMOVDQU Y5, (AX)(DX*4)
+	ADDQ    $0x08, DX
+	CMPQ    DX, BX
+	JLT     loop
+	MOVQ    BX, DX
+	VPAND   (CX)(DX*4), Y0, Y0
+	VPXOR   Y1, Y0, Y0
+	VPMINSD Y3, Y0, Y0
+	VPMAXSD Y2, Y0, Y0
+	VPSUBD  Y2, Y0, Y0
+	VPSRLVD Y4, Y0, Y0
+	VMOVDQU Y0, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func count32(counters *uint32, keys *uint32, n int, field uint64)
+// Requires: BMI
+TEXT ·count32(SB), $0-32
+	MOVQ    n+16(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    counters+0(FP), DX
+	MOVQ    field+24(FP), BX
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL BX, (CX)(AX*4), SI
+	BEXTRL BX, 4(CX)(AX*4), DI
+	BEXTRL BX, 8(CX)(AX*4), R8
+	BEXTRL BX, 12(CX)(AX*4), R9
+	BEXTRL BX, 16(CX)(AX*4), R10
+	BEXTRL BX, 20(CX)(AX*4), R11
+	BEXTRL BX, 24(CX)(AX*4), R12
+	BEXTRL BX, 28(CX)(AX*4), R13
+	MOVL   (DX)(SI*4), R14
+	INCQ   R14
+	MOVL   R14, (DX)(SI*4)
+	MOVL   (DX)(DI*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(DI*4)
+	MOVL   (DX)(R8*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R8*4)
+	MOVL   (DX)(R9*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R9*4)
+	MOVL   (DX)(R10*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R10*4)
+	MOVL   (DX)(R11*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R11*4)
+	MOVL   (DX)(R12*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R12*4)
+	MOVL   (DX)(R13*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R13*4)
+	ADDQ   $0x08, AX
+	JNZ    loop
+	RET
+
+// func countKnown32(slots *uint64, keys *uint32, n int, multiplier uint64) (left int)
+TEXT ·countKnown32(SB), $0-40
+	MOVQ    n+16(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    slots+0(FP), DX
+	MOVQ    multiplier+24(FP), BX
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVL  (CX)(AX*4), SI
+	MOVQ  SI, DI
+	IMULQ BX, DI
+	SHRQ  $0x36, DI
+	CMPQ  SI, (DX)(DI*8)
+	JNE   done
+	MOVL  4(CX)(AX*4), SI
+	MOVQ  SI, R8
+	IMULQ BX, R8
+	SHRQ  $0x36, R8
+	CMPQ  SI, (DX)(R8*8)
+	JNE   done
+	MOVL  8(CX)(AX*4), SI
+	MOVQ  SI, R9
+	IMULQ BX, R9
+	SHRQ  $0x36, R9
+	CMPQ  SI, (DX)(R9*8)
+	JNE   done
+	MOVL  12(CX)(AX*4), SI
+	MOVQ  SI, R10
+	IMULQ BX, R10
+	SHRQ  $0x36, R10
+	CMPQ  SI, (DX)(R10*8)
+	JNE   done
+	MOVL  16(CX)(AX*4), SI
+	MOVQ  SI, R11
+	IMULQ BX, R11
+	SHRQ  $0x36, R11
+	CMPQ  SI, (DX)(R11*8)
+	JNE   done
+	MOVL  20(CX)(AX*4), SI
+	MOVQ  SI, R12
+	IMULQ BX, R12
+	SHRQ  $0x36, R12
+	CMPQ  SI, (DX)(R12*8)
+	JNE   done
+	MOVL  24(CX)(AX*4), SI
+	MOVQ  SI, R13
+	IMULQ BX, R13
+	SHRQ  $0x36, R13
+	CMPQ  SI, (DX)(R13*8)
+	JNE   done
+	MOVL  28(CX)(AX*4), SI
+	MOVQ  SI, R14
+	IMULQ BX, R14
+	SHRQ  $0x36, R14
+	CMPQ  SI, (DX)(R14*8)
+	JNE   done
+	MOVQ  8192(DX)(DI*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(DI*8)
+	MOVQ  8192(DX)(R8*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R8*8)
+	MOVQ  8192(DX)(R9*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R9*8)
+	MOVQ  8192(DX)(R10*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R10*8)
+	MOVQ  8192(DX)(R11*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R11*8)
+	MOVQ  8192(DX)(R12*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R12*8)
+	MOVQ  8192(DX)(R13*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R13*8)
+	MOVQ  8192(DX)(R14*8), SI
+	INCQ  SI
+	MOVQ  SI, 8192(DX)(R14*8)
+	ADDQ  $0x08, AX
+	JNZ   loop
+
+done:
+	NEGQ AX
+	MOVQ AX, left+32(FP)
+	RET
+
+// func gather32(dst *uint32, src *uint32, proxies *uint32, n int)
+TEXT ·gather32(SB), $0-32
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	MOVQ    proxies+16(FP), DX
+	XORL    BX, BX
+	MOVQ    n+24(FP), SI
+	SUBQ    $0x08, SI
+	PCALIGN $0x40
+
+loop:
+	MOVBLZX (DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, (AX)(BX*4)
+	MOVBLZX 4(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 4(AX)(BX*4)
+	MOVBLZX 8(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 8(AX)(BX*4)
+	MOVBLZX 12(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 12(AX)(BX*4)
+	MOVBLZX 16(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 16(AX)(BX*4)
+	MOVBLZX 20(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 20(AX)(BX*4)
+	MOVBLZX 24(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 24(AX)(BX*4)
+	MOVBLZX 28(DX)(BX*4), DI
+	MOVL    (CX)(DI*4), DI
+	MOVL    DI, 28(AX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, SI
+	JLT     loop
+	MOVQ    SI, BX
+	MOVBLZX (DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, (AX)(BX*4)
+	MOVBLZX 4(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 4(AX)(BX*4)
+	MOVBLZX 8(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 8(AX)(BX*4)
+	MOVBLZX 12(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 12(AX)(BX*4)
+	MOVBLZX 16(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 16(AX)(BX*4)
+	MOVBLZX 20(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 20(AX)(BX*4)
+	MOVBLZX 24(DX)(BX*4), SI
+	MOVL    (CX)(SI*4), SI
+	MOVL    SI, 24(AX)(BX*4)
+	MOVBLZX 28(DX)(BX*4), DX
+	MOVL    (CX)(DX*4), CX
+	MOVL    CX, 28(AX)(BX*4)
+	RET
+
+// func scatter32Keys(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI, MMX+
+TEXT ·scatter32Keys(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    next+0(FP), BX
+	MOVQ    field+48(FP), SI
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL     SI, (CX)(AX*4), DI
+	BEXTRL     SI, 4(CX)(AX*4), R8
+	BEXTRL     SI, 8(CX)(AX*4), R9
+	BEXTRL     SI, 12(CX)(AX*4), R10
+	BEXTRL     SI, 16(CX)(AX*4), R11
+	BEXTRL     SI, 20(CX)(AX*4), R12
+	BEXTRL     SI, 24(CX)(AX*4), R13
+	BEXTRL     SI, 28(CX)(AX*4), R14
+	MOVL       (BX)(DI*4), R15
+	INCQ       R15
+	MOVL       R15, (BX)(DI*4)
+	MOVL       (BX)(R8*4), DI
+	INCQ       DI
+	MOVL       DI, (BX)(R8*4)
+	MOVL       (BX)(R9*4), R8
+	INCQ       R8
+	MOVL       R8, (BX)(R9*4)
+	MOVL       (BX)(R10*4), R9
+	INCQ       R9
+	MOVL       R9, (BX)(R10*4)
+	MOVL       (BX)(R11*4), R10
+	INCQ       R10
+	MOVL       R10, (BX)(R11*4)
+	MOVL       (BX)(R12*4), R11
+	INCQ       R11
+	MOVL       R11, (BX)(R12*4)
+	MOVL       (BX)(R13*4), R12
+	INCQ       R12
+	MOVL       R12, (BX)(R13*4)
+	MOVL       (BX)(R14*4), R13
+	INCQ       R13
+	MOVL       R13, (BX)(R14*4)
+	MOVL       (CX)(AX*4), R14
+	MOVL       R14, -4(DX)(R15*4)
+	PREFETCHT0 60(DX)(R15*4)
+	MOVL       4(CX)(AX*4), R14
+	MOVL       R14, -4(DX)(DI*4)
+	PREFETCHT0 60(DX)(DI*4)
+	MOVL       8(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R8*4)
+	PREFETCHT0 60(DX)(R8*4)
+	MOVL       12(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R9*4)
+	PREFETCHT0 60(DX)(R9*4)
+	MOVL       16(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R10*4)
+	PREFETCHT0 60(DX)(R10*4)
+	MOVL       20(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R11*4)
+	PREFETCHT0 60(DX)(R11*4)
+	MOVL       24(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R12*4)
+	PREFETCHT0 60(DX)(R12*4)
+	MOVL       28(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R13*4)
+	PREFETCHT0 60(DX)(R13*4)
+	ADDQ       $0x08, AX
+	JNZ        loop
+	RET
+
+// func scatter32x32(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI, MMX+
+TEXT ·scatter32x32(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    values+24(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    valuesOut+32(FP), SI
+	MOVQ    next+0(FP), DI
+	MOVQ    field+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL     R8, (CX)(AX*4), R9
+	BEXTRL     R8, 4(CX)(AX*4), R10
+	BEXTRL     R8, 8(CX)(AX*4), R11
+	BEXTRL     R8, 12(CX)(AX*4), R12
+	MOVL       (DI)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (DI)(R9*4)
+	MOVL       (DI)(R10*4), R9
+	INCQ       R9
+	MOVL       R9, (DI)(R10*4)
+	MOVL       (DI)(R11*4), R10
+	INCQ       R10
+	MOVL       R10, (DI)(R11*4)
+	MOVL       (DI)(R12*4), R11
+	INCQ       R11
+	MOVL       R11, (DI)(R12*4)
+	MOVL       (CX)(AX*4), R12
+	MOVL       R12, -4(DX)(R13*4)
+	PREFETCHT0 60(DX)(R13*4)
+	MOVL       (BX)(AX*4), R12
+	MOVL       R12, -4(SI)(R13*4)
+	PREFETCHT0 60(SI)(R13*4)
+	MOVL       4(CX)(AX*4), R12
+	MOVL       R12, -4(DX)(R9*4)
+	PREFETCHT0 60(DX)(R9*4)
+	MOVL       4(BX)(AX*4), R12
+	MOVL       R12, -4(SI)(R9*4)
+	PREFETCHT0 60(SI)(R9*4)
+	MOVL       8(CX)(AX*4), R9
+	MOVL       R9, -4(DX)(R10*4)
+	PREFETCHT0 60(DX)(R10*4)
+	MOVL       8(BX)(AX*4), R9
+	MOVL       R9, -4(SI)(R10*4)
+	PREFETCHT0 60(SI)(R10*4)
+	MOVL       12(CX)(AX*4), R9
+	MOVL       R9, -4(DX)(R11*4)
+	PREFETCHT0 60(DX)(R11*4)
+	MOVL       12(BX)(AX*4), R9
+	MOVL       R9, -4(SI)(R11*4)
+	PREFETCHT0 60(SI)(R11*4)
+	ADDQ       $0x04, AX
+	JNZ        loop
+	RET
+
+// func scatter32x64(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI, MMX+
+TEXT ·scatter32x64(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    values+24(FP), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    valuesOut+32(FP), SI
+	MOVQ    next+0(FP), DI
+	MOVQ    field+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL     R8, (CX)(AX*4), R9
+	BEXTRL     R8, 4(CX)(AX*4), R10
+	BEXTRL     R8, 8(CX)(AX*4), R11
+	BEXTRL     R8, 12(CX)(AX*4), R12
+	MOVL       (DI)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (DI)(R9*4)
+	MOVL       (DI)(R10*4), R9
+	INCQ       R9
+	MOVL       R9, (DI)(R10*4)
+	MOVL       (DI)(R11*4), R10
+	INCQ       R10
+	MOVL       R10, (DI)(R11*4)
+	MOVL       (DI)(R12*4), R11
+	INCQ       R11
+	MOVL       R11, (DI)(R12*4)
+	MOVL       (CX)(AX*4), R12
+	MOVL       R12, -4(DX)(R13*4)
+	PREFETCHT0 60(DX)(R13*4)
+	MOVQ       (BX)(AX*8), R12
+	MOVQ       R12, -8(SI)(R13*8)
+	PREFETCHT0 56(SI)(R13*8)
+	MOVL       4(CX)(AX*4), R12
+	MOVL       R12, -4(DX)(R9*4)
+	PREFETCHT0 60(DX)(R9*4)
+	MOVQ       8(BX)(AX*8), R12
+	MOVQ       R12, -8(SI)(R9*8)
+	PREFETCHT0 56(SI)(R9*8)
+	MOVL       8(CX)(AX*4), R9
+	MOVL       R9, -4(DX)(R10*4)
+	PREFETCHT0 60(DX)(R10*4)
+	MOVQ       16(BX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R10*8)
+	PREFETCHT0 56(SI)(R10*8)
+	MOVL       12(CX)(AX*4), R9
+	MOVL       R9, -4(DX)(R11*4)
+	PREFETCHT0 60(DX)(R11*4)
+	MOVQ       24(BX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R11*8)
+	PREFETCHT0 56(SI)(R11*8)
+	ADDQ       $0x04, AX
+	JNZ        loop
+	RET
+
+// func network64x8AVX2(dst *uint64, src *uint64, n int, flip uint64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·network64x8AVX2(SB), $192-32
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         src+8(FP), CX
+	MOVQ         dst+0(FP), DX
+	LEAQ         padding<>+1024(SB), BX
+	MOVQ         n+16(FP), SI
+	SUBQ         $0x04, SI
+	MOVQ         flip+24(FP), DI
+	BTCQ         $0x3f, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VMOVDQU      Y1, 128(AX)
+	VMOVDQU      (CX), Y1
+	VPXOR        128(AX), Y1, Y1
+	MOVQ         $0x00000004, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y2
+	VPXOR        128(AX), Y2, Y2
+	VPOR         -32(BX)(DI*8), Y2, Y2
+	VMOVDQU      -32(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y0
+	VBLENDVPD    Y0, Y2, Y1, Y3
+	VBLENDVPD    Y0, Y1, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y3, Y4
+	VPUNPCKHQDQ  Y2, Y3, Y2
+	VPSHUFD      $0x4e, Y2, Y2
+	VPCMPGTQ     Y2, Y4, Y0
+	VBLENDVPD    Y0, Y2, Y4, Y5
+	VBLENDVPD    Y0, Y4, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y5, Y6
+	VPUNPCKHQDQ  Y2, Y5, Y2
+	VPCMPGTQ     Y2, Y6, Y0
+	VBLENDVPD    Y0, Y2, Y6, Y7
+	VBLENDVPD    Y0, Y6, Y2, Y2
+	VPERM2I128   $0x20, Y2, Y7, Y8
+	VPERM2I128   $0x31, Y2, Y7, Y2
+	VPSHUFD      $0x4e, Y2, Y2
+	VPERM2I128   $0x01, Y2, Y2, Y2
+	VPCMPGTQ     Y2, Y8, Y0
+	VBLENDVPD    Y0, Y2, Y8, Y9
+	VBLENDVPD    Y0, Y8, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y9, Y10
+	VPUNPCKHQDQ  Y2, Y9, Y2
+	VPCMPGTQ     Y2, Y10, Y0
+	VBLENDVPD    Y0, Y2, Y10, Y11
+	VBLENDVPD    Y0, Y10, Y2, Y2
+	VPERM2I128   $0x20, Y2, Y11, Y12
+	VPERM2I128   $0x31, Y2, Y11, Y2
+	VPCMPGTQ     Y2, Y12, Y0
+	VBLENDVPD    Y0, Y2, Y12, Y13
+	VBLENDVPD    Y0, Y12, Y2, Y2
+	VPUNPCKLQDQ  Y2, Y13, Y14
+	VPUNPCKHQDQ  Y2, Y13, Y2
+	VPXOR        128(AX), Y14, Y14
+	VMOVDQU      Y14, (DX)
+	VMOVDQU      Y14, 64(AX)
+	VPXOR        128(AX), Y2, Y2
+	VMOVDQU      Y2, 96(AX)
+	MOVQ         $0x00000004, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      64(AX)(CX*8), Y15
+	VMOVDQU      Y15, (DX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func network64x16AVX2(dst *uint64, src *uint64, n int, flip uint64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·network64x16AVX2(SB), $320-32
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         src+8(FP), CX
+	MOVQ         dst+0(FP), DX
+	LEAQ         padding<>+1024(SB), BX
+	MOVQ         n+16(FP), SI
+	SUBQ         $0x04, SI
+	MOVQ         flip+24(FP), DI
+	BTCQ         $0x3f, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VMOVDQU      Y1, 256(AX)
+	VMOVDQU      (CX), Y1
+	VPXOR        256(AX), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        256(AX), Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y0
+	VBLENDVPD    Y0, Y2, Y1, Y3
+	VBLENDVPD    Y0, Y1, Y2, Y2
+	MOVQ         $0x00000008, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y4
+	VPXOR        256(AX), Y4, Y4
+	VPOR         -64(BX)(DI*8), Y4, Y4
+	VMOVDQU      -64(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y4, Y4
+	MOVQ         $0x0000000c, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y5
+	VPXOR        256(AX), Y5, Y5
+	VPOR         -96(BX)(DI*8), Y5, Y5
+	VMOVDQU      -96(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y5, Y5
+	VPCMPGTQ     Y5, Y4, Y0
+	VBLENDVPD    Y0, Y5, Y4, Y6
+	VBLENDVPD    Y0, Y4, Y5, Y5
+	VPCMPGTQ     Y6, Y3, Y0
+	VBLENDVPD    Y0, Y6, Y3, Y7
+	VBLENDVPD    Y0, Y3, Y6, Y6
+	VPCMPGTQ     Y5, Y2, Y0
+	VBLENDVPD    Y0, Y5, Y2, Y8
+	VBLENDVPD    Y0, Y2, Y5, Y5
+	VPCMPGTQ     Y6, Y8, Y0
+	VBLENDVPD    Y0, Y6, Y8, Y9
+	VBLENDVPD    Y0, Y8, Y6, Y6
+	VPUNPCKLQDQ  Y9, Y7, Y10
+	VPUNPCKHQDQ  Y9, Y7, Y9
+	VPUNPCKLQDQ  Y5, Y6, Y11
+	VPUNPCKHQDQ  Y5, Y6, Y5
+	VPSHUFD      $0x4e, Y5, Y5
+	VPCMPGTQ     Y5, Y10, Y0
+	VBLENDVPD    Y0, Y5, Y10, Y12
+	VBLENDVPD    Y0, Y10, Y5, Y5
+	VPSHUFD      $0x4e, Y9, Y9
+	VPCMPGTQ     Y9, Y11, Y0
+	VBLENDVPD    Y0, Y9, Y11, Y13
+	VBLENDVPD    Y0, Y11, Y9, Y9
+	VPCMPGTQ     Y13, Y12, Y0
+	VBLENDVPD    Y0, Y13, Y12, Y14
+	VBLENDVPD    Y0, Y12, Y13, Y13
+	VPCMPGTQ     Y9, Y5, Y0
+	VBLENDVPD    Y0, Y9, Y5, Y15
+	VBLENDVPD    Y0, Y5, Y9, Y9
+	VPUNPCKLQDQ  Y13, Y14, Y1
+	VPUNPCKHQDQ  Y13, Y14, Y13
+	VPUNPCKLQDQ  Y9, Y15, Y4
+	VPUNPCKHQDQ  Y9, Y15, Y9
+	VPCMPGTQ     Y13, Y1, Y0
+	VBLENDVPD    Y0, Y13, Y1, Y3
+	VBLENDVPD    Y0, Y1, Y13, Y13
+	VPCMPGTQ     Y9, Y4, Y0
+	VBLENDVPD    Y0, Y9, Y4, Y2
+	VBLENDVPD    Y0, Y4, Y9, Y9
+	VPERM2I128   $0x20, Y13, Y3, Y8
+	VPERM2I128   $0x31, Y13, Y3, Y13
+	VPERM2I128   $0x20, Y9, Y2, Y7
+	VPERM2I128   $0x31, Y9, Y2, Y9
+	VPSHUFD      $0x4e, Y9, Y9
+	VPERM2I128   $0x01, Y9, Y9, Y9
+	VPCMPGTQ     Y9, Y8, Y0
+	VBLENDVPD    Y0, Y9, Y8, Y6
+	VBLENDVPD    Y0, Y8, Y9, Y9
+	VPSHUFD      $0x4e, Y13, Y13
+	VPERM2I128   $0x01, Y13, Y13, Y13
+	VPCMPGTQ     Y13, Y7, Y0
+	VBLENDVPD    Y0, Y13, Y7, Y10
+	VBLENDVPD    Y0, Y7, Y13, Y13
+	VPCMPGTQ     Y10, Y6, Y0
+	VBLENDVPD    Y0, Y10, Y6, Y11
+	VBLENDVPD    Y0, Y6, Y10, Y10
+	VPCMPGTQ     Y13, Y9, Y0
+	VBLENDVPD    Y0, Y13, Y9, Y12
+	VBLENDVPD    Y0, Y9, Y13, Y13
+	VPUNPCKLQDQ  Y10, Y11, Y5
+	VPUNPCKHQDQ  Y10, Y11, Y10
+	VPUNPCKLQDQ  Y13, Y12, Y14
+	VPUNPCKHQDQ  Y13, Y12, Y13
+	VPCMPGTQ     Y10, Y5, Y0
+	VBLENDVPD    Y0, Y10, Y5, Y15
+	VBLENDVPD    Y0, Y5, Y10, Y10
+	VPCMPGTQ     Y13, Y14, Y0
+	VBLENDVPD    Y0, Y13, Y14, Y1
+	VBLENDVPD    Y0, Y14, Y13, Y13
+	VPERM2I128   $0x20, Y10, Y15, Y4
+	VPERM2I128   $0x31, Y10, Y15, Y10
+	VPERM2I128   $0x20, Y13, Y1, Y3
+	VPERM2I128   $0x31, Y13, Y1, Y13
+	VPCMPGTQ     Y10, Y4, Y0
+	VBLENDVPD    Y0, Y10, Y4, Y2
+	VBLENDVPD    Y0, Y4, Y10, Y10
+	VPCMPGTQ     Y13, Y3, Y0
+	VBLENDVPD    Y0, Y13, Y3, Y8
+	VBLENDVPD    Y0, Y3, Y13, Y13
+	VPUNPCKLQDQ  Y10, Y2, Y7
+	VPUNPCKHQDQ  Y10, Y2, Y10
+	VPUNPCKLQDQ  Y13, Y8, Y6
+	VPUNPCKHQDQ  Y13, Y8, Y13
+	VPXOR        256(AX), Y7, Y7
+	VMOVDQU      Y7, (DX)
+	VPXOR        256(AX), Y10, Y10
+	VMOVDQU      Y10, 32(DX)
+	VMOVDQU      Y10, 160(AX)
+	VPXOR        256(AX), Y6, Y6
+	VMOVDQU      Y6, 192(AX)
+	VPXOR        256(AX), Y13, Y13
+	VMOVDQU      Y13, 224(AX)
+	MOVQ         $0x00000008, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      128(AX)(CX*8), Y9
+	VMOVDQU      Y9, (DX)(CX*8)
+	MOVQ         $0x0000000c, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      128(AX)(CX*8), Y9
+	VMOVDQU      Y9, (DX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func network64x32AVX2(dst *uint64, src *uint64, n int, flip uint64)
+// Requires: AVX, AVX2, CMOV
+TEXT ·network64x32AVX2(SB), $576-32
+	LEAQ         31(SP), AX
+	ANDQ         $-32, AX
+	MOVQ         src+8(FP), CX
+	MOVQ         dst+0(FP), DX
+	LEAQ         padding<>+1024(SB), BX
+	MOVQ         n+16(FP), SI
+	SUBQ         $0x04, SI
+	MOVQ         flip+24(FP), DI
+	BTCQ         $0x3f, DI
+	VMOVQ        DI, X1
+	VPBROADCASTQ X1, Y1
+	VMOVDQU      Y1, 512(AX)
+	VMOVDQU      (CX), Y1
+	VPXOR        512(AX), Y1, Y1
+	VMOVDQU      32(CX), Y2
+	VPXOR        512(AX), Y2, Y2
+	VPCMPGTQ     Y2, Y1, Y0
+	VBLENDVPD    Y0, Y2, Y1, Y3
+	VBLENDVPD    Y0, Y1, Y2, Y2
+	VMOVDQU      64(CX), Y4
+	VPXOR        512(AX), Y4, Y4
+	VMOVDQU      96(CX), Y5
+	VPXOR        512(AX), Y5, Y5
+	VPCMPGTQ     Y5, Y4, Y0
+	VBLENDVPD    Y0, Y5, Y4, Y6
+	VBLENDVPD    Y0, Y4, Y5, Y5
+	VPCMPGTQ     Y6, Y3, Y0
+	VBLENDVPD    Y0, Y6, Y3, Y7
+	VBLENDVPD    Y0, Y3, Y6, Y6
+	VPCMPGTQ     Y5, Y2, Y0
+	VBLENDVPD    Y0, Y5, Y2, Y8
+	VBLENDVPD    Y0, Y2, Y5, Y5
+	VPCMPGTQ     Y6, Y8, Y0
+	VBLENDVPD    Y0, Y6, Y8, Y9
+	VBLENDVPD    Y0, Y8, Y6, Y6
+	MOVQ         $0x00000010, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y10
+	VPXOR        512(AX), Y10, Y10
+	VPOR         -128(BX)(DI*8), Y10, Y10
+	VMOVDQU      -128(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y10, Y10
+	MOVQ         $0x00000014, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y11
+	VPXOR        512(AX), Y11, Y11
+	VPOR         -160(BX)(DI*8), Y11, Y11
+	VMOVDQU      -160(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y11, Y11
+	VPCMPGTQ     Y11, Y10, Y0
+	VBLENDVPD    Y0, Y11, Y10, Y12
+	VBLENDVPD    Y0, Y10, Y11, Y11
+	MOVQ         $0x00000018, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y13
+	VPXOR        512(AX), Y13, Y13
+	VPOR         -192(BX)(DI*8), Y13, Y13
+	VMOVDQU      -192(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y13, Y13
+	MOVQ         $0x0000001c, DI
+	CMPQ         DI, SI
+	CMOVQGT      SI, DI
+	VMOVDQU      (CX)(DI*8), Y14
+	VPXOR        512(AX), Y14, Y14
+	VPOR         -224(BX)(DI*8), Y14, Y14
+	VMOVDQU      -224(BX)(DI*8), Y0
+	VPSLLQ       $0x3f, Y0, Y0
+	VPXOR        Y0, Y14, Y14
+	VPCMPGTQ     Y14, Y13, Y0
+	VBLENDVPD    Y0, Y14, Y13, Y15
+	VBLENDVPD    Y0, Y13, Y14, Y14
+	VPCMPGTQ     Y15, Y12, Y0
+	VBLENDVPD    Y0, Y15, Y12, Y1
+	VBLENDVPD    Y0, Y12, Y15, Y15
+	VPCMPGTQ     Y14, Y11, Y0
+	VBLENDVPD    Y0, Y14, Y11, Y4
+	VBLENDVPD    Y0, Y11, Y14, Y14
+	VPCMPGTQ     Y15, Y4, Y0
+	VBLENDVPD    Y0, Y15, Y4, Y3
+	VBLENDVPD    Y0, Y4, Y15, Y15
+	VPCMPGTQ     Y1, Y7, Y0
+	VBLENDVPD    Y0, Y1, Y7, Y2
+	VBLENDVPD    Y0, Y7, Y1, Y1
+	VPCMPGTQ     Y15, Y6, Y0
+	VBLENDVPD    Y0, Y15, Y6, Y8
+	VBLENDVPD    Y0, Y6, Y15, Y15
+	VPCMPGTQ     Y1, Y8, Y0
+	VBLENDVPD    Y0, Y1, Y8, Y10
+	VBLENDVPD    Y0, Y8, Y1, Y1
+	VPCMPGTQ     Y3, Y9, Y0
+	VBLENDVPD    Y0, Y3, Y9, Y13
+	VBLENDVPD    Y0, Y9, Y3, Y3
+	VPCMPGTQ     Y14, Y5, Y0
+	VBLENDVPD    Y0, Y14, Y5, Y12
+	VBLENDVPD    Y0, Y5, Y14, Y14
+	VPCMPGTQ     Y3, Y12, Y0
+	VBLENDVPD    Y0, Y3, Y12, Y11
+	VBLENDVPD    Y0, Y12, Y3, Y3
+	VPCMPGTQ     Y10, Y13, Y0
+	VBLENDVPD    Y0, Y10, Y13, Y4
+	VBLENDVPD    Y0, Y13, Y10, Y10
+	VPCMPGTQ     Y1, Y11, Y0
+	VBLENDVPD    Y0, Y1, Y11, Y7
+	VBLENDVPD    Y0, Y11, Y1, Y1
+	VPCMPGTQ     Y15, Y3, Y0
+	VBLENDVPD    Y0, Y15, Y3, Y6
+	VBLENDVPD    Y0, Y3, Y15, Y15
+	VPUNPCKLQDQ  Y4, Y2, Y8
+	VPUNPCKHQDQ  Y4, Y2, Y4
+	VPUNPCKLQDQ  Y7, Y10, Y9
+	VPUNPCKHQDQ  Y7, Y10, Y7
+	VPUNPCKLQDQ  Y6, Y1, Y5
+	VPUNPCKHQDQ  Y6, Y1, Y6
+	VPUNPCKLQDQ  Y14, Y15, Y12
+	VPUNPCKHQDQ  Y14, Y15, Y14
+	VPSHUFD      $0x4e, Y14, Y14
+	VPCMPGTQ     Y14, Y8, Y0
+	VBLENDVPD    Y0, Y14, Y8, Y13
+	VBLENDVPD    Y0, Y8, Y14, Y14
+	VPSHUFD      $0x4e, Y6, Y6
+	VPCMPGTQ     Y6, Y9, Y0
+	VBLENDVPD    Y0, Y6, Y9, Y11
+	VBLENDVPD    Y0, Y9, Y6, Y6
+	VPSHUFD      $0x4e, Y7, Y7
+	VPCMPGTQ     Y7, Y5, Y0
+	VBLENDVPD    Y0, Y7, Y5, Y3
+	VBLENDVPD    Y0, Y5, Y7, Y7
+	VPSHUFD      $0x4e, Y4, Y4
+	VPCMPGTQ     Y4, Y12, Y0
+	VBLENDVPD    Y0, Y4, Y12, Y2
+	VBLENDVPD    Y0, Y12, Y4, Y4
+	VPCMPGTQ     Y3, Y13, Y0
+	VBLENDVPD    Y0, Y3, Y13, Y10
+	VBLENDVPD    Y0, Y13, Y3, Y3
+	VPCMPGTQ     Y2, Y11, Y0
+	VBLENDVPD    Y0, Y2, Y11, Y1
+	VBLENDVPD    Y0, Y11, Y2, Y2
+	VPCMPGTQ     Y7, Y14, Y0
+	VBLENDVPD    Y0, Y7, Y14, Y15
+	VBLENDVPD    Y0, Y14, Y7, Y7
+	VPCMPGTQ     Y4, Y6, Y0
+	VBLENDVPD    Y0, Y4, Y6, Y8
+	VBLENDVPD    Y0, Y6, Y4, Y4
+	VPCMPGTQ     Y1, Y10, Y0
+	VBLENDVPD    Y0, Y1, Y10, Y9
+	VBLENDVPD    Y0, Y10, Y1, Y1
+	VPCMPGTQ     Y2, Y3, Y0
+	VBLENDVPD    Y0, Y2, Y3, Y5
+	VBLENDVPD    Y0, Y3, Y2, Y2
+	VPCMPGTQ     Y8, Y15, Y0
+	VBLENDVPD    Y0, Y8, Y15, Y12
+	VBLENDVPD    Y0, Y15, Y8, Y8
+	VPCMPGTQ     Y4, Y7, Y0
+	VBLENDVPD    Y0, Y4, Y7, Y13
+	VBLENDVPD    Y0, Y7, Y4, Y4
+	VPUNPCKLQDQ  Y1, Y9, Y11
+	VPUNPCKHQDQ  Y1, Y9, Y1
+	VPUNPCKLQDQ  Y2, Y5, Y14
+	VPUNPCKHQDQ  Y2, Y5, Y2
+	VPUNPCKLQDQ  Y8, Y12, Y6
+	VPUNPCKHQDQ  Y8, Y12, Y8
+	VPUNPCKLQDQ  Y4, Y13, Y10
+	VPUNPCKHQDQ  Y4, Y13, Y4
+	VPCMPGTQ     Y1, Y11, Y0
+	VBLENDVPD    Y0, Y1, Y11, Y3
+	VBLENDVPD    Y0, Y11, Y1, Y1
+	VPCMPGTQ     Y2, Y14, Y0
+	VBLENDVPD    Y0, Y2, Y14, Y15
+	VBLENDVPD    Y0, Y14, Y2, Y2
+	VPCMPGTQ     Y8, Y6, Y0
+	VBLENDVPD    Y0, Y8, Y6, Y7
+	VBLENDVPD    Y0, Y6, Y8, Y8
+	VPCMPGTQ     Y4, Y10, Y0
+	VBLENDVPD    Y0, Y4, Y10, Y9
+	VBLENDVPD    Y0, Y10, Y4, Y4
+	VPERM2I128   $0x20, Y1, Y3, Y5
+	VPERM2I128   $0x31, Y1, Y3, Y1
+	VPERM2I128   $0x20, Y2, Y15, Y12
+	VPERM2I128   $0x31, Y2, Y15, Y2
+	VPERM2I128   $0x20, Y8, Y7, Y13
+	VPERM2I128   $0x31, Y8, Y7, Y8
+	VPERM2I128   $0x20, Y4, Y9, Y11
+	VPERM2I128   $0x31, Y4, Y9, Y4
+	VPSHUFD      $0x4e, Y4, Y4
+	VPERM2I128   $0x01, Y4, Y4, Y4
+	VPCMPGTQ     Y4, Y5, Y0
+	VBLENDVPD    Y0, Y4, Y5, Y14
+	VBLENDVPD    Y0, Y5, Y4, Y4
+	VPSHUFD      $0x4e, Y8, Y8
+	VPERM2I128   $0x01, Y8, Y8, Y8
+	VPCMPGTQ     Y8, Y12, Y0
+	VBLENDVPD    Y0, Y8, Y12, Y6
+	VBLENDVPD    Y0, Y12, Y8, Y8
+	VPSHUFD      $0x4e, Y2, Y2
+	VPERM2I128   $0x01, Y2, Y2, Y2
+	VPCMPGTQ     Y2, Y13, Y0
+	VBLENDVPD    Y0, Y2, Y13, Y10
+	VBLENDVPD    Y0, Y13, Y2, Y2
+	VPSHUFD      $0x4e, Y1, Y1
+	VPERM2I128   $0x01, Y1, Y1, Y1
+	VPCMPGTQ     Y1, Y11, Y0
+	VBLENDVPD    Y0, Y1, Y11, Y3
+	VBLENDVPD    Y0, Y11, Y1, Y1
+	VPCMPGTQ     Y10, Y14, Y0
+	VBLENDVPD    Y0, Y10, Y14, Y15
+	VBLENDVPD    Y0, Y14, Y10, Y10
+	VPCMPGTQ     Y3, Y6, Y0
+	VBLENDVPD    Y0, Y3, Y6, Y7
+	VBLENDVPD    Y0, Y6, Y3, Y3
+	VPCMPGTQ     Y2, Y4, Y0
+	VBLENDVPD    Y0, Y2, Y4, Y9
+	VBLENDVPD    Y0, Y4, Y2, Y2
+	VPCMPGTQ     Y1, Y8, Y0
+	VBLENDVPD    Y0, Y1, Y8, Y5
+	VBLENDVPD    Y0, Y8, Y1, Y1
+	VPCMPGTQ     Y7, Y15, Y0
+	VBLENDVPD    Y0, Y7, Y15, Y12
+	VBLENDVPD    Y0, Y15, Y7, Y7
+	VPCMPGTQ     Y3, Y10, Y0
+	VBLENDVPD    Y0, Y3, Y10, Y13
+	VBLENDVPD    Y0, Y10, Y3, Y3
+	VPCMPGTQ     Y5, Y9, Y0
+	VBLENDVPD    Y0, Y5, Y9, Y11
+	VBLENDVPD    Y0, Y9, Y5, Y5
+	VPCMPGTQ     Y1, Y2, Y0
+	VBLENDVPD    Y0, Y1, Y2, Y14
+	VBLENDVPD    Y0, Y2, Y1, Y1
+	VPUNPCKLQDQ  Y7, Y12, Y6
+	VPUNPCKHQDQ  Y7, Y12, Y7
+	VPUNPCKLQDQ  Y3, Y13, Y4
+	VPUNPCKHQDQ  Y3, Y13, Y3
+	VPUNPCKLQDQ  Y5, Y11, Y8
+	VPUNPCKHQDQ  Y5, Y11, Y5
+	VPUNPCKLQDQ  Y1, Y14, Y15
+	VPUNPCKHQDQ  Y1, Y14, Y1
+	VPCMPGTQ     Y7, Y6, Y0
+	VBLENDVPD    Y0, Y7, Y6, Y10
+	VBLENDVPD    Y0, Y6, Y7, Y7
+	VPCMPGTQ     Y3, Y4, Y0
+	VBLENDVPD    Y0, Y3, Y4, Y9
+	VBLENDVPD    Y0, Y4, Y3, Y3
+	VPCMPGTQ     Y5, Y8, Y0
+	VBLENDVPD    Y0, Y5, Y8, Y2
+	VBLENDVPD    Y0, Y8, Y5, Y5
+	VPCMPGTQ     Y1, Y15, Y0
+	VBLENDVPD    Y0, Y1, Y15, Y12
+	VBLENDVPD    Y0, Y15, Y1, Y1
+	VPERM2I128   $0x20, Y7, Y10, Y13
+	VPERM2I128   $0x31, Y7, Y10, Y7
+	VPERM2I128   $0x20, Y3, Y9, Y11
+	VPERM2I128   $0x31, Y3, Y9, Y3
+	VPERM2I128   $0x20, Y5, Y2, Y14
+	VPERM2I128   $0x31, Y5, Y2, Y5
+	VPERM2I128   $0x20, Y1, Y12, Y6
+	VPERM2I128   $0x31, Y1, Y12, Y1
+	VPCMPGTQ     Y7, Y13, Y0
+	VBLENDVPD    Y0, Y7, Y13, Y4
+	VBLENDVPD    Y0, Y13, Y7, Y7
+	VPCMPGTQ     Y3, Y11, Y0
+	VBLENDVPD    Y0, Y3, Y11, Y8
+	VBLENDVPD    Y0, Y11, Y3, Y3
+	VPCMPGTQ     Y5, Y14, Y0
+	VBLENDVPD    Y0, Y5, Y14, Y15
+	VBLENDVPD    Y0, Y14, Y5, Y5
+	VPCMPGTQ     Y1, Y6, Y0
+	VBLENDVPD    Y0, Y1, Y6, Y10
+	VBLENDVPD    Y0, Y6, Y1, Y1
+	VPUNPCKLQDQ  Y7, Y4, Y9
+	VPUNPCKHQDQ  Y7, Y4, Y7
+	VPUNPCKLQDQ  Y3, Y8, Y2
+	VPUNPCKHQDQ  Y3, Y8, Y3
+	VPUNPCKLQDQ  Y5, Y15, Y12
+	VPUNPCKHQDQ  Y5, Y15, Y5
+	VPUNPCKLQDQ  Y1, Y10, Y13
+	VPUNPCKHQDQ  Y1, Y10, Y1
+	VPXOR        512(AX), Y9, Y9
+	VMOVDQU      Y9, (DX)
+	VPXOR        512(AX), Y7, Y7
+	VMOVDQU      Y7, 32(DX)
+	VPXOR        512(AX), Y2, Y2
+	VMOVDQU      Y2, 64(DX)
+	VPXOR        512(AX), Y3, Y3
+	VMOVDQU      Y3, 96(DX)
+	VMOVDQU      Y3, 352(AX)
+	VPXOR        512(AX), Y12, Y12
+	VMOVDQU      Y12, 384(AX)
+	VPXOR        512(AX), Y5, Y5
+	VMOVDQU      Y5, 416(AX)
+	VPXOR        512(AX), Y13, Y13
+	VMOVDQU      Y13, 448(AX)
+	VPXOR        512(AX), Y1, Y1
+	VMOVDQU      Y1, 480(AX)
+	MOVQ         $0x00000010, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      256(AX)(CX*8), Y11
+	VMOVDQU      Y11, (DX)(CX*8)
+	MOVQ         $0x00000014, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      256(AX)(CX*8), Y11
+	VMOVDQU      Y11, (DX)(CX*8)
+	MOVQ         $0x00000018, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      256(AX)(CX*8), Y11
+	VMOVDQU      Y11, (DX)(CX*8)
+	MOVQ         $0x0000001c, CX
+	CMPQ         CX, SI
+	CMOVQGT      SI, CX
+	VMOVDQU      256(AX)(CX*8), Y11
+	VMOVDQU      Y11, (DX)(CX*8)
+	VZEROUPPER
+	RET
+
+// func bounds64AVX2(keys *uint64, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
+// Requires: AVX, AVX2
+TEXT ·bounds64AVX2(SB), $0-48
+	MOVQ         mask+16(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+24(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         keys+0(FP), AX
+	XORL         CX, CX
+	VPAND        (AX)(CX*8), Y0, Y2
+	VPXOR        Y1, Y2, Y2
+	VPAND        32(AX)(CX*8), Y0, Y3
+	VPXOR        Y1, Y3, Y3
+	VPAND        (AX)(CX*8), Y0, Y4
+	VPXOR        Y1, Y4, Y4
+	VPAND        32(AX)(CX*8), Y0, Y5
+	VPXOR        Y1, Y5, Y5
+	MOVQ         n+8(FP), DX
+	SUBQ         $0x08, DX
+	PCALIGN      $0x40
+
+loop:
+	VPAND      (AX)(CX*8), Y0, Y6
+	VPXOR      Y1, Y6, Y6
+	VPAND      32(AX)(CX*8), Y0, Y7
+	VPXOR      Y1, Y7, Y7
+	VPCMPGTQ   Y6, Y2, Y8
+	VPCMPGTQ   Y4, Y6, Y9
+	VBLENDVPD  Y8, Y6, Y2, Y2
+	VBLENDVPD  Y9, Y6, Y4, Y4
+	VPCMPGTQ   Y7, Y3, Y6
+	VPCMPGTQ   Y5, Y7, Y8
+	VBLENDVPD  Y6, Y7, Y3, Y3
+	VBLENDVPD  Y8, Y7, Y5, Y5
+	ADDQ       $0x08, CX
+	CMPQ       CX, DX
+	JLT        loop
+	MOVQ       DX, CX
+	VPAND      (AX)(CX*8), Y0, Y6
+	VPXOR      Y1, Y6, Y6
+	VPAND      32(AX)(CX*8), Y0, Y0
+	VPXOR      Y1, Y0, Y0
+	VPCMPGTQ   Y6, Y2, Y1
+	VPCMPGTQ   Y4, Y6, Y7
+	VBLENDVPD  Y1, Y6, Y2, Y2
+	VBLENDVPD  Y7, Y6, Y4, Y4
+	VPCMPGTQ   Y0, Y3, Y1
+	VPCMPGTQ   Y5, Y0, Y6
+	VBLENDVPD  Y1, Y0, Y3, Y3
+	VBLENDVPD  Y6, Y0, Y5, Y5
+	VPCMPGTQ   Y3, Y2, Y0
+	VPCMPGTQ   Y4, Y5, Y1
+	VBLENDVPD  Y0, Y3, Y2, Y2
+	VBLENDVPD  Y1, Y5, Y4, Y4
+	VMOVDQU    Y2, Y0
+	VMOVDQU    Y4, Y1
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	VPERM2I128 $0x01, Y1, Y1, Y1
+	VPCMPGTQ   Y0, Y2, Y3
+	VPCMPGTQ   Y4, Y1, Y5
+	VBLENDVPD  Y3, Y0, Y2, Y2
+	VBLENDVPD  Y5, Y1, Y4, Y4
+	VMOVDQU    Y2, Y0
+	VMOVDQU    Y4, Y1
+	VPSHUFD    $0x4e, Y0, Y0
+	VPSHUFD    $0x4e, Y1, Y1
+	VPCMPGTQ   Y0, Y2, Y3
+	VPCMPGTQ   Y4, Y1, Y5
+	VBLENDVPD  Y3, Y0, Y2, Y2
+	VBLENDVPD  Y5, Y1, Y4, Y4
+	VMOVQ      X2, AX
+	BTCQ       $0x3f, AX
+	MOVQ       AX, lo+32(FP)
+	VMOVQ      X4, AX
+	BTCQ       $0x3f, AX
+	MOVQ       AX, hi+40(FP)
+	VZEROUPPER
+	RET
+
+// func run64AVX2(keys *uint64, n int, mask uint64, flip uint64) int
+// Requires: AVX, AVX2
+TEXT ·run64AVX2(SB), $0-40
+	MOVQ         mask+16(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+24(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         keys+0(FP), AX
+	MOVQ         n+8(FP), CX
+	XORL         DX, DX
+	DECQ         CX
+	SUBQ         $0x08, CX
+	PCALIGN      $0x40
+
+loop:
+	VPAND     8(AX)(DX*8), Y0, Y2
+	VPXOR     Y1, Y2, Y2
+	VPAND     40(AX)(DX*8), Y0, Y3
+	VPXOR     Y1, Y3, Y3
+	VPAND     (AX)(DX*8), Y0, Y4
+	VPXOR     Y1, Y4, Y4
+	VPAND     32(AX)(DX*8), Y0, Y5
+	VPXOR     Y1, Y5, Y5
+	VPCMPGTQ  Y2, Y4, Y2
+	VMOVMSKPD Y2, BX
+	VPCMPGTQ  Y3, Y5, Y2
+	VMOVMSKPD Y2, SI
+	SHLL      $0x04, SI
+	ORL       SI, BX
+	TESTQ     BX, BX
+	JNZ       found
+	ADDQ      $0x08, DX
+	CMPQ      DX, CX
+	JLT       loop
+	MOVQ      CX, DX
+	VPAND     8(AX)(DX*8), Y0, Y2
+	VPXOR     Y1, Y2, Y2
+	VPAND     40(AX)(DX*8), Y0, Y3
+	VPXOR     Y1, Y3, Y3
+	VPAND     (AX)(DX*8), Y0, Y4
+	VPXOR     Y1, Y4, Y4
+	VPAND     32(AX)(DX*8), Y0, Y0
+	VPXOR     Y1, Y0, Y0
+	VPCMPGTQ  Y2, Y4, Y1
+	VMOVMSKPD Y1, AX
+	VPCMPGTQ  Y3, Y0, Y0
+	VMOVMSKPD Y0, CX
+	SHLL      $0x04, CX
+	ORL       CX, AX
+	MOVQ      AX, BX
+	TESTQ     BX, BX
+	JNZ       found
+
+	// The last key ends the run.
+	MOVQ $0x00000100, BX
+
+found:
+	BSFQ BX, BX
+	LEAQ 1(DX)(BX*1), AX
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func proxies64AVX2(dst *uint32, keys *uint64, n int, mask uint64, flip uint64, lo uint64, shift int)
+// Requires: AVX, AVX2
+TEXT ·proxies64AVX2(SB), $0-56
+	MOVQ         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+32(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	MOVQ         lo+40(FP), BX
+	BTCQ         $0x3f, BX
+	VMOVQ        BX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         shift+48(FP), BX
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Y3
+	VMOVDQU      counting<>+0(SB), Y4
+	MOVQ         $0x00000008, BX
+	VMOVQ        BX, X5
+	VPBROADCASTD X5, Y5
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x08, BX
+	PCALIGN      $0x40
+
+loop:
+	VPAND        (CX)(DX*8), Y0, Y6
+	VPXOR        Y1, Y6, Y6
+	VPAND        32(CX)(DX*8), Y0, Y7
+	VPXOR        Y1, Y7, Y7
+	VPSUBQ       Y2, Y6, Y6
+	VPSRLVQ      Y3, Y6, Y6
+	VPSUBQ       Y2, Y7, Y7
+	VPSRLVQ      Y3, Y7, Y7
+	VSHUFPS      $0x88, Y7, Y6, Y6
+	VPERMQ       $0xd8, Y6, Y6
+	VPSLLD       $0x08, Y6, Y6
+	VPOR         Y4, Y6, Y6
+	VMOVDQU      Y6, (AX)(DX*4)
+	VPADDD       Y5, Y4, Y4
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JLT          loop
+	MOVQ         BX, DX
+	VMOVQ        DX, X4
+	VPBROADCASTD X4, Y4
+	VPADDD       counting<>+0(SB), Y4, Y4
+	VPAND        (CX)(DX*8), Y0, Y5
+	VPXOR        Y1, Y5, Y5
+	VPAND        32(CX)(DX*8), Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VPSUBQ       Y2, Y5, Y5
+	VPSRLVQ      Y3, Y5, Y5
+	VPSUBQ       Y2, Y0, Y0
+	VPSRLVQ      Y3, Y0, Y0
+	VSHUFPS      $0x88, Y0, Y5, Y5
+	VPERMQ       $0xd8, Y5, Y5
+	VPSLLD       $0x08, Y5, Y5
+	VPOR         Y4, Y5, Y5
+	VMOVDQU      Y5, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func partition64KeysAVX2(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·partition64KeysAVX2(SB), $0-88
+	MOVQ         mask+56(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+64(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	XORL         AX, AX
+	XORL         CX, CX
+	MOVQ         pivot+72(FP), DX
+	BTCQ         $0x3f, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         n+48(FP), DX
+	XORL         BX, BX
+	MOVQ         keys+0(FP), SI
+	MOVQ         keysLeft+8(FP), DI
+	MOVQ         keysRight+16(FP), R8
+	LEAQ         pack64<>+0(SB), R9
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   (SI)(BX*8), Y3
+	VMOVDQU   32(SI)(BX*8), Y4
+	VPAND     Y3, Y0, Y5
+	VPXOR     Y1, Y5, Y5
+	VPAND     Y4, Y0, Y6
+	VPXOR     Y1, Y6, Y6
+	VPCMPGTQ  Y2, Y5, Y5
+	VMOVMSKPD Y5, R10
+	VPCMPGTQ  Y2, Y6, Y5
+	VMOVMSKPD Y5, R11
+	SHLL      $0x04, R11
+	ORL       R11, R10
+	MOVL      R10, R11
+	ANDL      $0x0000000f, R11
+	SHRL      $0x04, R10
+	MOVL      R11, R12
+	SHLL      $0x05, R12
+	VMOVDQU   (R9)(R12*1), Y5
+	XORL      $0x000001e0, R12
+	VMOVDQU   (R9)(R12*1), Y6
+	VPERMD    Y3, Y6, Y6
+	VPERMD    Y3, Y5, Y3
+	VMOVDQU   Y6, (DI)(AX*8)
+	VMOVDQU   Y3, (R8)(CX*8)
+	POPCNTL   R11, R11
+	ADDQ      R11, CX
+	ADDQ      $0x04, AX
+	SUBQ      R11, AX
+	MOVL      R10, R11
+	SHLL      $0x05, R11
+	VMOVDQU   (R9)(R11*1), Y3
+	XORL      $0x000001e0, R11
+	VMOVDQU   (R9)(R11*1), Y5
+	VPERMD    Y4, Y5, Y5
+	VPERMD    Y4, Y3, Y3
+	VMOVDQU   Y5, (DI)(AX*8)
+	VMOVDQU   Y3, (R8)(CX*8)
+	POPCNTL   R10, R10
+	ADDQ      R10, CX
+	ADDQ      $0x04, AX
+	SUBQ      R10, AX
+	ADDQ      $0x08, BX
+	CMPQ      BX, DX
+	JLT       loop
+	MOVQ      AX, ret+80(FP)
+	VZEROUPPER
+	RET
+
+// func partition64x32AVX2(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·partition64x32AVX2(SB), $8-88
+	MOVQ         mask+56(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+64(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	XORL         AX, AX
+	XORL         CX, CX
+	MOVQ         pivot+72(FP), DX
+	BTCQ         $0x3f, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         n+48(FP), DX
+	XORL         BX, BX
+	MOVQ         keys+0(FP), SI
+	MOVQ         keysLeft+8(FP), DI
+	MOVQ         keysRight+16(FP), R8
+	LEAQ         pack64<>+0(SB), R9
+	MOVQ         values+24(FP), R10
+	MOVQ         valuesLeft+32(FP), R11
+	MOVQ         valuesRight+40(FP), R12
+	LEAQ         pack32<>+0(SB), R13
+	VMOVDQU      nibbles<>+0(SB), Y3
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU      (SI)(BX*8), Y4
+	VMOVDQU      32(SI)(BX*8), Y5
+	VMOVDQU      (R10)(BX*4), Y6
+	VPAND        Y4, Y0, Y7
+	VPXOR        Y1, Y7, Y7
+	VPAND        Y5, Y0, Y8
+	VPXOR        Y1, Y8, Y8
+	VPCMPGTQ     Y2, Y7, Y7
+	VMOVMSKPD    Y7, R14
+	VPCMPGTQ     Y2, Y8, Y7
+	VMOVMSKPD    Y7, R15
+	SHLL         $0x04, R15
+	ORL          R15, R14
+	MOVL         R14, R15
+	VPBROADCASTD (R13)(R15*4), Y7
+	VPSRLVD      Y3, Y7, Y7
+	XORL         $0x000000ff, R15
+	VPBROADCASTD (R13)(R15*4), Y8
+	VPSRLVD      Y3, Y8, Y8
+	VPERMD       Y6, Y8, Y8
+	VPERMD       Y6, Y7, Y6
+	VMOVDQU      Y8, (R11)(AX*4)
+	VMOVDQU      Y6, (R12)(CX*4)
+	MOVL         R14, R15
+	ANDL         $0x0000000f, R15
+	SHRL         $0x04, R14
+	MOVL         R15, BP
+	SHLL         $0x05, BP
+	VMOVDQU      (R9)(BP*1), Y6
+	XORL         $0x000001e0, BP
+	VMOVDQU      (R9)(BP*1), Y7
+	VPERMD       Y4, Y7, Y7
+	VPERMD       Y4, Y6, Y4
+	VMOVDQU      Y7, (DI)(AX*8)
+	VMOVDQU      Y4, (R8)(CX*8)
+	POPCNTL      R15, R15
+	ADDQ         R15, CX
+	ADDQ         $0x04, AX
+	SUBQ         R15, AX
+	MOVL         R14, R15
+	SHLL         $0x05, R15
+	VMOVDQU      (R9)(R15*1), Y4
+	XORL         $0x000001e0, R15
+	VMOVDQU      (R9)(R15*1), Y6
+	VPERMD       Y5, Y6, Y6
+	VPERMD       Y5, Y4, Y4
+	VMOVDQU      Y6, (DI)(AX*8)
+	VMOVDQU      Y4, (R8)(CX*8)
+	POPCNTL      R14, R14
+	ADDQ         R14, CX
+	ADDQ         $0x04, AX
+	SUBQ         R14, AX
+	ADDQ         $0x08, BX
+	CMPQ         BX, DX
+	JLT          loop
+	MOVQ         AX, ret+80(FP)
+	VZEROUPPER
+	RET
+
+// func partition64x64AVX2(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·partition64x64AVX2(SB), $0-88
+	MOVQ         mask+56(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+64(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	XORL         AX, AX
+	XORL         CX, CX
+	MOVQ         pivot+72(FP), DX
+	BTCQ         $0x3f, DX
+	VMOVQ        DX, X2
+	VPBROADCASTQ X2, Y2
+	MOVQ         n+48(FP), DX
+	XORL         BX, BX
+	MOVQ         keys+0(FP), SI
+	MOVQ         keysLeft+8(FP), DI
+	MOVQ         keysRight+16(FP), R8
+	LEAQ         pack64<>+0(SB), R9
+	MOVQ         values+24(FP), R10
+	MOVQ         valuesLeft+32(FP), R11
+	MOVQ         valuesRight+40(FP), R12
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   (SI)(BX*8), Y3
+	VMOVDQU   32(SI)(BX*8), Y4
+	VMOVDQU   (R10)(BX*8), Y5
+	VMOVDQU   32(R10)(BX*8), Y6
+	VPAND     Y3, Y0, Y7
+	VPXOR     Y1, Y7, Y7
+	VPAND     Y4, Y0, Y8
+	VPXOR     Y1, Y8, Y8
+	VPCMPGTQ  Y2, Y7, Y7
+	VMOVMSKPD Y7, R13
+	VPCMPGTQ  Y2, Y8, Y7
+	VMOVMSKPD Y7, R14
+	SHLL      $0x04, R14
+	ORL       R14, R13
+	MOVL      R13, R14
+	ANDL      $0x0000000f, R14
+	SHRL      $0x04, R13
+	MOVL      R14, R15
+	SHLL      $0x05, R15
+	VMOVDQU   (R9)(R15*1), Y7
+	XORL      $0x000001e0, R15
+	VMOVDQU   (R9)(R15*1), Y8
+	VPERMD    Y3, Y8, Y9
+	VPERMD    Y3, Y7, Y3
+	VMOVDQU   Y9, (DI)(AX*8)
+	VMOVDQU   Y3, (R8)(CX*8)
+	VPERMD    Y5, Y8, Y3
+	VPERMD    Y5, Y7, Y5
+	VMOVDQU   Y3, (R11)(AX*8)
+	VMOVDQU   Y5, (R12)(CX*8)
+	POPCNTL   R14, R14
+	ADDQ      R14, CX
+	ADDQ      $0x04, AX
+	SUBQ      R14, AX
+	MOVL      R13, R14
+	SHLL      $0x05, R14
+	VMOVDQU   (R9)(R14*1), Y3
+	XORL      $0x000001e0, R14
+	VMOVDQU   (R9)(R14*1), Y5
+	VPERMD    Y4, Y5, Y7
+	VPERMD    Y4, Y3, Y4
+	VMOVDQU   Y7, (DI)(AX*8)
+	VMOVDQU   Y4, (R8)(CX*8)
+	VPERMD    Y6, Y5, Y4
+	VPERMD    Y6, Y3, Y3
+	VMOVDQU   Y4, (R11)(AX*8)
+	VMOVDQU   Y3, (R12)(CX*8)
+	POPCNTL   R13, R13
+	ADDQ      R13, CX
+	ADDQ      $0x04, AX
+	SUBQ      R13, AX
+	ADDQ      $0x08, BX
+	CMPQ      BX, DX
+	JLT       loop
+	MOVQ      AX, ret+80(FP)
+	VZEROUPPER
+	RET
+
+// func network64x32AVX512(dst *uint64, src *uint64, n int, flip uint64)
 // Requires: AVX, AVX512F, CMOV
 TEXT ·network64x32AVX512(SB), $640-32
 	LEAQ         63(SP), AX
@@ -7467,7 +8092,7 @@ TEXT ·network64x32AVX512(SB), $640-32
 	VZEROUPPER
 	RET
 
-// func network64x64AVX512(dst *byte, src *byte, n int, flip uint64)
+// func network64x64AVX512(dst *uint64, src *uint64, n int, flip uint64)
 // Requires: AVX, AVX512F, CMOV
 TEXT ·network64x64AVX512(SB), $1152-32
 	LEAQ         63(SP), AX
@@ -7819,7 +8444,7 @@ TEXT ·network64x64AVX512(SB), $1152-32
 	VZEROUPPER
 	RET
 
-// func network64x128AVX512(dst *byte, src *byte, n int, flip uint64)
+// func network64x128AVX512(dst *uint64, src *uint64, n int, flip uint64)
 // Requires: AVX, AVX512F, CMOV
 TEXT ·network64x128AVX512(SB), $2176-32
 	LEAQ         63(SP), AX
@@ -8603,7 +9228,7 @@ TEXT ·network64x128AVX512(SB), $2176-32
 	VZEROUPPER
 	RET
 
-// func network64x256AVX512(dst *byte, src *byte, n int, flip uint64)
+// func network64x256AVX512(dst *uint64, src *uint64, n int, flip uint64)
 // Requires: AVX, AVX512F, CMOV
 TEXT ·network64x256AVX512(SB), $4224-32
 	LEAQ         63(SP), AX
@@ -10389,7 +11014,7 @@ TEXT ·network64x256AVX512(SB), $4224-32
 	VZEROUPPER
 	RET
 
-// func bounds64AVX512(keys *byte, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
+// func bounds64AVX512(keys *uint64, n int, mask uint64, flip uint64) (lo uint64, hi uint64)
 // Requires: AVX, AVX512F
 TEXT ·bounds64AVX512(SB), $0-48
 	MOVQ         mask+16(FP), AX
@@ -10463,7 +11088,7 @@ loop:
 	VZEROUPPER
 	RET
 
-// func run64AVX512(keys *byte, n int, mask uint64, flip uint64) int
+// func run64AVX512(keys *uint64, n int, mask uint64, flip uint64) int
 // Requires: AVX, AVX512F
 TEXT ·run64AVX512(SB), $0-40
 	MOVQ         mask+16(FP), AX
@@ -10529,7 +11154,7 @@ found:
 	VZEROUPPER
 	RET
 
-// func proxies64AVX512(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, shift uint64)
+// func proxies64AVX512(dst *uint32, keys *uint64, n int, mask uint64, flip uint64, lo uint64, shift int)
 // Requires: AVX, AVX512F
 TEXT ·proxies64AVX512(SB), $0-56
 	MOVQ         mask+24(FP), AX
@@ -10597,23 +11222,23 @@ loop:
 	VZEROUPPER
 	RET
 
-// func partition64AVX512(keys *byte, keysLeft *byte, keysRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// func partition64KeysAVX512(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 // Requires: AVX, AVX512F, MMX+, POPCNT
-TEXT ·partition64AVX512(SB), $0-64
-	MOVQ         mask+32(FP), AX
+TEXT ·partition64KeysAVX512(SB), $0-88
+	MOVQ         mask+56(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Z0
-	MOVQ         flip+40(FP), AX
+	MOVQ         flip+64(FP), AX
 	BTCQ         $0x3f, AX
 	VMOVQ        AX, X1
 	VPBROADCASTQ X1, Z1
 	XORL         AX, AX
 	XORL         CX, CX
-	MOVQ         pivot+48(FP), DX
+	MOVQ         pivot+72(FP), DX
 	BTCQ         $0x3f, DX
 	VMOVQ        DX, X2
 	VPBROADCASTQ X2, Z2
-	MOVQ         n+24(FP), DX
+	MOVQ         n+48(FP), DX
 	XORL         BX, BX
 	MOVQ         keys+0(FP), SI
 	MOVQ         keysLeft+8(FP), DI
@@ -10663,11 +11288,11 @@ loop:
 	ADDQ          $0x10, BX
 	CMPQ          BX, DX
 	JLT           loop
-	MOVQ          AX, ret+56(FP)
+	MOVQ          AX, ret+80(FP)
 	VZEROUPPER
 	RET
 
-// func partition64x32AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// func partition64x32AVX512(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 // Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·partition64x32AVX512(SB), $0-88
 	MOVQ         mask+56(FP), AX
@@ -10749,7 +11374,7 @@ loop:
 	VZEROUPPER
 	RET
 
-// func partition64x64AVX512(keys *byte, keysLeft *byte, keysRight *byte, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+// func partition64x64AVX512(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 // Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·partition64x64AVX512(SB), $0-88
 	MOVQ         mask+56(FP), AX
@@ -10836,619 +11461,265 @@ loop:
 	VZEROUPPER
 	RET
 
-// func orderedFloats32AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+// func floatRun64(keys *uint64, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64) int
 // Requires: AVX, AVX2
-TEXT ·orderedFloats32AVX2(SB), $0-56
-	MOVQ         magnitude+24(FP), AX
+TEXT ·floatRun64(SB), $0-56
+	MOVQ         zero+32(FP), AX
+	BTCQ         $0x3f, AX
 	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         infinity+32(FP), AX
+	VPBROADCASTQ X0, Y0
+	MOVQ         nan+40(FP), AX
+	BTCQ         $0x3f, AX
 	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	MOVQ         zero+40(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTD X2, Y2
-	MOVQ         nan+48(FP), AX
+	VPBROADCASTQ X1, Y1
+	MOVQ         magnitude+16(FP), AX
 	VMOVQ        AX, X3
-	VPBROADCASTD X3, Y3
+	VPBROADCASTQ X3, Y3
+	MOVQ         infinity+24(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTQ X4, Y4
+	VPXOR        Y3, Y3, Y2
+	MOVQ         keys+0(FP), AX
+	MOVQ         n+8(FP), CX
+	XORL         DX, DX
+	DECQ         CX
+	SUBQ         $0x08, CX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   8(AX)(DX*8), Y5
+	VPCMPGTQ  Y5, Y2, Y6
+	VPAND     Y3, Y5, Y5
+	VPCMPGTQ  Y4, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBQ    Y6, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VBLENDVPS Y7, Y1, Y5, Y5
+	VMOVDQU   40(AX)(DX*8), Y6
+	VPCMPGTQ  Y6, Y2, Y7
+	VPAND     Y3, Y6, Y6
+	VPCMPGTQ  Y4, Y6, Y8
+	VPXOR     Y7, Y6, Y6
+	VPSUBQ    Y7, Y6, Y6
+	VPXOR     Y0, Y6, Y6
+	VBLENDVPS Y8, Y1, Y6, Y6
+	VMOVDQU   (AX)(DX*8), Y7
+	VPCMPGTQ  Y7, Y2, Y8
+	VPAND     Y3, Y7, Y7
+	VPCMPGTQ  Y4, Y7, Y9
+	VPXOR     Y8, Y7, Y7
+	VPSUBQ    Y8, Y7, Y7
+	VPXOR     Y0, Y7, Y7
+	VBLENDVPS Y9, Y1, Y7, Y7
+	VMOVDQU   32(AX)(DX*8), Y8
+	VPCMPGTQ  Y8, Y2, Y9
+	VPAND     Y3, Y8, Y8
+	VPCMPGTQ  Y4, Y8, Y10
+	VPXOR     Y9, Y8, Y8
+	VPSUBQ    Y9, Y8, Y8
+	VPXOR     Y0, Y8, Y8
+	VBLENDVPS Y10, Y1, Y8, Y8
+	VPCMPGTQ  Y5, Y7, Y5
+	VMOVMSKPD Y5, BX
+	VPCMPGTQ  Y6, Y8, Y5
+	VMOVMSKPD Y5, SI
+	SHLL      $0x04, SI
+	ORL       SI, BX
+	TESTQ     BX, BX
+	JNZ       found
+	ADDQ      $0x08, DX
+	CMPQ      DX, CX
+	JLT       loop
+	MOVQ      CX, DX
+	VMOVDQU   8(AX)(DX*8), Y5
+	VPCMPGTQ  Y5, Y2, Y6
+	VPAND     Y3, Y5, Y5
+	VPCMPGTQ  Y4, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBQ    Y6, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VBLENDVPS Y7, Y1, Y5, Y5
+	VMOVDQU   40(AX)(DX*8), Y6
+	VPCMPGTQ  Y6, Y2, Y7
+	VPAND     Y3, Y6, Y6
+	VPCMPGTQ  Y4, Y6, Y8
+	VPXOR     Y7, Y6, Y6
+	VPSUBQ    Y7, Y6, Y6
+	VPXOR     Y0, Y6, Y6
+	VBLENDVPS Y8, Y1, Y6, Y6
+	VMOVDQU   (AX)(DX*8), Y7
+	VPCMPGTQ  Y7, Y2, Y8
+	VPAND     Y3, Y7, Y7
+	VPCMPGTQ  Y4, Y7, Y9
+	VPXOR     Y8, Y7, Y7
+	VPSUBQ    Y8, Y7, Y7
+	VPXOR     Y0, Y7, Y7
+	VBLENDVPS Y9, Y1, Y7, Y7
+	VMOVDQU   32(AX)(DX*8), Y8
+	VPCMPGTQ  Y8, Y2, Y2
+	VPAND     Y3, Y8, Y8
+	VPCMPGTQ  Y4, Y8, Y3
+	VPXOR     Y2, Y8, Y8
+	VPSUBQ    Y2, Y8, Y8
+	VPXOR     Y0, Y8, Y8
+	VBLENDVPS Y3, Y1, Y8, Y8
+	VPCMPGTQ  Y5, Y7, Y0
+	VMOVMSKPD Y0, AX
+	VPCMPGTQ  Y6, Y8, Y0
+	VMOVMSKPD Y0, CX
+	SHLL      $0x04, CX
+	ORL       CX, AX
+	MOVQ      AX, BX
+	TESTQ     BX, BX
+	JNZ       found
+
+	// The last key ends the run.
+	MOVQ $0x00000100, BX
+
+found:
+	BSFQ BX, BX
+	LEAQ 1(DX)(BX*1), AX
+	MOVQ AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func orderedFloats64(dst *uint64, keys *uint64, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+// Requires: AVX, AVX2
+TEXT ·orderedFloats64(SB), $0-56
+	MOVQ         zero+40(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         nan+48(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         magnitude+24(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTQ X3, Y3
+	MOVQ         infinity+32(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTQ X4, Y4
+	VPXOR        Y3, Y3, Y2
 	MOVQ         dst+0(FP), AX
 	MOVQ         keys+8(FP), CX
 	XORL         DX, DX
-	VPXOR        Y0, Y0, Y4
 	MOVQ         n+16(FP), BX
 	SUBQ         $0x08, BX
 	PCALIGN      $0x40
 
 loop:
-	VMOVDQU   (CX)(DX*4), Y5
-	VPCMPGTD  Y5, Y4, Y6
-	VPAND     Y0, Y5, Y5
-	VPCMPGTD  Y1, Y5, Y7
+	VMOVDQU   (CX)(DX*8), Y5
+	VPCMPGTQ  Y5, Y2, Y6
+	VPAND     Y3, Y5, Y5
+	VPCMPGTQ  Y4, Y5, Y7
 	VPXOR     Y6, Y5, Y5
-	VPSUBD    Y6, Y5, Y5
-	VPXOR     Y2, Y5, Y5
-	VBLENDVPS Y7, Y3, Y5, Y5
-	VMOVDQU   Y5, (AX)(DX*4)
+	VPSUBQ    Y6, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VBLENDVPS Y7, Y1, Y5, Y5
+	VMOVDQU   32(CX)(DX*8), Y6
+	VPCMPGTQ  Y6, Y2, Y7
+	VPAND     Y3, Y6, Y6
+	VPCMPGTQ  Y4, Y6, Y8
+	VPXOR     Y7, Y6, Y6
+	VPSUBQ    Y7, Y6, Y6
+	VPXOR     Y0, Y6, Y6
+	VBLENDVPS Y8, Y1, Y6, Y6
+	VMOVDQU   Y5, (AX)(DX*8)
+	VMOVDQU   Y6, 32(AX)(DX*8)
 	ADDQ      $0x08, DX
 	CMPQ      DX, BX
 	JLT       loop
 	MOVQ      BX, DX
-	VMOVDQU   (CX)(DX*4), Y5
-	VPCMPGTD  Y5, Y4, Y4
-	VPAND     Y0, Y5, Y5
-	VPCMPGTD  Y1, Y5, Y0
-	VPXOR     Y4, Y5, Y5
-	VPSUBD    Y4, Y5, Y5
-	VPXOR     Y2, Y5, Y5
-	VBLENDVPS Y0, Y3, Y5, Y5
-	VMOVDQU   Y5, (AX)(DX*4)
+	VMOVDQU   (CX)(DX*8), Y5
+	VPCMPGTQ  Y5, Y2, Y6
+	VPAND     Y3, Y5, Y5
+	VPCMPGTQ  Y4, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBQ    Y6, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VBLENDVPS Y7, Y1, Y5, Y5
+	VMOVDQU   32(CX)(DX*8), Y6
+	VPCMPGTQ  Y6, Y2, Y2
+	VPAND     Y3, Y6, Y6
+	VPCMPGTQ  Y4, Y6, Y3
+	VPXOR     Y2, Y6, Y6
+	VPSUBQ    Y2, Y6, Y6
+	VPXOR     Y0, Y6, Y6
+	VBLENDVPS Y3, Y1, Y6, Y6
+	VMOVDQU   Y5, (AX)(DX*8)
+	VMOVDQU   Y6, 32(AX)(DX*8)
 	VZEROUPPER
 	RET
 
-// func cells32AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)
+// func foldSigns64(keys *uint64, n int, sign uint64, infinity uint64) (tied uint32)
 // Requires: AVX, AVX2
-TEXT ·cells32AVX2(SB), $0-64
-	MOVQ         mask+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         flip+32(FP), AX
-	BTCQ         $0x1f, AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	MOVQ         dst+0(FP), AX
-	MOVQ         keys+8(FP), CX
-	XORL         DX, DX
-	MOVQ         lo+40(FP), BX
-	BTCQ         $0x1f, BX
-	VMOVQ        BX, X2
-	VPBROADCASTD X2, Y2
-	MOVQ         hi+48(FP), BX
-	BTCQ         $0x1f, BX
-	VMOVQ        BX, X3
-	VPBROADCASTD X3, Y3
-	MOVQ         shift+56(FP), BX
-	VMOVQ        BX, X4
-	VPBROADCASTD X4, Y4
-	MOVQ         n+16(FP), BX
-	SUBQ         $0x08, BX
-	PCALIGN      $0x40
-
-loop:
-	VPAND   (CX)(DX*4), Y0, Y5
-	VPXOR   Y1, Y5, Y5
-	VPMINSD Y3, Y5, Y5
-	VPMAXSD Y2, Y5, Y5
-	VPSUBD  Y2, Y5, Y5
-	VPSRLVD Y4, Y5, Y5
-	VMOVDQU Y5, (AX)(DX*4)
-	ADDQ    $0x08, DX
-	CMPQ    DX, BX
-	JLT     loop
-	MOVQ    BX, DX
-	VPAND   (CX)(DX*4), Y0, Y0
-	VPXOR   Y1, Y0, Y0
-	VPMINSD Y3, Y0, Y0
-	VPMAXSD Y2, Y0, Y0
-	VPSUBD  Y2, Y0, Y0
-	VPSRLVD Y4, Y0, Y0
-	VMOVDQU Y0, (AX)(DX*4)
-	VZEROUPPER
-	RET
-
-// func count32(counters *uint32, keys *byte, n int, field uint64)
-// Requires: BMI
-TEXT ·count32(SB), $0-32
-	MOVQ    n+16(FP), AX
-	MOVQ    keys+8(FP), CX
-	LEAQ    (CX)(AX*4), CX
-	MOVQ    counters+0(FP), DX
-	MOVQ    field+24(FP), BX
-	NEGQ    AX
-	PCALIGN $0x40
-
-loop:
-	BEXTRL BX, (CX)(AX*4), SI
-	BEXTRL BX, 4(CX)(AX*4), DI
-	BEXTRL BX, 8(CX)(AX*4), R8
-	BEXTRL BX, 12(CX)(AX*4), R9
-	BEXTRL BX, 16(CX)(AX*4), R10
-	BEXTRL BX, 20(CX)(AX*4), R11
-	BEXTRL BX, 24(CX)(AX*4), R12
-	BEXTRL BX, 28(CX)(AX*4), R13
-	MOVL   (DX)(SI*4), R14
-	INCQ   R14
-	MOVL   R14, (DX)(SI*4)
-	MOVL   (DX)(DI*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(DI*4)
-	MOVL   (DX)(R8*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R8*4)
-	MOVL   (DX)(R9*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R9*4)
-	MOVL   (DX)(R10*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R10*4)
-	MOVL   (DX)(R11*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R11*4)
-	MOVL   (DX)(R12*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R12*4)
-	MOVL   (DX)(R13*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R13*4)
-	ADDQ   $0x08, AX
-	JNZ    loop
-	RET
-
-// func gather32(dst *byte, src *byte, proxies *uint32, n int)
-TEXT ·gather32(SB), $0-32
-	MOVQ    dst+0(FP), AX
-	MOVQ    src+8(FP), CX
-	MOVQ    proxies+16(FP), DX
-	XORL    BX, BX
-	MOVQ    n+24(FP), SI
-	SUBQ    $0x08, SI
-	PCALIGN $0x40
-
-loop:
-	MOVBLZX (DX)(BX*4), DI
-	MOVL    (CX)(DI*4), DI
-	MOVL    DI, (AX)(BX*4)
-	MOVBLZX 4(DX)(BX*4), DI
-	MOVL    (CX)(DI*4), DI
-	MOVL    DI, 4(AX)(BX*4)
-	MOVBLZX 8(DX)(BX*4), DI
-	MOVL    (CX)(DI*4), DI
-	MOVL    DI, 8(AX)(BX*4)
-	MOVBLZX 12(DX)(BX*4), DI
-	MOVL    (CX)(DI*4), DI
-	MOVL    DI, 12(AX)(BX*4)
-	MOVBLZX 16(DX)(BX*4), DI
-	MOVL    (CX)(DI*4), DI
-	MOVL    DI, 16(AX)(BX*4)
-	MOVBLZX 20(DX)(BX*4), DI
-	MOVL    (CX)(DI*4), DI
-	MOVL    DI, 20(AX)(BX*4)
-	MOVBLZX 24(DX)(BX*4), DI
-	MOVL    (CX)(DI*4), DI
-	MOVL    DI, 24(AX)(BX*4)
-	MOVBLZX 28(DX)(BX*4), DI
-	MOVL    (CX)(DI*4), DI
-	MOVL    DI, 28(AX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, SI
-	JLT     loop
-	MOVQ    SI, BX
-	MOVBLZX (DX)(BX*4), SI
-	MOVL    (CX)(SI*4), SI
-	MOVL    SI, (AX)(BX*4)
-	MOVBLZX 4(DX)(BX*4), SI
-	MOVL    (CX)(SI*4), SI
-	MOVL    SI, 4(AX)(BX*4)
-	MOVBLZX 8(DX)(BX*4), SI
-	MOVL    (CX)(SI*4), SI
-	MOVL    SI, 8(AX)(BX*4)
-	MOVBLZX 12(DX)(BX*4), SI
-	MOVL    (CX)(SI*4), SI
-	MOVL    SI, 12(AX)(BX*4)
-	MOVBLZX 16(DX)(BX*4), SI
-	MOVL    (CX)(SI*4), SI
-	MOVL    SI, 16(AX)(BX*4)
-	MOVBLZX 20(DX)(BX*4), SI
-	MOVL    (CX)(SI*4), SI
-	MOVL    SI, 20(AX)(BX*4)
-	MOVBLZX 24(DX)(BX*4), SI
-	MOVL    (CX)(SI*4), SI
-	MOVL    SI, 24(AX)(BX*4)
-	MOVBLZX 28(DX)(BX*4), DX
-	MOVL    (CX)(DX*4), CX
-	MOVL    CX, 28(AX)(BX*4)
-	RET
-
-// func tally32(slots *uint64, keys *byte, n int, multiplier uint64) (left int)
-TEXT ·tally32(SB), $0-40
-	MOVQ    n+16(FP), AX
-	MOVQ    keys+8(FP), CX
-	LEAQ    (CX)(AX*4), CX
-	MOVQ    slots+0(FP), DX
-	MOVQ    multiplier+24(FP), BX
-	NEGQ    AX
-	PCALIGN $0x40
-
-loop:
-	MOVL  (CX)(AX*4), SI
-	MOVQ  SI, DI
-	IMULQ BX, DI
-	SHRQ  $0x36, DI
-	CMPQ  SI, (DX)(DI*8)
-	JNE   done
-	MOVL  4(CX)(AX*4), SI
-	MOVQ  SI, R8
-	IMULQ BX, R8
-	SHRQ  $0x36, R8
-	CMPQ  SI, (DX)(R8*8)
-	JNE   done
-	MOVL  8(CX)(AX*4), SI
-	MOVQ  SI, R9
-	IMULQ BX, R9
-	SHRQ  $0x36, R9
-	CMPQ  SI, (DX)(R9*8)
-	JNE   done
-	MOVL  12(CX)(AX*4), SI
-	MOVQ  SI, R10
-	IMULQ BX, R10
-	SHRQ  $0x36, R10
-	CMPQ  SI, (DX)(R10*8)
-	JNE   done
-	MOVL  16(CX)(AX*4), SI
-	MOVQ  SI, R11
-	IMULQ BX, R11
-	SHRQ  $0x36, R11
-	CMPQ  SI, (DX)(R11*8)
-	JNE   done
-	MOVL  20(CX)(AX*4), SI
-	MOVQ  SI, R12
-	IMULQ BX, R12
-	SHRQ  $0x36, R12
-	CMPQ  SI, (DX)(R12*8)
-	JNE   done
-	MOVL  24(CX)(AX*4), SI
-	MOVQ  SI, R13
-	IMULQ BX, R13
-	SHRQ  $0x36, R13
-	CMPQ  SI, (DX)(R13*8)
-	JNE   done
-	MOVL  28(CX)(AX*4), SI
-	MOVQ  SI, R14
-	IMULQ BX, R14
-	SHRQ  $0x36, R14
-	CMPQ  SI, (DX)(R14*8)
-	JNE   done
-	MOVQ  8192(DX)(DI*8), SI
-	INCQ  SI
-	MOVQ  SI, 8192(DX)(DI*8)
-	MOVQ  8192(DX)(R8*8), SI
-	INCQ  SI
-	MOVQ  SI, 8192(DX)(R8*8)
-	MOVQ  8192(DX)(R9*8), SI
-	INCQ  SI
-	MOVQ  SI, 8192(DX)(R9*8)
-	MOVQ  8192(DX)(R10*8), SI
-	INCQ  SI
-	MOVQ  SI, 8192(DX)(R10*8)
-	MOVQ  8192(DX)(R11*8), SI
-	INCQ  SI
-	MOVQ  SI, 8192(DX)(R11*8)
-	MOVQ  8192(DX)(R12*8), SI
-	INCQ  SI
-	MOVQ  SI, 8192(DX)(R12*8)
-	MOVQ  8192(DX)(R13*8), SI
-	INCQ  SI
-	MOVQ  SI, 8192(DX)(R13*8)
-	MOVQ  8192(DX)(R14*8), SI
-	INCQ  SI
-	MOVQ  SI, 8192(DX)(R14*8)
-	ADDQ  $0x08, AX
-	JNZ   loop
-
-done:
-	NEGQ AX
-	MOVQ AX, left+32(FP)
-	RET
-
-// func foldSigns32AVX2(keys *byte, n int, sign uint64, infinity uint64) (tied uint32)
-// Requires: AVX, AVX2
-TEXT ·foldSigns32AVX2(SB), $0-36
+TEXT ·foldSigns64(SB), $0-36
 	MOVQ         keys+0(FP), AX
 	MOVQ         n+8(FP), CX
 	XORL         DX, DX
 	MOVQ         sign+16(FP), BX
 	VMOVQ        BX, X0
-	VPBROADCASTD X0, Y0
+	VPBROADCASTQ X0, Y0
 	MOVQ         infinity+24(FP), BX
 	VMOVQ        BX, X1
-	VPBROADCASTD X1, Y1
+	VPBROADCASTQ X1, Y1
 	VPXOR        Y0, Y0, Y2
 	VPXOR        Y0, Y0, Y3
-	VMOVDQU      -32(AX)(CX*4), Y4
+	VMOVDQU      -64(AX)(CX*8), Y4
+	VMOVDQU      -32(AX)(CX*8), Y5
 	SUBQ         $0x08, CX
 	PCALIGN      $0x40
 
 loop:
-	VMOVDQU   (AX)(DX*4), Y6
-	VPANDN    Y6, Y0, Y5
-	VPCMPGTD  Y1, Y5, Y5
-	VPOR      Y5, Y3, Y3
-	VPCMPEQD  Y0, Y6, Y5
-	VPOR      Y5, Y3, Y3
-	VPCMPGTD  Y6, Y2, Y5
-	VPANDN    Y5, Y0, Y5
-	VPXOR     Y5, Y6, Y6
-	VMOVDQU   Y6, (AX)(DX*4)
+	VMOVDQU   (AX)(DX*8), Y7
+	VPANDN    Y7, Y0, Y6
+	VPCMPGTQ  Y1, Y6, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPEQQ  Y0, Y7, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPGTQ  Y7, Y2, Y6
+	VPANDN    Y6, Y0, Y6
+	VPXOR     Y6, Y7, Y7
+	VMOVDQU   Y7, (AX)(DX*8)
+	VMOVDQU   32(AX)(DX*8), Y7
+	VPANDN    Y7, Y0, Y6
+	VPCMPGTQ  Y1, Y6, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPEQQ  Y0, Y7, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPGTQ  Y7, Y2, Y6
+	VPANDN    Y6, Y0, Y6
+	VPXOR     Y6, Y7, Y7
+	VMOVDQU   Y7, 32(AX)(DX*8)
 	ADDQ      $0x08, DX
 	CMPQ      DX, CX
 	JLT       loop
 	MOVQ      CX, DX
-	VPANDN    Y4, Y0, Y5
-	VPCMPGTD  Y1, Y5, Y5
-	VPOR      Y5, Y3, Y3
-	VPCMPEQD  Y0, Y4, Y5
-	VPOR      Y5, Y3, Y3
-	VPCMPGTD  Y4, Y2, Y5
-	VPANDN    Y5, Y0, Y5
-	VPXOR     Y5, Y4, Y4
-	VMOVDQU   Y4, (AX)(DX*4)
+	VPANDN    Y4, Y0, Y6
+	VPCMPGTQ  Y1, Y6, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPEQQ  Y0, Y4, Y6
+	VPOR      Y6, Y3, Y3
+	VPCMPGTQ  Y4, Y2, Y6
+	VPANDN    Y6, Y0, Y6
+	VPXOR     Y6, Y4, Y4
+	VMOVDQU   Y4, (AX)(DX*8)
+	VPANDN    Y5, Y0, Y4
+	VPCMPGTQ  Y1, Y4, Y4
+	VPOR      Y4, Y3, Y3
+	VPCMPEQQ  Y0, Y5, Y4
+	VPOR      Y4, Y3, Y3
+	VPCMPGTQ  Y5, Y2, Y4
+	VPANDN    Y4, Y0, Y4
+	VPXOR     Y4, Y5, Y5
+	VMOVDQU   Y5, 32(AX)(DX*8)
 	VPMOVMSKB Y3, AX
 	MOVL      AX, tied+32(FP)
 	VZEROUPPER
 	RET
 
-// func scatter32(next *uint32, keys *byte, keysOut *byte, n int, field uint64)
-// Requires: BMI, MMX+
-TEXT ·scatter32(SB), $0-40
-	MOVQ    n+24(FP), AX
-	MOVQ    keys+8(FP), CX
-	LEAQ    (CX)(AX*4), CX
-	MOVQ    keysOut+16(FP), DX
-	MOVQ    next+0(FP), BX
-	MOVQ    field+32(FP), SI
-	NEGQ    AX
-	PCALIGN $0x40
-
-loop:
-	BEXTRL     SI, (CX)(AX*4), DI
-	BEXTRL     SI, 4(CX)(AX*4), R8
-	BEXTRL     SI, 8(CX)(AX*4), R9
-	BEXTRL     SI, 12(CX)(AX*4), R10
-	BEXTRL     SI, 16(CX)(AX*4), R11
-	BEXTRL     SI, 20(CX)(AX*4), R12
-	BEXTRL     SI, 24(CX)(AX*4), R13
-	BEXTRL     SI, 28(CX)(AX*4), R14
-	MOVL       (BX)(DI*4), R15
-	INCQ       R15
-	MOVL       R15, (BX)(DI*4)
-	MOVL       (BX)(R8*4), DI
-	INCQ       DI
-	MOVL       DI, (BX)(R8*4)
-	MOVL       (BX)(R9*4), R8
-	INCQ       R8
-	MOVL       R8, (BX)(R9*4)
-	MOVL       (BX)(R10*4), R9
-	INCQ       R9
-	MOVL       R9, (BX)(R10*4)
-	MOVL       (BX)(R11*4), R10
-	INCQ       R10
-	MOVL       R10, (BX)(R11*4)
-	MOVL       (BX)(R12*4), R11
-	INCQ       R11
-	MOVL       R11, (BX)(R12*4)
-	MOVL       (BX)(R13*4), R12
-	INCQ       R12
-	MOVL       R12, (BX)(R13*4)
-	MOVL       (BX)(R14*4), R13
-	INCQ       R13
-	MOVL       R13, (BX)(R14*4)
-	MOVL       (CX)(AX*4), R14
-	MOVL       R14, -4(DX)(R15*4)
-	PREFETCHT0 60(DX)(R15*4)
-	MOVL       4(CX)(AX*4), R14
-	MOVL       R14, -4(DX)(DI*4)
-	PREFETCHT0 60(DX)(DI*4)
-	MOVL       8(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R8*4)
-	PREFETCHT0 60(DX)(R8*4)
-	MOVL       12(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R9*4)
-	PREFETCHT0 60(DX)(R9*4)
-	MOVL       16(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R10*4)
-	PREFETCHT0 60(DX)(R10*4)
-	MOVL       20(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R11*4)
-	PREFETCHT0 60(DX)(R11*4)
-	MOVL       24(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R12*4)
-	PREFETCHT0 60(DX)(R12*4)
-	MOVL       28(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R13*4)
-	PREFETCHT0 60(DX)(R13*4)
-	ADDQ       $0x08, AX
-	JNZ        loop
-	RET
-
-// func scatter32x32(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
-// Requires: BMI, MMX+
-TEXT ·scatter32x32(SB), $0-56
-	MOVQ    n+40(FP), AX
-	MOVQ    keys+8(FP), CX
-	LEAQ    (CX)(AX*4), CX
-	MOVQ    keysOut+16(FP), DX
-	MOVQ    values+24(FP), BX
-	LEAQ    (BX)(AX*4), BX
-	MOVQ    valuesOut+32(FP), SI
-	MOVQ    next+0(FP), DI
-	MOVQ    field+48(FP), R8
-	NEGQ    AX
-	PCALIGN $0x40
-
-loop:
-	BEXTRL     R8, (CX)(AX*4), R9
-	BEXTRL     R8, 4(CX)(AX*4), R10
-	BEXTRL     R8, 8(CX)(AX*4), R11
-	BEXTRL     R8, 12(CX)(AX*4), R12
-	MOVL       (DI)(R9*4), R13
-	INCQ       R13
-	MOVL       R13, (DI)(R9*4)
-	MOVL       (DI)(R10*4), R9
-	INCQ       R9
-	MOVL       R9, (DI)(R10*4)
-	MOVL       (DI)(R11*4), R10
-	INCQ       R10
-	MOVL       R10, (DI)(R11*4)
-	MOVL       (DI)(R12*4), R11
-	INCQ       R11
-	MOVL       R11, (DI)(R12*4)
-	MOVL       (CX)(AX*4), R12
-	MOVL       R12, -4(DX)(R13*4)
-	PREFETCHT0 60(DX)(R13*4)
-	MOVL       (BX)(AX*4), R12
-	MOVL       R12, -4(SI)(R13*4)
-	PREFETCHT0 60(SI)(R13*4)
-	MOVL       4(CX)(AX*4), R12
-	MOVL       R12, -4(DX)(R9*4)
-	PREFETCHT0 60(DX)(R9*4)
-	MOVL       4(BX)(AX*4), R12
-	MOVL       R12, -4(SI)(R9*4)
-	PREFETCHT0 60(SI)(R9*4)
-	MOVL       8(CX)(AX*4), R9
-	MOVL       R9, -4(DX)(R10*4)
-	PREFETCHT0 60(DX)(R10*4)
-	MOVL       8(BX)(AX*4), R9
-	MOVL       R9, -4(SI)(R10*4)
-	PREFETCHT0 60(SI)(R10*4)
-	MOVL       12(CX)(AX*4), R9
-	MOVL       R9, -4(DX)(R11*4)
-	PREFETCHT0 60(DX)(R11*4)
-	MOVL       12(BX)(AX*4), R9
-	MOVL       R9, -4(SI)(R11*4)
-	PREFETCHT0 60(SI)(R11*4)
-	ADDQ       $0x04, AX
-	JNZ        loop
-	RET
-
-// func scatter32x64(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
-// Requires: BMI, MMX+
-TEXT ·scatter32x64(SB), $0-56
-	MOVQ    n+40(FP), AX
-	MOVQ    keys+8(FP), CX
-	LEAQ    (CX)(AX*4), CX
-	MOVQ    keysOut+16(FP), DX
-	MOVQ    values+24(FP), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    valuesOut+32(FP), SI
-	MOVQ    next+0(FP), DI
-	MOVQ    field+48(FP), R8
-	NEGQ    AX
-	PCALIGN $0x40
-
-loop:
-	BEXTRL     R8, (CX)(AX*4), R9
-	BEXTRL     R8, 4(CX)(AX*4), R10
-	BEXTRL     R8, 8(CX)(AX*4), R11
-	BEXTRL     R8, 12(CX)(AX*4), R12
-	MOVL       (DI)(R9*4), R13
-	INCQ       R13
-	MOVL       R13, (DI)(R9*4)
-	MOVL       (DI)(R10*4), R9
-	INCQ       R9
-	MOVL       R9, (DI)(R10*4)
-	MOVL       (DI)(R11*4), R10
-	INCQ       R10
-	MOVL       R10, (DI)(R11*4)
-	MOVL       (DI)(R12*4), R11
-	INCQ       R11
-	MOVL       R11, (DI)(R12*4)
-	MOVL       (CX)(AX*4), R12
-	MOVL       R12, -4(DX)(R13*4)
-	PREFETCHT0 60(DX)(R13*4)
-	MOVQ       (BX)(AX*8), R12
-	MOVQ       R12, -8(SI)(R13*8)
-	PREFETCHT0 56(SI)(R13*8)
-	MOVL       4(CX)(AX*4), R12
-	MOVL       R12, -4(DX)(R9*4)
-	PREFETCHT0 60(DX)(R9*4)
-	MOVQ       8(BX)(AX*8), R12
-	MOVQ       R12, -8(SI)(R9*8)
-	PREFETCHT0 56(SI)(R9*8)
-	MOVL       8(CX)(AX*4), R9
-	MOVL       R9, -4(DX)(R10*4)
-	PREFETCHT0 60(DX)(R10*4)
-	MOVQ       16(BX)(AX*8), R9
-	MOVQ       R9, -8(SI)(R10*8)
-	PREFETCHT0 56(SI)(R10*8)
-	MOVL       12(CX)(AX*4), R9
-	MOVL       R9, -4(DX)(R11*4)
-	PREFETCHT0 60(DX)(R11*4)
-	MOVQ       24(BX)(AX*8), R9
-	MOVQ       R9, -8(SI)(R11*8)
-	PREFETCHT0 56(SI)(R11*8)
-	ADDQ       $0x04, AX
-	JNZ        loop
-	RET
-
-// func orderedFloats64AVX2(dst *byte, keys *byte, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+// func cells64(dst *uint32, keys *uint64, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift int)
 // Requires: AVX, AVX2
-TEXT ·orderedFloats64AVX2(SB), $0-56
-	MOVQ         magnitude+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         infinity+32(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	MOVQ         zero+40(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTQ X2, Y2
-	MOVQ         nan+48(FP), AX
-	VMOVQ        AX, X3
-	VPBROADCASTQ X3, Y3
-	MOVQ         dst+0(FP), AX
-	MOVQ         keys+8(FP), CX
-	XORL         DX, DX
-	VPXOR        Y0, Y0, Y4
-	MOVQ         n+16(FP), BX
-	SUBQ         $0x08, BX
-	PCALIGN      $0x40
-
-loop:
-	VMOVDQU   (CX)(DX*8), Y5
-	VPCMPGTQ  Y5, Y4, Y6
-	VPAND     Y0, Y5, Y5
-	VPCMPGTQ  Y1, Y5, Y7
-	VPXOR     Y6, Y5, Y5
-	VPSUBQ    Y6, Y5, Y5
-	VPXOR     Y2, Y5, Y5
-	VBLENDVPS Y7, Y3, Y5, Y5
-	VMOVDQU   Y5, (AX)(DX*8)
-	VMOVDQU   32(CX)(DX*8), Y5
-	VPCMPGTQ  Y5, Y4, Y6
-	VPAND     Y0, Y5, Y5
-	VPCMPGTQ  Y1, Y5, Y7
-	VPXOR     Y6, Y5, Y5
-	VPSUBQ    Y6, Y5, Y5
-	VPXOR     Y2, Y5, Y5
-	VBLENDVPS Y7, Y3, Y5, Y5
-	VMOVDQU   Y5, 32(AX)(DX*8)
-	ADDQ      $0x08, DX
-	CMPQ      DX, BX
-	JLT       loop
-	MOVQ      BX, DX
-	VMOVDQU   (CX)(DX*8), Y5
-	VPCMPGTQ  Y5, Y4, Y6
-	VPAND     Y0, Y5, Y5
-	VPCMPGTQ  Y1, Y5, Y7
-	VPXOR     Y6, Y5, Y5
-	VPSUBQ    Y6, Y5, Y5
-	VPXOR     Y2, Y5, Y5
-	VBLENDVPS Y7, Y3, Y5, Y5
-	VMOVDQU   Y5, (AX)(DX*8)
-	VMOVDQU   32(CX)(DX*8), Y5
-	VPCMPGTQ  Y5, Y4, Y4
-	VPAND     Y0, Y5, Y5
-	VPCMPGTQ  Y1, Y5, Y0
-	VPXOR     Y4, Y5, Y5
-	VPSUBQ    Y4, Y5, Y5
-	VPXOR     Y2, Y5, Y5
-	VBLENDVPS Y0, Y3, Y5, Y5
-	VMOVDQU   Y5, 32(AX)(DX*8)
-	VZEROUPPER
-	RET
-
-// func cells64AVX2(dst *uint32, keys *byte, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift uint64)
-// Requires: AVX, AVX2
-TEXT ·cells64AVX2(SB), $0-64
+TEXT ·cells64(SB), $0-64
 	MOVQ         mask+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTQ X0, Y0
@@ -11520,7 +11791,7 @@ loop:
 	VZEROUPPER
 	RET
 
-// func count64(counters *uint32, keys *byte, n int, field uint64)
+// func count64(counters *uint32, keys *uint64, n int, field uint64)
 // Requires: BMI
 TEXT ·count64(SB), $0-32
 	MOVQ    n+16(FP), AX
@@ -11568,73 +11839,8 @@ loop:
 	JNZ    loop
 	RET
 
-// func gather64(dst *byte, src *byte, proxies *uint32, n int)
-TEXT ·gather64(SB), $0-32
-	MOVQ    dst+0(FP), AX
-	MOVQ    src+8(FP), CX
-	MOVQ    proxies+16(FP), DX
-	XORL    BX, BX
-	MOVQ    n+24(FP), SI
-	SUBQ    $0x08, SI
-	PCALIGN $0x40
-
-loop:
-	MOVBLZX (DX)(BX*4), DI
-	MOVQ    (CX)(DI*8), DI
-	MOVQ    DI, (AX)(BX*8)
-	MOVBLZX 4(DX)(BX*4), DI
-	MOVQ    (CX)(DI*8), DI
-	MOVQ    DI, 8(AX)(BX*8)
-	MOVBLZX 8(DX)(BX*4), DI
-	MOVQ    (CX)(DI*8), DI
-	MOVQ    DI, 16(AX)(BX*8)
-	MOVBLZX 12(DX)(BX*4), DI
-	MOVQ    (CX)(DI*8), DI
-	MOVQ    DI, 24(AX)(BX*8)
-	MOVBLZX 16(DX)(BX*4), DI
-	MOVQ    (CX)(DI*8), DI
-	MOVQ    DI, 32(AX)(BX*8)
-	MOVBLZX 20(DX)(BX*4), DI
-	MOVQ    (CX)(DI*8), DI
-	MOVQ    DI, 40(AX)(BX*8)
-	MOVBLZX 24(DX)(BX*4), DI
-	MOVQ    (CX)(DI*8), DI
-	MOVQ    DI, 48(AX)(BX*8)
-	MOVBLZX 28(DX)(BX*4), DI
-	MOVQ    (CX)(DI*8), DI
-	MOVQ    DI, 56(AX)(BX*8)
-	ADDQ    $0x08, BX
-	CMPQ    BX, SI
-	JLT     loop
-	MOVQ    SI, BX
-	MOVBLZX (DX)(BX*4), SI
-	MOVQ    (CX)(SI*8), SI
-	MOVQ    SI, (AX)(BX*8)
-	MOVBLZX 4(DX)(BX*4), SI
-	MOVQ    (CX)(SI*8), SI
-	MOVQ    SI, 8(AX)(BX*8)
-	MOVBLZX 8(DX)(BX*4), SI
-	MOVQ    (CX)(SI*8), SI
-	MOVQ    SI, 16(AX)(BX*8)
-	MOVBLZX 12(DX)(BX*4), SI
-	MOVQ    (CX)(SI*8), SI
-	MOVQ    SI, 24(AX)(BX*8)
-	MOVBLZX 16(DX)(BX*4), SI
-	MOVQ    (CX)(SI*8), SI
-	MOVQ    SI, 32(AX)(BX*8)
-	MOVBLZX 20(DX)(BX*4), SI
-	MOVQ    (CX)(SI*8), SI
-	MOVQ    SI, 40(AX)(BX*8)
-	MOVBLZX 24(DX)(BX*4), SI
-	MOVQ    (CX)(SI*8), SI
-	MOVQ    SI, 48(AX)(BX*8)
-	MOVBLZX 28(DX)(BX*4), DX
-	MOVQ    (CX)(DX*8), CX
-	MOVQ    CX, 56(AX)(BX*8)
-	RET
-
-// func tally64(slots *uint64, keys *byte, n int, multiplier uint64) (left int)
-TEXT ·tally64(SB), $0-40
+// func countKnown64(slots *uint64, keys *uint64, n int, multiplier uint64) (left int)
+TEXT ·countKnown64(SB), $0-40
 	MOVQ    n+16(FP), AX
 	MOVQ    keys+8(FP), CX
 	LEAQ    (CX)(AX*8), CX
@@ -11724,82 +11930,80 @@ done:
 	MOVQ AX, left+32(FP)
 	RET
 
-// func foldSigns64AVX2(keys *byte, n int, sign uint64, infinity uint64) (tied uint32)
-// Requires: AVX, AVX2
-TEXT ·foldSigns64AVX2(SB), $0-36
-	MOVQ         keys+0(FP), AX
-	MOVQ         n+8(FP), CX
-	XORL         DX, DX
-	MOVQ         sign+16(FP), BX
-	VMOVQ        BX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         infinity+24(FP), BX
-	VMOVQ        BX, X1
-	VPBROADCASTQ X1, Y1
-	VPXOR        Y0, Y0, Y2
-	VPXOR        Y0, Y0, Y3
-	VMOVDQU      -64(AX)(CX*8), Y4
-	VMOVDQU      -32(AX)(CX*8), Y5
-	SUBQ         $0x08, CX
-	PCALIGN      $0x40
+// func gather64(dst *uint64, src *uint64, proxies *uint32, n int)
+TEXT ·gather64(SB), $0-32
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	MOVQ    proxies+16(FP), DX
+	XORL    BX, BX
+	MOVQ    n+24(FP), SI
+	SUBQ    $0x08, SI
+	PCALIGN $0x40
 
 loop:
-	VMOVDQU   (AX)(DX*8), Y7
-	VPANDN    Y7, Y0, Y6
-	VPCMPGTQ  Y1, Y6, Y6
-	VPOR      Y6, Y3, Y3
-	VPCMPEQQ  Y0, Y7, Y6
-	VPOR      Y6, Y3, Y3
-	VPCMPGTQ  Y7, Y2, Y6
-	VPANDN    Y6, Y0, Y6
-	VPXOR     Y6, Y7, Y7
-	VMOVDQU   Y7, (AX)(DX*8)
-	VMOVDQU   32(AX)(DX*8), Y7
-	VPANDN    Y7, Y0, Y6
-	VPCMPGTQ  Y1, Y6, Y6
-	VPOR      Y6, Y3, Y3
-	VPCMPEQQ  Y0, Y7, Y6
-	VPOR      Y6, Y3, Y3
-	VPCMPGTQ  Y7, Y2, Y6
-	VPANDN    Y6, Y0, Y6
-	VPXOR     Y6, Y7, Y7
-	VMOVDQU   Y7, 32(AX)(DX*8)
-	ADDQ      $0x08, DX
-	CMPQ      DX, CX
-	JLT       loop
-	MOVQ      CX, DX
-	VPANDN    Y4, Y0, Y6
-	VPCMPGTQ  Y1, Y6, Y6
-	VPOR      Y6, Y3, Y3
-	VPCMPEQQ  Y0, Y4, Y6
-	VPOR      Y6, Y3, Y3
-	VPCMPGTQ  Y4, Y2, Y6
-	VPANDN    Y6, Y0, Y6
-	VPXOR     Y6, Y4, Y4
-	VMOVDQU   Y4, (AX)(DX*8)
-	VPANDN    Y5, Y0, Y4
-	VPCMPGTQ  Y1, Y4, Y4
-	VPOR      Y4, Y3, Y3
-	VPCMPEQQ  Y0, Y5, Y4
-	VPOR      Y4, Y3, Y3
-	VPCMPGTQ  Y5, Y2, Y4
-	VPANDN    Y4, Y0, Y4
-	VPXOR     Y4, Y5, Y5
-	VMOVDQU   Y5, 32(AX)(DX*8)
-	VPMOVMSKB Y3, AX
-	MOVL      AX, tied+32(FP)
-	VZEROUPPER
+	MOVBLZX (DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, (AX)(BX*8)
+	MOVBLZX 4(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 8(AX)(BX*8)
+	MOVBLZX 8(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 16(AX)(BX*8)
+	MOVBLZX 12(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 24(AX)(BX*8)
+	MOVBLZX 16(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 32(AX)(BX*8)
+	MOVBLZX 20(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 40(AX)(BX*8)
+	MOVBLZX 24(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 48(AX)(BX*8)
+	MOVBLZX 28(DX)(BX*4), DI
+	MOVQ    (CX)(DI*8), DI
+	MOVQ    DI, 56(AX)(BX*8)
+	ADDQ    $0x08, BX
+	CMPQ    BX, SI
+	JLT     loop
+	MOVQ    SI, BX
+	MOVBLZX (DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, (AX)(BX*8)
+	MOVBLZX 4(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 8(AX)(BX*8)
+	MOVBLZX 8(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 16(AX)(BX*8)
+	MOVBLZX 12(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 24(AX)(BX*8)
+	MOVBLZX 16(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 32(AX)(BX*8)
+	MOVBLZX 20(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 40(AX)(BX*8)
+	MOVBLZX 24(DX)(BX*4), SI
+	MOVQ    (CX)(SI*8), SI
+	MOVQ    SI, 48(AX)(BX*8)
+	MOVBLZX 28(DX)(BX*4), DX
+	MOVQ    (CX)(DX*8), CX
+	MOVQ    CX, 56(AX)(BX*8)
 	RET
 
-// func scatter64(next *uint32, keys *byte, keysOut *byte, n int, field uint64)
+// func scatter64Keys(next *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, field uint64)
 // Requires: BMI, MMX+
-TEXT ·scatter64(SB), $0-40
-	MOVQ    n+24(FP), AX
+TEXT ·scatter64Keys(SB), $0-56
+	MOVQ    n+40(FP), AX
 	MOVQ    keys+8(FP), CX
 	LEAQ    (CX)(AX*8), CX
 	MOVQ    keysOut+16(FP), DX
 	MOVQ    next+0(FP), BX
-	MOVQ    field+32(FP), SI
+	MOVQ    field+48(FP), SI
 	NEGQ    AX
 	PCALIGN $0x40
 
@@ -11864,7 +12068,7 @@ loop:
 	JNZ        loop
 	RET
 
-// func scatter64x32(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+// func scatter64x32(next *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, field uint64)
 // Requires: BMI, MMX+
 TEXT ·scatter64x32(SB), $0-56
 	MOVQ    n+40(FP), AX
@@ -11924,7 +12128,7 @@ loop:
 	JNZ        loop
 	RET
 
-// func scatter64x64(next *uint32, keys *byte, keysOut *byte, values *byte, valuesOut *byte, n int, field uint64)
+// func scatter64x64(next *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, field uint64)
 // Requires: BMI, MMX+
 TEXT ·scatter64x64(SB), $0-56
 	MOVQ    n+40(FP), AX
@@ -11984,11 +12188,11 @@ loop:
 	JNZ        loop
 	RET
 
-// func gatherPairs32(keysOut *byte, valuesOut *byte, keys *byte, values *byte, proxies *uint32, n int)
+// func gatherPairs32(keysOut *uint32, keys *uint32, valuesOut *byte, values *byte, proxies *uint32, n int)
 // Requires: AVX
 TEXT ·gatherPairs32(SB), $2048-48
 	LEAQ    (SP), AX
-	MOVQ    keys+16(FP), CX
+	MOVQ    keys+8(FP), CX
 	MOVQ    values+24(FP), DX
 	XORL    BX, BX
 	MOVQ    n+40(FP), SI
@@ -12021,7 +12225,7 @@ join:
 	VMOVDQU    X1, 32(AX)(BX*8)
 	VMOVDQU    X0, 48(AX)(BX*8)
 	MOVQ       keysOut+0(FP), CX
-	MOVQ       valuesOut+8(FP), DX
+	MOVQ       valuesOut+16(FP), DX
 	XORL       BX, BX
 	MOVQ       proxies+32(FP), SI
 	MOVQ       n+40(FP), DI

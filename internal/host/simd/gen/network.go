@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/mmcloughlin/avo/build"
@@ -11,7 +12,7 @@ import (
 
 // network emits a sort of more than size/2 and at most size keys.
 func network(x isa, t tables, width, size int) {
-	function(fmt.Sprint("network", width, "x", size, x.name), "func(dst, src *byte, n int, flip uint64)")
+	routine{x.name, width, "network", fmt.Sprint("x", size), bits.Len(uint(size - 1))}.begin("func(dst, src *W, n int, flip W)")
 	lanes := x.lanes(width)
 	count := size / lanes
 	c := newCircuit(x, width, count)
@@ -39,7 +40,7 @@ func network(x isa, t tables, width, size int) {
 			x.xor(flip, v, v)
 			return
 		}
-		// The keys that it then repeats become the largest rank.
+		// The keys that it then repeats become the largest key.
 		start := clamped(vector)
 		x.move(element(width, src, start), v)
 		x.xor(flip, v, v)
@@ -128,7 +129,7 @@ func (c *circuit) sort() []int {
 	return rows
 }
 
-// signed reports whether ranks need their top bit inverted: AVX2 has no 64-bit
+// signed reports whether keys need their top bit inverted: AVX2 has no 64-bit
 // minimum, and compares only signed integers.
 func (c *circuit) signed() bool { return c.isa == avx2 && c.width == 64 }
 

@@ -27,8 +27,7 @@ type partitioner struct {
 
 // partition takes the width of the keys and, for pairs, that of the values.
 func partition(x isa, t tables, widths ...int) {
-	name, pointers := columnNames("partition", widths, "", "Left", "Right")
-	function(name+x.name, "func("+pointers+" *byte, n int, mask, flip, pivot uint64) int")
+	onRows(x.name, "partition", widths).begin("func(keys, keysLeft, keysRight *W, values, valuesLeft, valuesRight *byte, n int, mask, flip, pivot W) int")
 	p := partitioner{view: loadView(x, widths[0]), left: zero(), right: zero()}
 	pivot, n, i := p.signedArgument("pivot"), argument("n"), zero()
 	for j, width := range widths {
@@ -50,11 +49,11 @@ func partition(x isa, t tables, widths ...int) {
 			c.loaded = append(c.loaded, x.load(element(c.width, c.src, i).Offset(half*x.bytes)))
 		}
 	}
-	var ranks []reg.VecVirtual
+	var ordered []reg.VecVirtual
 	for _, keys := range p.columns[0].loaded {
-		ranks = append(ranks, p.rank(keys))
+		ordered = append(ordered, p.orderedBits(keys))
 	}
-	p.distribute(p.greaterBits(ranks, func(int) op { return pivot }))
+	p.distribute(p.greaterBits(ordered, func(int) op { return pivot }))
 	build.ADDQ(operand.U8(x.step()), i)
 	build.CMPQ(i, n)
 	build.JLT(operand.LabelRef("loop"))

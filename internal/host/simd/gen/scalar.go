@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -11,7 +9,7 @@ import (
 // These loops are scalar, and serve both instruction sets. Compiled Go took
 // twice to four times as long on Zen 3, for want of unrolling and of BEXTR.
 
-// unroll is lanes.unroll. count and scatter take a multiple of it.
+// unroll is simd.step. count and scatter take a multiple of it.
 const unroll = 8
 
 func sized(width int, r reg.GPVirtual) reg.Register { return choose(width == 32, r.As32(), r.As64()) }
@@ -58,7 +56,7 @@ func (w walker) loop(step int, body func()) {
 }
 
 func count(width int) {
-	function(fmt.Sprint("count", width), "func(counters *uint32, keys *byte, n int, field uint64)")
+	routine{width: width, field: "count"}.begin("func(counters *uint32, keys *W, n int, field uint64)")
 	w := newWalker()
 	keys, counters, field := w.array(width, "keys"), argument("counters"), argument("field")
 	w.loop(unroll, func() {
@@ -78,8 +76,7 @@ func count(width int) {
 // counter, the processor holds each load of one back until the addresses of all
 // earlier stores are known.
 func scatter(widths ...int) {
-	name, pointers := columnNames("scatter", widths, "", "Out")
-	function(name, "func(next *uint32, "+pointers+" *byte, n int, field uint64)")
+	onRows("", "scatter", widths).begin("func(next *uint32, keys, keysOut *W, values, valuesOut *byte, n int, field uint64)")
 	w := newWalker()
 	var src []operand.Mem
 	var dst []reg.Register
@@ -110,7 +107,7 @@ func scatter(widths ...int) {
 }
 
 func gather(width int) {
-	function(fmt.Sprint("gather", width), "func(dst, src *byte, proxies *uint32, n int)")
+	routine{width: width, field: "gather"}.begin("func(dst, src *W, proxies *uint32, n int)")
 	dst, src, proxies, i := argument("dst"), argument("src"), argument("proxies"), zero()
 	cover("loop", unroll, argument("n"), i, func(bool) {
 		for j := range unroll {
@@ -122,12 +119,12 @@ func gather(width int) {
 	build.RET()
 }
 
-// slotBits is lanes.SlotBits.
+// slotBits is simd.SlotBits.
 const slotBits = 10
 
-// tally stops at the first batch that holds a key which is not in its slot.
-func tally(width int) {
-	function(fmt.Sprint("tally", width), "func(slots *uint64, keys *byte, n int, multiplier uint64) (left int)")
+// countKnown stops at the first batch that holds a key which is not in its slot.
+func countKnown(width int) {
+	routine{width: width, field: "countKnown"}.begin("func(slots *uint64, keys *W, n int, multiplier uint64) (left int)")
 	w := newWalker()
 	keys, slots, multiplier := w.array(width, "keys"), argument("slots"), argument("multiplier")
 	w.loop(unroll, func() {
@@ -155,7 +152,7 @@ func tally(width int) {
 // gatherPairs moves 32-bit keys and values. It first joins each row into one word
 // in its own frame, so that a row takes one load and the output may be the input.
 func gatherPairs() {
-	function("gatherPairs32", "func(keysOut, valuesOut, keys, values *byte, proxies *uint32, n int)")
+	routine{width: 32, field: "gatherPairs"}.begin("func(keysOut, keys *W, valuesOut, values *byte, proxies *uint32, n int)")
 	const step = 4
 	joined := address(build.AllocLocal(8 * avx2.largestNetwork(32)))
 	keys, values, i := argument("keys"), argument("values"), zero()

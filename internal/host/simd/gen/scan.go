@@ -1,15 +1,13 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// view is a lanes.View in registers. AVX2 compares only signed integers, so it
-// yields ranks with their top bit inverted.
+// view is a simd.View in registers. AVX2 compares only signed integers, so it
+// yields ordered bits with their top bit inverted.
 type view struct {
 	isa
 	width      int
@@ -31,19 +29,19 @@ func (v view) signedArgument(name string) op {
 	return v.broadcast(v.width, v.invertTop(argument(name)))
 }
 
-func (v view) rank(keys op) reg.VecVirtual {
+func (v view) orderedBits(keys op) reg.VecVirtual {
 	r := v.vector()
 	v.and(keys, v.mask, r)
 	v.xor(v.flip, r, r)
 	return r
 }
 
-// ranks returns those of one step of keys: one vector, or two of 64-bit keys.
-func (v view) ranks(keys operand.Mem) (ranks []reg.VecVirtual) {
+// orderedStep returns the ordered bits of one step of keys: one vector, or two of 64-bit keys.
+func (v view) orderedStep(keys operand.Mem) (ordered []reg.VecVirtual) {
 	for i := range v.width / 32 {
-		ranks = append(ranks, v.rank(keys.Offset(i*v.bytes)))
+		ordered = append(ordered, v.orderedBits(keys.Offset(i*v.bytes)))
 	}
-	return ranks
+	return ordered
 }
 
 // greaterBits returns a bit for each key of a step, set where a > b.
@@ -71,11 +69,11 @@ func cover(label string, step int, n reg.Register, i reg.GPVirtual, body func(la
 }
 
 func bounds(x isa, width int) {
-	function(fmt.Sprint("bounds", width, x.name), "func(keys *byte, n int, mask, flip uint64) (lo, hi uint64)")
+	routine{isa: x.name, width: width, field: "bounds"}.begin("func(keys *W, n int, mask, flip W) (lo, hi W)")
 	v, keys, i := loadView(x, width), argument("keys"), zero()
-	lo, hi := v.ranks(element(width, keys, i)), v.ranks(element(width, keys, i))
+	lo, hi := v.orderedStep(element(width, keys, i)), v.orderedStep(element(width, keys, i))
 	cover("loop", x.step(), argument("n"), i, func(bool) {
-		for j, r := range v.ranks(element(width, keys, i)) {
+		for j, r := range v.orderedStep(element(width, keys, i)) {
 			x.widen(width, lo[j], hi[j], r, r)
 		}
 	})
@@ -93,19 +91,27 @@ func bounds(x isa, width int) {
 	for j, extreme := range []reg.VecVirtual{lo[0], hi[0]} {
 		r := build.GP64()
 		build.VMOVQ(extreme.AsX(), r)
-		build.Store(v.invertTop(r), build.ReturnIndex(j))
+		v.invertTop(r)
+		build.Store(sized(width, r), build.ReturnIndex(j))
 	}
 	finish()
 }
 
 func run(x isa, width int) {
-	function(fmt.Sprint("run", width, x.name), "func(keys *byte, n int, mask, flip uint64) int")
-	v, keys, pairs, i, descents := loadView(x, width), argument("keys"), argument("n"), zero(), build.GP64()
+	routine{isa: x.name, width: width, field: "run"}.begin("func(keys *W, n int, mask, flip W) int")
+	v := loadView(x, width)
+	findDescent(v, v.orderedStep)
+}
+
+// findDescent is the body of a routine that returns how many of the first keys are in order.
+func findDescent(v view, ordered func(keys operand.Mem) []reg.VecVirtual) {
+	x, width := v.isa, v.width
+	keys, pairs, i, descents := argument("keys"), argument("n"), zero(), build.GP64()
 	build.DECQ(pairs)
 	cover("loop", x.step(), pairs, i, func(bool) {
 		at := element(width, keys, i)
-		next := v.ranks(at.Offset(width / 8))
-		build.MOVQ(v.greaterBits(v.ranks(at), func(j int) op { return next[j] }), descents)
+		next := ordered(at.Offset(width / 8))
+		build.MOVQ(v.greaterBits(ordered(at), func(j int) op { return next[j] }), descents)
 		build.TESTQ(descents, descents)
 		build.JNZ(operand.LabelRef("found"))
 	})
@@ -118,7 +124,7 @@ func run(x isa, width int) {
 }
 
 func proxies(x isa, t tables, width int) {
-	function(fmt.Sprint("proxies", width, x.name), "func(dst *uint32, keys *byte, n int, mask, flip, lo, shift uint64)")
+	routine{isa: x.name, width: width, field: "proxies"}.begin("func(dst *uint32, keys *W, n int, mask, flip, lo W, shift int)")
 	v, dst, keys, i := loadView(x, width), argument("dst"), argument("keys"), zero()
 	lo, shift := v.signedArgument("lo"), x.broadcast(width, argument("shift"))
 	positions, stepSize := x.load(t.counting), build.GP64()
@@ -128,14 +134,14 @@ func proxies(x isa, t tables, width int) {
 		if last {
 			build.VPADDD(t.counting, x.broadcast(32, i), positions)
 		}
-		ranks := v.ranks(element(width, keys, i))
-		for _, r := range ranks {
+		ordered := v.orderedStep(element(width, keys, i))
+		for _, r := range ordered {
 			choose(width == 32, build.VPSUBD, build.VPSUBQ)(lo, r, r)
 			choose(width == 32, build.VPSRLVD, build.VPSRLVQ)(shift, r, r)
 		}
-		p := ranks[0]
+		p := ordered[0]
 		if width == 64 {
-			p = x.narrow(p, ranks[1])
+			p = x.narrow(p, ordered[1])
 		}
 		build.VPSLLD(operand.U8(8), p, p)
 		x.or(positions, p, p)
@@ -147,40 +153,23 @@ func proxies(x isa, t tables, width int) {
 	finish()
 }
 
-// foldSigns serves short inputs, on which AVX-512 would add nothing.
-func foldSigns(width int) {
+// cells waits for memory, so AVX-512 would add nothing to AVX2.
+func cells(width int) {
 	x := avx2
-	function(fmt.Sprint("foldSigns", width, x.name), "func(keys *byte, n int, sign, infinity uint64) (tied uint32)")
-	keys, n, i := argument("keys"), argument("n"), zero()
-	sign, infinity := x.broadcast(width, argument("sign")), x.broadcast(width, argument("infinity"))
-	none, tied := x.vector(), x.vector()
-	x.xor(sign, sign, none)
-	x.xor(sign, sign, tied)
-	greater := choose(width == 32, build.VPCMPGTD, build.VPCMPGTQ)
-	// The last step overlaps keys that will have changed by then, so it is read first.
-	var tail []reg.VecVirtual
-	for half := range width / 32 {
-		tail = append(tail, x.load(element(width, keys, n).Offset((half-width/32)*x.bytes)))
-	}
-	cover("loop", x.step(), n, i, func(last bool) {
-		for half, v := range tail {
-			at, t := element(width, keys, i).Offset(half*x.bytes), x.vector()
-			if !last {
-				v = x.load(at)
-			}
-			build.VPANDN(v, sign, t)
-			greater(infinity, t, t)
-			x.or(t, tied, tied)
-			choose(width == 32, build.VPCMPEQD, build.VPCMPEQQ)(sign, v, t)
-			x.or(t, tied, tied)
-			greater(v, none, t)
-			build.VPANDN(t, sign, t)
-			x.xor(t, v, v)
-			x.move(v, at)
+	routine{width: width, field: "cells"}.begin("func(dst *uint32, keys *W, n int, mask, flip, lo, hi W, shift int)")
+	v, dst, keys, i := loadView(x, width), argument("dst"), argument("keys"), zero()
+	lo, hi, shift := v.signedArgument("lo"), v.signedArgument("hi"), x.broadcast(width, argument("shift"))
+	cover("loop", x.step(), argument("n"), i, func(bool) {
+		ordered := v.orderedStep(element(width, keys, i))
+		for _, r := range ordered {
+			x.widen(width, r, r, hi, lo)
+			choose(width == 32, build.VPSUBD, build.VPSUBQ)(lo, r, r)
+			choose(width == 32, build.VPSRLVD, build.VPSRLVQ)(shift, r, r)
 		}
+		if width == 64 {
+			ordered[0] = x.narrow(ordered[0], ordered[1])
+		}
+		x.move(ordered[0], element(32, dst, i))
 	})
-	lanes := build.GP32()
-	build.VPMOVMSKB(tied, lanes)
-	build.Store(lanes, build.ReturnIndex(0))
 	finish()
 }

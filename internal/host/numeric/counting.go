@@ -9,16 +9,16 @@ import (
 )
 
 const (
-	// minTally is the fewest keys that repay clearing a tally.
-	minTally = 1 << 13
+	// minCounted is the fewest keys that repay clearing a histogram.
+	minCounted = 1 << 13
 	// One multiplier in seven hashes maxDistinct keys to as many slots.
 	maxDistinct = 64
 	maxRehashes = 64
 )
 
-// tally counts distinct keys in a hash table without collisions, so that a key
+// histogram counts distinct keys in a hash table without collisions, so that a key
 // costs one comparison, whose outcome is predictable.
-type tally struct {
+type histogram struct {
 	simd.Table
 	// known[0] is zero, which every empty slot holds and only slot 0 is asked for.
 	known    [maxDistinct]uint64
@@ -39,14 +39,15 @@ func fewValues[W keybits.Word](keys []W) bool {
 	return len(seen) > 4 && len(seen) < 21
 }
 
-// sortByTally counts each value in src and writes them out to dst, which may be
+// sortByCounting counts each value in src and writes them out to dst, which may be
 // src. It reports false, having written nothing, if there are too many values or
 // two of them tie.
-func sortByTally[W keybits.Word](dst, src []W, o *keybits.Order) bool {
-	var t tally
+func sortByCounting[W keybits.Word](dst, src []W, o *keybits.Order) bool {
+	var t histogram
 	t.Multiplier, t.distinct = golden, 1
-	for i := simd.Tally(&t.Table, src); i < len(src); i += simd.Tally(&t.Table, src[i:]) {
-		if !t.learn(uint64(src[i])) {
+	for i := 0; i < len(src); {
+		end := min(len(src), i+chunk)
+		if i += simd.CountKnown(&t.Table, src[i:end]); i < end && !t.learn(uint64(src[i])) {
 			return false
 		}
 	}
@@ -69,7 +70,7 @@ func sortByTally[W keybits.Word](dst, src []W, o *keybits.Order) bool {
 }
 
 // learn gives key a slot, changing the hash if it must, and reports whether it could.
-func (t *tally) learn(key uint64) bool {
+func (t *histogram) learn(key uint64) bool {
 	if t.distinct == maxDistinct {
 		return false
 	}
@@ -90,7 +91,7 @@ func (t *tally) learn(key uint64) bool {
 	return true
 }
 
-func (t *tally) collides() bool {
+func (t *histogram) collides() bool {
 	var taken [1 << simd.SlotBits]bool
 	for _, key := range t.known[:t.distinct] {
 		if taken[t.Slot(key)] {
