@@ -3,7 +3,10 @@ package kernels
 // MergeTile sorts the pieces of slices that each tile holds.
 type MergeTile struct{ Sort }
 
-func (m MergeTile) define(d *defines) { m.Sort.define(d, m.Block.Size, !m.Elements.Numbered) }
+func (m MergeTile) define(d *defines) {
+	m.Sort.define(d, m.Block.Size, !m.Elements.Numbered)
+	d.flag("TWO_RUNS", false)
+}
 
 // MergePass merges sorted runs in pairs.
 type MergePass struct {
@@ -17,6 +20,7 @@ func (m MergePass) define(d *defines) {
 	m.Sort.define(d, m.Block.Size, false)
 	d.constant("PROBES", m.Probes)
 	d.flag("SEARCHES", m.Probes > 0)
+	d.flag("TWO_RUNS", true)
 }
 
 // MergeSplits is a MergePass's search alone, in workgroups of Probes threads.
@@ -25,6 +29,7 @@ type MergeSplits MergePass
 func (m MergeSplits) define(d *defines) {
 	m.Sort.define(d, m.Probes, false)
 	d.constant("PROBES", m.Probes)
+	d.flag("SEARCHES", true)
 }
 
 // BitonicTile takes the steps of a bitonic network that stay within a tile,
@@ -39,4 +44,4 @@ func (b BitonicTile) define(d *defines) {
 // BitonicStep takes one step that spans tiles, on Indirect elements.
 type BitonicStep struct{ Sort }
 
-func (b BitonicStep) define(d *defines) { b.Sort.define(d, b.Block.Size, false) }
+func (b BitonicStep) define(d *defines) { b.Sort.define(d, b.Block.Size, true) }

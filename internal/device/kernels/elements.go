@@ -54,6 +54,7 @@ func (e Elements) define(d *defines, rewrites bool) {
 	d.flag("MOVES_KEYS", !e.Indirect)
 	d.flag("DECODES_KEYS", !e.Indirect && !e.PartialKeys)
 	d.flag("REWRITES", rewrites)
+	d.flag("REWRITES_VALUES", rewrites && e.ValueWords > 0)
 	d.flag("REWRITES_KEYS", rewrites && !e.Indirect)
 }
 

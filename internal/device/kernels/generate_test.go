@@ -42,6 +42,7 @@ func TestGenerate(t *testing.T) {
 		{name: "alternatives", main: "#if OFF\na\n#elif ON\nb\n#elif ON\nc\n#else\nd\n#endif\ne", want: []string{"main:4 b", "main:10 e"}},
 		{name: "network", main: "for (i, j) in sorting_network(TWO) { // unroll\n}", want: []string{"main:1 { let i = 0u; let j = 1u;", "main:2 }"}},
 		{name: "include", main: "a\r\n#include part.wgsl\r\nb", part: "#if !OFF\nc\n#endif", want: []string{"main:1 a", "part:2 c", "main:3 b"}},
+		{name: "one copy", main: "#if OFF\n#include part.wgsl\n#endif\n#include part.wgsl\n#if ON\n#include part.wgsl\n#endif", part: "a", want: []string{"part:1 a"}},
 		{name: "no steps", main: "for (var i = 0u; i < 0u; i++) { // unroll\n a\n}\nb", want: []string{"main:4 b"}},
 		{name: "plain loop", main: "for (var i = 0u; i < TWO; i++) {\n}", want: []string{"main:1 for (var i = 0u; i < TWO; i++) {", "main:2 }"}},
 		{

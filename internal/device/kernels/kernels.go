@@ -4,7 +4,7 @@
 // run(group, thread), and a Go type of the same name whose define method chooses
 // its constants. Shared code is in wgsl/lib. The files are WGSL but for:
 //
-//	#include name.wgsl
+//	#include name.wgsl               from wgsl/lib, unless it is there already
 //	#if FLAG (or !FLAG), #elif FLAG, #else, #endif
 //	for (var i = 0u; i < CONSTANT; i++) { // unroll
 //	for (i, j) in sorting_network(CONSTANT) { // unroll

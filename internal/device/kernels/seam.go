@@ -6,7 +6,7 @@ import "github.com/lanesort/lanesort/internal/device"
 
 // Sizes (Words) and offsets (At, Param) are in words.
 const (
-	StretchWords           = 4
+	TileDescriptorWords    = 4
 	ProbeRan               = 1
 	ProbeBadSubgroups      = 2
 	FirstGroupParam        = 0 // added to workgroup_id where a dispatch was split at the device's limit
@@ -36,16 +36,16 @@ const (
 	Remaining              = 3
 )
 
-// StretchRow is a Stretch of stretch.wgsl.
-type StretchRow struct {
+// TileDescriptorRow is a TileDescriptor of tile_descriptor.wgsl.
+type TileDescriptorRow struct {
 	Start   int // the address of the slice
 	Length  int // of the slice
-	Offset  int // of the workgroup's places in the slice
+	Offset  int // of the tile in the slice
 	LastRun int // the length of the runs that the slice's last merge joins
 }
 
 // Append adds the row to a table.
-func (r StretchRow) Append(table []uint32) []uint32 {
+func (r TileDescriptorRow) Append(table []uint32) []uint32 {
 	return append(table, uint32(r.Start), uint32(r.Length), uint32(r.Offset), uint32(r.LastRun))
 }
 
@@ -55,8 +55,8 @@ type SortParams struct {
 	Stride        int // between neighbours in a slice
 	Slices        int
 	KeyWords      int
-	KeepKeys      bool // 0 where a permutation has no more use for them
-	AxisPositions bool // 1 to turn flat indices into positions along the axis
+	KeepKeys      bool // unless a permutation has no more use for them
+	AxisPositions bool // to turn flat indices into positions along the axis
 }
 
 // TileRow is a Tile of tile.wgsl.
@@ -101,6 +101,12 @@ func (r CutRow) Append(table []uint32) []uint32 {
 	return append(table, uint32(r.Position), uint32(r.BeforeLow), uint32(r.BeforeHigh), uint32(r.AfterLow), uint32(r.AfterHigh))
 }
 
+// PassParams are the parameters of pass_params.wgsl.
+type PassParams struct {
+	LastRun     int // the length of the runs that the last pass joins, unless a table gives it
+	PassesAfter int
+}
+
 // TopParams are the parameters of top_params.wgsl.
 type TopParams struct {
 	Length    int // of each slice of keys
@@ -114,17 +120,17 @@ type TopParams struct {
 // BitonicStepArgs are the parameters and buffers of bitonic_step.wgsl.
 type BitonicStepArgs struct {
 	SortParams
-	LastRun   int // half the size of the merge
-	Distance  int
-	KeysIn    Buffer
-	Indices   Buffer
-	CountIn   Buffer
-	Stretches Buffer
+	LastRun     int // half the size of the merge
+	Distance    int
+	KeysIn      Buffer
+	ValuesIn    Buffer
+	CountIn     Buffer
+	Descriptors Buffer
 }
 
 // With gives the kernel its arguments.
 func (k BitonicStep) With(a BitonicStepArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.Distance)}, Bindings{a.KeysIn, a.Indices, a.CountIn, a.Stretches}}
+	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.Distance)}, Bindings{a.KeysIn, a.ValuesIn, a.CountIn, a.Descriptors}}
 }
 func (BitonicStep) name() string { return "bitonic_step" }
 
@@ -287,12 +293,11 @@ func (Histogram) name() string { return "histogram" }
 // MergePassArgs are the parameters and buffers of merge_pass.wgsl.
 type MergePassArgs struct {
 	SortParams
-	LastRun     int
-	PassesAfter int
-	CountIn     Buffer
-	Stretches   Buffer
+	PassParams
 	KeysIn      Buffer
 	ValuesIn    Buffer
+	CountIn     Buffer
+	Descriptors Buffer
 	KeysOut     Buffer
 	ValuesOut   Buffer
 	SplitsIn    Buffer
@@ -300,25 +305,24 @@ type MergePassArgs struct {
 
 // With gives the kernel its arguments.
 func (k MergePass) With(a MergePassArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.PassesAfter)}, Bindings{a.CountIn, a.Stretches, a.KeysIn, a.ValuesIn, a.KeysOut, a.ValuesOut, a.SplitsIn}}
+	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.PassesAfter)}, Bindings{a.KeysIn, a.ValuesIn, a.CountIn, a.Descriptors, a.KeysOut, a.ValuesOut, a.SplitsIn}}
 }
 func (MergePass) name() string { return "merge_pass" }
 
 // MergeSplitsArgs are the parameters and buffers of merge_splits.wgsl.
 type MergeSplitsArgs struct {
 	SortParams
-	LastRun     int
-	PassesAfter int
-	CountIn     Buffer
-	Stretches   Buffer
+	PassParams
 	KeysIn      Buffer
 	ValuesIn    Buffer
+	CountIn     Buffer
+	Descriptors Buffer
 	SplitsOut   Buffer
 }
 
 // With gives the kernel its arguments.
 func (k MergeSplits) With(a MergeSplitsArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.PassesAfter)}, Bindings{a.CountIn, a.Stretches, a.KeysIn, a.ValuesIn, a.SplitsOut}}
+	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.PassesAfter)}, Bindings{a.KeysIn, a.ValuesIn, a.CountIn, a.Descriptors, a.SplitsOut}}
 }
 func (MergeSplits) name() string { return "merge_splits" }
 
@@ -406,13 +410,14 @@ func (TopCandidates) name() string { return "top_candidates" }
 // TopMinimaArgs are the parameters and buffers of top_minima.wgsl.
 type TopMinimaArgs struct {
 	TopParams
-	KeysIn Buffer
-	Minima Buffer
+	KeysIn   Buffer
+	ValuesIn Buffer
+	Minima   Buffer
 }
 
 // With gives the kernel its arguments.
 func (k TopMinima) With(a TopMinimaArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.KeysIn, a.Minima}}
+	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.KeysIn, a.ValuesIn, a.Minima}}
 }
 func (TopMinima) name() string { return "top_minima" }
 

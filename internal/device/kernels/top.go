@@ -8,7 +8,7 @@ type TopMinima struct {
 
 func (t TopMinima) define(d *defines) {
 	t.PlainSize.define(d)
-	Elements{Key: t.Key, ValueWords: 1}.define(d, false)
+	Elements{Key: t.Key, ValueWords: 1, Indices: true, Numbered: true}.define(d, false)
 }
 
 type (

@@ -34,13 +34,13 @@ func (b *builder) bitonicNetwork(s sorting, block kernels.Block) {
 
 	// Finishing a merge that a slice is too short for leaves it as it is.
 	longTiles := b.tiling(s.slices, block, func(doublings int) bool { return doublings > 0 })
-	grid := b.stretches(s.slices, tile, tile)
+	grid := b.describeTiles(s.slices, tile, tile)
 	for level, groups := range grid.groups {
 		run := tile << level
 		for distance := run; distance >= tile; distance /= 2 {
 			b.dispatch(kernels.BitonicStep{Sort: s.kernel(block)}.With(kernels.BitonicStepArgs{
 				SortParams: b.sortParams(s, at), LastRun: run, Distance: distance,
-				KeysIn: s.data.keys, Indices: s.data.values, CountIn: b.count, Stretches: grid.table,
+				KeysIn: s.data.keys, ValuesIn: s.data.values, CountIn: b.count, Descriptors: grid.table,
 			}), groups)
 		}
 		at.last, at.mergeSize = level == len(grid.groups)-1, 2*run

@@ -46,7 +46,7 @@ func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays
 		// Its tile divides the first kernel's, so it never straddles two pairs of runs.
 		pass.Block.Size = min(block.Size, mergePassBlockSize)
 	}
-	grid := b.stretches(s.slices, block.Tile(), pass.Block.Tile())
+	grid := b.describeTiles(s.slices, block.Tile(), pass.Block.Tile())
 	pass.Probes = min(pass.Block.Size, probesInPass)
 	// A tile that fills workgroup memory leaves no room to search in the pass.
 	splits := None
@@ -61,15 +61,15 @@ func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays
 			from: alternation(home, spare, after+1), to: alternation(home, spare, after),
 			last: after == 0, dropKeys: s.elements.Indices && after == 0,
 		}
-		params, lastRun := b.sortParams(s, at), block.Tile()<<(passes-1)
+		params, runs := b.sortParams(s, at), kernels.PassParams{LastRun: block.Tile() << (passes - 1), PassesAfter: after}
 		if splits != None {
 			b.dispatch(search.With(kernels.MergeSplitsArgs{
-				SortParams: params, LastRun: lastRun, PassesAfter: after, CountIn: b.count, Stretches: grid.table,
+				SortParams: params, PassParams: runs, CountIn: b.count, Descriptors: grid.table,
 				KeysIn: at.from.keys, ValuesIn: at.from.values, SplitsOut: splits,
 			}), grid.groups[after])
 		}
 		b.dispatch(pass.With(kernels.MergePassArgs{
-			SortParams: params, LastRun: lastRun, PassesAfter: after, CountIn: b.count, Stretches: grid.table,
+			SortParams: params, PassParams: runs, CountIn: b.count, Descriptors: grid.table,
 			KeysIn: at.from.keys, ValuesIn: at.from.values, KeysOut: at.to.keys, ValuesOut: at.to.values, SplitsIn: splits,
 		}), grid.groups[after])
 	}

@@ -128,20 +128,20 @@ func (p *tilePacker) finish(b *builder) tiling {
 	return tiling{groups: p.groups, tiles: b.table(p.tiles), pieces: b.table(p.pieces)}
 }
 
-// stretches are the grid of the kernels that work across tiles; see stretch.wgsl.
-type stretches struct {
+// A passGrid is the grid of the kernels that work across tiles; see tile_descriptor.wgsl.
+type passGrid struct {
 	groups []int    // groups[i] cover the slices that need more than i doublings
 	table  BufferID // for Ragged slices
 }
 
-// stretches cuts the slices that are longer than tile into parts of that length.
-func (b *builder) stretches(s slicing, tile, length int) stretches {
+// describeTiles cuts the slices that are longer than tile into parts of that length.
+func (b *builder) describeTiles(s slicing, tile, length int) passGrid {
 	groups := make([]int, doublings(s.longest, tile))
 	if s.kind != kernels.Ragged {
 		for i := range groups {
 			groups[i] = s.count * ceilDiv(s.longest, length)
 		}
-		return stretches{groups: groups}
+		return passGrid{groups: groups}
 	}
 	// With the longest first, the slices that take part in a step lead the table.
 	var long []layout.Slice
@@ -155,11 +155,11 @@ func (b *builder) stretches(s slicing, tile, length int) stretches {
 	for _, slice := range long {
 		needed := doublings(slice.Len, tile)
 		for offset := 0; offset < slice.Len; offset += length {
-			table = kernels.StretchRow{Start: slice.Start, Length: slice.Len, Offset: offset, LastRun: tile << (needed - 1)}.Append(table)
+			table = kernels.TileDescriptorRow{Start: slice.Start, Length: slice.Len, Offset: offset, LastRun: tile << (needed - 1)}.Append(table)
 		}
 		for i := range needed {
 			groups[i] += ceilDiv(slice.Len, length)
 		}
 	}
-	return stretches{groups, b.table(table)}
+	return passGrid{groups, b.table(table)}
 }

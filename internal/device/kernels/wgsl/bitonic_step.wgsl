@@ -7,26 +7,23 @@ struct Params {
     distance: u32,
 }
 
-var<storage, read> keys_in: array<StoredKey>;
-var<storage, read_write> indices: array<u32>;
-
 #include item.wgsl
-#include stretch.wgsl
-#include network.wgsl
+#include tile_descriptor.wgsl
+#include bitonic.wgsl
 
 fn run(group: u32, thread: u32) {
-    let stretch = find_stretch(group);
+    let tile = describe_tile(group, params.last_run);
     // A tile of places has half as many comparators.
-    let end = (stretch.offset + TILE) / 2u;
-    for (var i = stretch.offset / 2u + thread; i < end; i += WORKGROUP_SIZE) {
+    let end = (tile.offset + TILE) / 2u;
+    for (var i = tile.offset / 2u + thread; i < end; i += WORKGROUP_SIZE) {
         let places = comparator(i, 2u * params.last_run, params.distance);
-        if places.y < stretch.length {
-            let addresses = vec2<u32>(stretch.start) + places * slice_stride();
-            let a = tagged_item(indices[addresses.x]);
-            let b = tagged_item(indices[addresses.y]);
+        if places.y < tile.length {
+            let addresses = vec2<u32>(tile.start) + places * slice_stride();
+            let a = item_at(addresses.x);
+            let b = item_at(addresses.y);
             if item_less(b, a) {
-                indices[addresses.x] = b.x;
-                indices[addresses.y] = a.x;
+                values_in[addresses.x] = b.x;
+                values_in[addresses.y] = a.x;
             }
         }
     }

@@ -6,7 +6,7 @@ struct Params {
 }
 
 #include tile.wgsl
-#include network.wgsl
+#include bitonic.wgsl
 
 fn network_step(piece: Piece, size: u32, distance: u32) {
     let lanes = lanes_for(piece.length);
@@ -24,21 +24,17 @@ fn network_step(piece: Piece, size: u32, distance: u32) {
 }
 
 fn run(group: u32, thread: u32) {
-    let found = find_tile(group);
-    if found.count == 0u {
+    let tile = find_tile(group);
+    if tile.count == 0u {
         return;
     }
-    tile = found;
-    load_tile(thread, found.count);
-    let piece = find_piece(thread);
-    workgroupBarrier();
-
-    let end = max(2u * found.longest, params.merge_size + 1u);
+    let piece = load_pieces(tile, thread);
+    let end = max(2u * tile.longest, params.merge_size + 1u);
     for (var size = max(2u, params.merge_size); size < end; size *= 2u) {
         for (var distance = min(size, TILE) / 2u; distance > 0u; distance /= 2u) {
             network_step(piece, size, distance);
             workgroupBarrier();
         }
     }
-    store_tile(thread, found.count);
+    store_tile(window_of(tile), thread);
 }

@@ -1,20 +1,20 @@
 // Searches ahead of a merge pass that has more workgroups than can run at once.
 // Each would otherwise hold its registers and memory idle while it searched.
 
+struct Params {
+#include pass_params.wgsl
+}
+
 #include pair.wgsl
-#include inputs.wgsl
-#include splits.wgsl
 
 var<storage, read_write> splits_out: array<vec2<u32>>;
 
 fn run(group: u32, thread: u32) {
-    let stretch = find_stretch(group);
-    if stretch.offset >= stretch.length {
+    let pair = find_pair(group);
+    if pair.count == 0u {
         return;
     }
-    let found = find_pair(stretch);
-    pair = found;
-    let split = find_splits(thread, found);
+    let split = find_splits(pair, thread);
     if thread == 0u {
         splits_out[group] = split;
     }

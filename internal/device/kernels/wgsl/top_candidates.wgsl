@@ -6,10 +6,10 @@ struct Params {
 #include top_params.wgsl
 }
 
+#include axis.wgsl
+
 var<storage, read> minima: array<u32>; // sorted in each slice
 var<storage, read_write> candidates: array<u32>;
-
-#include axis.wgsl
 
 fn run(workgroup: u32, thread: u32) {
     let members = params.k * params.group_size;

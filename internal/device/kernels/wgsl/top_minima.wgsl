@@ -5,11 +5,10 @@ struct Params {
 #include top_params.wgsl
 }
 
-var<storage, read> keys_in: array<Key>;
-var<storage, read_write> minima: array<u32>;
-
 #include item.wgsl
 #include axis.wgsl
+
+var<storage, read_write> minima: array<u32>;
 
 const LOADS_IN_FLIGHT: u32 = 8u;
 
@@ -25,7 +24,7 @@ fn run(workgroup: u32, thread: u32) {
     var least = Item(ALL_ONES);
     for (var member = 0u; member < params.group_size; member += LOADS_IN_FLIGHT) {
         for (var k = 0u; k < LOADS_IN_FLIGHT; k++) { // unroll
-            let item = tagged_item(first + min(member + k, params.group_size - 1u) * params.groups * params.stride);
+            let item = item_at(first + min(member + k, params.group_size - 1u) * params.groups * params.stride);
             least = earlier(least, item, item_less(item, least));
         }
     }

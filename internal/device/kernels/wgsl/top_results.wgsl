@@ -6,10 +6,10 @@ struct Params {
     sorted_stride: u32,
 }
 
+#include axis.wgsl
+
 var<storage, read> sorted: array<u32>;
 var<storage, read_write> results: array<u32>;
-
-#include axis.wgsl
 
 fn run(workgroup: u32, thread: u32) {
     let i = workgroup * WORKGROUP_SIZE + thread;

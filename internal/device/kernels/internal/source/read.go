@@ -50,11 +50,21 @@ func (l Line) Active(flags map[string]bool) bool {
 // Read returns the lines of a kernel, with all that it includes from lib, and then
 // the entry point that every kernel shares.
 func Read(files fs.FS, kernel string) []Line {
-	return slices.Concat(read(files, kernel+".wgsl", nil), read(files, "lib/entry.wgsl", nil))
+	r := reader{files, map[string][]condition{}}
+	return slices.Concat(r.read(kernel+".wgsl", nil), r.read("lib/entry.wgsl", nil))
 }
 
-func read(files fs.FS, file string, when []condition) (lines []Line) {
-	text, err := fs.ReadFile(files, file)
+type reader struct {
+	files    fs.FS
+	included map[string][]condition // under what each file last was
+}
+
+func (r reader) read(file string, when []condition) (lines []Line) {
+	if before, ok := r.included[file]; ok && len(before) <= len(when) && slices.Equal(before, when[:len(before)]) {
+		return nil // every variant that comes here has it already
+	}
+	r.included[file] = when
+	text, err := fs.ReadFile(r.files, file)
 	if err != nil {
 		panic(err)
 	}
@@ -73,7 +83,7 @@ func read(files fs.FS, file string, when []condition) (lines []Line) {
 		case "#endif":
 			outer, when = outer[:len(outer)-1], outer[len(outer)-1]
 		case "#include":
-			lines = append(lines, read(files, "lib/"+argument, when)...)
+			lines = append(lines, r.read("lib/"+argument, when)...)
 		case "export":
 			line.Text, line.Exported = strings.Replace(line.Text, "export ", "", 1), true
 			fallthrough
@@ -81,7 +91,7 @@ func read(files fs.FS, file string, when []condition) (lines []Line) {
 			lines = append(lines, line)
 		}
 		if line.Text == "struct Params {" {
-			lines = append(lines, read(files, "lib/"+CommonParams, when)...)
+			lines = append(lines, r.read("lib/"+CommonParams, when)...)
 		}
 	}
 	return lines

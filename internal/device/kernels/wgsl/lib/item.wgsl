@@ -2,12 +2,21 @@
 // three words, least significant first, that stands for a key. Two items tie
 // only if their keys have the same bits, so any way of sorting items is stable.
 //
-// A tagged item is the key's rank above the key's address or index. Keys that
+// A tagged item is the key's ordered bits above the key's address or index. Keys that
 // travel alone need no tag, unless some of their bits are not compared.
-//
-// The including kernel declares keys_in, and params.key_words for long keys.
 
 #include key.wgsl
+
+#if REWRITES_KEYS
+var<storage, read_write> keys_in: array<StoredKey>;
+#else
+var<storage, read> keys_in: array<StoredKey>;
+#endif
+#if REWRITES_VALUES
+var<storage, read_write> values_in: array<Value>;
+#elif READS_VALUES
+var<storage, read> values_in: array<Value>;
+#endif
 
 const ALL_ONES: u32 = 0xffffffffu;
 
@@ -42,12 +51,10 @@ fn key_at(address: u32) -> Key {
 fn item_less(a: Item, b: Item) -> bool {
 #if !TAGGED
     return bits_less(a, b);
-#else
-#if WIDE_KEYS
+#elif WIDE_KEYS
     return (a.z < b.z) | ((a.z == b.z) & bits_less(a.xy, b.xy));
 #else
     return (a.y < b.y) | ((a.y == b.y) & (a.x < b.x));
-#endif
 #endif
 }
 #endif
@@ -61,16 +68,24 @@ fn earlier(a: Item, b: Item, swapped: bool) -> Item { return select(a, b, swappe
 fn later(a: Item, b: Item, swapped: bool) -> Item { return select(b, a, swapped); }
 #endif
 
-#if TAGGED
-fn tagged_item(address: u32) -> Item {
+// The item of the element at that address.
+fn item_at(address: u32) -> Item {
+#if !TAGGED
+    return ordered_bits(key_at(address));
+#elif INDIRECT
+    let index = values_in[address];
+    return Item(index, ordered_bits(key_at(index)));
+#else
     return Item(address, ordered_bits(key_at(address)));
+#endif
 }
 
-#if WIDE_KEYS
-fn item_bits(item: Item) -> Key { return item.yz; }
+fn item_bits(item: Item) -> Key {
+#if !TAGGED
+    return item;
+#elif WIDE_KEYS
+    return item.yz;
 #else
-fn item_bits(item: Item) -> Key { return item.y; }
+    return item.y;
 #endif
-#else
-fn item_bits(item: Item) -> Key { return item; }
-#endif
+}

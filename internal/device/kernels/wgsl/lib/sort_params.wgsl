@@ -2,5 +2,5 @@
     stride: u32,          // between neighbours in a slice
     slices: u32,
     key_words: u32,
-    keep_keys: Flag,       // 0 where a permutation has no more use for them
-    axis_positions: Flag,  // 1 to turn flat indices into positions along the axis
+    keep_keys: Flag,      // unless a permutation has no more use for them
+    axis_positions: Flag, // to turn flat indices into positions along the axis

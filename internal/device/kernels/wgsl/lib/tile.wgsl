@@ -19,8 +19,6 @@ struct Piece {
     lane: u32,  // the thread's number among the piece's threads
 }
 
-var<private> tile: Tile;
-
 fn lanes_for(length: u32) -> u32 {
     return (length + KEYS_PER_THREAD - 1u) / KEYS_PER_THREAD;
 }
@@ -34,7 +32,7 @@ fn find_tile(group: u32) -> Tile {
     return tiles[group];
 }
 
-fn find_piece(thread: u32) -> Piece {
+fn find_piece(tile: Tile, thread: u32) -> Piece {
     var low = tile.first_piece;
     var high = low + tile.pieces - 1u;
     while low < high {
@@ -59,28 +57,21 @@ fn find_tile(group: u32) -> Tile {
     return Tile(start, slices * length, length, slice, slices);
 }
 
-fn find_piece(thread: u32) -> Piece {
+fn find_piece(tile: Tile, thread: u32) -> Piece {
     let lanes = lanes_for(tile.longest);
     let piece = min(thread / lanes, tile.pieces - 1u);
     return Piece(piece * tile.longest, tile.longest, thread - piece * lanes);
 }
 #endif
 
-#if STRIDED
-// Neighbours in storage belong to neighbouring slices, so inputs take the pieces in turn.
-fn input_address(i: u32) -> u32 {
-    let column = tile.first_piece % params.stride + i % tile.pieces;
-    let across = slice_start(column, params.length, params.stride) - tile.first_piece % params.stride;
-    return tile.start + across + i / tile.pieces * params.stride;
+fn window_of(tile: Tile) -> Window {
+    return Window(tile.count, tile.start, tile.first_piece, tile.pieces, tile.longest);
 }
 
-fn slot_position(i: u32) -> u32 {
-    return select(i, i % tile.pieces * tile.longest + i / tile.pieces, i < tile.count);
+// Stages the whole tile, and returns this thread's piece of it.
+fn load_pieces(tile: Tile, thread: u32) -> Piece {
+    load_tile(window_of(tile), thread);
+    let piece = find_piece(tile, thread);
+    workgroupBarrier();
+    return piece;
 }
-#else
-fn input_address(i: u32) -> u32 { return tile.start + i; }
-fn slot_position(i: u32) -> u32 { return i; }
-#endif
-
-fn slot_input(i: u32) -> u32 { return i; }
-fn output_address(i: u32) -> u32 { return input_address(i); }

@@ -2,23 +2,23 @@
 
 #include slices.wgsl
 
-export struct Stretch {
+export struct TileDescriptor {
     start: u32,    // the address of the slice
     length: u32,   // of the slice
-    offset: u32,   // of the workgroup's places in the slice
+    offset: u32,   // of the tile in the slice
     last_run: u32, // the length of the runs that the slice's last merge joins
 }
 
 #if RAGGED
-var<storage, read> stretches: array<Stretch>;
+var<storage, read> descriptors: array<TileDescriptor>;
 
-fn find_stretch(group: u32) -> Stretch {
-    return stretches[group];
+fn describe_tile(group: u32, last_run: u32) -> TileDescriptor {
+    return descriptors[group];
 }
 #else
 // Neighbouring groups take neighbouring slices, which share cache lines if they are strided.
-fn find_stretch(group: u32) -> Stretch {
+fn describe_tile(group: u32, last_run: u32) -> TileDescriptor {
     let start = slice_start(group % params.slices, params.length, slice_stride());
-    return Stretch(start, slice_length(), group / params.slices * TILE, params.last_run);
+    return TileDescriptor(start, slice_length(), group / params.slices * TILE, last_run);
 }
 #endif
