@@ -3,10 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"html"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/lanesort/lanesort/internal/measure"
 )
@@ -19,15 +17,13 @@ type series struct {
 	points        []point // in powers of ten: keys, and keys per second
 }
 
-type point struct{ x, y float64 }
-
 // The colours are Okabe and Ito's, which colour-blind readers can tell apart.
 func collect(results []measure.Result) []series {
 	all := []series{
 		{label: "lanesort, data on the GPU", colour: "#0072b2", place: measure.OnDevice},
 		{label: "CUB, data on the GPU", colour: "#0072b2", place: measure.OnDevice, peer: true},
 		{label: "lanesort, to the GPU and back", colour: "#d55e00", place: measure.GPU},
-		{label: "cudaMemcpy and CUB", colour: "#d55e00", place: measure.GPU, peer: true},
+		{label: "CUB, from pinned memory", colour: "#d55e00", place: measure.GPU, peer: true},
 		{label: "lanesort, all cores", colour: "#009e73", place: measure.CPU},
 		{label: "lanesort, one core", colour: "#555555", place: measure.OneCore},
 		{label: "slices.Sort", colour: "#555555", place: measure.OneCore, peer: true},
@@ -50,7 +46,7 @@ func collect(results []measure.Result) []series {
 
 // The picture and its plotting area, in pixels.
 const (
-	width, height       = 880, 480
+	height              = 480
 	areaLeft, areaRight = 64, 620
 	areaTop, areaBottom = 64, 428
 	labelHeight         = 17
@@ -58,7 +54,7 @@ const (
 
 // A canvas maps whole decades onto the plotting area.
 type canvas struct {
-	strings.Builder
+	picture
 	low, high point
 }
 
@@ -78,18 +74,6 @@ func (c *canvas) pixel(p point) point {
 		areaLeft + (p.x-c.low.x)/(c.high.x-c.low.x)*(areaRight-areaLeft),
 		areaBottom - (p.y-c.low.y)/(c.high.y-c.low.y)*(areaBottom-areaTop),
 	}
-}
-
-func (c *canvas) text(x, y float64, attributes, markup string) {
-	fmt.Fprintf(c, "<text x=\"%.1f\" y=\"%.1f\" %s>%s</text>\n", x, y, attributes, markup)
-}
-
-func (c *canvas) line(attributes string, pixels ...point) {
-	fmt.Fprintf(c, `<polyline fill="none" %s points="`, attributes)
-	for _, p := range pixels {
-		fmt.Fprintf(c, "%.1f,%.1f ", p.x, p.y)
-	}
-	c.WriteString("\"/>\n")
 }
 
 func (c *canvas) grid() {
@@ -130,16 +114,13 @@ func (c *canvas) draw(all []series) {
 	}
 }
 
-// plot draws keys per second against keys, as SVG.
-func plot(results []measure.Result) string {
+// sizesPlot draws keys per second against keys, as SVG.
+func sizesPlot(results []measure.Result) string {
 	all := collect(results)
 	c := newCanvas(all)
-	fmt.Fprintf(c, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" font-size="13" fill="#222">`, width, height)
-	fmt.Fprintf(c, "\n<rect width=\"%d\" height=\"%d\" fill=\"#fff\"/>\n", width, height)
 	row := results[0].Row
-	c.text(areaLeft-36, 24, `font-size="16" font-weight="bold"`, fmt.Sprintf("Keys sorted per second: %s, %s", row.Type, row.Distribution))
-	c.text(areaLeft-36, 43, `fill="#555"`, html.EscapeString(devices(results)))
+	c.begin(height, fmt.Sprintf("Keys sorted per second: %s, %s", row.Type, row.Distribution), devices(results))
 	c.grid()
 	c.draw(all)
-	return c.String() + "</svg>\n"
+	return c.end()
 }
