@@ -2,12 +2,16 @@ package fuzz
 
 import (
 	"bytes"
+	"context"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/sorttest/draw"
+	"github.com/lanesort/lanesort/job"
 	"github.com/lanesort/lanesort/proptest"
 )
 
@@ -38,16 +42,45 @@ func FuzzSimulator(f *testing.F) {
 	})
 }
 
-// FuzzCPU draws calls that are long enough for several workers.
+// FuzzCPU draws calls on both sides of the length from which workers share a sort.
 func FuzzCPU(f *testing.F) {
 	f.Fuzz(func(t *testing.T, recipe []byte) {
-		follow(t, recipe, func(t *rapid.T) {
-			s := cpu.New(cpu.Config{Workers: draw.From(t, "workers", 1, 2, 3, 16)})
-			defer s.Close()
-			cases := proptest.Config{MaxLen: draw.From(t, "longest", 3000, 3000, 10_000, 70_000)}.Cases()
-			if err := cases.Draw(t, "case").Verify(t.Context(), s); err != nil {
-				t.Fatal(err)
-			}
-		})
+		follow(t, recipe, func(t *rapid.T) { onCPU(t) })
 	})
+}
+
+// onCPU reports whether the call that it drew was long enough for several workers.
+func onCPU(t *rapid.T) (shared bool) {
+	workers := draw.From(t, "workers", 1, 2, 3, 16)
+	s := &longest{Sorter: cpu.New(cpu.Config{Workers: workers})}
+	defer s.Close()
+	config := proptest.Config{MaxLen: draw.From(t, "longest", 3000, 3000, 10_000, 3*layout.MinShared/2)}
+	if config.MaxLen > layout.MinShared {
+		config.Edges = []int{layout.MinShared}
+	}
+	if err := config.Cases().Draw(t, "case").Verify(t.Context(), s); err != nil {
+		t.Fatal(err)
+	}
+	return workers > 1 && s.keys >= layout.MinShared
+}
+
+// longest is a Sorter that notes the most keys in a job of one slice.
+type longest struct {
+	lanesort.Sorter
+	keys int
+}
+
+func (s *longest) Do(ctx context.Context, j *job.Job) error {
+	if j.Layout.Whole() {
+		s.keys = max(s.keys, j.Keys[0].Words.Len())
+	}
+	return s.Sorter.Do(ctx, j)
+}
+
+func TestFuzzCPUReachesTheParallelSort(t *testing.T) {
+	reached := false
+	draw.Check(t, 1, 100, func(t *rapid.T) { reached = reached || onCPU(t) })
+	if !reached {
+		t.Error("no case was long enough")
+	}
 }
