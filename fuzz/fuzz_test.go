@@ -64,14 +64,14 @@ func onCPU(t *rapid.T) (shared bool) {
 	return workers > 1 && s.keys >= layout.MinShared
 }
 
-// longest is a Sorter that notes the most keys in a job of one slice.
+// longest is a Sorter that notes the most keys in a whole sort.
 type longest struct {
 	lanesort.Sorter
 	keys int
 }
 
 func (s *longest) Do(ctx context.Context, j *job.Job) error {
-	if j.Layout.Whole() {
+	if j.Layout.Whole() && (j.Op == job.OpSort || j.Op == job.OpPerm) {
 		s.keys = max(s.keys, j.Keys[0].Words.Len())
 	}
 	return s.Sorter.Do(ctx, j)
@@ -79,7 +79,7 @@ func (s *longest) Do(ctx context.Context, j *job.Job) error {
 
 func TestFuzzCPUReachesTheParallelSort(t *testing.T) {
 	reached := false
-	draw.Check(t, 1, 100, func(t *rapid.T) { reached = reached || onCPU(t) })
+	draw.Check(t, 1, 500, func(t *rapid.T) { reached = reached || onCPU(t) })
 	if !reached {
 		t.Error("no case was long enough")
 	}
