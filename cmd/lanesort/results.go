@@ -62,7 +62,7 @@ func (t *resultTable) print(r measure.Result) error {
 			measure.FormatSeconds(r.PeerSeconds), speed, measure.FormatSeconds(r.Latency), measure.FormatSeconds(r.HostSeconds), measure.FormatTuning(r.Tuning)+mark)
 	}
 	if r.PageableSeconds > 0 {
-		line("", "", "", "CUB, paged", measure.FormatSeconds(r.PageableSeconds), fmt.Sprintf("%.2fx", r.PageableSeconds/r.Seconds), "", "", "")
+		line("", "", "", "pageable", measure.FormatSeconds(r.PageableSeconds), fmt.Sprintf("%.2fx", r.PageableSeconds/r.Seconds), "", "", "")
 	}
 	for _, step := range r.Steps {
 		groups := map[bool]string{false: "groups", true: "indirect"}[step.Indirect]
