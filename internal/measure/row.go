@@ -94,8 +94,8 @@ const realKinds = "real"
 
 // Vocabulary lists the words of a row for a usage message.
 func Vocabulary() string {
-	return fmt.Sprintf("  place         %v\n  work          %v\n  type          %v\n  distribution  %v\n  layout        %v\n"+
-		"  size          [2^24 1e7 1000 2^28-64 SLICESxLENGTH]", places, works, Types, append(slices.Clip(sorttest.All), realKinds), layouts)
+	return fmt.Sprintf("  place         %v\n  work          %v\n  type          %v\n  distribution  [uniform real, and the kinds in \"lanesort help bench\"]\n"+
+		"  layout        %v\n  size          [2^24 1e7 1000 2^28-64 SLICESxLENGTH]", places, works, Types, layouts)
 }
 
 // Public reports whether a public call does just what the row times.

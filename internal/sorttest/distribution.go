@@ -4,6 +4,7 @@
 package sorttest
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -20,7 +21,6 @@ type Distribution string
 // A kind is a row of the tables in real.go, synthetic.go and patterns.go.
 type kind struct {
 	name   Distribution
-	typ    string
 	about  string
 	params []param
 	source func(g generator, params []float64) Source
@@ -72,10 +72,7 @@ func (d Distribution) Kind() Distribution {
 }
 
 // Type names the type that such keys usually have: u32, f32, u64 or f64.
-func (d Distribution) Type() string {
-	k, _, _ := d.parse()
-	return k.typ
-}
+func (d Distribution) Type() string { return cmp.Or(usualTypes[d.Kind()], "u32") }
 
 // Validate says why no keys can be made from d, if none can.
 func (d Distribution) Validate() error {
@@ -135,7 +132,7 @@ func Describe() string {
 	for _, k := range kinds {
 		_, params, _ := k.name.parse()
 		_, defaults, _ := strings.Cut(string(k.name.With(params...)), "=")
-		fmt.Fprintf(&text, "  %-26s %-10s %s  %s\n", k.usage(), defaults, k.typ, k.about)
+		fmt.Fprintf(&text, "  %-26s %-10s %s  %s\n", k.usage(), defaults, k.name.Type(), k.about)
 	}
 	return text.String()
 }

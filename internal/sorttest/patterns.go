@@ -16,15 +16,15 @@ const (
 )
 
 var patternKinds = []kind{
-	{Constant, "u32", "one value", nil, func(g generator, _ []float64) Source { return few(g, []float64{1}) }},
-	{Sorted, "u32", "evenly spaced, each so many times", []param{count("TIMES", 1, many)}, sorted},
-	{Reversed, "u32", "as sorted, backwards", []param{count("TIMES", 1, many)}, reversed},
-	{NearlySorted, "u32", "sorted, but a share of the keys are random", []param{share("SHARE", 0.01)}, nearlySorted},
-	{Swapped, "u32", "sorted, and then so many pairs are swapped", []param{count("PAIRS", 1, 1<<20)}, swapped},
-	{Appended, "u32", "sorted, but so many at the end are random", []param{count("KEYS", 1, many)}, appended},
-	{Late, "u32", "sorted, but each key is up to so many places late, as in a log", []param{count("PLACES", 1000, many)}, late},
-	{Sawtooth, "u32", "so many sorted runs over the same range", []param{count("RUNS", 4, many)}, sawtooth},
-	{PipeOrgan, "u32", "rising, then falling", nil, pipeOrgan},
+	{Constant, "one value", nil, func(g generator, _ []float64) Source { return few(g, []float64{1}) }},
+	{Sorted, "evenly spaced, each so many times", []param{count("TIMES", 1, many)}, sorted},
+	{Reversed, "as sorted, backwards", []param{count("TIMES", 1, many)}, reversed},
+	{NearlySorted, "sorted, but a share of the keys are random", []param{share("SHARE", 0.01)}, nearlySorted},
+	{Swapped, "sorted, and then so many pairs are swapped", []param{count("PAIRS", 1, 1<<20)}, swapped},
+	{Appended, "sorted, but so many at the end are random", []param{count("KEYS", 1, many)}, appended},
+	{Late, "sorted, but each key is up to so many places late, as in a log", []param{count("PLACES", 1000, many)}, late},
+	{Sawtooth, "so many sorted runs over the same range", []param{count("RUNS", 4, many)}, sawtooth},
+	{PipeOrgan, "rising, then falling", nil, pipeOrgan},
 }
 
 // ramp is the Source whose key i is key at(i) of n evenly spaced ones.

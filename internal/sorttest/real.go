@@ -20,28 +20,33 @@ const (
 	Hitters     Distribution = "hitters"
 )
 
+// usualTypes has the kinds that are not usually of 32-bit integers.
+var usualTypes = map[Distribution]string{
+	Depths: "f32", Splats: "u64", KMers: "u64", Events: "u64", Prices: "f64", Edges: "u64", Hitters: "u64",
+}
+
 var realKinds = []kind{
-	{Morton, "u32", "Morton codes of points in clusters of unequal weight, and of radius up to R",
+	{Morton, "Morton codes of points in clusters of unequal weight, and of radius up to R",
 		[]param{count("CLUSTERS", 4000, 1<<20), share("R", 0.03)}, morton},
-	{ForeignKeys, "u32", "a range of ids, not from zero, each on about ROWS rows",
+	{ForeignKeys, "a range of ids, not from zero, each on about ROWS rows",
 		[]param{count("ROWS", 100, many)}, foreignKeys},
-	{LowEntropy, "u32", "the AND of so many random words",
+	{LowEntropy, "the AND of so many random words",
 		[]param{count("WORDS", 3, 16)}, lowEntropy},
-	{Depths, "f32", "depths of a scene's objects, and the sky at +Inf",
+	{Depths, "depths of a scene's objects, and the sky at +Inf",
 		[]param{count("OBJECTS", 200, 1<<20), share("SKY", 0.2)}, depths},
-	{Splats, "u64", "a screen tile in the high half, a log-normal float depth in the low",
+	{Splats, "a screen tile in the high half, a log-normal float depth in the low",
 		[]param{count("TILES", 8160, 1<<24), {"SIGMA", 0.7, 0, 8, false}}, splats},
-	{KMers, "u64", "K bases of two bits, each value about COVERAGE times",
+	{KMers, "K bases of two bits, each value about COVERAGE times",
 		[]param{count("COVERAGE", 30, many), count("K", 31, 32)}, kMers},
-	{Events, "u64", "nanoseconds over a month, in bursts of unequal weight",
+	{Events, "nanoseconds over a month, in bursts of unequal weight",
 		[]param{count("BURSTS", 2000, 1<<20), {"SECONDS", 60, 0, 86400, false}}, events},
-	{Prices, "f64", "log-normal, in whole cents",
+	{Prices, "log-normal, in whole cents",
 		[]param{{"MEDIAN", 30, 0, 1e4, false}, {"SIGMA", 1.2, 0, 4, false}}, prices},
-	{Edges, "u64", "a graph's edges: two small numbers, of skewed weight, in the halves of a word",
+	{Edges, "a graph's edges: two small numbers, of skewed weight, in the halves of a word",
 		[]param{count("DEGREE", 16, many)}, edges},
-	{Addresses, "u32", "IPv4 addresses in a log: 2^BITS networks of unequal size and weight",
+	{Addresses, "IPv4 addresses in a log: 2^BITS networks of unequal size and weight",
 		[]param{count("BITS", 16, 24)}, addresses},
-	{Hitters, "u64", "random keys, but a few values take a share",
+	{Hitters, "random keys, but a few values take a share",
 		[]param{count("VALUES", 10, many), share("SHARE", 0.3)}, hitters},
 }
 

@@ -24,22 +24,22 @@ const (
 )
 
 var syntheticKinds = []kind{
-	{Uniform, "u32", "random bits, so floats of any size and some NaNs", nil, uniform},
-	{Unit, "u32", "evenly over [0, 1); for integers, as uniform", nil, unit},
-	{Normal, "u32", "a sum of 12 uniforms; floats have mean 0 and variance 1", nil, normal},
-	{Zipf, "u32", "of 2^BITS random values, the k-th has weight 1/k", []param{count("BITS", 24, 24)}, zipf},
-	{ZipfRanks, "u32", "as zipf, but the key is k itself", []param{count("BITS", 24, 24)}, zipfRanks},
-	{Few, "u32", "so many random values", []param{count("VALUES", 16, many)}, few},
-	{Repeats, "u32", "random values, each about so many times", []param{count("TIMES", 500, many)}, repeats},
-	{Gaps, "u32", "as unit, but a share of the floats are NaNs", []param{share("SHARE", 0.01)}, gaps},
-	{Clusters, "u32", "clusters of about SIZE keys that differ only in a share of their bits, the lowest",
+	{Uniform, "random bits, so floats of any size and some NaNs", nil, uniform},
+	{Unit, "evenly over [0, 1); for integers, as uniform", nil, unit},
+	{Normal, "a sum of 12 uniforms; floats have mean 0 and variance 1", nil, normal},
+	{Zipf, "of 2^BITS random values, the k-th has weight 1/k", []param{count("BITS", 24, 24)}, zipf},
+	{ZipfRanks, "as zipf, but the key is k itself", []param{count("BITS", 24, 24)}, zipfRanks},
+	{Few, "so many random values", []param{count("VALUES", 16, many)}, few},
+	{Repeats, "random values, each about so many times", []param{count("TIMES", 500, many)}, repeats},
+	{Gaps, "as unit, but a share of the floats are NaNs", []param{share("SHARE", 0.01)}, gaps},
+	{Clusters, "clusters of about SIZE keys that differ only in a share of their bits, the lowest",
 		[]param{count("SIZE", 1000, many), share("SHARE", 0.25)}, clusters},
-	{Nested, "u32", "clusters within clusters: each byte takes one of a few values, by the bytes above it",
+	{Nested, "clusters within clusters: each byte takes one of a few values, by the bytes above it",
 		[]param{count("VALUES", 4, 256)}, nested},
-	{Narrow, "u32", "2^BITS neighbouring integers, on both sides of zero", []param{count("BITS", 9, 64)}, narrow},
-	{Magnitudes, "u32", "every number of leading zeros is as likely", nil, magnitudes},
-	{Outliers, "u32", "one value, but a share of the keys are random", []param{share("SHARE", 0.01)}, outliers},
-	{Extremes, "u32", "the keys that sorts get wrong: limits, zeros, infinities and NaNs", nil, extremes},
+	{Narrow, "2^BITS neighbouring integers, on both sides of zero", []param{count("BITS", 9, 64)}, narrow},
+	{Magnitudes, "every number of leading zeros is as likely", nil, magnitudes},
+	{Outliers, "one value, but a share of the keys are random", []param{share("SHARE", 0.01)}, outliers},
+	{Extremes, "the keys that sorts get wrong: limits, zeros, infinities and NaNs", nil, extremes},
 }
 
 func uniform(g generator, _ []float64) Source {
