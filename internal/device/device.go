@@ -19,8 +19,8 @@ type Device interface {
 	Allocate(words int) (Buffer, error)
 	// Upload copies host words to the device, and is done with them on return.
 	Upload(ctx context.Context, transfers ...Transfer) error
-	// Download waits for earlier work and copies words to the host. It writes
-	// all of them or, on any error or on cancellation, none.
+	// Download waits for earlier work and copies words to the host. On any error
+	// or on cancellation, it has changed none but expendable ones.
 	Download(ctx context.Context, transfers ...Transfer) error
 	// Run queues steps, each of which sees all that earlier ones wrote. It
 	// keeps no reference to them, and may return before they finish.
@@ -59,6 +59,8 @@ type Transfer struct {
 	Buffer Buffer
 	Offset int
 	Host   []uint32
+	// Expendable says that a download that fails need not put back what Host held.
+	Expendable bool
 }
 
 // MaxBindings is the number of storage buffers that WebGPU grants every kernel.

@@ -26,7 +26,7 @@ type portion struct {
 
 func (p *portion) keys() job.Words { return p.Keys[0].Words }
 
-// whole runs p on the device in one piece. It writes all its results or none.
+// whole runs p on the device in one piece. If it fails, only indices may have been written.
 func (e *execution) whole(ctx context.Context, p *portion) error {
 	shape := ShapeOf(&p.Job)
 	chosen, err := e.compiler.planWithin(ctx, shape, e.config.Tuning, e.pool.room())
@@ -63,7 +63,7 @@ func (e *execution) execute(ctx context.Context, p *portion, chosen *plan.Plan, 
 	if err := host.lower(ctx, p, keyWords); err != nil {
 		return err
 	}
-	uploads, downloads := host.transfers(p.Op, chosen, spans)
+	uploads, downloads := host.transfers(p, chosen, spans)
 	if err := e.dev.Upload(ctx, uploads...); err != nil {
 		return err
 	}
@@ -116,20 +116,23 @@ func (p *portion) recodesIndices() bool {
 	return p.Op.Describe().Indices && (p.Values.Bits() == 64 || p.base != 0)
 }
 
-func (h *hostWords) transfers(op job.Op, p *plan.Plan, spans []device.Span) (uploads, downloads []device.Transfer) {
+func (h *hostWords) transfers(portion *portion, p *plan.Plan, spans []device.Span) (uploads, downloads []device.Transfer) {
+	indices := portion.Op.Describe().Indices
 	uploads = tables(p, spans)
 	for id, buffer := range p.Buffers {
 		transfer := device.Transfer{Buffer: spans[id].Buffer}
 		var in, out bool
 		switch buffer.Role {
 		case plan.Keys, plan.SplitKeys:
-			transfer.Host, in, out = h.keys, buffer.Role == plan.Keys, buffer.Role == p.ResultOf(plan.Keys) && !op.Describe().Indices
+			transfer.Host, in, out = h.keys, buffer.Role == plan.Keys, buffer.Role == p.ResultOf(plan.Keys) && !indices
+			transfer.Expendable = portion.keys().Bits() < 32 // they land in scratch
 		case plan.Values, plan.SplitValues:
-			transfer.Host, in, out = h.values, buffer.Role == plan.Values && !op.Describe().Indices, buffer.Role == p.ResultOf(plan.Values)
+			transfer.Host, in, out = h.values, buffer.Role == plan.Values && !indices, buffer.Role == p.ResultOf(plan.Values)
+			transfer.Expendable = indices
 		case plan.Splitters:
 			transfer.Host, in = h.splitters, true
 		case plan.Offsets:
-			transfer.Host, out = h.offsets, true
+			transfer.Host, transfer.Expendable, out = h.offsets, true, true
 		}
 		if in {
 			uploads = append(uploads, transfer)

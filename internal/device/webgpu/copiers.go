@@ -6,75 +6,93 @@ import (
 	"sync/atomic"
 )
 
-// copiers move pieces between host and staging memory on several goroutines,
-// since one core copies at a fraction of the bus's speed.
-type copiers struct {
-	pieces  chan piece // nil while the caller copies alone
-	helpers sync.WaitGroup
-}
-
+// A piece is what one goroutine copies at a time, between host and staging memory.
 type piece struct {
-	dst, src []uint32
-	old      []uint32      // takes what dst held, unless it is empty
-	left     *atomic.Int32 // pieces of its chunk still to be copied
+	host, staged  []uint32 // staged is nil until its buffer is mapped
+	stagingOffset int
+	left          *atomic.Int32 // pieces of its chunk still to be copied
+
+	expendable bool
+	old        []uint32 // takes what host held before a download, unless it is empty
+	saved      sync.Once
 }
 
-func (p piece) copy() {
-	copy(p.old, p.dst)
-	copy(p.dst, p.src)
-	p.left.Add(-1)
+func (p *piece) save() { p.saved.Do(func() { copy(p.old, p.host) }) }
+
+// copiers move the pieces of a transfer on several goroutines, since one core
+// copies at a fraction of the bus's speed. While no piece is ready, as during the
+// sort that a download waits for, they save what later pieces will overwrite.
+type copiers struct {
+	upload  bool
+	pieces  []piece
+	ready   chan *piece  // nil while the caller copies alone
+	unsaved atomic.Int64 // the next piece to save ahead
+	helpers sync.WaitGroup
 }
 
 // start takes as many helpers as a transfer of this size pays for.
 func (c *copiers) start(words int) {
+	c.unsaved.Store(0)
 	helpers := min(runtime.GOMAXPROCS(0), transfers.copiers, words/(2*transfers.pieceWords)) - 1
 	if helpers <= 0 {
 		return
 	}
-	pieces := make(chan piece, min(words, transfers.buffers*transfers.chunkWords)/transfers.pieceWords+1)
-	c.pieces = pieces
+	ready := make(chan *piece, len(c.pieces))
+	c.ready = ready
 	for range helpers {
 		c.helpers.Go(func() {
-			for p := range pieces {
-				p.copy()
+			for c.help() {
+			}
+			for p := range ready {
+				c.copy(p)
 			}
 		})
 	}
 }
 
-// add arranges for whole to be copied in pieces, and counts them in whole.left.
-func (c *copiers) add(whole piece) {
-	for at := 0; at < len(whole.src); at += transfers.pieceWords {
-		end := min(at+transfers.pieceWords, len(whole.src))
-		p := piece{dst: whole.dst[at:end], src: whole.src[at:end], left: whole.left}
-		if whole.old != nil {
-			p.old = whole.old[at:end]
-		}
-		p.left.Add(1)
-		select {
-		case c.pieces <- p:
-		default:
-			p.copy()
-		}
+// add arranges for a piece whose staging memory is mapped to be copied.
+func (c *copiers) add(p *piece) {
+	p.left.Add(1)
+	if c.ready == nil {
+		c.copy(p)
+	} else {
+		c.ready <- p
 	}
 }
 
-// help copies one waiting piece, and reports whether there was one.
+func (c *copiers) copy(p *piece) {
+	if c.upload {
+		copy(p.staged, p.host)
+	} else {
+		p.save()
+		copy(p.host, p.staged)
+	}
+	p.left.Add(-1)
+}
+
+// help copies or saves one piece, and reports whether there was one.
 func (c *copiers) help() bool {
 	select {
-	case p := <-c.pieces:
-		p.copy()
-		return true
+	case p, open := <-c.ready:
+		if open {
+			c.copy(p)
+		}
+		return open
 	default:
+	}
+	next := c.unsaved.Add(1) - 1
+	if next >= int64(len(c.pieces)) {
 		return false
 	}
+	c.pieces[next].save()
+	return true
 }
 
 // stop returns once nothing touches either memory any more.
 func (c *copiers) stop() {
-	if c.pieces != nil {
-		close(c.pieces)
+	if c.ready != nil {
+		close(c.ready)
 		c.helpers.Wait()
-		c.pieces = nil
+		c.ready = nil
 	}
 }

@@ -22,10 +22,11 @@ type Device struct {
 	groups  map[groupKey]api.Handle
 	params  paramTable
 
-	queue      queue
-	dispatches []api.Dispatch // reused by every Run
-	up, down   staging
-	transfer   transfer
+	queue        queue
+	dispatches   []api.Dispatch // reused by every Run
+	prerecording prerecording
+	up, down     staging
+	transfer     transfer
 }
 
 type kernel struct {
@@ -99,6 +100,7 @@ func (d *Device) Compile(shader *device.Shader) (device.Kernel, error) {
 }
 
 func (k *kernel) Release() {
+	k.owner.dropPrerecording()
 	k.owner.c.Release(api.Pipeline, k.pipeline)
 	k.pipeline = 0
 	delete(k.owner.kernels, k)

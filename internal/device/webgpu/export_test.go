@@ -2,9 +2,11 @@ package webgpu
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
 var (
@@ -59,3 +61,76 @@ const (
 )
 
 func StagingShape() (buffers, words int) { return transfers.buffers, transfers.chunkWords }
+
+// A tap stands between a Device and its runtime.
+type tap struct {
+	api.Device
+	recorded int  // dispatches
+	busy     bool // the next poll finds work, however fast the adapter is
+}
+
+func tapOf(dev device.Device) *tap {
+	d := dev.(*Device)
+	if _, ok := d.c.(*tap); !ok {
+		d.c = &tap{Device: d.c}
+	}
+	return d.c.(*tap)
+}
+
+func (t *tap) Pass(encoder api.Handle, dispatches []api.Dispatch) {
+	t.recorded += len(dispatches)
+	t.Device.Pass(encoder, dispatches)
+}
+
+func (t *tap) Poll() bool {
+	defer func() { t.busy = false }()
+	return !t.busy && t.Device.Poll()
+}
+
+// CountRecorded returns a count of the dispatches that are recorded from now on.
+func CountRecorded(dev device.Device) func() int {
+	t := tapOf(dev)
+	t.recorded = 0
+	return func() int { return t.recorded }
+}
+
+// StayBusy makes the next wait a real one.
+func StayBusy(dev device.Device) { tapOf(dev).busy = true }
+
+// Saved returns how many host words the download in progress has kept for undoing.
+func Saved(dev device.Device) (words int) {
+	t := &dev.(*Device).transfer
+	for i := range t.pieces {
+		if p := &t.pieces[i]; slices.Equal(p.old, p.host) {
+			words += len(p.old)
+		}
+	}
+	return words
+}
+
+// WhileWaiting calls f, once, when a transfer first has nothing to do. No mapping
+// completes before that.
+func WhileWaiting(dev device.Device, f func()) {
+	d := dev.(*Device)
+	d.c = &stall{d.c, f}
+}
+
+type stall struct {
+	api.Device
+	f func()
+}
+
+func (s *stall) MapState(slot int) api.MapState {
+	if s.f != nil {
+		return api.MapPending
+	}
+	return s.Device.MapState(slot)
+}
+
+func (s *stall) Pause(eager bool) {
+	if s.f != nil {
+		s.f()
+		s.f = nil
+	}
+	s.Device.Pause(eager)
+}

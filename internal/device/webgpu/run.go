@@ -8,7 +8,7 @@ import (
 	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
-// Run submits the steps as one compute pass. If one is refused, none runs.
+// Run submits the steps together. If one is refused, none runs.
 func (d *Device) Run(ctx context.Context, steps []device.Step) error {
 	if err := d.enter(ctx); err != nil {
 		return err
@@ -20,17 +20,29 @@ func (d *Device) Run(ctx context.Context, steps []device.Step) error {
 	if err := d.resolve(steps); err != nil || len(d.dispatches) == 0 {
 		return err
 	}
+	before, rest := d.takePrerecorded(d.dispatches)
+	if len(before) > 0 {
+		commands, err := d.record(before)
+		if err != nil {
+			d.c.Release(api.CommandBuffer, rest)
+			return err
+		}
+		d.queue.held = append(d.queue.held, commands)
+	}
+	if rest != 0 {
+		d.queue.held = append(d.queue.held, rest)
+	}
+	return d.submit()
+}
+
+// record returns a command buffer that holds the dispatches as one compute pass.
+func (d *Device) record(dispatches []api.Dispatch) (api.Handle, error) {
 	encoder, err := d.c.NewEncoder()
 	if err != nil {
-		return err
+		return 0, err
 	}
-	d.c.Pass(encoder, d.dispatches)
-	commands, err := d.c.Finish(encoder)
-	if err != nil {
-		return err
-	}
-	d.queue.held = append(d.queue.held, commands)
-	return d.submit()
+	d.c.Pass(encoder, dispatches)
+	return d.c.Finish(encoder)
 }
 
 // resolve checks the steps and turns them into d.dispatches.

@@ -20,26 +20,23 @@ type transfer struct {
 	// How many chunks have reached each stage of the transfer loop.
 	requested, copying, finished int
 
-	undo    undoLog // of a download, for all chunks but the last
-	copiers copiers
-	left    [maxStagingBuffers]atomic.Int32 // by staging buffer: pieces still to be copied
+	copiers
+	left [maxStagingBuffers]atomic.Int32 // by staging buffer: pieces still to be copied
 }
 
 type chunk struct {
-	firstPart, endPart int
-	words              int
-	staging            int        // index in the ring
-	commands           api.Handle // the copy on the device, from its recording until it is queued
+	firstPart, endPart   int
+	firstPiece, endPiece int
+	words                int
+	staging              int        // index in the ring
+	commands             api.Handle // the copy on the device, from its recording until it is queued
 }
 
 // A part is the share of one device.Transfer in one chunk.
 type part struct {
-	host                  []uint32
-	buffer                api.Handle
-	offset, stagingOffset int
+	buffer                       api.Handle
+	offset, stagingOffset, words int
 }
-
-func (t *transfer) isUpload() bool { return t.ring.mode == api.MapWrite }
 
 // Upload copies host words to the device. A small one costs no submit: it goes
 // with the next.
@@ -57,7 +54,8 @@ func (d *Device) Upload(ctx context.Context, list ...device.Transfer) error {
 	return d.transferLoop(ctx)
 }
 
-// Download copies words to the host: all of them or, on an error, none.
+// Download copies words to the host. On an error it leaves all but the expendable
+// ones as they were.
 func (d *Device) Download(ctx context.Context, list ...device.Transfer) error {
 	if err := d.enter(ctx); err != nil {
 		return err
@@ -76,36 +74,29 @@ func (d *Device) Download(ctx context.Context, list ...device.Transfer) error {
 			return err
 		}
 	}
-	undoable := t.words
-	for _, p := range t.parts[t.chunks[len(t.chunks)-1].firstPart:] {
-		undoable -= len(p.host)
-	}
-	t.undo = newUndoLog(undoable)
-
+	defer t.prepareUndo().Release()
 	err := d.transferLoop(ctx)
 	t.copiers.stop()
 	if t.copying == len(t.chunks) {
 		return nil // every word has arrived, whatever became of the device since
 	}
-	t.undo.restore(t.parts)
+	t.undo()
 	return err
 }
 
 // beginTransfer checks the list, packs it into chunks and finds them staging.
 func (d *Device) beginTransfer(ring *staging, list []device.Transfer) error {
 	t := &d.transfer
-	t.ring = ring
+	t.ring, t.upload = ring, ring == &d.up
 	for i, next := range list {
 		at, err := d.checkSpan(device.Span{Buffer: next.Buffer, Offset: next.Offset, Words: len(next.Host)})
 		if err != nil {
 			return fmt.Errorf("%w: transfer %d: %w", errInvalid, i, err)
 		}
-		t.pack(next.Host, at)
+		t.pack(next, at)
 	}
 	for i := range t.chunks {
 		c := &t.chunks[i]
-		c.staging = ring.next
-		ring.next = (ring.next + 1) % transfers.buffers
 		if err := d.growStaging(ring, c.staging, c.words); err != nil {
 			return err
 		}
@@ -113,17 +104,24 @@ func (d *Device) beginTransfer(ring *staging, list []device.Transfer) error {
 	return nil
 }
 
-func (t *transfer) pack(host []uint32, at span) {
+func (t *transfer) pack(next device.Transfer, at span) {
 	const lineWords = 16 // parts start on a cache line
-	t.words += len(host)
-	for len(host) > 0 {
+	t.words += len(next.Host)
+	for host := next.Host; len(host) > 0; {
 		if len(t.chunks) == 0 || t.chunks[len(t.chunks)-1].words == transfers.chunkWords {
-			t.chunks = append(t.chunks, chunk{firstPart: len(t.parts)})
+			t.chunks = append(t.chunks, chunk{firstPart: len(t.parts), firstPiece: len(t.pieces), staging: t.ring.next})
+			t.ring.next = (t.ring.next + 1) % transfers.buffers
 		}
 		c := &t.chunks[len(t.chunks)-1]
 		n := min(len(host), transfers.chunkWords-c.words)
-		t.parts = append(t.parts, part{host[:n], at.buffer.handle, at.offset, c.words})
-		c.endPart = len(t.parts)
+		t.parts = append(t.parts, part{at.buffer.handle, at.offset, c.words, n})
+		for from := 0; from < n; from += transfers.pieceWords {
+			t.pieces = append(t.pieces, piece{
+				host: host[from:min(from+transfers.pieceWords, n)], stagingOffset: c.words + from,
+				left: &t.left[c.staging], expendable: next.Expendable,
+			})
+		}
+		c.endPart, c.endPiece = len(t.parts), len(t.pieces)
 		c.words += (n + lineWords - 1) / lineWords * lineWords
 		host, at.offset = host[n:], at.offset+n
 	}
@@ -138,10 +136,10 @@ func (d *Device) recordChunk(c *chunk) error {
 	}
 	staged := t.ring.buffers[c.staging].handle
 	for _, p := range t.parts[c.firstPart:c.endPart] {
-		if t.isUpload() {
-			d.c.Copy(encoder, p.buffer, p.offset, staged, p.stagingOffset, len(p.host))
+		if t.upload {
+			d.c.Copy(encoder, p.buffer, p.offset, staged, p.stagingOffset, p.words)
 		} else {
-			d.c.Copy(encoder, staged, p.stagingOffset, p.buffer, p.offset, len(p.host))
+			d.c.Copy(encoder, staged, p.stagingOffset, p.buffer, p.offset, p.words)
 		}
 	}
 	c.commands, err = d.c.Finish(encoder)
@@ -153,7 +151,6 @@ func (d *Device) recordChunk(c *chunk) error {
 func (d *Device) endTransfer() {
 	t := &d.transfer
 	t.copiers.stop()
-	t.undo.release()
 	if abandoned := t.chunks[t.finished:t.requested]; len(abandoned) > 0 && d.c.Lost() == nil {
 		for _, c := range abandoned {
 			d.c.Unmap(t.ring.buffers[c.staging].handle)
@@ -163,8 +160,8 @@ func (d *Device) endTransfer() {
 	for _, c := range t.chunks {
 		d.c.Release(api.CommandBuffer, c.commands)
 	}
-	clear(t.parts)
-	t.chunks, t.parts = t.chunks[:0], t.parts[:0]
+	clear(t.pieces)
+	t.chunks, t.parts, t.pieces = t.chunks[:0], t.parts[:0], t.pieces[:0]
 	t.words, t.requested, t.copying, t.finished = 0, 0, 0, 0
 	d.c.Leave()
 }

@@ -54,7 +54,7 @@ func (d *Device) mapState() api.MapState {
 func (d *Device) requestChunk() error {
 	t := &d.transfer
 	c := &t.chunks[t.requested]
-	if !t.isUpload() {
+	if !t.upload {
 		d.holdChunk(c)
 	}
 	staged := &t.ring.buffers[c.staging]
@@ -79,13 +79,10 @@ func (d *Device) copyChunk() error {
 		return err
 	}
 	t.copying++
-	for _, p := range t.parts[c.firstPart:c.endPart] {
-		staged, left := mapped[p.stagingOffset:][:len(p.host)], &t.left[c.staging]
-		if t.isUpload() {
-			t.copiers.add(piece{dst: staged, src: p.host, left: left})
-		} else {
-			t.copiers.add(piece{dst: p.host, src: staged, old: t.undo.next(len(p.host)), left: left})
-		}
+	for i := c.firstPiece; i < c.endPiece; i++ {
+		p := &t.pieces[i]
+		p.staged = mapped[p.stagingOffset:][:len(p.host)]
+		t.copiers.add(p)
 	}
 	return nil
 }
@@ -95,7 +92,7 @@ func (d *Device) finishChunk() error {
 	c := &t.chunks[t.finished]
 	t.finished++
 	d.c.Unmap(t.ring.buffers[c.staging].handle)
-	if !t.isUpload() {
+	if !t.upload {
 		return d.c.Err()
 	}
 	if err := d.recordChunk(c); err != nil {

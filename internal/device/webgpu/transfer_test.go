@@ -200,3 +200,21 @@ func TestFailedDownloadPutsBackWhatItOverwrote(t *testing.T) {
 		}
 	})
 }
+
+func TestUndoCopyIsMadeDuringTheWaitAndOnlyIfNeeded(t *testing.T) {
+	webgpu.UseTinyChunks(t)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // no helper writes while the test reads
+	eachDevice(t, func(t *testing.T, d device.Device) {
+		_, chunk := webgpu.StagingShape()
+		words := randomWords(8 * chunk)
+		b := upload(t, d, words)
+		for expendable, want := range map[bool]int{false: 7 * chunk, true: 0} {
+			host, saved := randomWords(len(words)), -1
+			webgpu.WhileWaiting(d, func() { saved = webgpu.Saved(d) })
+			must(t, d.Download(t.Context(), device.Transfer{Buffer: b, Host: host, Expendable: expendable}))
+			if saved != want || !slices.Equal(host, words) {
+				t.Errorf("expendable %t: %d words were saved, want %d; all arrived: %t", expendable, saved, want, slices.Equal(host, words))
+			}
+		}
+	})
+}

@@ -2,36 +2,32 @@ package webgpu
 
 import "github.com/lanesort/lanesort/internal/workers"
 
-// An undoLog keeps the host words that a download overwrites. Half of a sorted
-// result and half of the input are not a permutation, so a download that fails
-// part-way must put them back.
-type undoLog struct {
-	kept workers.Buffer[uint32]
-	used int
-}
+// Half of a sorted result and half of the input are not a permutation, so a
+// download that fails part-way must put back the host words that it overwrote.
 
-func newUndoLog(words int) undoLog {
-	return undoLog{kept: workers.Borrow[uint32](workers.Default(), words)}
-}
-
-// next returns room for the old words of the next part, or nil past the end of the log.
-func (u *undoLog) next(words int) []uint32 {
-	if u.used == len(u.kept.Words) {
-		return nil
+// prepareUndo gives room for those words to each piece that needs it, and returns
+// the memory. Nothing can fail after the last chunk has begun to be written.
+func (t *transfer) prepareUndo() workers.Buffer[uint32] {
+	pieces := t.pieces[:t.chunks[len(t.chunks)-1].firstPiece]
+	words := 0
+	for i := range pieces {
+		if !pieces[i].expendable {
+			words += len(pieces[i].host)
+		}
 	}
-	u.used += words
-	return u.kept.Words[u.used-words : u.used]
-}
-
-// restore takes the parts in the order that next was called for them.
-func (u *undoLog) restore(parts []part) {
-	kept := u.kept.Words[:u.used]
-	for _, p := range parts {
-		kept = kept[copy(p.host, kept):]
+	log := workers.Borrow[uint32](workers.Default(), words)
+	free := log.Words
+	for i := range pieces {
+		if p := &pieces[i]; !p.expendable {
+			p.old, free = free[:len(p.host)], free[len(p.host):]
+		}
 	}
+	return log
 }
 
-func (u *undoLog) release() {
-	u.kept.Release()
-	*u = undoLog{}
+// undo restores the pieces that were written, once the copiers have stopped.
+func (t *transfer) undo() {
+	for i := range t.pieces[:t.chunks[t.copying].firstPiece] {
+		copy(t.pieces[i].host, t.pieces[i].old)
+	}
 }
