@@ -5,8 +5,8 @@ import "github.com/lanesort/lanesort/internal/device/webgpu"
 // An Adapter is a GPU as one runtime sees it.
 type Adapter struct {
 	Name     string
-	Runtime  Runtime // Bundled or Native
-	Backend  string  // "Vulkan", "Metal" or "D3D12"
+	Runtime  Runtime // never zero
+	Backend  string  // "Vulkan", "Metal", "D3D12" or, in a browser, "WebGPU"
 	Driver   string
 	Software bool // a CPU that poses as a GPU
 

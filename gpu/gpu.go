@@ -1,4 +1,5 @@
-// Package gpu sorts on a GPU, through WebGPU on Vulkan, Metal or D3D12.
+// Package gpu sorts on a GPU, through WebGPU on Vulkan, Metal or D3D12, or in a
+// browser.
 //
 // [New] returns a [lanesort.Sorter] that copies each job to the device and back.
 // [Auto] returns one that does so only where that beats the CPU. For data that
@@ -6,7 +7,10 @@
 //
 // The package prints nothing, and reports a missing driver, a full device or a
 // lost one as an error. Only a device lost in the middle of a submission ends the
-// process, since the runtime aborts there.
+// process, since the runtime aborts there; in a browser, not even that.
+//
+// Under GOOS=js a call that waits yields to the event loop. So make it from a
+// goroutine of your own, never from a [syscall/js.FuncOf] callback.
 package gpu
 
 import (
@@ -32,8 +36,8 @@ var (
 	ErrOutOfMemory = device.ErrOutOfMemory
 )
 
-// A Runtime is an implementation of WebGPU. Zero means [Native] if its library
-// loads, and otherwise [Bundled].
+// A Runtime is an implementation of WebGPU. Zero means [Browser] under GOOS=js.
+// Elsewhere it means [Native] if its library loads, and otherwise [Bundled].
 type Runtime int
 
 const (
@@ -42,9 +46,12 @@ const (
 	// Native is the shared library wgpu-native 27, loaded at run time. It needs no
 	// cgo, and has subgroups.
 	Native = Runtime(webgpu.Native)
+	// Browser is navigator.gpu, under GOOS=js. It has subgroups where the browser
+	// offers them.
+	Browser = Runtime(webgpu.Browser)
 )
 
-// String returns "bundled", "native", or "auto" for zero.
+// String returns "bundled", "native", "browser", or "auto" for zero.
 func (r Runtime) String() string { return webgpu.Runtime(r).String() }
 
 // Config configures [New] and [Auto]. The zero Config takes the best GPU.
@@ -66,7 +73,7 @@ type Config struct {
 
 func (c Config) check() error {
 	switch {
-	case c.Runtime != 0 && c.Runtime != Bundled && c.Runtime != Native:
+	case !webgpu.Runtime(c.Runtime).Known():
 		return fmt.Errorf("%w: unknown %v", lanesort.ErrInvalid, c.Runtime)
 	case c.MaxDeviceBytes < 0:
 		return fmt.Errorf("%w: MaxDeviceBytes is %d", lanesort.ErrInvalid, c.MaxDeviceBytes)

@@ -9,6 +9,5 @@ fn main(
     @builtin(subgroup_size) width: u32,
 ) {
     let votes = countOneBits(subgroupBallot(lane < width));
-    subgroupBarrier();
     seen[thread] = vec4<u32>(width, subgroupAdd(1u), votes.x + votes.y + votes.z + votes.w, lane);
 }
