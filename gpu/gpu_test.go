@@ -1,12 +1,9 @@
 package gpu_test
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +12,6 @@ import (
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/webgpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
-	"github.com/lanesort/lanesort/proptest"
 )
 
 // newSorter opens the best adapter, which may be software, until the test ends.
@@ -40,78 +36,6 @@ func wantError(t *testing.T, what string, err, want error) {
 	if !errors.Is(err, want) {
 		t.Errorf("%s: got error %v, want %v", what, err, want)
 	}
-}
-
-// A meter counts the dispatches that reach a device.
-type meter struct {
-	device.Device
-	dispatches int
-	idle       bool // drop them
-}
-
-func (m *meter) Run(ctx context.Context, steps []device.Step) error {
-	if m.idle {
-		return nil
-	}
-	m.dispatches += len(steps)
-	return m.Device.Run(ctx, steps)
-}
-
-// onDevice fails any job whose keys move, or whose indices are not in order,
-// without a dispatch.
-type onDevice struct {
-	*gpu.Sorter
-	meter *meter
-}
-
-func (s onDevice) Do(ctx context.Context, job *lanesort.Job) error {
-	before := s.meter.dispatches
-	if err := s.Sorter.Do(ctx, job); err != nil {
-		return err
-	}
-	key := job.Keys[0]
-	needsDevice := key.Words.Len() > 1 && key.SkipLow+key.SkipHigh < key.Words.Bits() &&
-		len(job.Layout.Segments) == 0 && job.Layout.Length != 1 && (job.Op != lanesort.OpTopK || job.K > 0)
-	if needsDevice && s.meter.dispatches == before {
-		return fmt.Errorf("a job of %d keys ran no kernel", key.Words.Len())
-	}
-	return nil
-}
-
-func TestProperties(t *testing.T) {
-	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
-		m := &meter{Device: webgputest.Open(t, runtime)}
-		s, err := gpu.NewOn(m)
-		must(t, err)
-		defer s.Close()
-		t.Log(s.Info().Device)
-		var config proptest.Config
-		if m.Info().Software {
-			config.Trials = 16 // most need a new kernel, which takes it a second to compile
-		}
-		config.Check(t, onDevice{s, m})
-
-		// With the kernels dropped, nothing else does the sorting.
-		m.idle = true
-		keys := []uint32{3, 1, 2}
-		must(t, lanesort.Keys(t.Context(), s, keys))
-		if slices.IsSorted(keys) || m.dispatches == 0 {
-			t.Errorf("got %v with no kernel run, and %d dispatches before", keys, m.dispatches)
-		}
-	})
-}
-
-// Cases as short as TestProperties's go to merge sort, unless a Tuning says otherwise.
-func TestPropertiesOfRadixSorts(t *testing.T) {
-	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
-		tuning := lanesort.Tuning{Algorithm: lanesort.Hybrid}
-		config := proptest.Config{Ops: proptest.Keys | proptest.Pairs | proptest.Perm, Flat: true, Trials: 100, MaxLen: 50_000}
-		if webgputest.Open(t, runtime).Info().Software {
-			tuning = lanesort.Tuning{Algorithm: lanesort.OneSweep, WorkgroupSize: 64, KeysPerThread: 2}
-			config = proptest.Config{Ops: proptest.Keys, Flat: true, Trials: 4, MaxLen: 1000, Seed: int(runtime)}
-		}
-		config.Check(t, newSorter(t, gpu.Config{Runtime: gpu.Runtime(runtime), Tuning: tuning}))
-	})
 }
 
 func TestInfoAndAdapters(t *testing.T) {

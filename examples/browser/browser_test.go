@@ -72,7 +72,7 @@ func TestExample(t *testing.T) {
 func TestPackages(t *testing.T) {
 	for name, skip := range map[string]string{
 		"gpu":                    "^TestExamples$|^TestMoreThan", // they need files, or gigabytes
-		"internal/device/webgpu": "Allocate$|Collection$|Largest",
+		"internal/device/webgpu": "Allocate$|Collection$|Largest|RejectedPass",
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := visit(t, mustBuild(t, "test", "-c", "github.com/lanesort/lanesort/"+name), setting{

@@ -81,4 +81,6 @@ type Step struct {
 	Groups   int
 	// Indirect, if it has a Buffer, holds three words that replace Groups.
 	Indirect Span
+	// Probe marks a step that only shows that its kernel runs, and is no job's work.
+	Probe bool
 }

@@ -70,18 +70,22 @@ func (r *recorder) keep(ctx context.Context, t device.Transfer) error {
 	spans := []device.Span{{Buffer: t.Buffer, Words: t.Offset + len(t.Host)}, {Buffer: buffer, Words: len(t.Host)}}
 	r.copies = append(r.copies, spans[1])
 	live, kept := plan.Place{Buffer: 0, Offset: t.Offset}, plan.Place{Buffer: 1}
-	if r.restore, err = r.copySteps(r.restore, live, kept, len(t.Host), spans); err != nil {
+	if r.restore, err = r.copySteps(ctx, r.restore, live, kept, len(t.Host), spans); err != nil {
 		return err
 	}
-	save, err := r.copySteps(nil, kept, live, len(t.Host), spans)
+	save, err := r.copySteps(ctx, nil, kept, live, len(t.Host), spans)
 	if err != nil {
 		return err
 	}
 	return r.Device.Run(ctx, save)
 }
 
-func (r *recorder) copySteps(steps []device.Step, to, from plan.Place, words int, spans []device.Span) ([]device.Step, error) {
-	return r.compiler.Bind(steps, plan.AppendCopy(nil, r.compiler.Info(), to, from, words), spans)
+func (r *recorder) copySteps(ctx context.Context, steps []device.Step, to, from plan.Place, words int, spans []device.Span) ([]device.Step, error) {
+	info, err := r.compiler.Helpers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r.compiler.Bind(steps, plan.AppendCopy(nil, info, to, from, words), spans)
 }
 
 func (r *recorder) Run(ctx context.Context, steps []device.Step) error {

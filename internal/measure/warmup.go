@@ -38,7 +38,7 @@ func (b *Bench) warmUp(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		once, err := r.copySteps(nil, plan.Place{Buffer: 0}, plan.Place{Buffer: 1}, warmUpWords, spans)
+		once, err := r.copySteps(ctx, nil, plan.Place{Buffer: 0}, plan.Place{Buffer: 1}, warmUpWords, spans)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package driver
 import (
 	"context"
 	"fmt"
+	"math/bits"
 
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
@@ -10,28 +11,33 @@ import (
 	"github.com/lanesort/lanesort/job"
 )
 
-// A Compiler turns shapes into steps that one device can run, and compiles each
-// kernel once. Like the device, it is not safe for concurrent use. Its kernels
-// are freed when the device is closed.
+// smallestWorkgroup is where the search for kernels that a device runs gives up.
+const smallestWorkgroup = 32
+
+// A Compiler turns shapes into steps that one device is proven to run, and
+// compiles each kernel once. Like the device, it is not safe for concurrent use.
+// Its kernels are freed when the device is closed.
 type Compiler struct {
 	dev     device.Device
 	info    device.Info
-	kernels map[kernels.Variant]compiled
+	pool    *pool // lends the buffers for probes
+	kernels map[kernels.Variant]*compiled
 	observe func(*plan.Plan) // may be nil
 }
 
 type compiled struct {
-	kernel device.Kernel
-	access [device.MaxBindings]device.Access
+	kernel  device.Kernel
+	access  [device.MaxBindings]device.Access
+	verdict verdict
 }
 
 // NewCompiler returns a Compiler for dev.
 func NewCompiler(dev device.Device) *Compiler {
-	return &Compiler{dev: dev, info: dev.Info(), kernels: map[kernels.Variant]compiled{}}
+	return &Compiler{dev: dev, info: dev.Info(), pool: &pool{dev: dev, limit: unlimited}, kernels: map[kernels.Variant]*compiled{}}
 }
 
-// Info is what plans are built from: the device's own Info, less its subgroups
-// once a kernel has found them partial or misreported.
+// Info is what plans are built from: the device's own Info, less the subgroups
+// and the sizes of workgroup that probes have found wanting.
 func (c *Compiler) Info() device.Info { return c.info }
 
 // Plan builds the plan for shape and compiles its kernels.
@@ -40,113 +46,109 @@ func (c *Compiler) Plan(ctx context.Context, shape plan.Shape, tuning job.Tuning
 }
 
 // planWithin is Plan, but compiles nothing if the buffers would pass limit bytes.
+// If the device fails a probe's own calls, it returns the plan with the error.
 func (c *Compiler) planWithin(ctx context.Context, shape plan.Shape, tuning job.Tuning, limit int64) (*plan.Plan, error) {
-	p, err := plan.Build(shape, c.info, tuning)
+	p, err := c.search(ctx, c.info, func(info device.Info) (*plan.Plan, error) {
+		p, err := plan.Build(shape, info, tuning)
+		if err == nil && p.Bytes() > limit {
+			return nil, fmt.Errorf("%w: %d keys need %d bytes of device memory, and MaxDeviceBytes leaves %d",
+				job.ErrTooLarge, shape.N, p.Bytes(), limit)
+		}
+		return p, err
+	})
+	if err == nil && c.observe != nil {
+		c.observe(p)
+	}
+	return p, err
+}
+
+// Helpers compiles the kernels of package plan's Append functions, and returns the
+// Info to give those.
+func (c *Compiler) Helpers(ctx context.Context) (device.Info, error) {
+	_, err := c.search(ctx, c.info, func(info device.Info) (*plan.Plan, error) { return plan.Helpers(info), nil })
+	return c.info, err
+}
+
+// search builds a plan for info or, if a kernel fails its probe, for less. The
+// Info that works is kept for later plans.
+func (c *Compiler) search(ctx context.Context, info device.Info, build func(device.Info) (*plan.Plan, error)) (*plan.Plan, error) {
+	p, err := build(info)
 	if err != nil {
 		return nil, err
 	}
-	if need := p.Bytes(); need > limit {
-		return nil, fmt.Errorf("%w: %d keys need %d bytes of device memory, and MaxDeviceBytes leaves %d",
-			job.ErrTooLarge, shape.N, need, limit)
+	if err := c.compile(ctx, p); err != nil {
+		return nil, err
 	}
-	for i := range p.Steps {
-		sound, err := c.compileChecked(ctx, p.Steps[i].Kernel)
-		if err != nil {
-			return nil, err
-		}
-		if !sound {
-			c.info.SubgroupMin, c.info.SubgroupMax = 0, 0
-			if p, err = c.planWithin(ctx, shape, tuning, limit); err != nil {
-				return nil, fmt.Errorf("%w (the device's subgroups are partial or misreported, so they are not used)", err)
-			}
-			return p, nil
-		}
+	failed, err := c.prove(ctx, p)
+	if err != nil {
+		return p, err
 	}
-	if c.observe != nil {
-		c.observe(p)
+	if failed == nil {
+		c.info = info
+		return p, nil
+	}
+
+	why := "the device's subgroups are partial or misreported, so they are not used"
+	if c.kernels[failed].verdict == badSubgroups {
+		info.SubgroupMin, info.SubgroupMax = 0, 0
+		c.info.SubgroupMin, c.info.SubgroupMax = 0, 0
+	} else {
+		needs := kernels.NeedsOf(failed)
+		why = fmt.Sprintf("the device skips kernel %s with %d invocations", needs.Name, needs.WorkgroupSize)
+		if needs.WorkgroupSize <= smallestWorkgroup || needs.WorkgroupSize > info.Limits.WorkgroupSize {
+			return nil, fmt.Errorf("%w: %s", job.ErrTuning, why)
+		}
+		info.Limits.WorkgroupSize = 1 << (bits.Len(uint(needs.WorkgroupSize-1)) - 1)
+	}
+	if p, err = c.search(ctx, info, build); err != nil {
+		return nil, fmt.Errorf("%w (%s)", err, why)
 	}
 	return p, nil
 }
 
-// compileChecked compiles v and reports whether it gets the subgroups it relies
-// on. The driver picks a width for each pipeline, so one probe cannot tell.
-func (c *Compiler) compileChecked(ctx context.Context, v kernels.Variant) (sound bool, err error) {
-	if _, ok := c.kernels[v]; ok {
-		return true, nil
+// compile compiles those kernels of p that are new.
+func (c *Compiler) compile(ctx context.Context, p *plan.Plan) error {
+	for i := range p.Steps {
+		v := p.Steps[i].Kernel
+		if c.kernels[v] != nil {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		shader := kernels.Shader(v)
+		kernel, err := c.dev.Compile(shader)
+		if err != nil {
+			return fmt.Errorf("compiling kernel %s: %w", shader.Name, err)
+		}
+		c.kernels[v] = &compiled{kernel: kernel, access: shader.Bindings}
 	}
-	if err := ctx.Err(); err != nil {
-		return false, err
-	}
-	k, err := c.compile(v)
-	if err != nil {
-		return false, err
-	}
-	check := plan.SubgroupCheck(v, c.info)
-	if check == nil {
-		return true, nil
-	}
-	if sound, err = c.passes(ctx, check); !sound {
-		k.kernel.Release()
-		delete(c.kernels, v)
-	}
-	return sound, err
-}
-
-func (c *Compiler) compile(v kernels.Variant) (compiled, error) {
-	if k, ok := c.kernels[v]; ok {
-		return k, nil
-	}
-	shader := kernels.Shader(v)
-	kernel, err := c.dev.Compile(shader)
-	if err != nil {
-		return compiled{}, fmt.Errorf("compiling kernel %s: %w", shader.Name, err)
-	}
-	k := compiled{kernel, shader.Bindings}
-	c.kernels[v] = k
-	return k, nil
-}
-
-// passes runs a subgroup check.
-func (c *Compiler) passes(ctx context.Context, check *plan.Plan) (bool, error) {
-	spans, err := Allocate(ctx, c.dev, check)
-	if err != nil {
-		return false, err
-	}
-	defer Release(spans)
-	steps, err := c.Bind(nil, check.Steps, spans)
-	if err != nil {
-		return false, err
-	}
-	if err := c.dev.Run(ctx, steps); err != nil {
-		return false, err
-	}
-	verdict := device.Transfer{Buffer: spans[Find(check, plan.Verdict)].Buffer, Host: make([]uint32, 1)}
-	if err := c.dev.Download(ctx, verdict); err != nil {
-		return false, err
-	}
-	return verdict.Host[0] == kernels.ProbeRan, nil
+	return nil
 }
 
 // Bind appends to dst the device's form of steps, where spans[id] holds the
-// buffer of that ID. It compiles helpers such as a copy that no plan has needed yet.
+// buffer of that ID. Their kernels must come from Plan or Helpers.
 func (c *Compiler) Bind(dst []device.Step, steps []plan.Step, spans []device.Span) ([]device.Step, error) {
 	for i := range steps {
-		step := &steps[i]
-		k, err := c.compile(step.Kernel)
-		if err != nil {
-			return dst, err
+		k := c.kernels[steps[i].Kernel]
+		if k == nil || k.verdict != proven {
+			return dst, fmt.Errorf("lanesort: kernel %s is not proven to run", kernels.NeedsOf(steps[i].Kernel).Name)
 		}
-		bound := device.Step{Kernel: k.kernel, Params: step.Params, Groups: step.Groups}
-		for binding, access := range k.access {
-			if access != device.Unbound {
-				bound.Bindings[binding] = spans[step.Bindings[binding]]
-			}
-		}
-		if at := step.Indirect; at.Buffer != plan.None {
-			span := spans[at.Buffer]
-			bound.Indirect = device.Span{Buffer: span.Buffer, Offset: span.Offset + at.Offset, Words: plan.IndirectWords}
-		}
-		dst = append(dst, bound)
+		dst = append(dst, k.bind(&steps[i], spans))
 	}
 	return dst, nil
+}
+
+func (k *compiled) bind(step *plan.Step, spans []device.Span) device.Step {
+	bound := device.Step{Kernel: k.kernel, Params: step.Params, Groups: step.Groups}
+	for binding, access := range k.access {
+		if access != device.Unbound {
+			bound.Bindings[binding] = spans[step.Bindings[binding]]
+		}
+	}
+	if at := step.Indirect; at.Buffer != plan.None {
+		span := spans[at.Buffer]
+		bound.Indirect = device.Span{Buffer: span.Buffer, Offset: span.Offset + at.Offset, Words: plan.IndirectWords}
+	}
+	return bound
 }

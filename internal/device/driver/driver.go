@@ -71,7 +71,7 @@ func New(dev device.Device, config Config) (*Driver, error) {
 		compiler: NewCompiler(dev),
 		pool:     pool{dev: dev, limit: config.MaxDeviceBytes},
 	}
-	d.compiler.observe = config.Observe
+	d.compiler.pool, d.compiler.observe = &d.pool, config.Observe
 	if d.pool.limit == 0 {
 		d.pool.limit = unlimited
 	}

@@ -39,12 +39,16 @@ func (d *Driver) NewMemory(ctx context.Context, n, width int) (Memory, error) {
 	if limit := d.info.Limits.BindingBytes; int64(n) > limit/bytesOf(width) {
 		return Memory{}, fmt.Errorf("%w: a Buffer of %d elements; the device's limit is %d bytes", job.ErrTooLarge, n, limit)
 	}
+	info, err := d.compiler.Helpers(ctx)
+	if err != nil {
+		return Memory{}, err
+	}
 	spans := []device.Span{{Words: n * width}}
 	if err := d.pool.lend(spans); err != nil {
 		return Memory{}, err
 	}
 	if n > 0 {
-		if err := d.run(ctx, plan.AppendClear(nil, d.info, plan.Place{}, n*width), spans); err != nil {
+		if err := d.run(ctx, plan.AppendClear(nil, info, plan.Place{}, n*width), spans); err != nil {
 			d.pool.free(spans)
 			return Memory{}, err
 		}

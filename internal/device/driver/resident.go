@@ -16,6 +16,7 @@ import (
 // concurrent use, and a nil one refuses everything.
 type Resident struct {
 	driver   *Driver
+	info     device.Info // for the helper kernels
 	capacity int
 	count    plan.BufferID
 	arrays   []plan.BufferID // the buffers that the caller supplies
@@ -70,13 +71,12 @@ func (d *Driver) NewResident(ctx context.Context, shape plan.Shape) (*Resident, 
 	if allTie {
 		p.Steps = nil
 	}
-	for _, helper := range plan.ResidentKernels(d.info) {
-		if _, err := d.compiler.compile(helper); err != nil {
-			return nil, err
-		}
+	info, err := d.compiler.Helpers(ctx)
+	if err != nil {
+		return nil, err
 	}
 
-	r := &Resident{driver: d, capacity: shape.N, count: Find(p, plan.Count), plan: p, own: spansFor(p)}
+	r := &Resident{driver: d, info: info, capacity: shape.N, count: Find(p, plan.Count), plan: p, own: spansFor(p)}
 	for _, role := range arrayRoles {
 		if id := Find(p, role); id != plan.None {
 			r.arrays, r.own[id].Words = append(r.arrays, id), 0
@@ -160,7 +160,7 @@ func (r *Resident) check(count Count, arrays []Memory) (limit int, err error) {
 
 // prepare sets r.spans and r.steps for a run on at most limit elements.
 func (r *Resident) prepare(count Count, arrays []Memory, limit int) error {
-	info := r.driver.compiler.Info()
+	info := r.info
 	r.spans, r.copyBack = append(r.spans[:0], r.own...), r.copyBack[:0]
 	if to := (plan.Place{Buffer: r.count}); count.onDevice {
 		r.steps = plan.AppendClamp(r.steps[:0], info, to, r.place(count.in.span(1)), limit)
@@ -190,7 +190,7 @@ func (r *Resident) prepare(count Count, arrays []Memory, limit int) error {
 	return nil
 }
 
-func (r *Resident) alignWords() int { return max(r.driver.info.Limits.BindingAlign/wordBytes, 1) }
+func (r *Resident) alignWords() int { return max(r.info.Limits.BindingAlign/wordBytes, 1) }
 
 // place adds to r.spans an aligned span that holds span, and returns where that starts.
 func (r *Resident) place(span device.Span) plan.Place {

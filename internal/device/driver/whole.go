@@ -30,14 +30,16 @@ func (p *portion) keys() job.Words { return p.Keys[0].Words }
 func (e *execution) whole(ctx context.Context, p *portion) error {
 	shape := ShapeOf(&p.Job)
 	chosen, err := e.compiler.planWithin(ctx, shape, e.config.Tuning, e.pool.room())
-	if err != nil {
+	if chosen == nil {
 		return err
 	}
 	need := chosen.Bytes()
 	if need >= e.tooMany {
 		return fmt.Errorf("%w: %d keys need %d bytes", device.ErrOutOfMemory, shape.N, need)
 	}
-	err = e.execute(ctx, p, chosen, shape.KeyWords)
+	if err == nil {
+		err = e.execute(ctx, p, chosen, shape.KeyWords)
+	}
 	if errors.Is(err, device.ErrOutOfMemory) {
 		e.tooMany = need
 	}

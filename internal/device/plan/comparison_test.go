@@ -95,8 +95,8 @@ func TestShortSlicesShareTiles(t *testing.T) {
 		for _, s := range []sized{axisOf(80, 2, 1), axisOf(8, 2, 10), segmentsOf(slices.Repeat([]int{2}, 80)...)} {
 			sorter, do := simulate(t, simt.Limits{}, tuning)
 			workNamed("int32").agreeOn(t, do, s)
-			if stats := sorter.Stats(); stats.Dispatches != 1 || stats.Workgroups != 80/tuning.BlockSize {
-				t.Errorf("%v, %v: %d dispatches of %d workgroups", tuning.Algorithm, s, stats.Dispatches, stats.Workgroups)
+			if stats := sorter.Stats(); stats.Dispatches-stats.Compilations != 1 || stats.Workgroups != 80/tuning.BlockSize { // each kernel is probed once
+				t.Errorf("%v, %v: %d dispatches of %d workgroups", tuning.Algorithm, s, stats.Dispatches-stats.Compilations, stats.Workgroups)
 			}
 		}
 	}

@@ -55,8 +55,11 @@ func AppendClear(steps []Step, info device.Info, to Place, count int) []Step {
 	return b.Steps
 }
 
-// ResidentKernels returns the kernels of the Append functions, to compile ahead.
-func ResidentKernels(info device.Info) []kernels.Variant {
-	size := (&builder{info: info}).plainSize()
-	return []kernels.Variant{kernels.Fill{PlainSize: size}, kernels.Copy{PlainSize: size}, kernels.Clamp{}}
+// Helpers returns a plan with every kernel of the Append functions, to compile ahead.
+func Helpers(info device.Info) *Plan {
+	to, from := Place{Buffer: 1}, Place{Buffer: 2}
+	return &Plan{
+		Buffers: []Buffer{{}, {Words: 1}, {Words: 1}},
+		Steps:   AppendClamp(AppendCopy(AppendStore(nil, info, to, 0), info, to, from, 1), info, to, from, 1),
+	}
 }

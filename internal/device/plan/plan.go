@@ -61,7 +61,6 @@ const (
 	Splitters               // input: the bounds, as keys
 	Offsets                 // result of OpSplit: a word for each bucket, and one more
 	Count                   // input: one word, which may exceed N
-	Verdict                 // result of a SubgroupCheck
 )
 
 // A BufferID is an index into Plan.Buffers.

@@ -20,7 +20,10 @@ func Survey() ([]kernels.Variant, error) {
 	hybrid, ballot := job.Tuning{Algorithm: job.Hybrid}, job.Tuning{Algorithm: job.OneSweep, Ranking: job.Ballot}
 	merge, bitonic := job.Tuning{Algorithm: job.Merge}, job.Tuning{Algorithm: job.Bitonic}
 
-	variants := ResidentKernels(baseline)
+	var variants []kernels.Variant
+	for _, step := range Helpers(baseline).Steps {
+		variants = append(variants, step.Kernel)
+	}
 	widths, others := shapesOfEachWidth(), shapesOfEachKind()
 	for _, part := range []struct {
 		shapes  []Shape

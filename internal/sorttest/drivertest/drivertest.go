@@ -25,6 +25,7 @@ func Run(t *testing.T, dev device.Device) {
 		{"Portions", b.testPortions},
 		{"NoRoom", b.testNoRoom},
 		{"Failures", b.testFailures},
+		{"SkippedDispatches", b.testSkippedDispatches},
 		{"Lock", b.testLock},
 		{"Reuse", b.testReuse},
 		{"GivesMemoryBack", b.testGivesMemoryBack},

@@ -183,7 +183,7 @@ func (b *suite) atEveryEvent(t *testing.T, m mishap, try func(context.Context, *
 			wantError(t, fmt.Sprintf("%s at event %d (%s)", m.name, target, hit), err, m.want)
 		}
 	}
-	if len(seen) != 5 {
+	if len(seen) != 8 {
 		t.Errorf("only these events were reached: %v", seen)
 	}
 }

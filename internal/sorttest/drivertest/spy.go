@@ -24,6 +24,8 @@ type spy struct {
 	// transfer and dispatch. If it returns an error, that fails in its place.
 	before   func(event string) error
 	capacity int64 // bytes, if not zero
+	// skips, if not nil, picks the shaders whose dispatches are dropped in silence.
+	skips func(*device.Shader) bool
 
 	events     map[string]int
 	buffers    map[*spyBuffer]struct{}
@@ -39,7 +41,10 @@ type spyBuffer struct {
 	spy *spy
 }
 
-type sharedKernel struct{ device.Kernel }
+type sharedKernel struct {
+	device.Kernel
+	skipped bool
+}
 
 func (sharedKernel) Release() {}
 
@@ -64,6 +69,14 @@ func (s *spy) note(event string) error {
 	return s.before(event)
 }
 
+// noteUnlessProbe keeps probes apart, which would pass for a job's own work.
+func (s *spy) noteUnlessProbe(event string, probe bool) error {
+	if probe {
+		event = "probe " + event
+	}
+	return s.note(event)
+}
+
 func (s *spy) Info() device.Info { return s.info }
 
 func (s *spy) Compile(shader *device.Shader) (device.Kernel, error) {
@@ -79,7 +92,7 @@ func (s *spy) Compile(shader *device.Shader) (device.Kernel, error) {
 		}
 		s.kernels[shader.Source] = kernel
 	}
-	return sharedKernel{s.kernels[shader.Source]}, nil
+	return sharedKernel{s.kernels[shader.Source], s.skips != nil && s.skips(shader)}, nil
 }
 
 func (s *spy) Allocate(words int) (device.Buffer, error) {
@@ -136,7 +149,7 @@ func (s *spy) transfer(ctx context.Context, event string, transfers []device.Tra
 	defer s.leave()
 	var inner []device.Transfer
 	for _, transfer := range transfers {
-		if err := s.note(event); err != nil {
+		if err := s.noteUnlessProbe(event, len(transfer.Host) == 1); err != nil {
 			return err
 		}
 		transfer.Buffer = s.unwrap(transfer.Buffer)
@@ -151,8 +164,12 @@ func (s *spy) Run(ctx context.Context, steps []device.Step) (failure error) {
 	defer s.leave()
 	s.steps = s.steps[:0]
 	for _, step := range steps {
-		if failure = s.note("dispatch"); failure != nil {
+		if failure = s.noteUnlessProbe("dispatch", step.Probe); failure != nil {
 			break
+		}
+		if step.Kernel.(sharedKernel).skipped {
+			s.events["skip"]++
+			continue
 		}
 		step.Kernel = step.Kernel.(sharedKernel).Kernel
 		step.Indirect.Buffer = s.unwrap(step.Indirect.Buffer)

@@ -14,6 +14,7 @@ type dispatch struct {
 	*kernel
 	grid    [3]int
 	groups  int
+	probe   bool // it counts as no activity
 	buffers []view
 	words   int // in them
 	random  *rand.Rand
@@ -117,6 +118,8 @@ func (run *dispatch) finish(ctx context.Context, parameters []uint32) error {
 	config := &run.device.config
 	run.random = rand.New(rand.NewPCG(config.Seed, stream.Sum64())) //nolint:gosec // a schedule must be repeatable
 	run.budget, run.stopped = newBudget(config, run.words), ctx.Err
-	defer run.device.record(run)
+	if !run.probe {
+		defer run.device.record(run)
+	}
 	return run.schedule()
 }

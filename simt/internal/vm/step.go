@@ -63,6 +63,7 @@ func (d *Device) Run(ctx context.Context, steps []device.Step) error {
 		if err != nil {
 			return err
 		}
+		run.probe = steps[i].Probe
 		if err := run.finish(ctx, steps[i].Params[:]); err != nil {
 			return err
 		}
