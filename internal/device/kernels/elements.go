@@ -98,8 +98,3 @@ func (s Sort) define(d *defines, threads int, rewrites bool) {
 	d.constant("TILE", s.Block.Tile())
 	d.constant("SEARCH_STEPS", bits.Len(uint(s.Block.Tile()/2)))
 }
-
-// StagingBytes returns the workgroup memory that a tile of that many items takes.
-func (e Elements) StagingBytes(tile int) int {
-	return WorkgroupBytes(MergeTile{Sort{Elements: e, Block: Block{Size: 1, KeysPerThread: tile}}})
-}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"sort"
 
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
@@ -85,7 +84,12 @@ func (b *builder) checkKeyWords(block kernels.Block) error {
 
 // tileLimit returns how many of those elements a tile can hold.
 func tileLimit(limits device.Limits, e kernels.Elements) int {
-	return sort.Search(kernels.MaxTile, func(n int) bool { return e.StagingBytes(n+1) > limits.WorkgroupBytes })
+	tile := kernels.MergeTile{Sort: kernels.Sort{Elements: e}}
+	tile.Block = kernels.Block{Size: 1, KeysPerThread: min(limits.WorkgroupBytes/(4*e.ItemWords()), kernels.MaxTile)}
+	for tile.Block.Tile() > 0 && kernels.WorkgroupBytes(tile) > limits.WorkgroupBytes {
+		tile.Block.KeysPerThread-- // each variable is rounded up
+	}
+	return tile.Block.Tile()
 }
 
 func floorPowerOfTwo(n int) int { return int(uint(1) << bits.Len(uint(n)) >> 1) }

@@ -21,7 +21,7 @@ type sorting struct {
 // comparisonSort plans OpSort and OpPerm for any layout and any width of key.
 func (b *builder) comparisonSort(data arrays) error {
 	s := sorting{slices: b.slicing(), elements: b.elements(), data: data}
-	if b.shape.Op == job.OpPerm {
+	if s.elements.Indices {
 		s.elements.Numbered = true
 		s.axisPositions = !b.shape.Layout.Whole() && s.slices.kind != kernels.Ragged
 		if s.slices.kind == kernels.Ragged {
