@@ -10,97 +10,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unsafe"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
+	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/simt"
 )
-
-// A mutation edits the lines of a shader before the device sees them.
-type mutation func(shader *device.Shader, lines []string)
-
-type mutatingDevice struct {
-	device.Device
-	mutate mutation
-}
-
-func (d mutatingDevice) Compile(shader *device.Shader) (device.Kernel, error) {
-	mutant, lines := *shader, strings.Split(shader.Source, "\n")
-	d.mutate(shader, lines[:len(shader.Origins)])
-	mutant.Source = strings.Join(lines, "\n")
-	return d.Device.Compile(&mutant)
-}
-
-// A trial is a small sort that passes unless a kernel is broken.
-type trial struct {
-	config simt.Config
-	job    job
-}
-
-func (tr trial) run(t *testing.T, mutate mutation) error {
-	t.Helper()
-	tr.config.StepBudget = 20_000
-	s, err := simt.NewWrapped(tr.config, func(d device.Device) device.Device { return mutatingDevice{d, mutate} })
-	if err != nil {
-		t.Fatal(err)
-	}
-	return errors.Join(tr.job(t.Context(), s), s.Close())
-}
-
-func starving(width int, tuning lanesort.Tuning) simt.Config {
-	return simt.Config{SubgroupWidth: width, Schedule: simt.Starving, Tuning: tuning}
-}
-
-// persistent lets a workgroup take several tiles, as on NVIDIA's devices.
-func persistent(tuning lanesort.Tuning) simt.Config {
-	return simt.Config{Limits: simt.NVIDIA(), Schedule: simt.Starving, Tuning: tuning}
-}
-
-var hybrid = lanesort.Tuning{Algorithm: lanesort.Hybrid, WorkgroupSize: 64, KeysPerThread: 4}
-
-// huddled keys come in threes that are as close as can be.
-func huddled[K uint32 | uint64 | float32](n int) []K {
-	keys := make([]K, n)
-	for i, bits := range random[uint32](n) {
-		keys[i] = K(bits) * K(uint64(1)<<(8*unsafe.Sizeof(keys[i])-32))
-		if i%3 > 0 {
-			keys[i] = keys[i-1] - 1
-		}
-	}
-	return keys
-}
-
-// longRuns has four leading digits, so that some finishing tiles hold no run's start.
-func longRuns(n int) []uint32 {
-	keys := random[uint32](n)
-	for i := range keys {
-		keys[i] >>= 6
-	}
-	return keys
-}
-
-// trials together reach every barrier of every kernel.
-var trials = []trial{
-	{starving(32, oneSweep(lanesort.Barrier, 64, 2)), sortPairs[uint32](random[uint32](700))},
-	{starving(32, oneSweep(lanesort.Ballot, 64, 2)), sortKeys(random[uint32](700))},
-	{starving(16, oneSweep(lanesort.Ballot, 64, 2)), sortKeys(random[uint32](300))},
-	{starving(32, hybrid), sortPairs[uint32](random[uint64](900))},
-	{starving(32, hybrid), sortKeys(random[uint32](150))},
-	{starving(32, hybrid), sortKeys(huddled[float32](900))},
-	{persistent(oneSweep(lanesort.Barrier, 64, 2)), sortKeys(random[uint32](700))},
-	{starving(32, hybrid), sortKeys(huddled[uint64](150))},
-	{starving(32, oneSweep(lanesort.Barrier, 64, 2)), sortPairs[uint64](random[uint64](200))},
-	{persistent(hybrid), sortKeys(huddled[uint32](900))},
-	{persistent(hybrid), sortKeys(longRuns(1100))},
-	{persistent(hybrid), sortPairs[uint32](huddled[uint64](900))},
-	{starving(32, lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 64, KeysPerThread: 3}), sortPairs[uint32](random[uint32](1500))},
-	{starving(32, lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 64, KeysPerThread: 3}), sortPairs[uint32](random[uint32](150))},
-	{starving(32, lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 64, KeysPerThread: 3}), sortPerm(random[uint32](700), lanesort.LowMemory())},
-	{starving(32, lanesort.Tuning{Algorithm: lanesort.Bitonic, BlockSize: 64, KeysPerThread: 2}), sortPairs[uint32](random[uint32](100))},
-	{starving(32, lanesort.Tuning{Algorithm: lanesort.Bitonic, BlockSize: 64, KeysPerThread: 2}), sortKeys(random[uint32](300))},
-}
 
 // A statement is a line of a kernel file, as one kernel includes it.
 type statement struct {
@@ -145,6 +61,33 @@ func namesInFiles(t *testing.T, pattern *regexp.Regexp) map[device.Origin]string
 	return names
 }
 
+// mutantsOf returns each line with the pattern, once for each kernel that can have it.
+func mutantsOf(t *testing.T, pattern string) map[statement]string {
+	t.Helper()
+	names := namesInFiles(t, regexp.MustCompile(pattern))
+	variants, err := plan.Survey()
+	if err != nil {
+		t.Fatal(err)
+	}
+	mutants, unreached := map[statement]string{}, maps.Clone(names)
+	for _, variant := range variants {
+		shader := kernels.Shader(variant)
+		for _, origin := range shader.Origins {
+			if name, ok := names[origin]; ok {
+				mutants[statement{shader.Name, origin}] = shader.Name + ": " + name
+				delete(unreached, origin)
+			}
+		}
+	}
+	for origin, name := range unreached {
+		t.Errorf("no variant of plan.Survey has %q (line %d)", name, origin.Line)
+	}
+	return mutants
+}
+
+// mostDrawnTrials bounds the search for a trial that shows a line to be needed.
+const mostDrawnTrials = 200
+
 // removeEach removes each line with the pattern from each kernel in turn, and
 // wants some trial to fail, unless survivors says why none can.
 func removeEach(t *testing.T, pattern string, survivors map[string]string) {
@@ -152,44 +95,44 @@ func removeEach(t *testing.T, pattern string, survivors map[string]string) {
 	if testing.Short() {
 		t.Skip("mutants take a while")
 	}
-	names := namesInFiles(t, regexp.MustCompile(pattern))
-	unreached, unused := maps.Clone(names), maps.Clone(survivors)
-	reachedBy := map[statement][]trial{}
-	for _, tr := range trials {
-		reached := map[statement]bool{}
-		err := tr.run(t, func(shader *device.Shader, _ []string) {
-			for _, origin := range shader.Origins {
-				if names[origin] != "" {
-					reached[statement{shader.Name, origin}] = true
-					delete(unreached, origin)
-				}
+	alive := mutantsOf(t, pattern)
+	t.Logf("%d mutants, of which %d are explained survivors", len(alive), len(survivors))
+	for _, tr := range rareTrials {
+		kill(t, tr, alive)
+	}
+	for name := range survivors {
+		before := len(alive)
+		if maps.DeleteFunc(alive, func(_ statement, other string) bool { return other == name }); len(alive) == before {
+			t.Errorf("the survivor %q is gone, or needed after all", name)
+		}
+	}
+	for seed := 0; len(alive) > 0 && seed < mostDrawnTrials; seed++ {
+		kill(t, drawnTrial(seed), alive)
+	}
+	for s, name := range alive {
+		t.Errorf("%q (line %d) can be removed unnoticed: delete it, add to rareTrials, or explain it", name, s.Line)
+	}
+}
+
+// kill takes from alive the mutants that fail a trial.
+func kill(t *testing.T, tr trial, alive map[statement]string) {
+	t.Helper()
+	reached := map[statement]bool{}
+	err := tr.run(t, func(shader *device.Shader, _ []string) {
+		for _, origin := range shader.Origins {
+			if s := (statement{shader.Name, origin}); alive[s] != "" {
+				reached[s] = true
 			}
-		})
-		if err != nil {
-			t.Fatalf("without any mutation, on %+v: %v", tr.config, err)
 		}
-		for s := range reached {
-			reachedBy[s] = append(reachedBy[s], tr)
-		}
+	})
+	if err != nil {
+		t.Fatalf("without any mutation, on %+v: %v", tr.config, err)
 	}
-	for s, trials := range reachedBy {
-		name := s.kernel + ": " + names[s.Origin]
-		delete(unused, name)
-		killed := slices.ContainsFunc(trials, func(tr trial) bool { return caught(t, tr.run(t, s.remove)) })
-		switch _, excused := survivors[name]; {
-		case killed && excused:
-			t.Errorf("%q is needed after all: take it off the list of survivors", name)
-		case !killed && !excused:
-			t.Errorf("%q (line %d) can be removed unnoticed: delete it, add a trial, or explain it", name, s.Line)
+	for s := range reached {
+		if caught(t, tr.run(t, s.remove)) {
+			delete(alive, s)
 		}
 	}
-	for origin, name := range unreached {
-		t.Errorf("no trial compiles %q (line %d)", name, origin.Line)
-	}
-	for name := range unused {
-		t.Errorf("the survivor %q is gone", name)
-	}
-	t.Logf("%d mutants, of which %d are explained survivors", len(reachedBy), len(survivors))
 }
 
 // caught reports whether a mutant failed, and not merely to compile.

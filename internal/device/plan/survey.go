@@ -16,7 +16,7 @@ func Survey() ([]kernels.Variant, error) {
 	baseline := device.Info{Limits: device.Baseline()}
 	subgroups := device.Info{Limits: device.Baseline(), SubgroupMin: 4, SubgroupMax: 128}
 	large := device.Info{Vendor: device.NVIDIA, Limits: device.Baseline(), SubgroupMin: 32, SubgroupMax: 32}
-	large.Limits.WorkgroupBytes, large.Limits.WorkgroupSize = 48<<10, 1024
+	large.Limits.WorkgroupBytes, large.Limits.WorkgroupSize = 32<<10, 1024 // the most that every API allows
 	hybrid, ballot := job.Tuning{Algorithm: job.Hybrid}, job.Tuning{Algorithm: job.OneSweep, Ranking: job.Ballot}
 	merge, bitonic := job.Tuning{Algorithm: job.Merge}, job.Tuning{Algorithm: job.Bitonic}
 
