@@ -16,6 +16,8 @@ import (
 
 // The tests of examples/browser run this package's in Chromium.
 
+var quickToCompile = gpu.Config{Tuning: lanesort.Tuning{BlockSize: 32, KeysPerThread: 1}}
+
 // script runs the body of a JavaScript function.
 func script(body string) js.Value { return js.Global().Get("Function").New(body).Invoke() }
 
@@ -59,7 +61,7 @@ func TestBrowserWithoutSubgroups(t *testing.T) {
 	_, err := gpu.New(gpu.Config{AllowSoftware: true, Tuning: lanesort.Tuning{Ranking: lanesort.Ballot}})
 	wantError(t, "Ballot", err, lanesort.ErrTuning)
 	keys := []uint32{3, 1, 2}
-	if err := lanesort.Keys(t.Context(), newSorter(t, gpu.Config{}), keys); err != nil || !slices.IsSorted(keys) {
+	if err := lanesort.Keys(t.Context(), newSorter(t, quickToCompile), keys); err != nil || !slices.IsSorted(keys) {
 		t.Errorf("got %v, %v", keys, err)
 	}
 }
@@ -67,7 +69,7 @@ func TestBrowserWithoutSubgroups(t *testing.T) {
 // autoUntilTried sorts until Auto has given the GPU a job, or found that it cannot.
 func autoUntilTried(t *testing.T) (gpuErr error) {
 	tried := false
-	s := gpu.Auto(gpu.Config{Observe: func(ran lanesort.Info, err error) { tried, gpuErr = err != nil || ran.Backend == "gpu", err }})
+	s := gpu.Auto(gpu.Config{Tuning: quickToCompile.Tuning, Observe: func(ran lanesort.Info, err error) { tried, gpuErr = err != nil || ran.Backend == "gpu", err }})
 	defer func() { must(t, s.Close()) }()
 	input := sorttest.Keys[uint32](sorttest.Uniform, 50_000, 1)
 	want := slices.Sorted(slices.Values(input))
@@ -89,18 +91,22 @@ func TestBrowserAutoUsesTheGPU(t *testing.T) {
 // The device ends at each of these calls in turn.
 func TestBrowserLosesTheDevice(t *testing.T) {
 	watchDevices(t)
-	input := sorttest.Keys[uint32](sorttest.Uniform, 1000, 1)
+	input := sorttest.Keys[uint32](sorttest.Uniform, 30, 1)
 	const (
 		before = `function(...args) { device.destroy(); return usual.apply(this, args) }`
+		ifRead = `function(mode, ...args) { try { return usual.call(this, mode, ...args) } finally { if (mode == GPUMapMode.READ) device.destroy() } }`
 		after  = `function(...args) { try { return usual.apply(this, args) } finally { device.destroy() } }`
 	)
 	for _, call := range [][3]string{
 		{"GPUDevice", "createShaderModule", before}, {"GPUDevice", "createComputePipelineAsync", after},
 		{"GPUDevice", "createBuffer", before}, {"GPUQueue", "submit", before},
-		{"GPUBuffer", "mapAsync", after}, {"GPUBuffer", "getMappedRange", before}, {"GPUBuffer", "unmap", before},
+		{"GPUBuffer", "mapAsync", ifRead}, {"GPUBuffer", "getMappedRange", before}, {"GPUBuffer", "unmap", before},
 	} {
 		t.Run(call[1], func(t *testing.T) {
-			s := newSorter(t, gpu.Config{})
+			s := newSorter(t, quickToCompile)
+			if call[0] != "GPUDevice" { // so that it ends in the job, and not in a probe
+				must(t, lanesort.Keys(t.Context(), s, slices.Clone(input)))
+			}
 			patch(t, call[0], call[1], call[2])
 			for range 2 {
 				keys := slices.Clone(input)
@@ -122,7 +128,7 @@ func TestBrowserNeverHidesAQueuedSortsFate(t *testing.T) {
 	} {
 		for _, first := range []string{"Wait", "Download"} {
 			t.Run(name+"/"+first, func(t *testing.T) {
-				s := newSorter(t, gpu.Config{})
+				s := newSorter(t, quickToCompile)
 				plan, err := gpu.NewPlan[uint32](s, 3)
 				must(t, err)
 				keys := bufferOf[uint32](t, s, 3, 1, 2)

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -70,13 +71,14 @@ func TestExample(t *testing.T) {
 // TestPackages has the page run the tests of the GPU's packages in place of the
 // example. The property tests are among them.
 func TestPackages(t *testing.T) {
-	for name, skip := range map[string]string{
-		"gpu":                    "^TestExamples$|^TestMoreThan", // they need files, or gigabytes
-		"internal/device/webgpu": "Allocate$|Collection$|Largest|RejectedPass",
+	// The other tests need files, gigabytes, threads or another runtime.
+	for name, tests := range map[string]string{
+		"gpu":                    "^Test(Properties|Browser|InfoAndAdapters|CountOnDevice|SlicesOfWide|ResidentMisuse)",
+		"internal/device/webgpu": "^Test(Steps|Indirect|Release|Prerecording|Bad|Transfers|Uploads|Cancelled|FailedDownload)",
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := visit(t, mustBuild(t, "test", "-c", "github.com/lanesort/lanesort/"+name), setting{
-				Args: []string{"-test.v", "-test.skip=" + skip, "-test.run=" + os.Getenv("LANESORT_BROWSER_RUN")},
+				Args: []string{"-test.v", "-test.run=" + cmp.Or(os.Getenv("LANESORT_BROWSER_RUN"), tests)},
 				Env: map[string]string{
 					"LANESORT_REQUIRE_GPU": "1", "LANESORT_TRIALS": os.Getenv("LANESORT_TRIALS"), "LANESORT_SEED": os.Getenv("LANESORT_SEED"),
 				},

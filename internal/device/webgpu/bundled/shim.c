@@ -19,8 +19,13 @@ uintptr_t lanesort_call(uintptr_t proc, uintptr_t a, uintptr_t b, uintptr_t c, u
 	return ((uintptr_t (*)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t))proc)(a, b, c, d, e, f);
 }
 
+_Thread_local int lanesort_creating; // for zeroing_windows.c
+
 uintptr_t lanesort_call_with(uintptr_t proc, uintptr_t object, void *arg) {
-	return ((uintptr_t (*)(uintptr_t, void *))proc)(object, arg);
+	lanesort_creating = 1;
+	uintptr_t result = ((uintptr_t (*)(uintptr_t, void *))proc)(object, arg);
+	lanesort_creating = 0;
+	return result;
 }
 
 uintptr_t lanesort_new_instance(uint32_t type, uint32_t backends, uint32_t flags) {
