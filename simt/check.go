@@ -111,7 +111,7 @@ func (s *submission) runAll(ctx context.Context, configs []Config) []outcome {
 // compare returns a [*Fault] for the first scalar that two runs differ on.
 func (s *submission) compare(run Config, result memory, usual Config, reference memory) error {
 	for l, b := range s.outputs {
-		if name, got, want, differs := b.FirstDifference(result.of(b.data), reference.of(b.data)); differs {
+		if name, got, want, differs := b.FirstDifference(result.of(b.data), reference.of(b.data), 0); differs {
 			return run.fault(&vm.Fault{
 				Kind: vm.Disagreement, Kernel: l.code.Name, Variable: b.Name,
 				Detail: fmt.Sprintf("%s, in @group(%d) @binding(%d), is %s at width %d under %v, and %s at width %d under %v",

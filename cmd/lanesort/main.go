@@ -7,6 +7,7 @@
 //	lanesort devices                list GPU adapters and their limits
 //	lanesort bench [ROW]...         time sorts beside their peers
 //	lanesort probe                  find the best Tuning for this GPU
+//	lanesort check KERNEL.wgsl      find races and hangs in your own kernel
 //	lanesort widths                 check the kernels at every subgroup width
 //	lanesort kernels DIR            write the kernels' finished WGSL
 //
@@ -39,6 +40,6 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newSortCommand(), newDevicesCommand(), newBenchCommand(), newProbeCommand(), newWidthsCommand(), newKernelsCommand())
+	root.AddCommand(newSortCommand(), newDevicesCommand(), newBenchCommand(), newProbeCommand(), newWidthsCommand(), newCheckCommand(), newKernelsCommand())
 	return root
 }

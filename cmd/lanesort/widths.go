@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -18,6 +19,11 @@ import (
 	"github.com/lanesort/lanesort/internal/measure"
 	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/simt"
+)
+
+var (
+	allWidths    = []int{4, 8, 16, 32, 64, 128}
+	allSchedules = []simt.Schedule{simt.InOrder, simt.Reversed, simt.Random, simt.Starving}
 )
 
 // A widthCase is a row of the matrix.
@@ -84,7 +90,7 @@ func newWidthsCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.IntSliceVar(&c.widths, "width", []int{4, 8, 16, 32, 64, 128}, "lanes in a subgroup")
+	flags.IntSliceVar(&c.widths, "width", allWidths, "lanes in a subgroup")
 	flags.StringSliceVar(&c.cases, "case", c.cases, "the rows of the matrix")
 	flags.Uint64Var(&c.config.Seed, "seed", 1, "chooses the data and the schedule's turns")
 	flags.StringVar(&c.schedule, "schedule", "starving", "the order of workgroups: inorder, reversed, random or starving")
@@ -103,16 +109,21 @@ type preset simt.Limits
 
 func (p preset) String() string { return p.Name[strings.LastIndex(p.Name, " ")+1:] }
 
-func (c *widthsCommand) resolveFlags() ([]widthCase, error) {
+func parseLimits(name string) (simt.Limits, error) {
 	var presets []preset
 	for _, limits := range simt.Presets() {
-		limits.SubgroupMin, limits.SubgroupMax = 0, 0 // report the width that runs
 		presets = append(presets, preset(limits))
 	}
-	limits, limitsErr := parseName("--limits", c.limits, presets...)
-	schedule, scheduleErr := parseName("--schedule", c.schedule, simt.InOrder, simt.Reversed, simt.Random, simt.Starving)
+	limits, err := parseName("--limits", name, presets...)
+	return simt.Limits(limits), err
+}
+
+func (c *widthsCommand) resolveFlags() ([]widthCase, error) {
+	limits, limitsErr := parseLimits(c.limits)
+	limits.SubgroupMin, limits.SubgroupMax = 0, 0 // report the width that runs
+	schedule, scheduleErr := parseName("--schedule", c.schedule, allSchedules...)
 	cases, casesErr := parseNames("--case", c.cases, widthCases...)
-	c.config.Limits, c.config.Schedule = simt.Limits(limits), schedule
+	c.config.Limits, c.config.Schedule = limits, schedule
 	if len(cases) == 0 && casesErr == nil {
 		casesErr = errors.New("--case names none")
 	}
@@ -138,7 +149,7 @@ func (c *widthsCommand) run(command *cobra.Command, _ []string) error {
 	for i := range cells {
 		if cells[i].Outcome == failed {
 			failures++
-			cells[i].Replay = replay(command, cells[i])
+			cells[i].Replay = replay(command, fmt.Sprintf("--case %s --width %d", cells[i].Case, cells[i].Width), "case", "width")
 		}
 	}
 	if c.json {
@@ -181,14 +192,35 @@ func (c *widthsCommand) simulate(ctx context.Context, each widthCase, width int)
 	return cell, nil
 }
 
-func replay(command *cobra.Command, cell widthCell) string {
-	line := fmt.Sprintf("%s --case %s --width %d", command.CommandPath(), cell.Case, cell.Width)
+// replay returns the command line with arguments in place of the flags that they replace.
+func replay(command *cobra.Command, arguments string, replaced ...string) string {
+	line := command.CommandPath() + " " + arguments
 	command.Flags().Visit(func(flag *pflag.Flag) {
-		if !slices.Contains([]string{"case", "width", "json"}, flag.Name) {
-			line += fmt.Sprintf(" --%s %s", flag.Name, flag.Value)
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		separator := " "
+		if flag.NoOptDefVal != "" {
+			separator = "="
+		}
+		for _, value := range values {
+			if flag.Name != "json" && !slices.Contains(replaced, flag.Name) {
+				line += " --" + flag.Name + separator + quoted(value)
+			}
 		}
 	})
 	return line
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:=,+-]+$`)
+
+// quoted makes one word of a shell's command line.
+func quoted(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func printMatrix(out io.Writer, widths []int, cells []widthCell) error {
@@ -204,13 +236,14 @@ func printMatrix(out io.Writer, widths []int, cells []widthCell) error {
 		}
 	}
 	fmt.Fprintln(w)
+	err := w.Flush()
 	for _, cell := range cells {
 		if cell.Reason != "" {
-			fmt.Fprintf(w, "\n%s at %d lanes: %s\n", cell.Case, cell.Width, cell.Reason)
+			fmt.Fprintf(out, "\n%s at %d lanes: %s\n", cell.Case, cell.Width, cell.Reason)
 		}
 		if cell.Replay != "" {
-			fmt.Fprintf(w, "  %s\n", cell.Replay)
+			fmt.Fprintf(out, "  %s\n", cell.Replay)
 		}
 	}
-	return w.Flush()
+	return err
 }

@@ -23,6 +23,9 @@ func flat(values vector) *Array { return &Array{values: values, shape: []int{val
 // Len returns the number of elements.
 func (a *Array) Len() int { return a.values.size() }
 
+// Shape returns the extents, outermost first in C order.
+func (a *Array) Shape() []int { return a.rowMajor().shape }
+
 // TypeName returns NumPy's name for the elements' type.
 func (a *Array) TypeName() string { return a.values.elementType().name }
 

@@ -1,0 +1,321 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/wgsl"
+	"github.com/lanesort/lanesort/internal/workers"
+	"github.com/lanesort/lanesort/simt"
+)
+
+type checkCommand struct {
+	entries, groups, overrides []string
+	binds, outs, scratch       []string
+	widths                     []int
+	schedules                  []string
+	limits, quirk              string
+	tolerance                  float64
+	config                     simt.Config
+	json                       bool
+
+	module     *simt.Module
+	dispatches []simt.Dispatch
+	buffers    []*checkBuffer
+}
+
+func newCheckCommand() *cobra.Command {
+	var c checkCommand
+	command := &cobra.Command{
+		Use:   "check KERNEL.wgsl",
+		Short: "Run your WGSL kernel in the simulator at every subgroup width",
+		Long: "Run a compute shader at every subgroup width and under every schedule, and print the matrix.\n" +
+			"A race, a stray index, a divergent barrier, a hang, or a run whose results differ from the\n" +
+			"others' ends with exit status 1. No GPU is needed.\n\n" + sourceHelp,
+		Example: "  lanesort check scan.wgsl --entry main --groups 16,1,1 --bind 0:0=in.npy --bind 0:1=zeros:4096 --out 0:1=sums.npy",
+		Args:    cobra.ExactArgs(1),
+		RunE:    c.run,
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&c.entries, "entry", nil, "the entry point's `name`, if there are several; repeat it for a row of dispatches")
+	flags.StringArrayVar(&c.groups, "groups", []string{"1"}, "workgroups as `X,Y,Z`; once for all dispatches, or once for each")
+	flags.StringArrayVar(&c.binds, "bind", nil, "a buffer, as `GROUP:BINDING=SOURCE`")
+	flags.StringArrayVar(&c.overrides, "override", nil, "an override's value, as `NAME=VALUE`")
+	flags.StringArrayVar(&c.outs, "out", nil, "write a buffer to a .npy, .txt or .bin file if all runs pass, as `GROUP:BINDING=FILE`")
+	flags.StringSliceVar(&c.scratch, "scratch", nil, "a buffer that may differ between runs, as `GROUP:BINDING`")
+	flags.Float64Var(&c.tolerance, "tolerance", 0, "how far floats may differ between runs: relative, or absolute below 1")
+	flags.IntSliceVar(&c.widths, "width", nil, "lanes in a subgroup (default: all that --limits allows)")
+	flags.StringSliceVar(&c.schedules, "schedule", []string{"inorder", "reversed", "random", "starving"}, "the orders of workgroups")
+	flags.Uint64Var(&c.config.Seed, "seed", 0, "chooses the schedule's turns")
+	flags.StringVar(&c.limits, "limits", "baseline", "whose limits and widths: baseline, nvidia, amd, intel, apple or lavapipe")
+	flags.StringVar(&c.quirk, "quirk", "noquirk", "how subgroups are filled: noquirk, partialsubgroups or interleavedlanes")
+	flags.BoolVar(&c.config.Strict, "strict", false, "apply the stricter rules that lanesort's own kernels keep")
+	flags.IntVar(&c.config.StepBudget, "step-budget", 0, "loop iterations after which a subgroup counts as hung")
+	flags.BoolVar(&c.json, "json", false, "print JSON")
+	return command
+}
+
+// A checkCell is one run.
+type checkCell struct {
+	Schedule string `json:"schedule"`
+	Width    int    `json:"width"`
+	Seed     uint64 `json:"seed"`
+	Outcome  string `json:"outcome"`
+
+	Kind     string      `json:"kind,omitempty"`
+	Variable string      `json:"variable,omitempty"`
+	Sites    []checkSite `json:"sites,omitempty"`
+	Reason   string      `json:"reason,omitempty"`
+	Replay   string      `json:"replay,omitempty"`
+
+	schedule simt.Schedule
+}
+
+type checkSite struct {
+	File       string `json:"file"`
+	Line       int    `json:"line"`
+	Workgroup  int    `json:"workgroup"`
+	Invocation int    `json:"invocation"`
+	Lane       int    `json:"lane"`
+}
+
+func (c *checkCommand) run(command *cobra.Command, args []string) error {
+	cells, err := c.matrix()
+	if err != nil {
+		return err
+	}
+	if err := c.load(args[0]); err != nil {
+		return err
+	}
+	results, err := c.simulateAll(command, args[0], cells)
+	if err != nil {
+		return err
+	}
+	if c.json {
+		err = json.NewEncoder(command.OutOrStdout()).Encode(cells)
+	} else {
+		err = c.print(command.OutOrStdout(), cells)
+	}
+	if failures := len(slices.DeleteFunc(slices.Clone(cells), func(cell checkCell) bool { return cell.Outcome == passed })); failures > 0 {
+		return fmt.Errorf("%d of %d runs failed", failures, len(cells))
+	}
+	for i, b := range c.buffers {
+		err = errors.Join(err, b.write(command.Context(), results[i]))
+	}
+	return err
+}
+
+// matrix returns the runs to make, a row for each schedule.
+func (c *checkCommand) matrix() ([]checkCell, error) {
+	limits, limitsErr := parseLimits(c.limits)
+	schedules, schedulesErr := parseNames("--schedule", c.schedules, allSchedules...)
+	quirk, quirkErr := parseName("--quirk", c.quirk, simt.NoQuirk, simt.PartialSubgroups, simt.InterleavedLanes)
+	c.config.Limits, c.config.Quirk = limits, quirk
+	if c.widths == nil {
+		c.widths = slices.DeleteFunc(slices.Clone(allWidths), func(width int) bool {
+			return limits.SubgroupMax > 0 && (width < limits.SubgroupMin || width > limits.SubgroupMax)
+		})
+	}
+	var cells []checkCell
+	for _, schedule := range schedules {
+		for _, width := range c.widths {
+			cells = append(cells, checkCell{Schedule: schedule.String(), Width: width, Seed: c.config.Seed, Outcome: passed, schedule: schedule})
+		}
+	}
+	switch err := cmp.Or(limitsErr, schedulesErr, quirkErr); {
+	case err != nil:
+		return nil, err
+	case len(cells) == 0:
+		return nil, errors.New("--width or --schedule names none")
+	case !(c.tolerance >= 0):
+		return nil, fmt.Errorf("--tolerance %v is not zero or more", c.tolerance)
+	}
+	return cells, nil
+}
+
+func readSource(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), wgsl.MaxSourceBytes+1))
+	return string(text), err
+}
+
+// load reads the kernel and its buffers.
+func (c *checkCommand) load(path string) error {
+	source, err := readSource(path)
+	if err != nil {
+		return err
+	}
+	if c.module, err = simt.Compile(path, source); err != nil {
+		return err
+	}
+	if err := c.parseDispatches(); err != nil {
+		return err
+	}
+	// The types of the buffers say how to read their sources.
+	checked, err := wgsl.Compile(source)
+	if err != nil {
+		return err
+	}
+	var variables []*wgsl.Variable
+	for _, d := range c.dispatches {
+		program, err := checked.Program(d.Entry, d.Overrides)
+		if refusal, ok := errors.AsType[*wgsl.Error](err); ok && refusal.Line > 0 {
+			return fmt.Errorf("%s:%d: %s", path, refusal.Line, refusal.Message)
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		variables = append(variables, program.Variables...)
+	}
+	return c.loadBuffers(append(variables, checked.Variables()...))
+}
+
+func (c *checkCommand) parseDispatches() error {
+	overrides := map[string]float64{}
+	for _, text := range c.overrides {
+		name, value, _ := strings.Cut(text, "=")
+		number, err := strconv.ParseFloat(cmp.Or(map[string]string{"false": "0", "true": "1"}[value], value), 64)
+		if err != nil {
+			return fmt.Errorf("--override %q is not NAME=NUMBER", text)
+		}
+		overrides[name] = number
+	}
+	if len(c.entries) == 0 {
+		c.entries = []string{""}
+	}
+	if len(c.groups) != 1 && len(c.groups) != len(c.entries) {
+		return fmt.Errorf("--groups is given %d times for %d dispatches", len(c.groups), len(c.entries))
+	}
+	for i, entry := range c.entries {
+		d, text := simt.Dispatch{Entry: entry, Groups: [3]int{1, 1, 1}, Overrides: overrides}, c.groups[i%len(c.groups)]
+		for axis, field := range strings.SplitN(text, ",", len(d.Groups)) {
+			n, err := strconv.Atoi(strings.TrimSpace(field))
+			if err != nil || n < 1 {
+				return fmt.Errorf("--groups %q is not X, X,Y or X,Y,Z, each at least 1", text)
+			}
+			d.Groups[axis] = n
+		}
+		c.dispatches = append(c.dispatches, d)
+	}
+	return nil
+}
+
+// simulate returns the contents of the buffers after a run.
+func (c *checkCommand) simulate(ctx context.Context, cell *checkCell) ([][]byte, error) {
+	config, results := c.config, make([][]byte, len(c.buffers))
+	config.SubgroupWidth, config.Schedule = cell.Width, cell.schedule
+	dispatches := slices.Clone(c.dispatches)
+	for i, b := range c.buffers {
+		results[i] = bytes.Clone(b.data)
+		for j := range dispatches {
+			dispatches[j].Bindings = append(dispatches[j].Bindings, simt.Bind(b.Group, b.Binding, results[i]))
+		}
+	}
+	err := c.module.Run(ctx, config, dispatches...)
+	if fault, ok := errors.AsType[*simt.Fault](err); ok && !errors.Is(err, lanesort.ErrInvalid) {
+		cell.Outcome, cell.Kind, cell.Variable = failed, fault.Kind.String(), fault.Variable
+		cell.Reason, _, _ = strings.Cut(strings.TrimPrefix(fault.Error(), "simt: "), "\n\treplay with")
+		for _, site := range fault.Sites {
+			cell.Sites = append(cell.Sites, checkSite(site))
+		}
+		return nil, nil
+	} else if ok && fault.Kind == simt.LimitExceeded {
+		err = fmt.Errorf("%w\n\tthese are the limits of --limits %s", err, c.limits)
+	}
+	return results, err
+}
+
+// simulateAll fills in the cells. It returns the results that they were compared
+// with: those of the first run without a fault, nearest to 32 lanes.
+func (c *checkCommand) simulateAll(command *cobra.Command, path string, cells []checkCell) (reference [][]byte, err error) {
+	ctx, queue := command.Context(), make([]*checkCell, len(cells))
+	for i := range cells {
+		queue[i] = &cells[i]
+	}
+	distance := func(cell *checkCell) int { return max(cell.Width/32, 32/max(cell.Width, 1)) }
+	slices.SortStableFunc(queue, func(a, b *checkCell) int { return cmp.Compare(distance(a), distance(b)) })
+	progress := newProgress(command.ErrOrStderr(), "simulating", int64(len(cells)))
+	var usual *checkCell
+	judge := func(cell *checkCell) error {
+		results, err := c.simulate(ctx, cell)
+		switch _ = progress.Add(1); {
+		case err != nil:
+		case cell.Outcome == failed:
+			cell.Replay = replay(command, fmt.Sprintf("%s --width %d --schedule %s", quoted(path), cell.Width, cell.Schedule), "width", "schedule", "out")
+		case usual == nil:
+			usual, reference = cell, results
+		case c.differs(path, cell, results, usual, reference):
+			cell.Replay = replay(command, fmt.Sprintf("%s --width %s --schedule %s", quoted(path),
+				either(usual.Width, cell.Width), either(usual.Schedule, cell.Schedule)), "width", "schedule", "out")
+		}
+		return err
+	}
+	for ; usual == nil && len(queue) > 0 && err == nil; queue = queue[1:] {
+		err = judge(queue[0])
+	}
+	errs := make([]error, len(queue))
+	if err == nil {
+		err = workers.NewPool(0).For(ctx, len(queue), func(i int) { errs[i] = judge(queue[i]) })
+	}
+	return reference, cmp.Or(err, cmp.Or(errs...), progress.Close())
+}
+
+func either[T comparable](a, b T) string {
+	if a == b {
+		return fmt.Sprint(a)
+	}
+	return fmt.Sprint(a, ",", b)
+}
+
+// differs fails a cell whose results are not those of the usual one.
+func (c *checkCommand) differs(path string, cell *checkCell, results [][]byte, usual *checkCell, reference [][]byte) bool {
+	for i, b := range c.buffers {
+		if name, got, want, differs := b.FirstDifference(results[i], reference[i], c.tolerance); differs && !b.scratch {
+			cell.Outcome, cell.Kind, cell.Variable = failed, simt.Disagreement.String(), b.Name
+			cell.Sites = []checkSite{{File: path, Line: b.Line, Workgroup: -1, Invocation: -1, Lane: -1}}
+			cell.Reason = fmt.Sprintf("%s: %s, in binding %d:%d, is %s here, and %s at %d lanes under %s\n\t%s:%d",
+				cell.Kind, name, b.Group, b.Binding, got, want, usual.Width, usual.Schedule, path, b.Line)
+			return true
+		}
+	}
+	return false
+}
+
+// print gives the kind of fault in each cell, and then each fault once for its kind and lines.
+func (c *checkCommand) print(out io.Writer, cells []checkCell) error {
+	var (
+		matrix []widthCell
+		seen   = map[string]bool{}
+	)
+	for _, cell := range cells {
+		shown := widthCell{Case: cell.Schedule, Width: cell.Width, Outcome: cmp.Or(cell.Kind, cell.Outcome)}
+		var lines []int
+		for _, site := range cell.Sites {
+			lines = append(lines, site.Line)
+		}
+		slices.Sort(lines)
+		if key := fmt.Sprint(cell.Kind, lines); !seen[key] {
+			seen[key], shown.Reason, shown.Replay = true, cell.Reason, cell.Replay
+		}
+		matrix = append(matrix, shown)
+	}
+	return printMatrix(out, c.widths, matrix)
+}
