@@ -61,7 +61,7 @@ type adapterInfo struct {
 type deviceDescriptor struct {
 	_            [3]uintptr // chain and label
 	featureCount uintptr
-	features     *[2]uint32
+	features     *uint32
 	limits       unsafe.Pointer
 	_            [3]uintptr // default queue
 	lost         callbackInfo
@@ -77,6 +77,9 @@ const (
 )
 
 var subgroupFeatures = [2]uint32{0x30021, 0x30023} // Subgroup, SubgroupBarrier
+
+// shaderF16 lets the simulator's f16 be compared with a device's.
+const shaderF16 = 0xA
 
 // registerCallbacks runs once, since purego never frees a callback.
 func (l *library) registerCallbacks() {
@@ -141,10 +144,14 @@ func (l *library) Describe(adapter api.Handle) api.AdapterInfo {
 		Subgroups: true,
 	}
 	for _, feature := range subgroupFeatures {
-		has, _, _ := purego.SyscallN(l.hasFeature, uintptr(adapter), uintptr(feature))
-		info.Subgroups = info.Subgroups && uint32(has) != 0
+		info.Subgroups = info.Subgroups && l.offers(adapter, feature)
 	}
 	return info
+}
+
+func (l *library) offers(adapter api.Handle, feature uint32) bool {
+	has, _, _ := purego.SyscallN(l.hasFeature, uintptr(adapter), uintptr(feature))
+	return uint32(has) != 0
 }
 
 func (l *library) RequestDevice(adapter api.Handle, limits unsafe.Pointer, subgroups bool, sink capi.SinkID) api.Handle {
@@ -154,12 +161,19 @@ func (l *library) RequestDevice(adapter api.Handle, limits unsafe.Pointer, subgr
 		onError: l.onError, // without one, any error aborts
 		sink:    sink,
 	}
-	if subgroups {
-		descriptor.featureCount, descriptor.features = uintptr(len(subgroupFeatures)), &subgroupFeatures
-	}
 	device := new(api.Handle)
 	var pins runtime.Pinner
 	defer pins.Unpin()
+	var features []uint32
+	if subgroups {
+		features = append(features, subgroupFeatures[:]...)
+	}
+	if l.offers(adapter, shaderF16) {
+		features = append(features, shaderF16)
+	}
+	if len(features) > 0 {
+		descriptor.featureCount, descriptor.features = uintptr(len(features)), capi.Pin(&pins, &features[0])
+	}
 	// The callback runs before the request returns.
 	l.requestDevice(adapter, capi.Pin(&pins, descriptor), callbackInfo{
 		Mode: spontaneous, Callback: l.onDevice, Data1: uintptr(sink), Data2: capi.Address(&pins, device),
