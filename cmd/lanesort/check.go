@@ -142,6 +142,8 @@ func (c *checkCommand) matrix() ([]checkCell, error) {
 		return nil, err
 	case len(cells) == 0:
 		return nil, errors.New("--width or --schedule names none")
+	case slices.Contains(c.widths, 0):
+		return nil, errors.New("--width 0 is not a power of two from 4 to 128")
 	case !(c.tolerance >= 0):
 		return nil, fmt.Errorf("--tolerance %v is not zero or more", c.tolerance)
 	}
@@ -250,7 +252,7 @@ func (c *checkCommand) simulateAll(command *cobra.Command, path string, cells []
 	for i := range cells {
 		queue[i] = &cells[i]
 	}
-	distance := func(cell *checkCell) int { return max(cell.Width/32, 32/max(cell.Width, 1)) }
+	distance := func(cell *checkCell) int { return max(cell.Width/32, 32/cell.Width) }
 	slices.SortStableFunc(queue, func(a, b *checkCell) int { return cmp.Compare(distance(a), distance(b)) })
 	progress := newProgress(command.ErrOrStderr(), "simulating", int64(len(cells)))
 	var usual *checkCell

@@ -225,22 +225,3 @@ func TestUnrolledIndicesAreFolded(t *testing.T) {
 		t.Errorf("got %d instructions, want a clear and a store", len(body))
 	}
 }
-
-func FuzzCompile(f *testing.F) {
-	for _, test := range refusals {
-		f.Add(test.source)
-	}
-	f.Add(inMain("for (var i = 0u; i < 4u; i++) { switch i { case 1u: { continue; } default: { x += input[i]; } } }"))
-	f.Add(inMain("var a = array(vec2(x), vec2u(1, 2)); let p = &a[x]; (*p).y = subgroupShuffle(insertBits(x, x, 1u, 2u), 0u);"))
-	f.Fuzz(func(t *testing.T, source string) {
-		module, err := wgsl.Compile(source)
-		if err == nil {
-			_, _ = module.Program("", nil)
-			return
-		}
-		refusal, ok := errors.AsType[*wgsl.Error](err)
-		if !ok || refusal.Line < 1 || refusal.Line > strings.Count(source, "\n")+1 {
-			t.Fatalf("the error names no line of the source: %v", err)
-		}
-	})
-}

@@ -7,10 +7,10 @@ struct Summary {
     total: atomic<u32>,
 }
 
-@group(0) @binding(0) var<storage> pixels: array<u32>;
-@group(0) @binding(1) var<storage, read_write> summary: Summary;
+@group(0) @binding(1) var<storage> pixels: array<u32>;
+@group(0) @binding(2) var<storage, read_write> summary: Summary;
 
-var<workgroup> bins: array<atomic<u32>, BINS>; // zero at the start
+var<workgroup> bins: array<atomic<u32>, BINS>;
 
 struct Ids {
     @builtin(global_invocation_id) global: vec3u,
@@ -26,6 +26,10 @@ fn luminance(pixel: u32) -> u32 {
 
 @compute @workgroup_size(128)
 fn histogram(ids: Ids) {
+    if ids.thread < BINS {
+        atomicStore(&bins[ids.thread], 0); // wgpu-native does not do it for us
+    }
+    workgroupBarrier();
     var sum = 0u;
     for (var i = ids.global.x; i < arrayLength(&pixels); i += ids.groups.x * 128) {
         let y = luminance(pixels[i]);

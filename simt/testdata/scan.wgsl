@@ -17,9 +17,9 @@ struct State {
     tiles: array<atomic<u32>>,
 }
 
-@group(0) @binding(0) var<storage, read> input: array<u32>;
-@group(0) @binding(1) var<storage, read_write> output: array<u32>;
+@group(0) @binding(1) var<storage, read> input: array<u32>;
 @group(0) @binding(2) var<storage, read_write> state: State;
+@group(0) @binding(3) var<storage, read_write> output: array<u32>;
 
 var<workgroup> sums: array<u32, WORKGROUP_SIZE>;
 var<workgroup> broadcast: u32;
