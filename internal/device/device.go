@@ -33,6 +33,12 @@ type Device interface {
 	Close() error
 }
 
+// A ParallelCompiler is a Device that compiles shaders sooner side by side.
+type ParallelCompiler interface {
+	// CompileAll compiles all of them or, on an error, none.
+	CompileAll(shaders []*Shader) ([]Kernel, error)
+}
+
 // Errors that a Device wraps.
 var (
 	ErrLost        = errors.New("lanesort: the GPU device was lost")

@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -108,22 +110,39 @@ func (c *Compiler) search(ctx context.Context, info device.Info, build func(devi
 
 // compile compiles those kernels of p that are new.
 func (c *Compiler) compile(ctx context.Context, p *plan.Plan) error {
+	var fresh []kernels.Variant
 	for i := range p.Steps {
-		v := p.Steps[i].Kernel
-		if c.kernels[v] != nil {
-			continue
+		if v := p.Steps[i].Kernel; c.kernels[v] == nil && !slices.Contains(fresh, v) {
+			fresh = append(fresh, v)
 		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		shader := kernels.Shader(v)
-		kernel, err := c.dev.Compile(shader)
-		if err != nil {
-			return fmt.Errorf("compiling kernel %s: %w", shader.Name, err)
-		}
-		c.kernels[v] = &compiled{kernel: kernel, access: shader.Bindings}
 	}
-	return nil
+	if len(fresh) == 0 {
+		return nil
+	}
+	shaders := make([]*device.Shader, len(fresh))
+	if err := workers.Default().For(ctx, len(fresh), func(i int) { shaders[i] = kernels.Shader(fresh[i]) }); err != nil {
+		return err
+	}
+	made, err := compileAll(c.dev, shaders)
+	for i, kernel := range made {
+		c.kernels[fresh[i]] = &compiled{kernel: kernel, access: shaders[i].Bindings}
+	}
+	return err
+}
+
+// compileAll returns the kernels of all the shaders or, with an error, of the first few.
+func compileAll(dev device.Device, shaders []*device.Shader) (made []device.Kernel, err error) {
+	if parallel, ok := dev.(device.ParallelCompiler); ok {
+		return parallel.CompileAll(shaders)
+	}
+	for _, shader := range shaders {
+		kernel, err := dev.Compile(shader)
+		if err != nil {
+			return made, fmt.Errorf("compiling kernel %s: %w", shader.Name, err)
+		}
+		made = append(made, kernel)
+	}
+	return made, nil
 }
 
 // Bind appends to dst the device's form of steps, where spans[id] holds the

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/webgpu/api"
@@ -27,13 +26,6 @@ type Device struct {
 	prerecording prerecording
 	up, down     staging
 	transfer     transfer
-}
-
-type kernel struct {
-	owner            *Device
-	name             string
-	pipeline, layout api.Handle // pipeline is zero once released
-	bindings         [device.MaxBindings]device.Access
 }
 
 type buffer struct {
@@ -71,40 +63,6 @@ func (d *Device) enter(ctx context.Context) error {
 
 // Info describes the adapter.
 func (d *Device) Info() device.Info { return d.info }
-
-// Compile builds a pipeline with an explicit layout, so that the shader need
-// not use all its bindings.
-func (d *Device) Compile(shader *device.Shader) (device.Kernel, error) {
-	if err := d.enter(context.Background()); err != nil {
-		return nil, err
-	}
-	defer d.c.Leave()
-	if shader == nil || shader.Source == "" || strings.ContainsRune(shader.Source, 0) {
-		return nil, fmt.Errorf("%w: a shader's source is empty or holds a NUL", errInvalid)
-	}
-	layout, known := d.layouts[shader.Bindings]
-	if !known {
-		var err error
-		if layout, err = d.c.NewLayout(shader.Bindings); err != nil {
-			return nil, err
-		}
-		d.layouts[shader.Bindings] = layout
-	}
-	pipeline, err := d.c.NewPipeline(shader, layout)
-	if err != nil {
-		return nil, fmt.Errorf("compiling %s: %w", shader.Name, err)
-	}
-	k := &kernel{owner: d, name: shader.Name, pipeline: pipeline, layout: layout, bindings: shader.Bindings}
-	d.kernels[k] = struct{}{}
-	return k, nil
-}
-
-func (k *kernel) Release() {
-	k.owner.dropPrerecording()
-	k.owner.c.Release(api.Pipeline, k.pipeline)
-	k.pipeline = 0
-	delete(k.owner.kernels, k)
-}
 
 // Allocate returns a buffer that can be bound, copied and dispatched from.
 func (d *Device) Allocate(words int) (device.Buffer, error) {

@@ -159,3 +159,22 @@ func TestUseAfterClose(t *testing.T) {
 		}
 	})
 }
+
+func TestOneBadShaderFailsItsBatch(t *testing.T) {
+	eachDevice(t, func(t *testing.T, d device.Device) {
+		compiler := d.(device.ParallelCompiler)
+		bad := &device.Shader{Name: "bad", Source: "fn main() { nowhere(); }"}
+		if _, err := compiler.CompileAll([]*device.Shader{mix, bad, mix}); err == nil || !strings.Contains(err.Error(), "nowhere") {
+			t.Errorf("got %v", err)
+		}
+		kernels, err := compiler.CompileAll([]*device.Shader{mix, mix, mix})
+		must(t, err)
+		src, want := randomWords(9), randomWords(9)
+		srcBuffer, dstBuffer := upload(t, d, src), upload(t, d, want)
+		for _, k := range kernels {
+			must(t, d.Run(t.Context(), []device.Step{mixStep(k, dstBuffer, srcBuffer, 1)}))
+			mixOnHost(want, src, 1)
+		}
+		expect(t, d, dstBuffer, want)
+	})
+}

@@ -66,7 +66,8 @@ type Device interface {
 	// then the storage buffers.
 	NewLayout(bindings [device.MaxBindings]device.Access) (Handle, error)
 	NewBindGroup(layout Handle, entries []Binding) (Handle, error)
-	NewPipeline(shader *device.Shader, layout Handle) (Handle, error)
+	// NewPipelines compiles shaders side by side, each for its layout: all or none.
+	NewPipelines(shaders []*device.Shader, layouts []Handle) ([]Handle, error)
 	// Release drops an object, if there is one. What is already recorded may still
 	// go with the next submit.
 	Release(kind Object, handle Handle)

@@ -105,20 +105,33 @@ func (d *jsDevice) NewBindGroup(layout api.Handle, bindings []api.Binding) (api.
 	return d.keep(d.value.Call("createBindGroup", object{"layout": d.objects[layout], "entries": entries}), d.lost)
 }
 
-// NewPipeline compiles asynchronously, so that the page's own drawing goes on.
-func (d *jsDevice) NewPipeline(shader *device.Shader, group api.Handle) (api.Handle, error) {
-	var module js.Value
+// NewPipelines compiles asynchronously, so that the page's own drawing goes on.
+func (d *jsDevice) NewPipelines(shaders []*device.Shader, layouts []api.Handle) ([]api.Handle, error) {
+	modules := make([]js.Value, len(shaders))
 	if err := d.attempt(func() {
-		module = d.value.Call("createShaderModule", object{"label": shader.Name, "code": shader.Standard()})
+		for i, shader := range shaders {
+			modules[i] = d.value.Call("createShaderModule", object{"label": shader.Name, "code": shader.Standard()})
+		}
 	}); err != nil {
-		return 0, err
+		return nil, err
 	}
-	pipeline, err := await(d.value.Call("createComputePipelineAsync", object{
-		"label":   shader.Name,
-		"layout":  d.value.Call("createPipelineLayout", object{"bindGroupLayouts": array{d.objects[group]}}),
-		"compute": object{"module": module, "entryPoint": "main"},
-	}))
-	return d.keep(pipeline, cmp.Or(d.lost, err))
+	promises := make(array, len(shaders))
+	for i, shader := range shaders {
+		promises[i] = d.value.Call("createComputePipelineAsync", object{
+			"label":   shader.Name,
+			"layout":  d.value.Call("createPipelineLayout", object{"bindGroupLayouts": array{d.objects[layouts[i]]}}),
+			"compute": object{"module": modules[i], "entryPoint": "main"},
+		})
+	}
+	compiled, err := await(all(promises))
+	if err := cmp.Or(d.lost, err); err != nil {
+		return nil, err
+	}
+	pipelines := make([]api.Handle, len(shaders))
+	for i := range pipelines {
+		pipelines[i], _ = d.keep(compiled.Index(i), nil)
+	}
+	return pipelines, nil
 }
 
 func (d *jsDevice) NewEncoder() (api.Handle, error) {

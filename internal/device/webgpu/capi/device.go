@@ -8,6 +8,7 @@ import (
 
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/webgpu/api"
+	"github.com/lanesort/lanesort/internal/workers"
 )
 
 // A cDevice implements api.Device.
@@ -160,18 +161,28 @@ func (d *cDevice) NewBindGroup(layout api.Handle, entries []api.Binding) (api.Ha
 	return d.create(DeviceCreateBindGroup, BindGroupRelease, d.rt.BindGroup(&d.pins, layout, entries))
 }
 
-func (d *cDevice) NewPipeline(shader *device.Shader, group api.Handle) (api.Handle, error) {
-	module, err := d.create(DeviceCreateShaderModule, ShaderModuleRelease, d.rt.ShaderModule(&d.pins, shader.Name, shader.Source))
-	if err != nil {
-		return 0, err
+func (d *cDevice) NewPipelines(shaders []*device.Shader, layouts []api.Handle) ([]api.Handle, error) {
+	pipelines := make([]api.Handle, len(shaders))
+	workers.Default().All(len(shaders), func(i int) { pipelines[i] = d.compile(shaders[i], layouts[i]) })
+	if err := d.Err(); err != nil {
+		for _, pipeline := range pipelines {
+			d.release(ComputePipelineRelease, pipeline)
+		}
+		return nil, err
 	}
+	return pipelines, nil
+}
+
+// compile is safe for concurrent use. What fails gives an invalid object, which
+// fails the next step in turn, and the sink keeps the first error.
+func (d *cDevice) compile(shader *device.Shader, group api.Handle) api.Handle {
+	var pins runtime.Pinner
+	defer pins.Unpin()
+	module := d.rt.CallWith(DeviceCreateShaderModule, d.handle, d.rt.ShaderModule(&pins, shader.Name, shader.Source))
 	defer d.release(ShaderModuleRelease, module)
-	layout, err := d.create(DeviceCreatePipelineLayout, PipelineLayoutRelease, d.rt.PipelineLayout(&d.pins, group))
-	if err != nil {
-		return 0, err
-	}
+	layout := d.rt.CallWith(DeviceCreatePipelineLayout, d.handle, d.rt.PipelineLayout(&pins, group))
 	defer d.release(PipelineLayoutRelease, layout)
-	return d.create(DeviceCreateComputePipeline, ComputePipelineRelease, d.rt.Pipeline(&d.pins, shader.Name, layout, module))
+	return d.rt.CallWith(DeviceCreateComputePipeline, d.handle, d.rt.Pipeline(&pins, shader.Name, layout, module))
 }
 
 func (d *cDevice) Write(buffer api.Handle, offset int, words []uint32) error {
