@@ -17,8 +17,6 @@ type piece struct {
 	saved      sync.Once
 }
 
-func (p *piece) save() { p.saved.Do(func() { copy(p.old, p.host) }) }
-
 // copiers move the pieces of a transfer on several goroutines, since one core
 // copies at a fraction of the bus's speed. While no piece is ready, as during the
 // sort that a download waits for, they save what later pieces will overwrite.
@@ -27,12 +25,14 @@ type copiers struct {
 	pieces  []piece
 	ready   chan *piece  // nil while the caller copies alone
 	unsaved atomic.Int64 // the next piece to save ahead
+	arrived atomic.Bool  // every piece is in staging memory, so nothing can fail any more
 	helpers sync.WaitGroup
 }
 
 // start takes as many helpers as a transfer of this size pays for.
 func (c *copiers) start(words int) {
 	c.unsaved.Store(0)
+	c.arrived.Store(false)
 	helpers := min(runtime.GOMAXPROCS(0), transfers.copiers, words/(2*transfers.pieceWords)) - 1
 	if helpers <= 0 {
 		return
@@ -64,10 +64,16 @@ func (c *copiers) copy(p *piece) {
 	if c.upload {
 		copy(p.staged, p.host)
 	} else {
-		p.save()
+		c.save(p)
 		copy(p.host, p.staged)
 	}
 	p.left.Add(-1)
+}
+
+func (c *copiers) save(p *piece) {
+	if !c.arrived.Load() {
+		p.saved.Do(func() { copy(p.old, p.host) })
+	}
 }
 
 // help copies or saves one piece, and reports whether there was one.
@@ -84,7 +90,7 @@ func (c *copiers) help() bool {
 	if next >= int64(len(c.pieces)) {
 		return false
 	}
-	c.pieces[next].save()
+	c.save(&c.pieces[next])
 	return true
 }
 

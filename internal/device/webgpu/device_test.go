@@ -1,6 +1,7 @@
 package webgpu_test
 
 import (
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -268,6 +269,37 @@ func TestPrerecordingFollowsTheSteps(t *testing.T) {
 		expect(t, d, dstBuffer, want)
 		if used < 100 {
 			t.Errorf("only %d runs found their steps recorded", used)
+		}
+	})
+}
+
+func TestLargeRunGetsAHeadStart(t *testing.T) {
+	eachDevice(t, func(t *testing.T, d device.Device) {
+		k, src, want := compile(t, d, mix), randomWords(webgpu.HeadStartWords), randomWords(9)
+		srcBuffer, dstBuffer := upload(t, d, src), upload(t, d, want)
+		run := func(dispatches int) (submits int, err error) {
+			must(t, d.Wait())
+			before, steps := webgpu.UsageOf(d).Submits, []device.Step(nil)
+			for range dispatches {
+				add := rand.Uint32()
+				steps = append(steps, mixStep(k, dstBuffer, srcBuffer, add))
+				mixOnHost(want, src, add)
+			}
+			err = d.Run(t.Context(), steps)
+			return webgpu.UsageOf(d).Submits - before, err
+		}
+		for dispatches, wantSubmits := range map[int]int{webgpu.HeadStartDispatches - 1: 1, webgpu.HeadStartDispatches: 2} {
+			if submits, err := run(dispatches); err != nil || submits != wantSubmits {
+				t.Errorf("%d dispatches took %d submits: %v", dispatches, submits, err)
+			}
+			expect(t, d, dstBuffer, want)
+		}
+
+		webgpu.FailRecording(d, webgpu.HeadStartDispatches)
+		_, err := run(webgpu.HeadStartDispatches)
+		later := d.Download(t.Context(), device.Transfer{Buffer: dstBuffer, Host: want})
+		if !errors.Is(err, device.ErrLost) || !errors.Is(later, device.ErrLost) {
+			t.Errorf("half a run gave %v, and then %v", err, later)
 		}
 	})
 }

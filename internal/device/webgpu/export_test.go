@@ -56,8 +56,9 @@ func UsageOf(dev device.Device) Usage {
 }
 
 const (
-	MaxQueued       = maxQueued
-	MaxCachedGroups = maxCachedGroups
+	HeadStartDispatches, HeadStartWords = headStartDispatches, headStartWords
+	MaxQueued                           = maxQueued
+	MaxCachedGroups                     = maxCachedGroups
 )
 
 func StagingShape() (buffers, words int) { return transfers.buffers, transfers.chunkWords }
@@ -66,6 +67,7 @@ func StagingShape() (buffers, words int) { return transfers.buffers, transfers.c
 type tap struct {
 	api.Device
 	recorded int  // dispatches
+	failAt   int  // the count of dispatches from which recordings fail, if not zero
 	busy     bool // the next poll finds work, however fast the adapter is
 }
 
@@ -81,6 +83,18 @@ func (t *tap) Pass(encoder api.Handle, dispatches []api.Dispatch) {
 	t.recorded += len(dispatches)
 	t.Device.Pass(encoder, dispatches)
 }
+
+func (t *tap) Finish(encoder api.Handle) (api.Handle, error) {
+	commands, err := t.Device.Finish(encoder)
+	if t.failAt > 0 && t.recorded >= t.failAt {
+		t.Release(api.CommandBuffer, commands)
+		return 0, device.ErrOutOfMemory
+	}
+	return commands, err
+}
+
+// FailRecording fails the recording that holds the nth dispatch from now.
+func FailRecording(dev device.Device, n int) { tapOf(dev).failAt = tapOf(dev).recorded + n }
 
 func (t *tap) Poll() bool {
 	defer func() { t.busy = false }()

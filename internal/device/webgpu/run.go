@@ -3,12 +3,13 @@ package webgpu
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/webgpu/api"
 )
 
-// Run submits the steps together. If one is refused, none runs.
+// Run submits the steps. If one is refused, none runs.
 func (d *Device) Run(ctx context.Context, steps []device.Step) error {
 	if err := d.enter(ctx); err != nil {
 		return err
@@ -20,19 +21,61 @@ func (d *Device) Run(ctx context.Context, steps []device.Step) error {
 	if err := d.resolve(steps); err != nil || len(d.dispatches) == 0 {
 		return err
 	}
-	before, rest := d.takePrerecorded(d.dispatches)
-	if len(before) > 0 {
-		commands, err := d.record(before)
-		if err != nil {
-			d.c.Release(api.CommandBuffer, rest)
-			return err
-		}
-		d.queue.held = append(d.queue.held, commands)
+	before, recorded := d.takePrerecorded(d.dispatches)
+	if recorded == 0 && d.worthHeadStart(steps) {
+		return d.runWithHeadStart(before)
 	}
-	if rest != 0 {
-		d.queue.held = append(d.queue.held, rest)
+	if err := d.hold(before); err != nil {
+		d.c.Release(api.CommandBuffer, recorded)
+		return err
+	}
+	if recorded != 0 {
+		d.queue.held = append(d.queue.held, recorded)
 	}
 	return d.submit()
+}
+
+// Recording costs the host about 7 µs a dispatch, and a second submit 55. With so
+// many dispatches, on so many words, an idle GPU gains by starting on the first
+// third while the rest is recorded.
+const (
+	headStartDispatches = 12
+	headStartWords      = 1 << 22
+)
+
+func (d *Device) worthHeadStart(steps []device.Step) bool {
+	large := func(s device.Span) bool { return s.Words >= headStartWords }
+	return d.queue.queued == 0 && len(d.dispatches) >= headStartDispatches &&
+		slices.ContainsFunc(steps, func(step device.Step) bool { return slices.ContainsFunc(step.Bindings[:], large) })
+}
+
+func (d *Device) runWithHeadStart(dispatches []api.Dispatch) error {
+	head := len(dispatches) / 3
+	if err := d.hold(dispatches[:head]); err != nil {
+		return err
+	}
+	err := d.submit()
+	if err == nil {
+		err = d.hold(dispatches[head:])
+	}
+	if err != nil {
+		// Half a sort is no permutation, so nobody may read it.
+		d.c.Lose(fmt.Sprintf("only part of a sort was submitted: %v", err))
+		return d.c.Lost()
+	}
+	return d.submit()
+}
+
+// hold records dispatches, if there are any, for the next submit.
+func (d *Device) hold(dispatches []api.Dispatch) error {
+	if len(dispatches) == 0 {
+		return nil
+	}
+	commands, err := d.record(dispatches)
+	if err == nil {
+		d.queue.held = append(d.queue.held, commands)
+	}
+	return err
 }
 
 // record returns a command buffer that holds the dispatches as one compute pass.

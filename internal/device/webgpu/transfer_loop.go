@@ -79,6 +79,7 @@ func (d *Device) copyChunk() error {
 		return err
 	}
 	t.copying++
+	t.arrived.Store(t.copying == len(t.chunks))
 	for i := c.firstPiece; i < c.endPiece; i++ {
 		p := &t.pieces[i]
 		p.staged = mapped[p.stagingOffset:][:len(p.host)]

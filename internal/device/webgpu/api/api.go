@@ -59,6 +59,8 @@ type Device interface {
 	Err() error
 	// Lost returns an error once the device is known to be lost.
 	Lost() error
+	// Lose gives the device up, as if it were lost.
+	Lose(reason string)
 	Close()
 
 	NewBuffer(bytes uint64, usage Usage) (Handle, error)

@@ -33,7 +33,7 @@ func newDevice(value js.Value) *jsDevice {
 		value: value, queue: value.Get("queue"), news: make(chan struct{}, 1),
 		objects: map[api.Handle]js.Value{}, mapped: map[api.Handle]mapping{},
 	}
-	then(value.Get("lost"), func(info js.Value, _ error) { d.lose(info.Get("message").String()) })
+	then(value.Get("lost"), func(info js.Value, _ error) { d.Lose(info.Get("message").String()) })
 	d.pushScopes()
 	return d
 }

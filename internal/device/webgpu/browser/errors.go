@@ -64,7 +64,7 @@ func (d *jsDevice) attempt(create func()) (err error) {
 func (d *jsDevice) verify() js.Value {
 	latest := d.popScopes(func(caught error) {
 		if caught != nil {
-			d.lose(caught.Error())
+			d.Lose(caught.Error())
 		}
 	})
 	d.pushScopes()
@@ -88,7 +88,7 @@ func (d *jsDevice) whenDone(work js.Value, done func(error)) {
 	})
 }
 
-func (d *jsDevice) lose(reason string) {
+func (d *jsDevice) Lose(reason string) {
 	d.lost = cmp.Or(d.lost, fmt.Errorf("%w: %s", device.ErrLost, reason))
 	d.wake()
 }

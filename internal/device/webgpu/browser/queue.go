@@ -46,7 +46,7 @@ func (d *jsDevice) Poll() (idle bool) {
 		d.polling = true
 		d.whenDone(d.queue.Call("onSubmittedWorkDone"), func(err error) {
 			if err != nil {
-				d.lose(err.Error())
+				d.Lose(err.Error())
 			}
 			d.finished, d.polling = submitted, false
 		})

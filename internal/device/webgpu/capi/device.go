@@ -86,6 +86,8 @@ func (d *cDevice) Lost() error {
 	return nil
 }
 
+func (d *cDevice) Lose(reason string) { d.id.Lost(reason) }
+
 // checkAlive reveals a loss that has already happened. It creates a tiny buffer,
 // which fails with an error where recording, submitting or polling would abort.
 func (d *cDevice) checkAlive() error {
