@@ -64,13 +64,13 @@ func insertBy[E any, K cmp.Ordered](x []E, key func(*E) K) {
 }
 
 // SortFunc sorts x stably in the order of cmp, which returns a negative number
-// if a comes first, a positive one if b does, and zero if they tie. It is a merge
-// sort, and allocates a buffer as long as x.
+// if a comes first, a positive one if b does, and zero if they tie. It takes less time
+// on runs and on repeated values. Its buffer is at most as long as x, and is reused.
 //
 // cmp runs on the caller's goroutine only. If it is not a strict weak ordering,
 // or if it panics, x is left as some permutation of itself.
 func SortFunc[S ~[]E, E any](x S, cmp func(a, b E) int) {
-	compare.Comparison[E]{Values: cmp}.Sort(x)
+	compare.Comparison[E]{Values: cmp}.Sort(workers.Default(), x)
 }
 
 // ParallelSortFunc is [SortFunc] on up to GOMAXPROCS goroutines.

@@ -5,8 +5,8 @@ package workers
 // stopped, would wait for a long one.
 const pieceBytes = 1 << 20
 
-// Copy fills dst from the start of src or, if src is nil, with zeros. They must
-// not overlap. It works in pieces, on all of p's workers.
+// Copy fills dst from the start of src or, if src is nil, with zeros. It works in
+// pieces, on all of p's workers. If that is one, dst may start before src and overlap it.
 func Copy[T any](p *Pool, dst, src []T) {
 	piece := max(1, pieceBytes/sizeOf[T]())
 	if len(dst) > piece && p.Workers() > 1 {

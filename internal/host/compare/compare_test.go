@@ -31,7 +31,9 @@ func isPermutation(x []uint32) bool {
 
 // mergeSorts are the ways to sort by a comparison.
 var mergeSorts = map[string]func(x []uint32, compare func(a, b uint32) int){
-	"Sort": func(x []uint32, compare func(a, b uint32) int) { Comparison[uint32]{Values: compare}.Sort(x) },
+	"Sort": func(x []uint32, compare func(a, b uint32) int) {
+		Comparison[uint32]{Values: compare}.Sort(workers.Default(), x)
+	},
 	"SortShared": func(x []uint32, compare func(a, b uint32) int) {
 		Comparison[uint32]{Pointers: func(a, b *uint32) int { return compare(*a, *b) }}.SortShared(workers.NewPool(3), x)
 	},

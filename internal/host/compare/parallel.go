@@ -18,40 +18,46 @@ const partsPerWorker = 4
 func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
 	parts := len(x) / grain
 	if parts < 2 || pool.Free() < 2 {
-		c.Sort(x)
+		c.Sort(pool, x)
 		return
 	}
-	sorted := c.leadingRun(x)
-	if sorted == len(x) {
+	if c.run(x, len(x)) == len(x) {
 		return
 	}
 	parts = 1 << (bits.Len(uint(min(parts, partsPerWorker*pool.Workers()))) - 1)
 	start := func(part int) int { return part*(len(x)/parts) + min(part, len(x)%parts) }
-	src, dst := x, make([]E, len(x))
+	// Each part's share of the buffer has one more place, for a pivot.
+	buffer := workers.BorrowTyped[E](pool, len(x)+parts)
+	defer buffer.Release()
+	src, dst := x, buffer.Words[:len(x)]
 	// A round only reads src, so that is whole even if the round panics.
 	defer func() {
 		if &src[0] != &x[0] {
-			pool.All(parts, func(i int) { copy(x[start(i):], src[start(i):start(i+1)]) })
+			workers.Copy(pool, x, src)
 		}
 	}()
 	pool.All(parts, func(i int) {
 		lo, hi := start(i), start(i+1)
-		c.mergeSort(x[lo:hi], max(1, sorted-lo), dst[lo:hi])
+		s := sorter[E]{Comparison: c, pool: pool.Alone(), buffer: buffer.Words[lo+i : hi+i+1]}
+		s.sort(x[lo:hi])
 	})
 
 	// Part i of a round's output is the merge of two pieces of neighbouring runs.
-	pieces := make([]struct{ a, b span }, parts)
-	for width := 1; width < parts; width *= 2 {
+	pieces := make([]struct{ a, b []E }, parts)
+	for width := 1; width < parts && !c.stopped(); width *= 2 {
 		for first := 0; first < parts; first += 2 * width {
-			a, b := span{start(first), start(first + width)}, span{start(first + width), start(first + 2*width)}
+			a, b := src[start(first):start(first+width)], src[start(first+width):start(first+2*width)]
 			for i := first; i < first+2*width; i++ {
 				n := start(i+1) - start(i)
-				fromA := MergePath(n, a.size(), b.size(), func(j, i int) bool { return c.less(&src[b.lo+j], &src[a.lo+i]) })
-				pieces[i].a, pieces[i].b = span{a.lo, a.lo + fromA}, span{b.lo, b.lo + n - fromA}
-				a.lo, b.lo = pieces[i].a.hi, pieces[i].b.hi
+				fromA := MergePath(n, len(a), len(b), func(right, left int) bool { return c.less(&b[right], &a[left]) })
+				pieces[i].a, pieces[i].b = a[:fromA], b[:n-fromA]
+				a, b = a[fromA:], b[n-fromA:]
 			}
 		}
-		pool.All(parts, func(i int) { c.merge(dst[start(i):start(i+1)], src, pieces[i].a, pieces[i].b) })
+		pool.All(parts, func(i int) {
+			s := sorter[E]{Comparison: c, pool: pool.Alone()}
+			s.merge(dst[start(i):start(i+1)], pieces[i].a, pieces[i].b, shortestStreak)
+		})
 		src, dst = dst, src
 	}
 }

@@ -1,4 +1,3 @@
-// Package compare sorts, merges and searches by a comparison.
 package compare
 
 import "sort"

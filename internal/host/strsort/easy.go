@@ -3,7 +3,6 @@ package strsort
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/host/compare"
@@ -15,83 +14,23 @@ import (
 // stringsPerCheck is how many strings are compared between looks at the context.
 const stringsPerCheck = 1 << 16
 
-// before reports whether a sorts strictly before b.
-func before(a, b string, descending bool) bool {
+// byBytes compares strings in that direction.
+func byBytes(ctx context.Context, descending bool) compare.Comparison[string] {
 	if descending {
-		return b < a
+		return compare.Comparison[string]{Context: ctx, Values: func(a, b string) int { return strings.Compare(b, a) }}
 	}
-	return a < b
-}
-
-// settleStrings sorts x, and reports that it did, if x is in order or in reverse
-// order but for a few strings. Otherwise it gives up early.
-func settleStrings(ctx context.Context, x []string, descending bool) bool {
-	n := len(x)
-	mostMoves := min(n/32+1, 8)
-	if before(x[n/2], x[n/4], descending) && before(x[n-n/4], x[n/2], descending) {
-		if !settleStrings(ctx, x, !descending) {
-			return false
-		}
-		slices.Reverse(x)
-		return true
-	}
-	for i, moves := 0, 0; ; moves++ {
-		if i += runOfStrings(ctx, x[i:], descending); i == n {
-			return true
-		}
-		// Disorder that goes on, with this much still to come, is not a few strays.
-		if moves == mostMoves || ctx.Err() != nil || i < n-n/4 && runOfStrings(ctx, x[i+1:i+5], descending) < 4 {
-			return false
-		}
-		// Either x[i] belongs further left, or x[i-1] further right, or both.
-		small, large := x[i], x[i-1]
-		left := i - 1 - compare.Gallop(i-1, func(j int) bool { return !before(small, x[i-2-j], descending) })
-		copy(x[left+1:i], x[left:])
-		x[left] = small
-		right := i + compare.Gallop(n-i-1, func(j int) bool { return !before(x[i+1+j], large, descending) })
-		copy(x[i:right], x[i+1:])
-		x[right] = large
-		i--
-	}
-}
-
-// runOfStrings returns the length of the sorted run that x starts with, or less
-// once ctx is done.
-func runOfStrings(ctx context.Context, x []string, descending bool) int {
-	for lo := 1; lo < len(x); lo += stringsPerCheck {
-		if lo > 1 && ctx.Err() != nil {
-			return lo
-		}
-		hi := min(lo+stringsPerCheck, len(x))
-		smaller, larger := x[lo-1:hi-1], x[lo:hi]
-		if descending {
-			smaller, larger = larger, smaller
-		}
-		if i := firstInversion(smaller, larger); i < len(smaller) {
-			return lo + i
-		}
-	}
-	return len(x)
-}
-
-// firstInversion is not inlined, so that few variables outlive each comparison.
-//
-//go:noinline
-func firstInversion(smaller, larger []string) int {
-	larger = larger[:len(smaller)]
-	for i := range smaller {
-		if larger[i] < smaller[i] {
-			return i
-		}
-	}
-	return len(smaller)
+	return compare.Comparison[string]{Context: ctx, Values: strings.Compare}
 }
 
 // hasPattern reports whether x starts with a run, as random strings seldom do.
 func hasPattern(x []string) bool {
 	const run = 6
-	descending := x[run-1] < x[0]
-	return runOfStrings(context.Background(), x[:run], descending) == run
+	for i := 2; i < run; i++ {
+		if x[i] < x[i-1] != (x[1] < x[0]) {
+			return false
+		}
+	}
+	return true
 }
 
 // commonString draws one of x, and reports whether it seems to fill a quarter of

@@ -29,7 +29,7 @@ func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r row
 		return
 	}
 	if p.patience < 0 {
-		s.mergeShared(ctx, pool, r.values, p.depth)
+		s.comparison(ctx, p.depth).SortShared(pool, r.values)
 		return
 	}
 	stem := s.guessStem(r.values, p.depth)
@@ -62,15 +62,6 @@ func (s stringSort[V]) sortShared(ctx context.Context, pool *workers.Pool, r row
 			}
 		})
 	})
-}
-
-func (s stringSort[V]) mergeShared(ctx context.Context, pool *workers.Pool, indices []V, depth int) {
-	compare.Comparison[V]{Values: func(a, b V) int {
-		if ctx.Err() != nil {
-			return 0 // a merge sort hurries through ties
-		}
-		return s.compare(a, b, depth)
-	}}.SortShared(pool, indices)
 }
 
 // loadShared is load on all workers.

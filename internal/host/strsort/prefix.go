@@ -1,6 +1,7 @@
 package strsort
 
 import (
+	"context"
 	"encoding/binary"
 	"math/bits"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/host/permute"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/workers"
 )
 
 // A stringSort is a radix sort of indices by the strings that they point at.
@@ -187,7 +189,7 @@ func (s stringSort[V]) sort(r rows[V], p progress, scratch *numeric.Scratch) {
 		return
 	}
 	if p.patience < 0 {
-		compare.Comparison[V]{Values: func(a, b V) int { return s.compare(a, b, p.depth) }}.Sort(r.values)
+		s.comparison(context.Background(), p.depth).Sort(workers.Default(), r.values)
 		return
 	}
 	stem := s.guessStem(r.values, p.depth)
@@ -227,6 +229,10 @@ func (s stringSort[V]) compare(a, b V, depth int) int {
 		a, b = b, a
 	}
 	return strings.Compare(s.keys[a][depth:], s.keys[b][depth:])
+}
+
+func (s stringSort[V]) comparison(ctx context.Context, depth int) compare.Comparison[V] {
+	return compare.Comparison[V]{Context: ctx, Values: func(a, b V) int { return s.compare(a, b, depth) }}
 }
 
 func (s stringSort[V]) insert(indices []V, depth int) {

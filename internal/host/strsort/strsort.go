@@ -24,9 +24,21 @@ const Tiny, patterned = 48, 128
 // Sort sorts x. Equal strings may trade places, which only their addresses
 // could show.
 func Sort(ctx context.Context, pool *workers.Pool, x []string, descending bool) error {
-	if len(x) > Tiny && settleStrings(ctx, x, descending) {
-		return nil
+	if len(x) <= Tiny {
+		return sortRunless(ctx, pool, x, descending)
 	}
+	// Only the context makes these fail.
+	byBytes(ctx, descending).MergeRuns(pool, x, func(rest []string) {
+		if len(rest) <= len(x)/2 { // then it may well have shorter runs
+			_ = Sort(ctx, pool, rest, descending)
+		} else {
+			_ = sortRunless(ctx, pool, rest, descending)
+		}
+	})
+	return ctx.Err()
+}
+
+func sortRunless(ctx context.Context, pool *workers.Pool, x []string, descending bool) error {
 	if len(x) <= Tiny || len(x) <= patterned && hasPattern(x) {
 		slices.Sort(x)
 		if descending {
@@ -93,9 +105,12 @@ func Perm[V permute.Index](ctx context.Context, pool *workers.Pool, keys []strin
 	if err := permute.Identity(ctx, pool, perm, 0); err != nil {
 		return err
 	}
-	prefixes := workers.Borrow[uint64](pool, len(keys))
-	defer prefixes.Release()
-	newStringSort[V](keys, descending).sortShared(ctx, pool, rows[V]{prefixes.Words, perm}, startOf(len(keys)))
+	s := newStringSort[V](keys, descending)
+	s.comparison(ctx, 0).MergeRuns(pool, perm, func(rest []V) {
+		prefixes := workers.Borrow[uint64](pool, len(rest))
+		defer prefixes.Release()
+		s.sortShared(ctx, pool, rows[V]{prefixes.Words, rest}, startOf(len(rest)))
+	})
 	return ctx.Err()
 }
 
