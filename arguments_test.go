@@ -142,6 +142,12 @@ func TestBadArgumentsAreRefusedWithTheirCause(t *testing.T) {
 	refused("perm[1] is -1", lanesort.Gather(words[:2], dst, []int32{3, -1}))
 	refused("overlaps", lanesort.Gather(words[:2], words[1:], []int{0, 1}))
 	refused("overlaps", lanesort.Gather(ints[:1], []int{7}, ints[:1]))
+	refused("perm[1] is 2, but the axis has 2", lanesort.GatherAxis(words[:2], dst, []int{0, 2}, []int{2, 2}, 1))
+	refused("3 indices cannot be shared", lanesort.GatherAxis(words[:3], dst, []int{0, 1, 0}, []int{2, 2}, 1))
+	refused("among 0 slices", lanesort.GatherAxis(words[:1], nil, []int{0}, []int{0, 2}, 1))
+	refused("6 elements", lanesort.GatherAxis(words[:2], dst, []int{0, 1}, []int{2, 3}, 1))
+	refused("no such axis", lanesort.GatherAxis(words[:2], dst, []int{0, 1}, []int{2, 2}, 2))
+	refused("overlaps", lanesort.GatherAxis(words[:2], words, []int{0, 1}, []int{2, 2}, 1))
 }
 
 func TestValidate(t *testing.T) {

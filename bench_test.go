@@ -1,11 +1,14 @@
 package lanesort_test
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"net/netip"
 	"runtime"
 	"slices"
 	"sort"
@@ -15,6 +18,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/internal/sorttest"
 )
 
 // A contender is one way to sort.
@@ -58,59 +62,20 @@ func useOneThread(b *testing.B) {
 	b.Cleanup(func() { runtime.GOMAXPROCS(old) })
 }
 
-// A shape draws element i of n, as 64 bits of which the high ones matter most.
-type shape func(r *rand.Rand, i, n int) uint64
-
 // benchInput returns inputs of n elements, end to end. Short ones are many, so
 // that the processor cannot learn their branches.
-func benchInput[E any](n int, draw shape, convert func(uint64) E) []E {
-	r := rand.New(rand.NewPCG(1, 2))
-	input := make([]E, n*max(1, 1<<15/n))
-	for i := range input {
-		input[i] = convert(draw(r, i%n, n))
+func benchInput[E any](n int, d sorttest.Distribution, convert func(uint64) E) (input []E) {
+	for seed := range uint64(max(1, 1<<15/n)) {
+		for _, bits := range sorttest.Keys[uint64](d, n, seed) {
+			input = append(input, convert(bits))
+		}
 	}
 	return input
 }
 
-// ramp spreads 0 to n over the bits that every key type keeps.
-func ramp(i, n int) uint64 { return uint64(i) * (math.MaxUint64 / uint64(n+1)) }
-
-func drawUniform(r *rand.Rand, _, _ int) uint64 { return r.Uint64() }
-func drawSixteen(r *rand.Rand, _, _ int) uint64 { return r.Uint64N(16) * 0x9E37_79B9_7F4A_7C15 }
-
-// drawZipf gives k with a probability close to 1/k.
-func drawZipf(r *rand.Rand, _, n int) uint64 { return ramp(int(math.Pow(float64(n), r.Float64())), n) }
-
-var benchShapes = []struct {
-	name string
-	draw shape
-}{
-	{"uniform", drawUniform},
-	{"16values", drawSixteen},
-	{"zipf", drawZipf},
-	{"constant", func(*rand.Rand, int, int) uint64 { return 1 << 62 }},
-	{"sorted", func(_ *rand.Rand, i, n int) uint64 { return ramp(i, n) }},
-	{"reversed", func(_ *rand.Rand, i, n int) uint64 { return ramp(n-i, n) }},
-	{"pipeorgan", func(_ *rand.Rand, i, n int) uint64 { return ramp(min(i, n-i), n) }},
-	{"sawtooth", func(_ *rand.Rand, i, n int) uint64 { return ramp(i%(n/4+1), n) }},
-	{"appended", func(r *rand.Rand, i, n int) uint64 {
-		if i == n-1 {
-			return r.Uint64()
-		}
-		return ramp(i, n)
-	}},
-	{"nearlysorted", func(r *rand.Rand, i, n int) uint64 {
-		if r.IntN(100) == 0 {
-			return r.Uint64()
-		}
-		return ramp(i, n)
-	}},
-	{"nearlyconstant", func(r *rand.Rand, _, _ int) uint64 {
-		if r.IntN(100) == 0 {
-			return r.Uint64()
-		}
-		return 1 << 62
-	}},
+var benchShapes = []sorttest.Distribution{
+	sorttest.Uniform, sorttest.Few.With(16), sorttest.Zipf, sorttest.Constant, sorttest.Sorted, sorttest.Reversed,
+	sorttest.PipeOrgan, sorttest.Sawtooth, sorttest.Appended, sorttest.NearlySorted, sorttest.Outliers,
 }
 
 func asUint64(bits uint64) uint64   { return bits }
@@ -127,9 +92,9 @@ func versusSlicesSort[E cmp.Ordered](b *testing.B, input []E, n int) {
 func benchmarkSort[E cmp.Ordered](b *testing.B, convert func(uint64) E, sizes []int) {
 	b.Run(fmt.Sprintf("%T", convert(0)), func(b *testing.B) {
 		for _, s := range benchShapes {
-			b.Run(s.name, func(b *testing.B) {
+			b.Run(string(s), func(b *testing.B) {
 				for _, n := range sizes {
-					b.Run(fmt.Sprint(n), func(b *testing.B) { versusSlicesSort(b, benchInput(n, s.draw, convert), n) })
+					b.Run(fmt.Sprint(n), func(b *testing.B) { versusSlicesSort(b, benchInput(n, s, convert), n) })
 				}
 			})
 		}
@@ -208,7 +173,7 @@ func asRecord144(bits uint64) record144 { return record144{bits, [17]uint64{16: 
 func BenchmarkSortBy(b *testing.B) {
 	b.Run("64bytes/1000000", func(b *testing.B) {
 		useOneThread(b)
-		versus(b, benchInput(1e6, drawUniform, asRecord64), 1e6, identical,
+		versus(b, benchInput(1e6, sorttest.Uniform, asRecord64), 1e6, identical,
 			contender[record64]{"SortBy", func(x []record64) {
 				lanesort.SortBy(x, func(r *record64) uint64 { return r.key })
 			}},
@@ -219,7 +184,7 @@ func BenchmarkSortBy(b *testing.B) {
 	for _, n := range []int{16, 128, 1024, 16384} {
 		b.Run(fmt.Sprint("144bytes/", n), func(b *testing.B) {
 			useOneThread(b)
-			versus(b, benchInput(n, drawUniform, asRecord144), n, identical,
+			versus(b, benchInput(n, sorttest.Uniform, asRecord144), n, identical,
 				contender[record144]{"SortBy", func(x []record144) {
 					lanesort.SortBy(x, func(r *record144) uint64 { return r.key })
 				}},
@@ -230,36 +195,46 @@ func BenchmarkSortBy(b *testing.B) {
 	}
 }
 
-func versusSortStableFunc[E comparable](b *testing.B, input []E, n int, compare func(a, b E) int) {
-	useOneThread(b)
-	versus(b, input, n, identical,
-		contender[E]{"SortFunc", func(x []E) { lanesort.SortFunc(x, compare) }},
-		contender[E]{"slices.SortStableFunc", func(x []E) { slices.SortStableFunc(x, compare) }})
-}
-
-// BenchmarkSortFunc compares SortFunc with slices.SortStableFunc.
-func BenchmarkSortFunc(b *testing.B) {
-	for _, n := range []int{8, 100, 1e6} {
-		for _, s := range benchShapes {
-			b.Run(fmt.Sprintf("uint64/%s/%d", s.name, n), func(b *testing.B) {
-				versusSortStableFunc(b, benchInput(n, s.draw, asUint64), n, cmp.Compare[uint64])
+func versusSortFunc[E any](b *testing.B, name string, convert func(uint64) E, compare func(a, b E) int) {
+	shapes := append(slices.Clone(benchShapes), sorttest.Few.With(2), sorttest.Few.With(1000), sorttest.Reversed.With(3), sorttest.Swapped, sorttest.Late.With(30))
+	for _, d := range shapes {
+		for _, n := range []int{8, 30, 100, 1e4, 3e5} {
+			b.Run(fmt.Sprintf("%s/%s/%d", name, d, n), func(b *testing.B) {
+				useOneThread(b)
+				versus(b, benchInput(n, d, convert), n, func(a, b E) bool { return compare(a, b) == 0 },
+					contender[E]{"SortFunc", func(x []E) { lanesort.SortFunc(x, compare) }},
+					contender[E]{"slices.SortFunc", func(x []E) { slices.SortFunc(x, compare) }})
 			})
 		}
 	}
-	b.Run("subtraction/uniform/1000000", func(b *testing.B) {
-		versusSortStableFunc(b, benchInput(1e6, drawUniform, asUint32), 1e6, func(a, b uint32) int { return int(a>>1) - int(b>>1) })
-	})
-	b.Run("string/uniform/1000000", func(b *testing.B) {
-		versusSortStableFunc(b, benchInput(1e6, drawUniform, asString), 1e6, strings.Compare)
-	})
-	b.Run("64bytes/uniform/1000000", func(b *testing.B) {
-		versusSortStableFunc(b, benchInput(1e6, drawUniform, asRecord64), 1e6, func(a, b record64) int { return cmp.Compare(a.key, b.key) })
-	})
+}
+
+// A user is a record with pointers.
+type user struct {
+	id   uint64
+	name string
+	tags []string
+}
+
+func asUser(bits uint64) user { return user{id: bits, name: asString(bits)} }
+
+// BenchmarkSortFunc compares SortFunc with the unstable slices.SortFunc, by type,
+// shape and length.
+func BenchmarkSortFunc(b *testing.B) {
+	versusSortFunc(b, "uint64", asUint64, cmp.Compare[uint64])
+	versusSortFunc(b, "bytes", func(bits uint64) []byte { return []byte(asString(bits)) }, bytes.Compare)
+	versusSortFunc(b, "Addr", func(bits uint64) netip.Addr {
+		return netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, asUint32(bits))))
+	}, netip.Addr.Compare)
+	versusSortFunc(b, "Time", func(bits uint64) time.Time { return time.Unix(0, int64(bits>>4)) }, time.Time.Compare)
+	versusSortFunc(b, "userByID", asUser, func(a, b user) int { return cmp.Compare(a.id, b.id) })
+	versusSortFunc(b, "userByName", asUser, func(a, b user) int { return strings.Compare(a.name, b.name) })
+	versusSortFunc(b, "pointer", func(bits uint64) *user { return &user{id: bits} }, func(a, b *user) int { return cmp.Compare(a.id, b.id) })
 }
 
 // BenchmarkParallelSortFunc compares ParallelSortFunc with SortFunc.
 func BenchmarkParallelSortFunc(b *testing.B) {
-	versus(b, benchInput(1e6, drawUniform, asUint64), 1e6, identical,
+	versus(b, benchInput(1e6, sorttest.Uniform, asUint64), 1e6, identical,
 		contender[uint64]{"ParallelSortFunc", func(x []uint64) {
 			lanesort.ParallelSortFunc(x, func(a, b *uint64) int { return cmp.Compare(*a, *b) })
 		}},
@@ -279,10 +254,10 @@ func reusedSorter[K cmp.Ordered](b *testing.B, name string, workers int) contend
 func benchmarkCores[K cmp.Ordered](b *testing.B, convert func(uint64) K) {
 	b.Run(fmt.Sprintf("%T", convert(0)), func(b *testing.B) {
 		for _, s := range benchShapes {
-			b.Run(s.name, func(b *testing.B) {
+			b.Run(string(s), func(b *testing.B) {
 				for _, n := range []int{1e5, 3e5, 1e6, 1e7, 1e8} {
 					b.Run(fmt.Sprint(n), func(b *testing.B) {
-						versus(b, benchInput(n, s.draw, convert), n, identical, reusedSorter[K](b, "all", 0), reusedSorter[K](b, "one", 1))
+						versus(b, benchInput(n, s, convert), n, identical, reusedSorter[K](b, "all", 0), reusedSorter[K](b, "one", 1))
 					})
 				}
 			})
@@ -296,7 +271,7 @@ func BenchmarkCores(b *testing.B) {
 	benchmarkCores(b, asUint64)
 	benchmarkCores(b, asFloat32)
 	b.Run("string", func(b *testing.B) {
-		input := benchInput(4e6, drawUniform, asString)
+		input := benchInput(4e6, sorttest.Uniform, asString)
 		all := contender[string]{"all", lanesort.Sort[[]string]}
 		versus(b, input, len(input), identical, all, contender[string]{"one", func(x []string) {
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
@@ -311,7 +286,7 @@ func BenchmarkScratch(b *testing.B) {
 	for _, n := range []int{256, 1e4, 1e6, 1e7} {
 		for _, workers := range []int{1, 16} {
 			b.Run(fmt.Sprintf("%d/workers=%d", n, workers), func(b *testing.B) {
-				input := benchInput(n, drawUniform, asUint64)[:n]
+				input := benchInput(n, sorttest.Uniform, asUint64)[:n]
 				keys, s := slices.Clone(input), reusedSorter[uint64](b, "", workers)
 				var before, after runtime.MemStats
 				runtime.ReadMemStats(&before)

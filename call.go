@@ -24,6 +24,7 @@ type call struct {
 	key      [1]Key
 	segments []int // holds offsets that were not as wide as int
 	arena    workers.Arena
+	texts    []workers.Buffer[string] // the arena would hide their pointers
 }
 
 var calls = sync.Pool{New: func() any { return new(call) }}
@@ -111,7 +112,8 @@ func (c *call) pool() *workers.Pool {
 // borrow returns n elements of no particular value, which last until c ends.
 func borrow[T cmp.Ordered](c *call, n int) []T {
 	if isString[T]() {
-		return make([]T, n) // scratch would hide their pointers
+		c.texts = append(c.texts, workers.BorrowTyped[string](c.pool(), n))
+		return viewAs[T](c.texts[len(c.texts)-1].Words)
 	}
 	room := workers.Lend[uint64](&c.arena, c.pool(), workers.Pieces(n, 64/bitsOf[T]()))
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(room))), n)
@@ -119,6 +121,11 @@ func borrow[T cmp.Ordered](c *call, n int) []T {
 
 func (c *call) end() {
 	c.arena.Release()
+	for _, buffer := range c.texts {
+		buffer.Release()
+	}
+	clear(c.texts)
+	c.texts = c.texts[:0]
 	c.Settings, c.sorter, c.workers, c.job, c.key[0] = options.Settings{}, nil, nil, Job{}, Key{}
 	calls.Put(c)
 }

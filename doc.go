@@ -11,8 +11,9 @@
 //	err := lanesort.Keys(ctx, s, keys, lanesort.Descending())
 //
 // [Keys] and [Pairs] sort in place. [Perm] finds the indices that would sort,
-// [TopK] only the first of them, and [Gather] applies them. [PermBy] sorts a
-// table by several columns, and [Records] structs by several fields.
+// [TopK] only the first of them, and [Gather] and [GatherAxis] apply them.
+// [PermBy] sorts a table by several columns, and [Records] or [Order.Sort] structs
+// by several fields.
 // [Multisplit] groups keys into buckets. [Segments] and [Axis] sort many slices
 // in one call.
 //

@@ -184,3 +184,27 @@ func ExampleAxis() {
 	fmt.Println(frames[4:8])
 	// Output: [11 21 31 40]
 }
+
+func ExampleGatherAxis() {
+	scores, shape := []int{1, 2, 3, 60, 50, 40}, []int{2, 3}
+	top, best := make([]int32, 2), make([]int, 2)
+	if err := lanesort.TopK(ctx, sorter, scores, 1, top, lanesort.Axis(shape, 1), lanesort.Descending()); err != nil {
+		log.Fatal(err)
+	}
+	if err := lanesort.GatherAxis(best, scores, top, shape, 1); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(top, best)
+	// Output: [2 0] [3 60]
+}
+
+func ExampleOrder_Sort() {
+	type city struct {
+		country, name string
+	}
+	cities := []city{{"NO", "Oslo"}, {"BR", "Recife"}, {"NO", "Bergen"}}
+	byCountry := lanesort.By(func(c *city) string { return c.country })
+	byCountry.Then(lanesort.By(func(c *city) string { return c.name })).Sort(cities)
+	fmt.Println(cities)
+	// Output: [{BR Recife} {NO Bergen} {NO Oslo}]
+}

@@ -10,11 +10,14 @@ import (
 	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/options"
+	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
 )
 
 // Keys sorts keys in place, stably, in the order of [cmp.Compare]. Every key
 // keeps its bits. Strings are sorted on the CPU, whichever Sorter is passed.
+//
+// On the CPU its scratch is one copy of numeric keys, or 40 bytes for each string.
 func Keys[K cmp.Ordered](ctx context.Context, s Sorter, keys []K, opts ...Option) error {
 	c, err := begin(ctx, s, OpSort, len(keys), opts)
 	if err != nil {
@@ -31,6 +34,10 @@ func Keys[K cmp.Ordered](ctx context.Context, s Sorter, keys []K, opts ...Option
 // or 64-bit numbers travel with their keys. Any others stay on the host, where
 // they follow an index that travels instead, so they may be wide and may hold
 // pointers.
+//
+// On the CPU, numbers that travel together need one copy of both as scratch. Values
+// that stay on the host need up to one copy of them, two of the keys, and 8 bytes
+// for each pair, however narrow it is. Strings need 40 bytes more each.
 func Pairs[K cmp.Ordered, V any](ctx context.Context, s Sorter, keys []K, values []V, opts ...Option) error {
 	c, err := begin(ctx, s, OpSort, len(keys), opts)
 	if err != nil {
@@ -40,13 +47,15 @@ func Pairs[K cmp.Ordered, V any](ctx context.Context, s Sorter, keys []K, values
 	if err := checkPairs(c, keys, values); err != nil {
 		return err
 	}
-	return carry(c, values, func() error { return sortKeys(ctx, c, keys) })
+	return carry(ctx, c, keys, values, func() error { return sortKeys(ctx, c, keys) })
 }
 
 // Perm fills perm, which is as long as keys, so that keys[perm[0]],
 // keys[perm[1]] and so on are what [Keys] would give. It leaves keys alone.
 // Under [Axis] the indices are positions along the axis. An element outside
 // all [Segments] gets its own index.
+//
+// On the CPU its scratch is up to two copies of numeric keys, and one of perm.
 func Perm[K cmp.Ordered, I Index](ctx context.Context, s Sorter, keys []K, perm []I, opts ...Option) error {
 	return index(ctx, s, OpPerm, keys, 0, perm, opts)
 }
@@ -58,6 +67,9 @@ func Perm[K cmp.Ordered, I Index](ctx context.Context, s Sorter, keys []K, perm 
 // k is at most len(keys), and top has k elements. Under [Axis], k is at most
 // the length of the axis, and top has the shape of the keys with that axis cut
 // to k. TopK takes no [Segments].
+//
+// On the CPU its scratch is 3k keys and indices for each slice in progress. If k is
+// more than a third of the keys it is that of Perm, and an index for each key.
 func TopK[K cmp.Ordered, I Index](ctx context.Context, s Sorter, keys []K, k int, top []I, opts ...Option) error {
 	return index(ctx, s, OpTopK, keys, k, top, opts)
 }
@@ -111,9 +123,9 @@ func checkPairs[K, V any](c *call, keys []K, values []V) error {
 	return checkWrites(c, keys, values)
 }
 
-// carry calls run with values, or indices that stand for them, as the job's
-// payload.
-func carry[V any](c *call, values []V, run func() error) error {
+// carry calls run, which moves keys, with values as the job's payload. If they
+// cannot be, indices stand for them, and they follow on the host.
+func carry[K cmp.Ordered, V any](ctx context.Context, c *call, keys []K, values []V, run func() error) error {
 	switch {
 	case bitsOf[V]() == 0:
 		return run()
@@ -121,19 +133,34 @@ func carry[V any](c *call, values []V, run func() error) error {
 		words.Set(&c.job.Values, values)
 		return run()
 	}
-	return c.carryIndices(len(values), run, func(perm Words) { _ = permute.Apply(context.Background(), c.pool(), values, perm) })
-}
-
-// carryIndices calls run with the indices of n keys as the job's payload, and
-// then follow with where they went.
-func (c *call) carryIndices(n int, run func() error, follow func(perm Words)) error {
-	perm := permute.Borrow(&c.arena, c.pool(), n)
-	layout.Iota(perm.U32, 0)
-	layout.Iota(perm.U64, 0)
-	c.job.Values = perm
+	if err := c.carryIndices(ctx, len(keys)); err != nil {
+		return err
+	}
+	if len(keys) < layout.MinShared || ctx.Done() == nil {
+		err := run()
+		if errors.Is(err, ErrInvalid) {
+			return err
+		}
+		// The keys may have moved even after an error.
+		return cmp.Or(err, permute.Apply(context.Background(), c.pool(), values, c.job.Values))
+	}
+	// Once ctx has ended, the keys can be put back far sooner than the values could follow.
+	old := borrow[K](c, len(keys))
+	if err := c.pool().ForRange(ctx, len(keys), layout.BatchKeys, func(lo, hi int) { copy(old[lo:hi], keys[lo:hi]) }); err != nil {
+		return err
+	}
 	err := run()
-	if !errors.Is(err, ErrInvalid) {
-		follow(perm) // keys may have moved even after an error
+	if err == nil {
+		err = permute.Apply(ctx, c.pool(), values, c.job.Values)
+	}
+	if err != nil {
+		workers.Copy(c.pool(), keys, old)
 	}
 	return err
+}
+
+// carryIndices makes the indices of n keys the job's payload.
+func (c *call) carryIndices(ctx context.Context, n int) error {
+	c.job.Values = permute.Borrow(&c.arena, c.pool(), n)
+	return cmp.Or(permute.Identity(ctx, c.pool(), c.job.Values.U32, 0), permute.Identity(ctx, c.pool(), c.job.Values.U64, 0))
 }

@@ -1,6 +1,7 @@
 package lanesort_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,10 +16,11 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/internal/host/few"
 	"github.com/lanesort/lanesort/proptest"
 )
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -244,6 +246,82 @@ func TestWrappedSorterKeepsItsWorkerBudget(t *testing.T) {
 		runtime.GOMAXPROCS(old)
 		if must(t, err); watched.met.Load() != (workers > 1) {
 			t.Errorf("with a budget of %d, several goroutines at once: %v", workers, watched.met.Load())
+		}
+	}
+}
+
+func TestFewAndManyRecordsAgree(t *testing.T) {
+	type row struct {
+		score float64
+		name  string
+		at    time.Time
+		index int
+	}
+	scores := []float64{math.NaN(), -1, math.Copysign(0, -1), 0, 1}
+	by := lanesort.By(func(r *row) float64 { return r.score }).
+		Then(lanesort.By(func(r *row) string { return r.name }).Desc()).
+		Then(lanesort.ByTime(func(r *row) time.Time { return r.at }))
+	for n := range 2 * few.Most {
+		input := generated(n, func(i int) row {
+			return row{scores[rand.IntN(len(scores))], strconv.Itoa(rand.IntN(3)), time.Unix(rand.Int64N(2), rand.Int64N(2)), i}
+		})
+		for sign, sort := range map[int]func(x []row){
+			1:  by.Sort,
+			-1: func(x []row) { must(t, lanesort.Records(ctx, sorter, x, by, lanesort.Descending())) },
+		} {
+			got, want := slices.Clone(input), slices.Clone(input)
+			sort(got)
+			slices.SortStableFunc(want, func(a, b row) int {
+				return sign * cmp.Or(cmp.Compare(a.score, b.score), cmp.Compare(b.name, a.name), a.at.Compare(b.at))
+			})
+			if !slices.EqualFunc(got, want, func(a, b row) bool { return a.index == b.index }) {
+				t.Fatalf("%d records in direction %d are out of order", n, sign)
+			}
+		}
+	}
+
+	closed, x := cpu.New(cpu.Config{}), []row{{score: 2}, {score: 1}}
+	must(t, closed.Close())
+	if err := lanesort.Records(ctx, closed, x, by); !errors.Is(err, lanesort.ErrClosed) || x[0].score != 2 {
+		t.Errorf("a closed Sorter gives %v and %v", x, err)
+	}
+	defer func() {
+		if err, _ := recover().(error); !errors.Is(err, lanesort.ErrInvalid) {
+			t.Errorf("the zero Order panics with %v", err)
+		}
+	}()
+	lanesort.Order[row]{}.Sort(x)
+}
+
+func TestGatherAxisAppliesPermAndTopK(t *testing.T) {
+	for _, shape := range [][]int{{7}, {2, 3}, {3, 0, 2}, {5, 4, 3}, {41, 37, 29}} {
+		n := 1
+		for _, dimension := range shape {
+			n *= dimension
+		}
+		src := rand.Perm(n)
+		for axis, length := range shape {
+			option, sorted, perm, got := lanesort.Axis(shape, axis), slices.Clone(src), make([]int32, n), make([]int, n)
+			must(t, errors.Join(lanesort.Keys(ctx, sorter, sorted, option), lanesort.Perm(ctx, sorter, src, perm, option)))
+			if must(t, lanesort.GatherAxis(got, src, perm, shape, axis)); !slices.Equal(got, sorted) {
+				t.Fatalf("axis %d of %v: Perm and GatherAxis differ from Keys", axis, shape)
+			}
+			if n == 0 {
+				continue
+			}
+			k, stride := (length+1)/2, 1
+			for _, dimension := range shape[axis+1:] {
+				stride *= dimension
+			}
+			var want []int
+			for block := range slices.Chunk(sorted, length*stride) {
+				want = append(want, block[:k*stride]...)
+			}
+			perm, got = perm[:len(want)], got[:len(want)]
+			must(t, lanesort.TopK(ctx, sorter, src, k, perm, option))
+			if must(t, lanesort.GatherAxis(got, src, perm, shape, axis)); !slices.Equal(got, want) {
+				t.Fatalf("axis %d of %v: TopK and GatherAxis differ from Keys", axis, shape)
+			}
 		}
 	}
 }

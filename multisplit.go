@@ -9,7 +9,6 @@ import (
 	"github.com/lanesort/lanesort/internal/host/permute"
 	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/options"
-	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -54,6 +53,9 @@ func BucketFunc[K Number](n int, f func(K) int) Buckets[K] {
 
 // Multisplit groups keys by bucket, in place. Within a bucket they keep their
 // input order. Bucket i ends up as keys[offsets[i]:offsets[i+1]].
+//
+// On the CPU its scratch is one copy of the keys and, for each key however narrow,
+// 2 bytes more with [Splitters] or up to 12 with [BucketFunc].
 //
 // None of the options applies to a multisplit, so any gives [ErrInvalid].
 func Multisplit[K Number](ctx context.Context, s Sorter, keys []K, b Buckets[K], opts ...Option) (offsets []int, err error) {
@@ -119,7 +121,7 @@ func splitByKey[K Number, V any](ctx context.Context, c *call, keys []K, values 
 	if err := c.job.Validate(); err != nil {
 		return err
 	}
-	return carry(c, values, func() error { return c.run(ctx) })
+	return carry(ctx, c, keys, values, func() error { return c.run(ctx) })
 }
 
 // splitByFunc splits the numbers of the buckets, with the keys as a payload.
@@ -141,14 +143,15 @@ func splitByFunc[K Number, V any](ctx context.Context, c *call, keys []K, values
 	width := bits.Len(uint(b.count - 1))
 	c.key[0] = Key{Words: Words{U16: numbers}, SkipHigh: maxBucketBits - width}
 	c.job.Offsets = make([]int, 1<<width+1)
-	run := func() error { return c.run(ctx) }
-	if bitsOf[V]() == 0 {
-		return carry(c, keys, run)
+	if bitsOf[V]() == 0 && isPayload[K]() {
+		words.Set(&c.job.Values, keys)
+		return c.run(ctx)
 	}
-	return c.carryIndices(len(keys), run, func(perm Words) {
-		moved, _ := permute.Copied(context.Background(), c.pool(), keys, perm)
-		defer moved.Release()
-		workers.Copy(c.pool(), keys, moved.Words)
-		_ = permute.Apply(context.Background(), c.pool(), values, perm)
-	})
+	if err := c.carryIndices(ctx, len(keys)); err != nil {
+		return err
+	}
+	if err := c.run(ctx); err != nil {
+		return err
+	}
+	return permute.ApplyBoth(ctx, c.pool(), keys, values, c.job.Values)
 }

@@ -29,9 +29,11 @@ func Segments[I Index](offsets []I) Option {
 	if len(offsets) == 0 {
 		return options.Refused(invalid("Segments needs at least one offset"))
 	}
-	for i, offset := range offsets {
-		if uint64(offset) > math.MaxInt {
-			return options.Refused(invalid("segment offset %d is %d, outside the keys", i, offset))
+	// Offsets that are ints already are checked with the rest of the layout.
+	ints := kindOf[I]() == Signed && bitsOf[I]() == bitsOf[int]()
+	for i := 0; i < len(offsets) && !ints; i++ {
+		if uint64(offsets[i]) > math.MaxInt {
+			return options.Refused(invalid("segment offset %d is %d, outside the keys", i, offsets[i]))
 		}
 	}
 	return options.SegmentsAt(words.Of(offsets))

@@ -3,83 +3,21 @@ package lanesort
 import (
 	"cmp"
 	"context"
-	"slices"
-	"time"
 
+	"github.com/lanesort/lanesort/internal/host/few"
 	"github.com/lanesort/lanesort/internal/host/permute"
 	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/options"
 )
-
-// An Order compares records by one or more of their fields. It never changes,
-// so one Order can serve many sorts at once.
-type Order[T any] struct{ fields []recordField[T] }
-
-type recordField[T any] struct {
-	columns    func(ctx context.Context, c *call, x []T) ([]Column, error)
-	descending bool
-}
-
-// By orders records by the key that f returns. A sort calls f once for each
-// record, on the caller's goroutine.
-func By[T any, K cmp.Ordered](f func(*T) K) Order[T] {
-	if f == nil {
-		return Order[T]{}
-	}
-	return orderOf(func(ctx context.Context, c *call, x []T) ([]Column, error) {
-		keys := borrow[K](c, len(x))
-		err := inTurn(ctx, len(x), func(lo, hi int) error {
-			for i := lo; i < hi; i++ {
-				keys[i] = f(&x[i])
-			}
-			return nil
-		})
-		return []Column{Col(keys)}, err
-	})
-}
-
-// ByTime is [By] for instants of any year, to the nanosecond. It reads the wall
-// clock: zones and monotonic readings play no part.
-func ByTime[T any](f func(*T) time.Time) Order[T] {
-	if f == nil {
-		return Order[T]{}
-	}
-	return orderOf(func(ctx context.Context, c *call, x []T) ([]Column, error) {
-		seconds, nanoseconds := borrow[int64](c, len(x)), borrow[int32](c, len(x))
-		err := inTurn(ctx, len(x), func(lo, hi int) error {
-			for i := lo; i < hi; i++ {
-				t := f(&x[i])
-				seconds[i], nanoseconds[i] = t.Unix(), int32(t.Nanosecond())
-			}
-			return nil
-		})
-		return []Column{Col(seconds), Col(nanoseconds)}, err
-	})
-}
-
-func orderOf[T any](columns func(context.Context, *call, []T) ([]Column, error)) Order[T] {
-	return Order[T]{[]recordField[T]{{columns: columns}}}
-}
-
-// Desc flips the direction of every field in o. Ties keep their input order.
-func (o Order[T]) Desc() Order[T] {
-	fields := slices.Clone(o.fields)
-	for i := range fields {
-		fields[i].descending = !fields[i].descending
-	}
-	return Order[T]{fields}
-}
-
-// Then breaks the ties of o with next.
-func (o Order[T]) Then(next Order[T]) Order[T] {
-	if len(o.fields) == 0 || len(next.fields) == 0 {
-		return Order[T]{}
-	}
-	return Order[T]{slices.Concat(o.fields, next.fields)}
-}
 
 // Records sorts x in place, stably. It takes each field out as a column, has s
 // sort those as [PermBy] does, and then moves each record once on the host, so
 // records may be wide and may hold pointers. After an error x is untouched.
+//
+// Up to 64 records are sorted on the host, and with no scratch, unless an option
+// gives a layout, bits or a place for NaNs. More need their columns, an index each,
+// what PermBy needs, and up to one copy of x. [LowMemory] spares that copy, but
+// then ctx cannot stop the records once they have begun to move.
 func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...Option) error {
 	if len(by.fields) == 0 {
 		return invalid("the Order, or a part of it, is zero or has a nil function")
@@ -91,6 +29,15 @@ func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...O
 	defer c.end()
 	if err := checkWrites(c, x, []byte(nil)); err != nil {
 		return err
+	}
+	if len(x) <= few.Most && !c.Has(^(options.Descending | options.LowMemory)) {
+		// An empty job shows whether s would have worked.
+		c.job.Op, c.job.LowMemory = OpSort, false
+		if err := c.run(ctx); err != nil {
+			return err
+		}
+		by.sortFew(x, c.Has(options.Descending))
+		return nil
 	}
 	cols, err := by.columns(ctx, c, x)
 	if err != nil {

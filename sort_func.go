@@ -20,7 +20,8 @@ const insertedByKey = 12
 // does, and then moves each element straight to its place.
 //
 // SortBy calls key once for each element, in order, on the caller's goroutine,
-// before anything moves. If key panics, x is unchanged.
+// before anything moves. If key panics, x is unchanged. Its scratch is two copies
+// of numeric keys and 8 bytes for each, or 48 bytes for each string.
 func SortBy[S ~[]E, E any, K cmp.Ordered](x S, key func(*E) K) {
 	if len(x) <= insertedByKey {
 		insertBy(x, key)
@@ -30,7 +31,9 @@ func SortBy[S ~[]E, E any, K cmp.Ordered](x S, key func(*E) K) {
 	defer c.end()
 	c.workers = workers.Default()
 	keys := borrow[K](c, len(x))
-	extractKeys(keys, x, key)
+	if extractKeys(keys, x, key) {
+		return
+	}
 	c.job.Op, c.job.Keys, c.job.Values = OpPerm, c.key[:], permute.Borrow(&c.arena, c.workers, len(x))
 	// Only a context makes these fail.
 	if isString[K]() {
@@ -46,10 +49,15 @@ func SortBy[S ~[]E, E any, K cmp.Ordered](x S, key func(*E) K) {
 	_ = permute.Apply(context.Background(), c.workers.Alone(), x, c.job.Values)
 }
 
-func extractKeys[E any, K cmp.Ordered](keys []K, x []E, key func(*E) K) {
+// extractKeys reports whether the keys are sorted, which is cheapest to see while
+// each is at hand.
+func extractKeys[E any, K cmp.Ordered](keys []K, x []E, key func(*E) K) (sorted bool) {
+	sorted = true
 	for i := range x {
 		keys[i] = key(&x[i])
+		sorted = sorted && (i == 0 || keys[i-1] <= keys[i])
 	}
+	return sorted
 }
 
 func insertBy[E any, K cmp.Ordered](x []E, key func(*E) K) {

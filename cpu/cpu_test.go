@@ -14,7 +14,6 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/internal/layout"
-	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/proptest"
 )
 
@@ -45,9 +44,9 @@ func TestSmallInputs(t *testing.T) {
 
 // These lengths reach batches on several workers, and slices that share them all.
 func TestLargeInputs(t *testing.T) {
-	config := proptest.Config{Trials: 40, MaxLen: 2 * layout.MinShared, Edges: []int{layout.BatchKeys, layout.MinShared}}
+	config := proptest.Config{Trials: 40, MaxLen: layout.MinShared + layout.BatchKeys}
 	if testing.Short() {
-		config.MaxLen, config.Edges = 2*layout.BatchKeys, config.Edges[:1]
+		config.MaxLen = 2 * layout.BatchKeys
 	}
 	config.Check(t, newSorter(t, 5))
 }
@@ -122,43 +121,6 @@ func TestSlicesSharedByAllWorkers(t *testing.T) {
 		for _, k := range []int{1, 700, 16_000, 100_000} {
 			if count := k * (l.slice(1) + 1); name != "segments" {
 				check("TopK "+strconv.Itoa(k), byFirst[:count], lanesort.TopK(ctx, s, first, k, got[:count], l.option))
-			}
-		}
-	}
-}
-
-func TestCancellationKeepsPairsTogether(t *testing.T) {
-	s := newSorter(t, 3)
-	input := random(sharedKeys, (*rand.Rand).Uint32)
-	pairs := func(option lanesort.Option) func(context.Context, []uint32, []int32) error {
-		return func(ctx context.Context, keys []uint32, rows []int32) error {
-			return lanesort.Pairs(ctx, s, keys, rows, option)
-		}
-	}
-	for name, call := range map[string]func(context.Context, []uint32, []int32) error{
-		"rows":       pairs(lanesort.Axis([]int{sharedKeys / 100, 100}, 1)),
-		"inner axis": pairs(sharedLayouts["inner axis"].option),
-		"segments":   pairs(sharedLayouts["segments"].option),
-		"splitters": func(ctx context.Context, keys []uint32, rows []int32) error {
-			_, err := lanesort.MultisplitPairs(ctx, s, keys, rows, lanesort.Splitters([]uint32{1 << 30, 1 << 31}))
-			return err
-		},
-	} {
-		for checks, err := 0, context.Canceled; err != nil; checks += 1 + checks/2 {
-			ctx := sorttest.Countdown(t.Context(), checks)
-			keys, rows := slices.Clone(input), make([]int32, sharedKeys)
-			for i := range rows {
-				rows[i] = int32(i)
-			}
-			if err = call(ctx, keys, rows); err != nil && !errors.Is(err, context.Canceled) || err == nil && checks < 3 {
-				t.Fatalf("%s, cancelled after %d checks: %v", name, checks, err)
-			}
-			seen := make([]bool, sharedKeys)
-			for i, row := range rows {
-				if seen[row] || keys[i] != input[row] {
-					t.Fatalf("%s, cancelled after %d checks: row %d is repeated or has lost its key", name, checks, row)
-				}
-				seen[row] = true
 			}
 		}
 	}

@@ -9,8 +9,12 @@ import (
 	"runtime"
 	"runtime/debug"
 	"testing"
+	"time"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/internal/host/few"
+	"github.com/lanesort/lanesort/internal/layout"
 )
 
 func TestReusedSorterAllocatesNothing(t *testing.T) {
@@ -57,5 +61,35 @@ func TestLowMemoryAndTopKDoNotCopyTheKeys(t *testing.T) {
 		if low > n || top > n/16 {
 			t.Errorf("%s keys of %d bytes: LowMemory took %d and TopK %d", name, 4*n, low, top)
 		}
+	}
+}
+
+func TestEveryCallKeepsToItsScratch(t *testing.T) {
+	const n, perWorker = 2 * layout.MinShared, 1 << 20
+	data := newTable(n)
+	for i, r := range data.requests() {
+		if testing.Short() && i%4 != 0 {
+			continue
+		}
+		workers := 4 - 3*(i%2)
+		data.reset()
+		// A fresh Sorter has no scratch, so it must allocate all that it uses.
+		s := cpu.New(cpu.Config{Workers: workers})
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		must(t, r.do(t.Context(), s))
+		runtime.ReadMemStats(&after)
+		must(t, s.Close())
+		if got := float64(after.TotalAlloc - before.TotalAlloc); got > r.scratch*n+float64(workers*perWorker) {
+			t.Errorf("%s on %d workers took %.1f bytes for each row, want at most %.1f", r.name, workers, got/n, r.scratch)
+		}
+	}
+}
+
+func TestFewRecordsAllocateNothing(t *testing.T) {
+	s, x := newSorter(t, 0), make([]time.Time, few.Most)
+	by := lanesort.By(func(e *time.Time) string { return e.Month().String() }).Then(lanesort.ByTime(func(e *time.Time) time.Time { return *e }))
+	if allocations := testing.AllocsPerRun(10, func() { by.Sort(x); must(t, lanesort.Records(t.Context(), s, x, by, lanesort.Descending())) }); allocations > 0 {
+		t.Errorf("%v allocations", allocations)
 	}
 }

@@ -48,10 +48,10 @@ func (l Layout) Validate(n int) error {
 	}
 	previous := 0
 	for i, offset := range l.Segments {
-		if offset < 0 || offset > n {
+		switch {
+		case uint(offset) > uint(n):
 			return invalid("segment offset %d is %d, outside 0 to %d", i, offset, n)
-		}
-		if offset < previous {
+		case offset < previous:
 			return invalid("segment offset %d falls from %d to %d", i, previous, offset)
 		}
 		previous = offset

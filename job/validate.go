@@ -33,7 +33,7 @@ func (j *Job) Validate() error {
 	if err := j.Layout.Validate(n); err != nil {
 		return err
 	}
-	if err := j.validateValues(&d, n); err != nil {
+	if err := j.validateValues(&d, n); err != nil || n == 0 && !d.Buckets {
 		return err
 	}
 	if d.Buckets {

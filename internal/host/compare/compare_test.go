@@ -2,6 +2,8 @@ package compare
 
 import (
 	"cmp"
+	"context"
+	"math"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -34,6 +36,11 @@ var mergeSorts = map[string]func(x []uint32, compare func(a, b uint32) int){
 	"Sort": func(x []uint32, compare func(a, b uint32) int) {
 		Comparison[uint32]{Values: compare}.Sort(workers.Default(), x)
 	},
+	"Sort of slices": func(x []uint32, compare func(a, b uint32) int) {
+		boxes := slices.Collect(slices.Chunk(slices.Clone(x), 1))
+		defer func() { copy(x, slices.Concat(boxes...)) }()
+		Comparison[[]uint32]{Values: func(a, b []uint32) int { return compare(a[0], b[0]) }}.Sort(workers.Default(), boxes)
+	},
 	"SortShared": func(x []uint32, compare func(a, b uint32) int) {
 		Comparison[uint32]{Pointers: func(a, b *uint32) int { return compare(*a, *b) }}.SortShared(workers.NewPool(3), x)
 	},
@@ -41,7 +48,7 @@ var mergeSorts = map[string]func(x []uint32, compare func(a, b uint32) int){
 
 func TestMergeSortsMatchOracleInFewComparisons(t *testing.T) {
 	for name, sort := range mergeSorts {
-		for _, pattern := range slices.Concat(sorttest.Patterns, sorttest.Synthetic) {
+		for _, pattern := range slices.Concat(sorttest.Patterns, sorttest.Synthetic, []sorttest.Distribution{sorttest.Reversed.With(3), sorttest.Sawtooth.With(100)}) {
 			for _, n := range []int{0, 1, 2, 16, 17, 33, 100, 4*grain + 1} {
 				keys, x := sorttest.Keys[uint64](pattern, n, 1), indices(n)
 				var calls atomic.Int64
@@ -81,26 +88,70 @@ func TestInconsistentComparisonLeavesAPermutation(t *testing.T) {
 
 func TestPanickingComparisonLeavesAPermutation(t *testing.T) {
 	for name, sort := range mergeSorts {
-		for fatal, finished := int64(1), false; !finished; fatal += 1 + fatal/8 {
-			x := shuffled(2*grain + 1)
-			var calls atomic.Int64
-			func() {
-				defer func() {
-					finished = calls.Load() < fatal
-					if cause := recover(); (cause == "fatal") == finished {
-						t.Fatalf("%s, panicking at call %d of %d, raised %v", name, fatal, calls.Load(), cause)
-					}
-				}()
-				sort(x, func(a, b uint32) int {
-					if calls.Add(1) == fatal {
-						panic("fatal")
-					}
-					return cmp.Compare(a, b)
-				})
+		checkPanics(t, name, sort, 50) // values that repeat are partitioned
+		checkPanics(t, name, sort, math.MaxUint32)
+	}
+}
+
+func checkPanics(t *testing.T, name string, sort func(x []uint32, compare func(a, b uint32) int), values uint32) {
+	for fatal, finished := int64(1), false; !finished; fatal += 1 + fatal/8 {
+		x := shuffled(2*grain + 1)
+		var calls atomic.Int64
+		func() {
+			defer func() {
+				finished = calls.Load() < fatal
+				if cause := recover(); (cause == "fatal") == finished {
+					t.Fatalf("%s, panicking at call %d of %d, raised %v", name, fatal, calls.Load(), cause)
+				}
 			}()
-			if !isPermutation(x) {
-				t.Fatalf("%s lost data after a panic at call %d", name, fatal)
+			sort(x, func(a, b uint32) int {
+				if calls.Add(1) == fatal {
+					panic("fatal")
+				}
+				return cmp.Compare(a%values, b%values)
+			})
+		}()
+		if !isPermutation(x) {
+			t.Fatalf("%s lost data after a panic at call %d", name, fatal)
+		}
+	}
+}
+
+func TestPatternsAndRepeatsTakeFewComparisons(t *testing.T) {
+	const n = 50_000
+	for d, most := range map[sorttest.Distribution]float64{
+		sorttest.Sorted: 1, sorttest.Constant: 1, sorttest.Reversed: 1, sorttest.Reversed.With(3): 1,
+		sorttest.Appended: 1.1, sorttest.Swapped: 1.2, sorttest.PipeOrgan: 2.1, sorttest.Sawtooth: 3.1,
+		sorttest.Outliers: 2, sorttest.Few.With(2): 2.5, sorttest.Few.With(16): 5, sorttest.NearlySorted: 4,
+		sorttest.Uniform: 1.05 * math.Log2(n),
+	} {
+		x, calls := sorttest.Keys[uint64](d, n, 1), 0
+		Comparison[uint64]{Values: func(a, b uint64) int { calls++; return cmp.Compare(a, b) }}.Sort(workers.Default(), x)
+		if got := float64(calls) / n; !slices.IsSorted(x) || got > most {
+			t.Errorf("%s: %.2f comparisons for each element, want at most %.2f; sorted: %v", d, got, most, slices.IsSorted(x))
+		}
+	}
+}
+
+func TestCancelledSortStopsSoonAndLeavesAPermutation(t *testing.T) {
+	const n = 1 << 16
+	for _, d := range []sorttest.Distribution{sorttest.Uniform, sorttest.Few, sorttest.Sorted, sorttest.Reversed.With(3), sorttest.Sawtooth, sorttest.NearlySorted} {
+		keys := sorttest.Keys[uint64](d, n, 1)
+		for at, calls := 1, n; at < calls; at *= 3 {
+			ctx, cancel := context.WithCancel(t.Context())
+			x := indices(n)
+			calls = 0
+			Comparison[uint32]{Context: ctx, Values: func(a, b uint32) int {
+				if calls++; calls == at {
+					cancel()
+				}
+				return cmp.Compare(keys[a], keys[b])
+			}}.Sort(workers.Default(), x)
+			cancel()
+			if !isPermutation(x) || calls > at+32*pollEvery {
+				t.Fatalf("%s, cancelled at call %d, made %d; a permutation: %v", d, at, calls, isPermutation(x))
 			}
+			calls = max(calls, min(4*at, 8*n))
 		}
 	}
 }

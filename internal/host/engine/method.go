@@ -15,6 +15,9 @@ import (
 type method[K any, V value] interface {
 	// sort sorts keys, with values if there are any.
 	sort(e executor, keys []K, values []V) error
+	// sortTiny sorts the slices of b that have up to some length, which it returns,
+	// and reports whether those were all.
+	sortTiny(b batch[K, V]) (length int, all bool)
 	// perm fills perm with the indices that sort keys.
 	perm(e executor, keys []K, perm []V) error
 	// collect adds to c the keys that pass b, until it is full, and returns how

@@ -85,8 +85,12 @@ func (t task[K, V, M]) do(e executor, b batch[K, V]) error {
 }
 
 func (t task[K, V, M]) sort(e executor, b batch[K, V]) error {
-	for i := range b.count {
+	sorted, all := t.method.sortTiny(b)
+	for i := 0; i < b.count && !all; i++ {
 		start, end := b.start(i), b.start(i+1)
+		if end-start <= sorted {
+			continue
+		}
 		if err := t.method.sort(e, b.keys[start:end], part(b.values, start, end)); err != nil {
 			return err
 		}

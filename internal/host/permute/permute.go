@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"unsafe"
 
 	"golang.org/x/exp/constraints"
 
@@ -49,6 +50,22 @@ func gather[E any, I constraints.Integer](dst, src []E, perm []I) {
 	}
 }
 
+// GatherAxis is Gather for a perm of positions along the axis of src, with k of
+// them for each slice.
+func GatherAxis[E any, I constraints.Integer](pool *workers.Pool, l job.Layout, k int, dst, src []E, perm []I) {
+	pool.AllRanges(len(perm), layout.BatchKeys, func(lo, hi int) {
+		block, position, column := src[lo/l.Stride/k*l.Stride*l.Length:], lo/l.Stride%k, lo%l.Stride
+		for i := lo; i < hi; i++ {
+			dst[i] = block[int(perm[i])*l.Stride+column]
+			if column++; column == l.Stride {
+				if column, position = 0, position+1; position == k {
+					block, position = block[l.Stride*l.Length:], 0
+				}
+			}
+		}
+	})
+}
+
 // Flatten turns the positions along an axis in perm into flat indices.
 func Flatten[V Index](ctx context.Context, pool *workers.Pool, l job.Layout, perm []V) error {
 	return pool.ForRange(ctx, len(perm), layout.BatchKeys, func(lo, hi int) {
@@ -64,13 +81,6 @@ func Flatten[V Index](ctx context.Context, pool *workers.Pool, l job.Layout, per
 	})
 }
 
-// Copied returns x in the order of perm, in scratch that the caller must release
-// even after an error.
-func Copied[E any](ctx context.Context, pool *workers.Pool, x []E, perm job.Words) (workers.Buffer[E], error) {
-	moved := workers.BorrowTyped[E](pool, len(x))
-	return moved, cmp.Or(Gather(ctx, pool, moved.Words, x, perm.U32), Gather(ctx, pool, moved.Words, x, perm.U64))
-}
-
 // Apply sets x[i] to the old x[perm[i]], and may use perm up. After an error x is untouched.
 //
 // It moves x in place, on one thread and with no way to stop. Only a long x goes
@@ -78,17 +88,28 @@ func Copied[E any](ctx context.Context, pool *workers.Pool, x []E, perm job.Word
 func Apply[E any](ctx context.Context, pool *workers.Pool, x []E, perm job.Words) error {
 	const fewestWorkers = 4
 	switch {
+	case unsafe.Sizeof(x[0]) == 0:
 	case len(x) >= layout.MinShared && (ctx.Done() != nil || pool.Workers() >= fewestWorkers):
-		moved, err := Copied(ctx, pool, x, perm)
-		defer moved.Release()
-		if err == nil {
-			workers.Copy(pool, x, moved.Words)
-		}
-		return err
+		return ApplyBoth(ctx, pool, x, []E(nil), perm)
 	case len(perm.U64) > 0:
 		InPlace(x, perm.U64)
 	default:
 		InPlace(x, perm.U32)
 	}
 	return nil
+}
+
+// ApplyBoth is Apply to two slices, of which the first always goes through a copy.
+// After an error both are untouched.
+func ApplyBoth[A, B any](ctx context.Context, pool *workers.Pool, a []A, b []B, perm job.Words) error {
+	moved := workers.BorrowTyped[A](pool, len(a))
+	defer moved.Release()
+	err := cmp.Or(Gather(ctx, pool, moved.Words, a, perm.U32), Gather(ctx, pool, moved.Words, a, perm.U64))
+	if err == nil && len(b) > 0 {
+		err = Apply(ctx, pool, b, perm)
+	}
+	if err == nil {
+		workers.Copy(pool, a, moved.Words)
+	}
+	return err
 }

@@ -3,9 +3,11 @@ package strsort
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/host/compare"
+	"github.com/lanesort/lanesort/internal/host/simd"
 )
 
 // This file has the inputs on which a comparison or two for each string beats
@@ -64,4 +66,27 @@ func splitAround(ctx context.Context, x []string, pivot string, descending bool)
 		}
 	}
 	return x[:lo], x[hi:]
+}
+
+// longString is the length from which comparing in vector code may beat caching
+// seven bytes at a time.
+const longString = 128
+
+func areLong(x []string) bool { return len(x[0])+len(x[len(x)/2])+len(x[len(x)-1]) >= 3*longString }
+
+// isStaircase reports whether strings seem to part from one another at many
+// different depths, as periodic ones do. Each round of the radix sort would then
+// settle only a few.
+func isStaircase(x []string) bool {
+	var shared [8]int
+	gap := len(x) / (len(shared) + 1)
+	for i := range shared {
+		shared[i] = commonPrefix(x[i*gap], x[(i+1)*gap])
+	}
+	slices.Sort(shared[:])
+	steps := 0
+	for i := 1; i < len(shared); i++ {
+		steps += simd.Bit(shared[i]-shared[i-1] > prefixBytes)
+	}
+	return steps >= 3 && shared[len(shared)/2] >= longString
 }

@@ -155,6 +155,9 @@ func (s stringSort[V]) warmTies(r rows[V], depth int) int {
 func commonPrefix(a, b string) int {
 	const stride = 64
 	n, i := min(len(a), len(b)), 0
+	if n >= stride && a[:n] == b[:n] { // at once, if they share their memory
+		return n
+	}
 	for i+stride <= n && a[i:i+stride] == b[i:i+stride] {
 		i += stride
 	}

@@ -24,7 +24,7 @@ const Tiny, patterned = 48, 128
 // Sort sorts x. Equal strings may trade places, which only their addresses
 // could show.
 func Sort(ctx context.Context, pool *workers.Pool, x []string, descending bool) error {
-	if len(x) <= Tiny {
+	if len(x) <= Tiny || len(x) <= patterned && !hasPattern(x) {
 		return sortRunless(ctx, pool, x, descending)
 	}
 	// Only the context makes these fail.
@@ -39,7 +39,7 @@ func Sort(ctx context.Context, pool *workers.Pool, x []string, descending bool) 
 }
 
 func sortRunless(ctx context.Context, pool *workers.Pool, x []string, descending bool) error {
-	if len(x) <= Tiny || len(x) <= patterned && hasPattern(x) {
+	if len(x) <= Tiny || len(x) <= few && areLong(x) || len(x) <= patterned && hasPattern(x) {
 		slices.Sort(x)
 		if descending {
 			slices.Reverse(x)
@@ -52,6 +52,10 @@ func sortRunless(ctx context.Context, pool *workers.Pool, x []string, descending
 			return err
 		}
 		return cmp.Or(Sort(ctx, pool, early, descending), Sort(ctx, pool, late, descending))
+	}
+	if len(x) > few && isStaircase(x) {
+		byBytes(ctx, descending).SortShared(pool, x)
+		return ctx.Err()
 	}
 	return sortByPerm[uint32](ctx, pool, x, nil, descending)
 }
@@ -83,15 +87,7 @@ func sortByPerm[V permute.Index](ctx context.Context, pool *workers.Pool, keys [
 	if err != nil {
 		return err
 	}
-	sorted, err := permute.Copied(ctx, pool, keys, perm)
-	defer sorted.Release()
-	if err == nil && len(values) > 0 {
-		err = permute.Apply(ctx, pool, values, perm)
-	}
-	if err == nil {
-		workers.Copy(pool, keys, sorted.Words)
-	}
-	return err
+	return permute.ApplyBoth(ctx, pool, keys, values, perm)
 }
 
 // Perm fills perm with the indices that sort keys, which it leaves alone.

@@ -36,6 +36,7 @@ var stringPatterns = map[string]func(r *rand.Rand, i, n int) string{
 		return strings.Repeat("x", 200) + randomString(r, "ab", r.IntN(9))
 	},
 	"staircase":      func(r *rand.Rand, _, _ int) string { return strings.Repeat("a", r.IntN(700)) + "b" },
+	"periodic":       func(r *rand.Rand, _, _ int) string { return strings.Repeat("abc", 400)[3*r.IntN(400):] },
 	"few long":       func(r *rand.Rand, _, _ int) string { return strings.Repeat(randomString(r, "abc", 1), 30) },
 	"constant":       func(*rand.Rand, int, int) string { return "the same thing" },
 	"sorted":         func(_ *rand.Rand, i, _ int) string { return fmt.Sprintf("%09d", i/2) },

@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"github.com/lanesort/lanesort/internal/host/simd"
+	"github.com/lanesort/lanesort/internal/host/words"
+	"github.com/lanesort/lanesort/internal/keybits"
+)
+
+const (
+	// A slice of up to tiny keys is sorted in less time than a method can be chosen for it.
+	tiny = 8
+	// tinyBlock is how many keys of such slices are sorted together. Their places
+	// fit a byte, with room for the padding of the last.
+	tinyBlock = 256 - 4
+)
+
+// sortTiny finds each key's place by counting the keys before it, with no branch
+// on any of them, and then moves a block of slices at once.
+func (m numbers[W, V]) sortTiny(b batch[W, V]) (length int, all bool) {
+	if len(b.keys) > b.count*tiny || b.count < 4 {
+		return 1, false
+	}
+	var (
+		ordered [256]uint64
+		from    [256]uint8
+	)
+	length = len(b.keys) / b.count
+	even := b.offsets == nil || areEven(b.offsets, length)
+	all = true
+	for i := 0; i < b.count; {
+		first := b.start(i)
+		if b.start(i+1)-first > tinyBlock {
+			i, all = i+1, false
+			continue
+		}
+		words.OrderedBitsOf(ordered[:min(tinyBlock, len(b.keys)-first)], b.keys[first:], m.order)
+		var done int
+		var longer bool
+		if !even {
+			var count int
+			count, longer = placeSegments(&from, &ordered, b.offsets[i:])
+			i, done = i+count, b.offsets[i+count]-b.offsets[i]
+		} else {
+			count := min(tinyBlock/length, b.count-i)
+			i, done = i+count, count*length
+			placeRows(&from, &ordered, done, length)
+		}
+		all = all && !longer
+		reorder(b.keys[first:][:done], &from)
+		if len(b.values) > 0 {
+			reorder(b.values[first:][:done], &from)
+		}
+	}
+	return tiny, all
+}
+
+func areEven(offsets []int, length int) bool {
+	for i, offset := range offsets {
+		if offset != offsets[0]+i*length {
+			return false
+		}
+	}
+	return true
+}
+
+// placeSegments does as many segments as fit a block, and reports whether any of
+// them was too long, and so stays as it is.
+func placeSegments(from *[256]uint8, ordered *[256]uint64, offsets []int) (count int, longer bool) {
+	first, start := offsets[0], 0
+	for _, offset := range offsets[1:] {
+		end := offset - first
+		switch {
+		case end > tinyBlock:
+			return count, longer
+		case end-start <= 4:
+			placeFour(from, ordered, uint8(start), end-start)
+		case end-start <= tiny:
+			place(from, ordered[start:end], uint8(start))
+		default:
+			for at := start; at < end; at++ {
+				from[uint8(at)] = uint8(at)
+			}
+			longer = true
+		}
+		count, start = count+1, end
+	}
+	return count, longer
+}
+
+// placeRows does n keys in slices of that length.
+func placeRows(from *[256]uint8, ordered *[256]uint64, n, length int) {
+	for at := uint8(0); int(at) < n; at += uint8(length) {
+		switch {
+		case length == 2:
+			swapped := uint8(simd.Bit(ordered[at+1] < ordered[at]))
+			from[at], from[at+1] = at+swapped, at+1-swapped
+		case length <= 4:
+			placeFour(from, ordered, at, length)
+		default:
+			place(from, ordered[at:][:length], at)
+		}
+	}
+}
+
+// placeFour pads n keys to four with the greatest, whose places the next slice overwrites.
+func placeFour(from *[256]uint8, ordered *[256]uint64, at uint8, n int) {
+	padded := func(i uint8) uint64 { return ordered[at+i] | uint64(int64(n-1-int(i))>>63) }
+	less := func(x, y uint64) uint8 { return uint8(simd.Bit(x < y)) }
+	a, b, c, d := ordered[at], padded(1), padded(2), padded(3)
+	ba, ca, da, cb, db, dc := less(b, a), less(c, a), less(d, a), less(c, b), less(d, b), less(d, c)
+	from[at+ba+ca+da] = at
+	from[at+1-ba+cb+db] = at + 1
+	from[at+2-ca-cb+dc] = at + 2
+	from[at+3-da-db-dc] = at + 3
+}
+
+func place(from *[256]uint8, ordered []uint64, at uint8) {
+	var places [tiny]uint8
+	for i, a := range ordered {
+		before := places[i%tiny]
+		for j := i + 1; j < len(ordered); j++ {
+			later := uint8(simd.Bit(ordered[j] < a))
+			before += later
+			places[j%tiny] += 1 - later
+		}
+		from[at+before] = at + uint8(i)
+	}
+}
+
+func reorder[W keybits.Word](x []W, from *[256]uint8) {
+	var old [256]W
+	copy(old[:], x)
+	for i, at := range from[:len(x)] {
+		x[i] = old[at]
+	}
+}
+
+// sortTiny sorts by insertion.
+func (m texts[V]) sortTiny(b batch[string, V]) (length int, all bool) {
+	all = true
+	for s, keys := 0, b.keys; s < b.count; s++ {
+		start, end := b.start(s), b.start(s+1)
+		if end-start > tiny {
+			all = false
+			continue
+		}
+		for i := start + 1; i < end; i++ {
+			for j := i; j > start && (m.descending && keys[j-1] < keys[j] || !m.descending && keys[j] < keys[j-1]); j-- {
+				keys[j], keys[j-1] = keys[j-1], keys[j]
+				if len(b.values) > 0 {
+					b.values[j], b.values[j-1] = b.values[j-1], b.values[j]
+				}
+			}
+		}
+	}
+	return tiny, all
+}
