@@ -3,6 +3,7 @@ package measure
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,8 @@ func TestDeviceRows(t *testing.T) {
 	small := job.Tuning{WorkgroupSize: 64, BlockSize: 32, KeysPerThread: 2}
 	for _, spec := range []string{"copy,keys,pairs,split:300", "perm2:few:columns:3x70"} {
 		for _, r := range runAll(t, b, spec, small) {
-			if r.Seconds <= 0 || r.Latency <= 0 || r.Wrong+r.Refused != "" || (len(r.Steps) == 0) != (r.Row.Work == Copy) {
+			if r.Seconds <= 0 || r.Latency <= 0 || r.Wrong+r.Refused != "" || (len(r.Steps) == 0) != (r.Row.Work == Copy) ||
+				slices.ContainsFunc(r.Steps, func(s StepTime) bool { return s.Kernel == "" }) {
 				t.Errorf("%+v", r)
 			}
 		}

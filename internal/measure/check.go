@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"sync/atomic"
 
 	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -26,6 +27,8 @@ func (p *problem[K]) check() error {
 		err = p.checkKeys()
 	case Split:
 		err = cmp.Or(p.checkKeys(), p.checkOffsets())
+	case Pairs, WidePairs:
+		err = p.checkPairs()
 	case TopK:
 		err = p.eachRun(p.checkTop)
 	default:
@@ -184,9 +187,38 @@ func (p *problem[K]) precedes(a, b int) bool {
 	return order < 0 || order == 0 && a < b
 }
 
+// checkPairs compares hashes of the pairs with those of the input, which takes no
+// random access.
+func (p *problem[K]) checkPairs() error {
+	hash := func(k K, index int) uint64 { return sorttest.Mix(sorttest.Bits(k) + sorttest.Mix(uint64(index))) }
+	var difference atomic.Uint64
+	err := p.eachRun(func(r run) error {
+		previous, sum := -1, uint64(0)
+		for j := max(r.lo-1, 0); j < r.hi; j++ {
+			i := r.index(j)
+			origin := p.origin(r, i)
+			switch {
+			case origin < 0:
+				return fmt.Errorf("value %d is not from its slice", i)
+			case previous >= 0 && cmp.Or(cmp.Compare(p.keys[i-r.stride], p.keys[i]), previous-origin) >= 0:
+				return fmt.Errorf("element %d is key %d (%v), after key %d (%v)", i, origin, p.keys[i], previous, p.keys[i-r.stride])
+			case j >= r.lo:
+				sum += hash(p.keys[i], origin) - hash(p.input[i], i)
+			}
+			previous = origin
+		}
+		difference.Add(sum)
+		return nil
+	})
+	if err == nil && difference.Load() != 0 {
+		return errors.New("the pairs are in order, but are not those of the input")
+	}
+	return err
+}
+
 // checkIndices needs no count: origins that strictly ascend are all different.
 func (p *problem[K]) checkIndices(r run) error {
-	previous, moved := -1, !p.writesIndices()
+	previous := -1
 	for j := max(r.lo-1, 0); j < r.hi; j++ {
 		i := r.index(j)
 		origin := p.origin(r, i)
@@ -195,8 +227,6 @@ func (p *problem[K]) checkIndices(r run) error {
 			return fmt.Errorf("value %d is not from its slice", i)
 		case previous >= 0 && !p.precedes(previous, origin):
 			return fmt.Errorf("element %d is key %d (%v), after key %d (%v)", i, origin, p.input[origin], previous, p.input[previous])
-		case moved && sorttest.Bits(p.keys[i]) != sorttest.Bits(p.input[origin]):
-			return fmt.Errorf("key %d is parted from its value", i)
 		}
 		previous = origin
 	}

@@ -94,7 +94,7 @@ func TestCheckCatchesTheNextBestForTheLastOfTheTop(t *testing.T) {
 }
 
 func TestCheckSeesAcrossPieces(t *testing.T) {
-	for _, row := range parse(t, "keys,perm:2^18+9") {
+	for _, row := range parse(t, "keys,pairs,perm:2^18+9") {
 		p := solved(t, row, func([]uint32) {})
 		x := p.keys
 		if row.Work == Perm {

@@ -44,12 +44,12 @@ func (r *recorder) record(call func() error) error {
 	return call()
 }
 
-func (r *recorder) Compile(shader *device.Shader) (device.Kernel, error) {
-	kernel, err := r.Device.Compile(shader)
-	if err == nil {
-		r.names[kernel] = shader.Name
+func (r *recorder) CompileAll(shaders []*device.Shader) ([]device.Kernel, error) {
+	kernels, err := driver.CompileAll(r.Device, shaders)
+	for i, kernel := range kernels {
+		r.names[kernel] = shaders[i].Name
 	}
-	return kernel, err
+	return kernels, err
 }
 
 func (r *recorder) Upload(ctx context.Context, transfers ...device.Transfer) error {

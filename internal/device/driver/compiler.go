@@ -123,15 +123,15 @@ func (c *Compiler) compile(ctx context.Context, p *plan.Plan) error {
 	if err := workers.Default().For(ctx, len(fresh), func(i int) { shaders[i] = kernels.Shader(fresh[i]) }); err != nil {
 		return err
 	}
-	made, err := compileAll(c.dev, shaders)
+	made, err := CompileAll(c.dev, shaders)
 	for i, kernel := range made {
 		c.kernels[fresh[i]] = &compiled{kernel: kernel, access: shaders[i].Bindings}
 	}
 	return err
 }
 
-// compileAll returns the kernels of all the shaders or, with an error, of the first few.
-func compileAll(dev device.Device, shaders []*device.Shader) (made []device.Kernel, err error) {
+// CompileAll returns the kernels of all the shaders or, with an error, of the first few.
+func CompileAll(dev device.Device, shaders []*device.Shader) (made []device.Kernel, err error) {
 	if parallel, ok := dev.(device.ParallelCompiler); ok {
 		return parallel.CompileAll(shaders)
 	}
