@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <wgpu.h>
 
+_Thread_local int lanesort_creating = 1;  // see zeroing_windows.c
+
 static void keep(int status, void *object, const char *message, void *to) {
   if (!(*(void **)to = object)) {
     fprintf(stderr, "no D3D12 device (%d): %s\n", status, message);

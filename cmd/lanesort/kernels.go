@@ -48,7 +48,7 @@ func writeKernels(dir string) (files, kernelCount int, err error) {
 		written[shader.Source] = true
 		counts[shader.Name]++
 		path := filepath.Join(dir, fmt.Sprintf("%s-%02d.wgsl", shader.Name, counts[shader.Name]))
-		if err := os.WriteFile(path, fmt.Appendf(nil, "%s\n// %+v\n", shader.Standard(), variant), 0o666); err != nil {
+		if err := os.WriteFile(path, fmt.Appendf(nil, "%s\n// %+v, %d bytes of workgroup memory\n", shader.Standard(), variant, kernels.WorkgroupBytes(variant)), 0o666); err != nil {
 			return 0, 0, err
 		}
 	}
