@@ -3,10 +3,12 @@ package gpu_test
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"testing"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/driver"
@@ -64,56 +66,113 @@ func (s *onDevice) Do(ctx context.Context, job *lanesort.Job) error {
 	return nil
 }
 
+// An element is what decides which kernels a job needs.
+type element struct {
+	keyWords, valueWords int
+	float                bool
+}
+
+// A sieve gives the GPU the jobs of a few elements, and lets the CPU answer the
+// rest. A software adapter takes a second to compile a kernel, so it is better
+// spent on many cases for few kernels than on one case for each.
+type sieve struct {
+	*onDevice
+	elements []element
+	rest     lanesort.Sorter
+	passed   int
+}
+
+func (s *sieve) Do(ctx context.Context, job *lanesort.Job) error {
+	shape := driver.ShapeOf(job)
+	if !slices.Contains(s.elements, element{shape.KeyWords, shape.ValueWords, shape.Order.Kind == lanesort.Float}) {
+		return s.rest.Do(ctx, job)
+	}
+	s.passed++
+	return s.onDevice.Do(ctx, job)
+}
+
+// check runs the properties on every element, unless the adapter is software and
+// LANESORT_TRIALS does not ask for more.
+func check(t *testing.T, config proptest.Config, s *onDevice, few ...element) {
+	if !s.meter.Info().Software || os.Getenv("LANESORT_TRIALS") != "" {
+		config.Check(t, s)
+		return
+	}
+	config.Trials, config.MaxLen = 300, 1500
+	sifted := &sieve{onDevice: s, elements: few, rest: cpu.New(cpu.Config{Workers: 1})}
+	config.Check(t, sifted)
+	if t.Logf("%d jobs ran on %s", sifted.passed, s.Info().Device); sifted.passed < 5 {
+		t.Error("that is too few")
+	}
+}
+
 func TestProperties(t *testing.T) {
 	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
-		s := openMetered(t, webgputest.Open(t, runtime), lanesort.Tuning{})
-		t.Log(s.Info().Device)
-		var config proptest.Config
-		if s.meter.Info().Software {
-			config.Trials = 16 // most need a new kernel, which takes it a second to compile
+		dev := webgputest.Open(t, runtime)
+		var tuning lanesort.Tuning
+		if dev.Info().Software {
+			tuning = lanesort.Tuning{BlockSize: 32, KeysPerThread: 3}
 		}
-		config.Check(t, s)
+		s := openMetered(t, dev, tuning)
+		few := map[webgpu.Runtime][]element{
+			webgpu.Bundled: {{1, 1, false}}, webgpu.Native: {{1, 1, true}}, webgpu.Browser: {{1, 0, true}, {2, 1, false}},
+		}
+		config := proptest.Config{Seed: int(runtime)}
+		if dev.Info().Software {
+			config.Ops = ^splits // TestPropertiesOfRadixSorts has them
+		}
+		check(t, config, s, few[runtime]...)
+		if !slices.ContainsFunc(s.chosen, func(c lanesort.Tuning) bool { return c.Algorithm == lanesort.Merge }) {
+			t.Error("no plan took merge sort")
+		}
 
 		// With the kernels dropped, nothing else does the sorting.
 		s.meter.idle = true
-		keys := []uint32{3, 1, 2}
-		must(t, lanesort.Keys(t.Context(), s.Sorter, keys))
+		keys, values := []uint32{3, 1, 2}, make([]uint32, 3)
+		must(t, lanesort.Pairs(t.Context(), s.Sorter, keys, values))
 		if slices.IsSorted(keys) {
 			t.Errorf("got %v with no kernel run", keys)
 		}
 	})
 }
 
+const sorts, splits = proptest.Keys | proptest.Pairs | proptest.Perm, proptest.Multisplit | proptest.MultisplitPairs
+
 // Cases as short as TestProperties's go to merge sort, unless a Tuning says otherwise.
 func TestPropertiesOfRadixSorts(t *testing.T) {
-	const sorts, splits = proptest.Keys | proptest.Pairs | proptest.Perm, proptest.Multisplit | proptest.MultisplitPairs
 	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
 		for i, path := range []struct {
 			name      string
 			ops       proptest.Ops
 			algorithm lanesort.Algorithm
 			ranking   lanesort.Ranking
+			// On lavapipe the runtimes share the paths. A browser takes them all.
+			share webgpu.Runtime
+			few   element
 		}{
-			{"OneSweep/Barrier", sorts, lanesort.OneSweep, lanesort.Barrier},
-			{"OneSweep/Ballot", sorts, lanesort.OneSweep, lanesort.Ballot},
-			{"Hybrid/Barrier", sorts, lanesort.Hybrid, lanesort.Barrier},
-			{"Hybrid/Ballot", sorts, lanesort.Hybrid, lanesort.Ballot},
-			{"multisplit/Barrier", splits, lanesort.OneSweep, lanesort.Barrier},
-			{"multisplit/Ballot", splits, lanesort.OneSweep, lanesort.Ballot},
+			{"OneSweep/Barrier", sorts, lanesort.OneSweep, lanesort.Barrier, 0, element{2, 0, true}},
+			{"OneSweep/Ballot", sorts, lanesort.OneSweep, lanesort.Ballot, webgpu.Native, element{1, 1, true}},
+			{"Hybrid/Barrier", sorts, lanesort.Hybrid, lanesort.Barrier, webgpu.Bundled, element{2, 1, false}},
+			{"Hybrid/Ballot", sorts, lanesort.Hybrid, lanesort.Ballot, 0, element{1, 0, false}},
+			{"multisplit/Barrier", splits, lanesort.OneSweep, lanesort.Barrier, webgpu.Native, element{1, 1, false}},
+			{"multisplit/Ballot", splits, lanesort.OneSweep, lanesort.Ballot, 0, element{1, 0, false}},
 		} {
-			if path.ranking == lanesort.Ballot && runtime == webgpu.Bundled {
-				continue // it has no subgroups
-			}
 			t.Run(path.name, func(t *testing.T) {
 				dev := webgputest.Open(t, runtime)
+				software := dev.Info().Software
+				if path.ranking == lanesort.Ballot && dev.Info().SubgroupMax == 0 && runtime != webgpu.Browser {
+					t.Skip("the device has no subgroups")
+				}
+				if software && runtime != webgpu.Browser && runtime != path.share && os.Getenv("LANESORT_TRIALS") == "" {
+					t.Skip("slow to compile; set LANESORT_TRIALS")
+				}
 				tuning := lanesort.Tuning{Algorithm: path.algorithm, Ranking: path.ranking}
 				config := proptest.Config{Ops: path.ops, Flat: true, Trials: 100, MaxLen: 50_000, Seed: 10*int(runtime) + i}
-				if dev.Info().Software {
-					// Small tiles compile sooner, and short cases still span many.
-					tuning.WorkgroupSize, tuning.KeysPerThread, config.MaxLen, config.Trials = 64, 2, 2000, 24
+				if software { // small tiles compile sooner, and short cases still span many
+					tuning.WorkgroupSize, tuning.KeysPerThread, config.MaxLen = 64, 2, 1500
 				}
 				s := openMetered(t, dev, tuning)
-				config.Check(t, s)
+				check(t, config, s, path.few)
 				if !slices.ContainsFunc(s.chosen, func(c lanesort.Tuning) bool { return c.Algorithm == path.algorithm && c.Ranking == path.ranking }) {
 					t.Errorf("no plan took this path: %v", s.chosen)
 				}
