@@ -216,7 +216,7 @@ type user struct {
 	tags []string
 }
 
-func asUser(bits uint64) user { return user{id: bits, name: asString(bits)} }
+func asUser(bits uint64) user { return user{bits, asString(bits), nil} }
 
 // BenchmarkSortFunc compares SortFunc with the unstable slices.SortFunc, by type,
 // shape and length.

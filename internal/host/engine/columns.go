@@ -77,11 +77,13 @@ func (t table[V]) sort(e executor, indices []V, ordered []uint64) error {
 		return t.sortLong(e, indices, ordered)
 	}
 	t.read(ordered, indices)
-	err := t.method().sort(e, ordered, indices)
-	for start, end := 0, 0; err == nil && len(t.columns) > 1 && start < len(ordered); start = end {
-		if end = runEnd(ordered, start); end-start > 1 {
+	err := t.method().Sort(e, ordered, indices)
+	for start := 0; err == nil && len(t.columns) > 1 && start < len(ordered); {
+		end := runEnd(ordered, start)
+		if end-start > 1 {
 			err = t.rest().sort(e, indices[start:end], ordered[start:end])
 		}
+		start = end
 	}
 	return err
 }
@@ -89,7 +91,7 @@ func (t table[V]) sort(e executor, indices []V, ordered []uint64) error {
 func (t table[V]) sortLong(e executor, indices []V, ordered []uint64) error {
 	err := e.pool.ForRange(e.ctx, len(indices), layout.BatchKeys, func(lo, hi int) { t.read(ordered[lo:hi], indices[lo:hi]) })
 	if err == nil {
-		err = t.method().sort(e, ordered, indices)
+		err = t.method().Sort(e, ordered, indices)
 	}
 	if err != nil || len(t.columns) == 1 {
 		return err
@@ -112,8 +114,8 @@ func (t table[V]) sortTies(e executor, indices []V, ordered []uint64) error {
 		}
 		spare := workers.Borrow[uint64](e.pool, layout.BatchKeys)
 		defer func() { spare.Release() }()
-		for end := 0; start < hi && err == nil; start = end {
-			end = runEnd(ordered, start)
+		for start < hi && err == nil {
+			end := runEnd(ordered, start)
 			switch length := end - start; {
 			case length == len(ordered) || layout.Shared(e.pool, length, len(ordered)):
 				mu.Lock()
@@ -126,6 +128,7 @@ func (t table[V]) sortTies(e executor, indices []V, ordered []uint64) error {
 				}
 				err = t.sort(e.alone(), indices[start:end], spare.Words[:length])
 			}
+			start = end
 		}
 		return err
 	})

@@ -56,7 +56,7 @@ func runWords[W keybits.Word, V value](e executor, j *job.Job, keys, splitters [
 		clear(j.Offsets)
 		return nil
 	case j.Op == job.OpSort && j.Layout.Whole(): // the shortest way for the commonest job
-		return m.sort(e, keys, values)
+		return m.Sort(e, keys, values)
 	case j.Op == job.OpSplit:
 		return m.split(e, keys, values, splitters, j.Offsets)
 	case j.Op == job.OpPerm && (j.LowMemory || len(j.Keys) > 1):

@@ -13,23 +13,23 @@ import (
 
 // A method is what the operations need of one type of key.
 type method[K any, V value] interface {
-	// sort sorts keys, with values if there are any.
-	sort(e executor, keys []K, values []V) error
-	// sortTiny sorts the slices of b that have up to some length, which it returns,
+	// Sort sorts keys, with values if there are any.
+	Sort(e executor, keys []K, values []V) error
+	// SortTiny sorts the slices of b that have up to some length, which it returns,
 	// and reports whether those were all.
-	sortTiny(b batch[K, V]) (length int, all bool)
-	// perm fills perm with the indices that sort keys.
-	perm(e executor, keys []K, perm []V) error
-	// collect adds to c the keys that pass b, until it is full, and returns how
+	SortTiny(b batch[K, V]) (length int, all bool)
+	// Perm fills perm with the indices that sort keys.
+	Perm(e executor, keys []K, perm []V) error
+	// Collect adds to c the keys that pass b, until it is full, and returns how
 	// many it has read. The first of them has position first.
-	collect(c candidates[K, V], keys []K, first int, b bar[K]) (_ candidates[K, V], read int)
-	borrow(pool *workers.Pool, n int) workers.Buffer[K]
+	Collect(c candidates[K, V], keys []K, first int, b bar[K]) (_ candidates[K, V], read int)
+	Borrow(pool *workers.Pool, n int) workers.Buffer[K]
 }
 
 // numbers is the method for machine words.
 type numbers[W keybits.Word, V value] struct{ order keybits.Order }
 
-func (m numbers[W, V]) sort(e executor, keys []W, values []V) error {
+func (m numbers[W, V]) Sort(e executor, keys []W, values []V) error {
 	if len(keys) <= numeric.SmallLimit {
 		numeric.Pairs(keys, values, m.order, nil)
 		return nil
@@ -37,12 +37,12 @@ func (m numbers[W, V]) sort(e executor, keys []W, values []V) error {
 	return host.Pairs(e.ctx, e.pool, keys, values, m.order)
 }
 
-func (m numbers[W, V]) perm(e executor, keys []W, perm []V) error {
+func (m numbers[W, V]) Perm(e executor, keys []W, perm []V) error {
 	return host.Perm(e.ctx, e.pool, keys, perm, m.order)
 }
 
-// collect skips a block whose first key in order fails, which vector code finds.
-func (m numbers[W, V]) collect(c candidates[W, V], keys []W, first int, b bar[W]) (candidates[W, V], int) {
+// Collect skips a block whose first key in order fails, which vector code finds.
+func (m numbers[W, V]) Collect(c candidates[W, V], keys []W, first int, b bar[W]) (candidates[W, V], int) {
 	var room [256]W
 	barWord, view := numeric.Viewed(room[:], []W{b.key}, m.order)
 	limit := view.OrderedBits(barWord[0])
@@ -76,22 +76,22 @@ func nextAtMost[W keybits.Word](block []W, i int, view simd.View[W], limit W) in
 	return i
 }
 
-func (numbers[W, V]) borrow(pool *workers.Pool, n int) workers.Buffer[W] {
+func (numbers[W, V]) Borrow(pool *workers.Pool, n int) workers.Buffer[W] {
 	return workers.Borrow[W](pool, n)
 }
 
 // texts is the method for strings.
 type texts[V value] struct{ descending bool }
 
-func (m texts[V]) sort(e executor, keys []string, values []V) error {
+func (m texts[V]) Sort(e executor, keys []string, values []V) error {
 	return strsort.Pairs(e.ctx, e.pool, keys, values, m.descending)
 }
 
-func (m texts[V]) perm(e executor, keys []string, perm []V) error {
+func (m texts[V]) Perm(e executor, keys []string, perm []V) error {
 	return strsort.Perm(e.ctx, e.pool, keys, perm, m.descending)
 }
 
-func (m texts[V]) collect(c candidates[string, V], keys []string, first int, b bar[string]) (candidates[string, V], int) {
+func (m texts[V]) Collect(c candidates[string, V], keys []string, first int, b bar[string]) (candidates[string, V], int) {
 	passes := -1
 	if m.descending {
 		passes = 1
@@ -107,6 +107,6 @@ func (m texts[V]) collect(c candidates[string, V], keys []string, first int, b b
 	return c, len(keys)
 }
 
-func (texts[V]) borrow(pool *workers.Pool, n int) workers.Buffer[string] {
+func (texts[V]) Borrow(pool *workers.Pool, n int) workers.Buffer[string] {
 	return workers.BorrowTyped[string](pool, n)
 }

@@ -13,7 +13,7 @@ func (m numbers[W, V]) split(e executor, keys []W, values []V, splitters []W, of
 	if len(splitters) > 0 {
 		return splitByBounds(e, keys, values, splitters, m.order, offsets)
 	}
-	if err := m.sort(e, keys, values); err != nil {
+	if err := m.Sort(e, keys, values); err != nil {
 		return err
 	}
 	start := 0

@@ -19,7 +19,7 @@ const (
 func (t task[K, V, M]) strided(e executor, lo, hi, results int) error {
 	length, stride := t.job.Layout.Length, t.job.Layout.Stride
 	widest := min(hi-lo, max(cachedKeys/length, layout.Neighbours), max(mostBandKeys/length, 1))
-	keys := t.method.borrow(e.pool, widest*length)
+	keys := t.method.Borrow(e.pool, widest*length)
 	defer keys.Release()
 	values := workers.Borrow[V](e.pool, min(widest*results, len(t.values)))
 	defer values.Release()

@@ -85,13 +85,13 @@ func (t task[K, V, M]) do(e executor, b batch[K, V]) error {
 }
 
 func (t task[K, V, M]) sort(e executor, b batch[K, V]) error {
-	sorted, all := t.method.sortTiny(b)
+	sorted, all := t.method.SortTiny(b)
 	for i := 0; i < b.count && !all; i++ {
 		start, end := b.start(i), b.start(i+1)
 		if end-start <= sorted {
 			continue
 		}
-		if err := t.method.sort(e, b.keys[start:end], part(b.values, start, end)); err != nil {
+		if err := t.method.Sort(e, b.keys[start:end], part(b.values, start, end)); err != nil {
 			return err
 		}
 	}
@@ -108,13 +108,13 @@ func (t task[K, V, M]) perm(e executor, b batch[K, V]) error {
 				return err
 			}
 		}
-		if err := t.method.perm(e, last.keys, last.values); err != nil || b.offsets == nil {
+		if err := t.method.Perm(e, last.keys, last.values); err != nil || b.offsets == nil {
 			return err
 		}
 		return addTo(e, last.values, V(last.offsets[0]))
 	}
 	if !b.copied {
-		spare := t.method.borrow(e.pool, len(b.keys))
+		spare := t.method.Borrow(e.pool, len(b.keys))
 		defer spare.Release()
 		copy(spare.Words, b.keys)
 		b.keys = spare.Words

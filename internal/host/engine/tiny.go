@@ -14,9 +14,9 @@ const (
 	tinyBlock = 256 - 4
 )
 
-// sortTiny finds each key's place by counting the keys before it, with no branch
+// SortTiny finds each key's place by counting the keys before it, with no branch
 // on any of them, and then moves a block of slices at once.
-func (m numbers[W, V]) sortTiny(b batch[W, V]) (length int, all bool) {
+func (m numbers[W, V]) SortTiny(b batch[W, V]) (length int, all bool) {
 	if len(b.keys) > b.count*tiny || b.count < 4 {
 		return 1, false
 	}
@@ -135,8 +135,8 @@ func reorder[W keybits.Word](x []W, from *[256]uint8) {
 	}
 }
 
-// sortTiny sorts by insertion.
-func (m texts[V]) sortTiny(b batch[string, V]) (length int, all bool) {
+// SortTiny sorts by insertion.
+func (m texts[V]) SortTiny(b batch[string, V]) (length int, all bool) {
 	all = true
 	for s, keys := 0, b.keys; s < b.count; s++ {
 		start, end := b.start(s), b.start(s+1)

@@ -28,7 +28,7 @@ func (t task[K, V, M]) top(e executor, b batch[K, V]) error {
 	if b.length >= layout.MinShared {
 		s.pieces = max(1, min(e.pool.Workers(), b.length/(4*room)))
 	}
-	keys := t.method.borrow(e.pool, max(s.pieces*room, s.samples))
+	keys := t.method.Borrow(e.pool, max(s.pieces*room, s.samples))
 	defer keys.Release()
 	positions := workers.Borrow[V](e.pool, s.pieces*room)
 	defer positions.Release()
@@ -95,7 +95,7 @@ func (s selector[K, V, M]) estimate(e executor, slice []K) (bar[K], error) {
 		offset, _ := bits.Mul64(random, uint64(gap))
 		sample[i] = slice[i*gap+int(offset)]
 	}
-	err := s.method.sort(e, sample, nil)
+	err := s.method.Sort(e, sample, nil)
 	expected := float64(s.k) / float64(gap)
 	return bar[K]{sample[min(int(expected+3*math.Sqrt(expected))+2, s.k-1, len(sample)-1)], true, true}, err
 }
@@ -129,7 +129,7 @@ func (s selector[K, V, M]) scanShared(e executor, slice []K, b bar[K]) (found in
 			s.keys[found], s.positions[found] = s.keys[i], s.positions[i]
 		}
 	}
-	return found, s.method.sort(e, s.keys[:found], s.positions[:found])
+	return found, s.method.Sort(e, s.keys[:found], s.positions[:found])
 }
 
 // scan leaves in a piece's room the first keys that pass b, in order, and returns
@@ -141,20 +141,21 @@ func (s selector[K, V, M]) scan(e executor, piece int, keys []K, first int, b ba
 		if err := e.ctx.Err(); err != nil {
 			return 0, err
 		}
-		next, read := keys[:min(len(keys), layout.BatchKeys)], 0
+		next := keys[:min(len(keys), layout.BatchKeys)]
+		var read int
 		if b.set {
-			c, read = s.method.collect(c, next, first, b)
+			c, read = s.method.Collect(c, next, first, b)
 		} else {
 			read = copy(c.keys[c.n:], next)
 			layout.Iota(c.positions[c.n:][:read], first)
 			c.n += read
 		}
 		if keys, first = keys[read:], first+read; c.n == s.room {
-			if err := s.method.sort(e, c.keys, c.positions); err != nil {
+			if err := s.method.Sort(e, c.keys, c.positions); err != nil {
 				return 0, err
 			}
 			c.n, b = s.k, bar[K]{key: c.keys[s.k-1], set: true}
 		}
 	}
-	return min(c.n, s.k), s.method.sort(e, c.keys[:c.n], c.positions[:c.n])
+	return min(c.n, s.k), s.method.Sort(e, c.keys[:c.n], c.positions[:c.n])
 }

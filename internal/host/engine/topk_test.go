@@ -19,14 +19,14 @@ type counted struct {
 	sorted *atomic.Int64
 }
 
-func (m counted) sort(e executor, keys []uint64, values []uint32) error {
+func (m counted) Sort(e executor, keys []uint64, values []uint32) error {
 	m.sorted.Add(int64(len(keys)))
-	return m.numbers.sort(e, keys, values)
+	return m.numbers.Sort(e, keys, values)
 }
 
-func (m counted) perm(e executor, keys []uint64, perm []uint32) error {
+func (m counted) Perm(e executor, keys []uint64, perm []uint32) error {
 	m.sorted.Add(int64(len(keys)))
-	return m.numbers.perm(e, keys, perm)
+	return m.numbers.Perm(e, keys, perm)
 }
 
 func TestTopKSortsLittleMoreThanK(t *testing.T) {
@@ -43,7 +43,7 @@ func TestTopKSortsLittleMoreThanK(t *testing.T) {
 		for count, order := range map[int]keybits.Order{1: {Descending: true}, 3: {Kind: job.Float}} {
 			e, want := executor{t.Context(), workers.NewPool(count)}, make([]uint32, n)
 			m := counted{numbers[uint64, uint32]{order}, new(atomic.Int64)}
-			if err := m.perm(e, keys, want); err != nil {
+			if err := m.Perm(e, keys, want); err != nil {
 				t.Fatal(err)
 			}
 			for _, k := range []int{1, 100, n / 100, n / 10} {

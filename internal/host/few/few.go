@@ -23,11 +23,11 @@ func (o *Order) set(place, row int) { o.rows[place&(Most-1)] = uint8(row ^ place
 
 // Refine breaks the ties of o by keys, which has one for each row.
 func Refine[K cmp.Ordered](o *Order, keys []K, descending bool) {
-	for lo, hi := 0, 0; ; lo = hi {
+	for lo := 0; ; {
 		if lo += bits.TrailingZeros64(^(o.differs >> lo >> 1)); lo+1 >= len(keys) { // past the rows that stand alone
 			return
 		}
-		hi = min(len(keys), lo+1+bits.TrailingZeros64(o.differs>>lo>>1))
+		hi := min(len(keys), lo+1+bits.TrailingZeros64(o.differs>>lo>>1))
 		for i := lo + 1; i < hi; i++ {
 			row, j := o.row(i), i
 			for key := keys[row]; j > lo; j-- {
@@ -40,10 +40,11 @@ func Refine[K cmp.Ordered](o *Order, keys []K, descending bool) {
 			o.set(j, row)
 		}
 		for i := lo + 1; i < hi; i++ {
-			if a, b := keys[o.row(i-1)], keys[o.row(i)]; a != b && (a == a || b == b) { //nolint:gocritic,staticcheck // NaNs tie
+			if a, b := keys[o.row(i-1)], keys[o.row(i)]; a != b && (a == a || b == b) { //nolint:gocritic // NaNs tie
 				o.differs |= 1 << (i & (Most - 1))
 			}
 		}
+		lo = hi
 	}
 }
 
