@@ -22,6 +22,7 @@ type piece struct {
 // sort that a download waits for, they save what later pieces will overwrite.
 type copiers struct {
 	upload  bool
+	move    func(dst, src []uint32)
 	pieces  []piece
 	ready   chan *piece  // nil while the caller copies alone
 	unsaved atomic.Int64 // the next piece to save ahead
@@ -31,6 +32,10 @@ type copiers struct {
 
 // start takes as many helpers as a transfer of this size pays for.
 func (c *copiers) start(words int) {
+	c.move = func(dst, src []uint32) { copy(dst, src) }
+	if words > transfers.chunkWords { // a smaller result is better left in the cache
+		c.move = stream
+	}
 	c.unsaved.Store(0)
 	c.arrived.Store(false)
 	helpers := min(runtime.GOMAXPROCS(0), transfers.copiers, words/(2*transfers.pieceWords)) - 1
@@ -62,17 +67,17 @@ func (c *copiers) add(p *piece) {
 
 func (c *copiers) copy(p *piece) {
 	if c.upload {
-		copy(p.staged, p.host)
+		c.move(p.staged, p.host)
 	} else {
 		c.save(p)
-		copy(p.host, p.staged)
+		c.move(p.host, p.staged)
 	}
 	p.left.Add(-1)
 }
 
 func (c *copiers) save(p *piece) {
 	if !c.arrived.Load() {
-		p.saved.Do(func() { copy(p.old, p.host) })
+		p.saved.Do(func() { c.move(p.old, p.host) })
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 const (
 	maxStagingBuffers = api.MapSlots / 2
+	lineWords         = 16 // of a cache line, on which each part of a chunk starts
 	minStagingWords   = 16 << 10
 	// Up to this size, an upload's copy takes less time than a submit of its own.
 	heldUploadWords = 128 << 10

@@ -105,7 +105,6 @@ func (d *Device) beginTransfer(ring *staging, list []device.Transfer) error {
 }
 
 func (t *transfer) pack(next device.Transfer, at span) {
-	const lineWords = 16 // parts start on a cache line
 	t.words += len(next.Host)
 	for host := next.Host; len(host) > 0; {
 		if len(t.chunks) == 0 || t.chunks[len(t.chunks)-1].words == transfers.chunkWords {
