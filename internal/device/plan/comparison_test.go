@@ -114,11 +114,11 @@ func TestTopK(t *testing.T) {
 	}
 }
 
-// The first k may all lie in one heat, or among the keys that no heat was dealt.
-func TestTopKOfCrowdedWinners(t *testing.T) {
+// The first k may all lie in one group, or among the keys that no group was dealt.
+func TestTopKOfCrowdedResults(t *testing.T) {
 	_, do := simulate(t, simt.Limits{}, smallBlocks[0])
-	const n, k = 409, 4 // 40 heats of 10, and 9 keys over
-	for _, winner := range []func(i int) bool{
+	const n, k = 409, 4 // 40 groups of 10, and 9 keys over
+	for _, isResult := range []func(i int) bool{
 		func(i int) bool { return i%40 == 7 },
 		func(i int) bool { return i >= 400 },
 		func(int) bool { return true },
@@ -127,7 +127,7 @@ func TestTopKOfCrowdedWinners(t *testing.T) {
 			j := topKOf(uint32Column).job(n, job.Layout{}, k)
 			for i := range n {
 				j.Keys[0].Words.U32[i] = 1
-				if winner(i) {
+				if isResult(i) {
 					j.Keys[0].Words.U32[i] = 0
 				}
 			}
