@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/host/engine"
+	"github.com/lanesort/lanesort/internal/host/few"
 	"github.com/lanesort/lanesort/internal/options"
 	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
@@ -22,6 +23,7 @@ type call struct {
 	workers  *workers.Pool // nil until needed
 	job      Job
 	key      [1]Key
+	few      few.Order
 	segments []int // holds offsets that were not as wide as int
 	arena    workers.Arena
 	texts    []workers.Buffer[string] // the arena would hide their pointers

@@ -136,7 +136,7 @@ func carry[K cmp.Ordered, V any](ctx context.Context, c *call, keys []K, values 
 	if err := c.carryIndices(ctx, len(keys)); err != nil {
 		return err
 	}
-	if len(keys) < layout.MinShared || ctx.Done() == nil {
+	if !permute.Stoppable(ctx, values) {
 		err := run()
 		if errors.Is(err, ErrInvalid) {
 			return err

@@ -17,6 +17,8 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/internal/host/few"
+	"github.com/lanesort/lanesort/internal/host/permute"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/proptest"
 )
 
@@ -321,6 +323,29 @@ func TestGatherAxisAppliesPermAndTopK(t *testing.T) {
 			must(t, lanesort.TopK(ctx, sorter, src, k, perm, option))
 			if must(t, lanesort.GatherAxis(got, src, perm, shape, axis)); !slices.Equal(got, want) {
 				t.Fatalf("axis %d of %v: TopK and GatherAxis differ from Keys", axis, shape)
+			}
+		}
+	}
+}
+
+func TestManyWideValuesDoNotHoldUpACancellation(t *testing.T) {
+	const n = 1 << 17
+	s, keys, values := cpu.New(cpu.Config{Workers: 1}), rand.Perm(n), make([][128]int, n)
+	for i, key := range keys {
+		values[i][0] = key
+	}
+	if !permute.Stoppable(t.Context(), values) {
+		t.Fatal("the values are too few to test")
+	}
+	input := slices.Clone(keys)
+	for asks, err := 0, context.Canceled; err != nil; asks += 2 {
+		err = lanesort.Pairs(sorttest.Countdown(t.Context(), asks), s, keys, values)
+		if err != nil && (!errors.Is(err, context.Canceled) || !slices.Equal(keys, input)) || err == nil && !slices.IsSorted(keys) {
+			t.Fatalf("cancelled after %d checks: error %v, or the wrong keys", asks, err)
+		}
+		for i, key := range keys {
+			if values[i][0] != key {
+				t.Fatalf("cancelled after %d checks: key %d has value %d", asks, key, values[i][0])
 			}
 		}
 	}

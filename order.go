@@ -18,7 +18,7 @@ type Order[T any] struct{ fields []recordField[T] }
 type recordField[T any] struct {
 	columns func(ctx context.Context, c *call, x []T) ([]Column, error)
 	// refine is for few records, which are not worth making columns of.
-	refine     func(x []T, order few.Order, descending bool) few.Order
+	refine     func(x []T, order *few.Order, descending bool)
 	descending bool
 }
 
@@ -40,7 +40,7 @@ func By[T any, K cmp.Ordered](f func(*T) K) Order[T] {
 			return nil
 		})
 		return []Column{Col(keys)}, err
-	}, func(x []T, order few.Order, descending bool) few.Order {
+	}, func(x []T, order *few.Order, descending bool) {
 		keys := make([]K, fewest)
 		if len(x) > fewest {
 			keys = make([]K, few.Most)
@@ -48,8 +48,7 @@ func By[T any, K cmp.Ordered](f func(*T) K) Order[T] {
 		for i := range x {
 			keys[i] = f(&x[i])
 		}
-		few.Refine(&order, keys[:len(x)], descending)
-		return order
+		few.Refine(order, keys[:len(x)], descending)
 	})
 }
 
@@ -69,7 +68,7 @@ func ByTime[T any](f func(*T) time.Time) Order[T] {
 			return nil
 		})
 		return []Column{Col(seconds), Col(nanoseconds)}, err
-	}, func(x []T, order few.Order, descending bool) few.Order {
+	}, func(x []T, order *few.Order, descending bool) {
 		seconds, nanoseconds := make([]int64, fewest), make([]int32, fewest)
 		if len(x) > fewest {
 			seconds, nanoseconds = make([]int64, few.Most), make([]int32, few.Most)
@@ -78,13 +77,12 @@ func ByTime[T any](f func(*T) time.Time) Order[T] {
 			t := f(&x[i])
 			seconds[i], nanoseconds[i] = t.Unix(), int32(t.Nanosecond())
 		}
-		few.Refine(&order, seconds[:len(x)], descending)
-		few.Refine(&order, nanoseconds[:len(x)], descending)
-		return order
+		few.Refine(order, seconds[:len(x)], descending)
+		few.Refine(order, nanoseconds[:len(x)], descending)
 	})
 }
 
-func orderOf[T any](columns func(context.Context, *call, []T) ([]Column, error), refine func([]T, few.Order, bool) few.Order) Order[T] {
+func orderOf[T any](columns func(context.Context, *call, []T) ([]Column, error), refine func([]T, *few.Order, bool)) Order[T] {
 	return Order[T]{[]recordField[T]{{columns: columns, refine: refine}}}
 }
 
@@ -109,18 +107,20 @@ func (o Order[T]) Then(next Order[T]) Order[T] {
 // if o, or a part of it, is zero or has a nil function.
 func (o Order[T]) Sort(x []T) {
 	if len(x) <= few.Most && len(o.fields) > 0 {
-		o.sortFew(x, false)
+		c := calls.Get().(*call)
+		o.sortFew(x, &c.few, false)
+		calls.Put(c)
 	} else if err := Records(context.Background(), processSorter{}, x, o); err != nil {
 		panic(err)
 	}
 }
 
-func (o Order[T]) sortFew(x []T, descending bool) {
-	var order few.Order
+func (o Order[T]) sortFew(x []T, order *few.Order, descending bool) {
+	*order = few.Order{}
 	for i := range o.fields {
-		order = o.fields[i].refine(x, order, o.fields[i].descending != descending)
+		o.fields[i].refine(x, order, o.fields[i].descending != descending)
 	}
-	few.Apply(x, &order)
+	few.Apply(x, order)
 }
 
 // processSorter sorts on the CPU, within the budget of the whole process.

@@ -36,7 +36,7 @@ func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...O
 		if err := c.run(ctx); err != nil {
 			return err
 		}
-		by.sortFew(x, c.Has(options.Descending))
+		by.sortFew(x, &c.few, c.Has(options.Descending))
 		return nil
 	}
 	cols, err := by.columns(ctx, c, x)

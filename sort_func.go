@@ -78,7 +78,7 @@ func insertBy[E any, K cmp.Ordered](x []E, key func(*E) K) {
 // cmp runs on the caller's goroutine only. If it is not a strict weak ordering,
 // or if it panics, x is left as some permutation of itself.
 func SortFunc[S ~[]E, E any](x S, cmp func(a, b E) int) {
-	compare.Comparison[E]{Values: cmp}.Sort(workers.Default(), x)
+	compare.Comparison[E, compare.ByValue]{Values: cmp}.Sort(workers.Default(), x)
 }
 
 // ParallelSortFunc is [SortFunc] on up to GOMAXPROCS goroutines.
@@ -87,5 +87,5 @@ func SortFunc[S ~[]E, E any](x S, cmp func(a, b E) int) {
 // so it must not change the elements or rely on their addresses. If it panics,
 // the panic is raised again on the caller's goroutine, after the others stop.
 func ParallelSortFunc[S ~[]E, E any](x S, cmp func(a, b *E) int) {
-	compare.Comparison[E]{Pointers: cmp}.SortShared(workers.Default(), x)
+	compare.Comparison[E, compare.ByPointer]{Pointers: cmp}.SortShared(workers.Default(), x)
 }

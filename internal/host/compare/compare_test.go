@@ -34,15 +34,15 @@ func isPermutation(x []uint32) bool {
 // mergeSorts are the ways to sort by a comparison.
 var mergeSorts = map[string]func(x []uint32, compare func(a, b uint32) int){
 	"Sort": func(x []uint32, compare func(a, b uint32) int) {
-		Comparison[uint32]{Values: compare}.Sort(workers.Default(), x)
+		Comparison[uint32, ByValue]{Values: compare}.Sort(workers.Default(), x)
 	},
 	"Sort of slices": func(x []uint32, compare func(a, b uint32) int) {
 		boxes := slices.Collect(slices.Chunk(slices.Clone(x), 1))
 		defer func() { copy(x, slices.Concat(boxes...)) }()
-		Comparison[[]uint32]{Values: func(a, b []uint32) int { return compare(a[0], b[0]) }}.Sort(workers.Default(), boxes)
+		Comparison[[]uint32, ByValue]{Values: func(a, b []uint32) int { return compare(a[0], b[0]) }}.Sort(workers.Default(), boxes)
 	},
 	"SortShared": func(x []uint32, compare func(a, b uint32) int) {
-		Comparison[uint32]{Pointers: func(a, b *uint32) int { return compare(*a, *b) }}.SortShared(workers.NewPool(3), x)
+		Comparison[uint32, ByPointer]{Pointers: func(a, b *uint32) int { return compare(*a, *b) }}.SortShared(workers.NewPool(3), x)
 	},
 }
 
@@ -126,7 +126,7 @@ func TestPatternsAndRepeatsTakeFewComparisons(t *testing.T) {
 		sorttest.Uniform: 1.05 * math.Log2(n),
 	} {
 		x, calls := sorttest.Keys[uint64](d, n, 1), 0
-		Comparison[uint64]{Values: func(a, b uint64) int { calls++; return cmp.Compare(a, b) }}.Sort(workers.Default(), x)
+		Comparison[uint64, ByValue]{Values: func(a, b uint64) int { calls++; return cmp.Compare(a, b) }}.Sort(workers.Default(), x)
 		if got := float64(calls) / n; !slices.IsSorted(x) || got > most {
 			t.Errorf("%s: %.2f comparisons for each element, want at most %.2f; sorted: %v", d, got, most, slices.IsSorted(x))
 		}
@@ -141,7 +141,7 @@ func TestCancelledSortStopsSoonAndLeavesAPermutation(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			x := indices(n)
 			calls = 0
-			Comparison[uint32]{Context: ctx, Values: func(a, b uint32) int {
+			Comparison[uint32, ByValue]{Context: ctx, Values: func(a, b uint32) int {
 				if calls++; calls == at {
 					cancel()
 				}

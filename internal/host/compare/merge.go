@@ -1,15 +1,18 @@
 package compare
 
-import "unsafe"
+import (
+	"sort"
+	"unsafe"
+)
 
 // skew is how many times longer than its left part a merge is. Uneven merges make a
 // few more comparisons, but the processor guesses far more of them right (Brodal
 // and Moruz, 2005), and only the left part needs the buffer.
 const skew = 3
 
-func (s *sorter[E]) mergeSort(x []E) {
+func (s *sorter[E, F]) mergeSort(x []E) {
 	if len(x) <= insertionLimit {
-		s.insert(x, 1)
+		insert[F](x, s.Values, s.Pointers)
 		return
 	}
 	if len(x) > pollEvery && s.stopped() {
@@ -27,15 +30,27 @@ func (s *sorter[E]) mergeSort(x []E) {
 const shortestStreak = 8
 
 // mergeNeighbours merges the runs x[:middle] and x[middle:], which may hardly overlap.
-func (s *sorter[E]) mergeNeighbours(x []E, middle int) {
-	if len(x)-middle <= 2 && middle <= 256 { // too few for a buffer to pay
-		s.insert(x, middle)
-		return
+func (s *sorter[E, F]) mergeNeighbours(x []E, middle int) {
+	// In a short x, a few outliers are moved sooner than a buffer is found.
+	const short, outliers = 1024, 3
+	var placed int
+	for moved := 0; ; moved++ {
+		if middle == len(x) || !s.less(&x[middle], &x[middle-1]) {
+			return
+		}
+		placed = sort.Search(middle-1, func(i int) bool { return s.less(&x[middle], &x[i]) })
+		if len(x) > short || moved == outliers {
+			break
+		}
+		if right := x[middle:]; placed == middle-1 {
+			e, passed := x[placed], sort.Search(len(right), func(i int) bool { return !s.less(&right[i], &x[placed]) })
+			x[placed+copy(x[placed:], right[:passed])] = e
+			return
+		}
+		e := x[middle]
+		copy(x[placed+1:], x[placed:middle])
+		x[placed], middle = e, middle+1
 	}
-	if !s.less(&x[middle], &x[middle-1]) {
-		return
-	}
-	placed := Gallop(middle, func(i int) bool { return s.less(&x[middle], &x[i]) })
 	if middle-placed > len(s.buffer) {
 		s.room(max(middle-placed, min(2*len(s.buffer), len(x)))) // so that it seldom grows
 	}
@@ -47,17 +62,17 @@ func (s *sorter[E]) mergeNeighbours(x []E, middle int) {
 // merge merges a and b into dst, of which b may be the end. It takes up to so many
 // steps on either side before it first looks for a streak. Whatever happens, dst
 // ends up with all their elements.
-func (s *sorter[E]) merge(dst, a, b []E, steps int) {
+func (s *sorter[E, F]) merge(dst, a, b []E, steps int) {
 	var taken progress
 	defer func() {
-		at := taken.a + taken.b
-		if at += s.move(dst[at:], a[taken.a:]); at < len(dst) && &dst[at] != &b[taken.b] {
-			s.move(dst[at:], b[taken.b:])
+		done := taken.a + taken.b
+		if done += s.move(dst[done:], a[taken.a:]); done < len(dst) && &dst[done] != &b[taken.b] {
+			s.move(dst[done:], b[taken.b:])
 		}
 	}()
 	for taken.a < len(a) && taken.b < len(b) {
 		before := taken
-		s.interleave(dst, a[:min(len(a), taken.a+steps)], b[:min(len(b), taken.b+steps)], &taken)
+		interleave[F](dst, a[:min(len(a), taken.a+steps)], b[:min(len(b), taken.b+steps)], s.Values, s.Pointers, &taken)
 		rest, restA, restB := dst[taken.a+taken.b:], a[taken.a:], b[taken.b:]
 		switch {
 		case len(restA) == 0 || len(restB) == 0 || steps == pollEvery && s.stopped():
@@ -78,28 +93,22 @@ func (s *sorter[E]) merge(dst, a, b []E, steps int) {
 type progress struct{ a, b int }
 
 // interleave goes on with a merge until a or b is used up. Both have elements left.
-func (c *Comparison[E]) interleave(dst, a, b []E, taken *progress) {
+func interleave[F Form, E any](dst, a, b []E, values func(a, b E) int, pointers func(a, b *E) int, taken *progress) {
 	_ = dst[len(a)+len(b)-1] // so the loop can do without bounds checks
-	values, pointers := c.Values, c.Pointers
-	to, left, right := &dst[taken.a+taken.b], &a[taken.a], &b[taken.b]
-	for {
-		if call(values, pointers, right, left) < 0 {
-			*to = *right
-			if taken.b++; taken.b == len(b) {
+	size := int(unsafe.Sizeof(a[0]))
+	i, j := taken.a*size, taken.b*size
+	defer func() { *taken = progress{i / sizeOf[E](), j / sizeOf[E]()} }()
+	for to, left, right := &dst[0], &a[0], &b[0]; ; {
+		if call[F](values, pointers, at(right, j), at(left, i)) < 0 {
+			*at(to, i+j) = *at(right, j)
+			if j += size; j == len(b)*size {
 				return
 			}
-			right = offset(right, 1)
 		} else {
-			*to = *left
-			if taken.a++; taken.a == len(a) {
+			*at(to, i+j) = *at(left, i)
+			if i += size; i == len(a)*size {
 				return
 			}
-			left = offset(left, 1)
 		}
-		to = offset(to, 1)
 	}
-}
-
-func offset[E any](p *E, elements int) *E {
-	return (*E)(unsafe.Add(unsafe.Pointer(p), elements*int(unsafe.Sizeof(*p))))
 }

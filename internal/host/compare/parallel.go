@@ -2,6 +2,7 @@ package compare
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -15,13 +16,13 @@ const grain = layout.BatchKeys / 16
 const partsPerWorker = 4
 
 // SortShared is Sort on all workers.
-func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
+func (c Comparison[E, F]) SortShared(pool *workers.Pool, x []E) {
 	parts := len(x) / grain
-	if parts < 2 || pool.Free() < 2 {
+	if parts < 2 || unsafe.Sizeof(x[0]) == 0 || pool.Free() < 2 {
 		c.Sort(pool, x)
 		return
 	}
-	if c.run(x, len(x)) == len(x) {
+	if c.run(x) == len(x) {
 		return
 	}
 	parts = 1 << (bits.Len(uint(min(parts, partsPerWorker*pool.Workers()))) - 1)
@@ -38,7 +39,7 @@ func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
 	}()
 	pool.All(parts, func(i int) {
 		lo, hi := start(i), start(i+1)
-		s := sorter[E]{Comparison: c, pool: pool.Alone(), buffer: buffer.Words[lo+i : hi+i+1]}
+		s := sorter[E, F]{Comparison: c, pool: pool.Alone(), buffer: buffer.Words[lo+i : hi+i+1]}
 		s.sort(x[lo:hi])
 	})
 
@@ -55,7 +56,7 @@ func (c Comparison[E]) SortShared(pool *workers.Pool, x []E) {
 			}
 		}
 		pool.All(parts, func(i int) {
-			s := sorter[E]{Comparison: c, pool: pool.Alone()}
+			s := sorter[E, F]{Comparison: c, pool: pool.Alone()}
 			s.merge(dst[start(i):start(i+1)], pieces[i].a, pieces[i].b, shortestStreak)
 		})
 		src, dst = dst, src

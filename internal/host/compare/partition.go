@@ -3,42 +3,45 @@ package compare
 import (
 	"math/bits"
 	"slices"
-
-	"github.com/lanesort/lanesort/internal/host/simd"
+	"unsafe"
 )
 
-// quicksort partitions x for as long as a sample shows ties, or always, and gives
-// the parts that remain to finish.
-func (s *sorter[E]) quicksort(x []E, always bool, finish func(x []E)) {
-	s.quicksortWithin(x, always, finish, 2*bits.Len(uint(len(x))))
-}
+// shortestPartition is the length below which ties save too little to look for them.
+const shortestPartition = 24
 
-func (s *sorter[E]) quicksortWithin(x []E, always bool, finish func(x []E), depth int) {
-	shortest := 40 // below which a sample tells too little
-	if always {
-		shortest = 128
-	}
-	for ; len(x) >= shortest && depth > 0; depth-- {
+// quicksort partitions x for as long as a sample shows ties, to that depth at
+// most, and gives the parts that remain to finish.
+func (s *sorter[E, F]) quicksort(x []E, depth int, finish func(x []E)) {
+	for ; len(x) >= shortestPartition && depth > 0; depth-- {
 		pivot, ties := s.sample(x)
-		if !ties && !always {
+		if !ties {
 			break
 		}
 		less, greater := s.partition(x, pivot)
 		if len(x) > pollEvery && s.stopped() {
 			return
 		}
-		s.quicksortWithin(less, always, finish, depth-1)
-		x = greater
+		if !s.allTie(less) {
+			s.quicksort(less, depth-1, finish)
+		}
+		if x = greater; s.allTie(x) {
+			return
+		}
 	}
 	finish(x)
 }
 
+func (c *Comparison[E, F]) allTie(x []E) bool {
+	end, _ := c.extend(x, 1, 0, 0)
+	return end >= len(x)
+}
+
 // sample returns the place of the median of about √n elements, and whether any of
 // those tie. They are likely to if the average element has a few equals.
-func (s *sorter[E]) sample(x []E) (median int, ties bool) {
+func (s *sorter[E, F]) sample(x []E) (median int, ties bool) {
 	var room [32]int
 	places := room[:0]
-	count := root(len(x)) | 1
+	count := root(len(x)-shortestPartition/2) | 1
 	if count > len(room) {
 		places = make([]int, 0, count)
 	}
@@ -48,7 +51,7 @@ func (s *sorter[E]) sample(x []E) (median int, ties bool) {
 		place, lo, hi := i*gap+int(jitter), 0, i
 		for lo < hi {
 			middle := (lo + hi) / 2
-			switch order := call(s.Values, s.Pointers, &x[place], &x[places[middle]]); {
+			switch order := call[F](s.Values, s.Pointers, &x[place], &x[places[middle]]); {
 			case order < 0:
 				hi = middle
 			case order > 0:
@@ -63,40 +66,50 @@ func (s *sorter[E]) sample(x []E) (median int, ties bool) {
 }
 
 // partition divides x three ways about the element at that place, stably.
-func (s *sorter[E]) partition(x []E, place int) (less, greater []E) {
+func (s *sorter[E, F]) partition(x []E, place int) (less, greater []E) {
 	buffer := s.room(len(x) + 1)
 	pivot := &buffer[len(x)]
 	*pivot = x[place]
-	// The lesser stay in x. The buffer gets the equal from its end down, and the
-	// greater from its start up.
-	sides, next, step := [4]*E{&x[0], &buffer[0], &buffer[0]}, [4]int{0, len(x) - 1, 0}, [4]int{1, -1, 1}
+	// The lesser stay in x. The buffer gets the equal from its start up, and the
+	// greater from its end down.
+	var taken sides
 	defer func() {
-		at := next[0]
-		for from := len(x) - 1; from > next[1]; from, at = from-1, at+1 {
-			x[at] = buffer[from]
+		less, greater = x[:taken.less], x[taken.less+taken.equal:]
+		s.move(x[taken.less:], buffer[:taken.equal])
+		for i := range greater[:taken.greater] {
+			greater[i] = buffer[len(x)-1-i]
 		}
-		less, greater = x[:next[0]], x[at:]
-		s.move(greater, buffer[:next[2]])
 	}()
-	var marks [128]uint8
-	for lo := 0; lo < len(x) && (lo == 0 || lo%pollEvery != 0 || !s.stopped()); lo += len(marks) {
-		block := x[lo:min(lo+len(marks), len(x))]
-		s.mark(marks[:], block, pivot)
-		for i, mark := range marks[:len(block)] {
-			side := mark & 3
-			*offset(sides[side], next[side]) = block[i]
-			next[side] += step[side]
-		}
+	for end := 0; end < len(x) && (end == 0 || !s.stopped()); {
+		end = min(end+pollEvery, len(x))
+		distribute[F](x[:end], buffer, s.Values, s.Pointers, &taken)
 	}
 	return
 }
 
-// mark sets each mark to 0, 1 or 2, as its element is less than pivot, equal or greater.
-func (c *Comparison[E]) mark(marks []uint8, x []E, pivot *E) {
-	values, pointers := c.Values, c.Pointers
-	marks = marks[:len(x)]
-	for i := range x {
-		order := call(values, pointers, &x[i], pivot)
-		marks[i] = uint8(simd.Bit(order >= 0) + simd.Bit(order > 0))
+// sides is how many elements a partition has sent each way.
+type sides struct{ less, equal, greater int }
+
+// distribute goes on with a partition to the end of x. The pivot ends the buffer.
+func distribute[F Form, E any](x, buffer []E, values func(a, b E) int, pointers func(a, b *E) int, taken *sides) {
+	size := int(unsafe.Sizeof(x[0]))
+	less, equal, greater := taken.less*size, taken.equal*size, taken.greater*size
+	defer func() { *taken = sides{less / sizeOf[E](), equal / sizeOf[E](), greater / sizeOf[E]()} }()
+	first, room, pivot := &x[0], &buffer[0], &buffer[len(buffer)-1]
+	for p, last := at(first, less+equal+greater), &x[len(x)-1]; ; p = at(p, size) {
+		switch order := call[F](values, pointers, p, pivot); {
+		case order < 0:
+			*at(first, less) = *p
+			less += size
+		case order > 0:
+			greater += size
+			*at(pivot, -greater) = *p
+		default:
+			*at(room, equal) = *p
+			equal += size
+		}
+		if p == last {
+			return
+		}
 	}
 }

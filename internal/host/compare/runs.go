@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -13,16 +14,36 @@ const shortestRun = 16
 
 // MergeRuns sorts x, and leaves to sortRest the parts that lie between its long
 // rising or falling runs. sortRest must be as stable as the result is to be.
-func (c Comparison[E]) MergeRuns(pool *workers.Pool, x []E, sortRest func(x []E)) {
+func (c Comparison[E, F]) MergeRuns(pool *workers.Pool, x []E, sortRest func(x []E)) {
 	const fewRuns = 8
-	s := sorter[E]{Comparison: c, pool: pool.Alone()}
+	s := sorter[E, F]{Comparison: c, pool: pool.Alone()}
 	defer s.release()
 	s.mergeRuns(x, max(shortestRun, len(x)/fewRuns), sortRest)
 }
 
-// mergeRuns merges in the order of Munro and Wild's powersort (2018): at the
-// boundaries that are deepest in a balanced tree first.
-func (s *sorter[E]) mergeRuns(x []E, shortest int, sortRest func(x []E)) {
+func (s *sorter[E, F]) mergeRuns(x []E, shortest int, sortRest func(x []E)) {
+	switch lo, hi := s.nextRun(x, 0, shortest); {
+	case lo == hi:
+		sortRest(x)
+	case hi-lo < len(x):
+		s.mergeFrom(x, lo, hi, shortest, sortRest)
+	}
+}
+
+// nextRun finds a run from that place on, or gives an empty one at the end. It
+// takes one that is all the rest, however short.
+func (c *Comparison[E, F]) nextRun(x []E, from, shortest int) (lo, hi int) {
+	for lo = from; lo < len(x) && (lo == from || !c.stopped()); lo += shortest {
+		if length := c.run(x[lo:]); length >= min(shortest, len(x)-from) {
+			return lo, lo + length
+		}
+	}
+	return len(x), len(x)
+}
+
+// mergeFrom takes the first run. It merges in the order of Munro and Wild's
+// powersort (2018): at the boundaries that are deepest in a balanced tree first.
+func (s *sorter[E, F]) mergeFrom(x []E, lo, hi, shortest int, sortRest func(x []E)) {
 	type run struct{ start, depth int } // of its boundary with the next
 	var (
 		stack      [65]run
@@ -46,29 +67,21 @@ func (s *sorter[E]) mergeRuns(x []E, shortest int, sortRest func(x []E)) {
 		}
 		start, end = end, next
 	}
-	for at := 0; at < len(x) && !s.stopped(); {
-		length := s.run(x[at:], min(shortest, len(x)-end))
-		if length == 0 {
-			at += shortest
-			continue
+	for ; end < len(x) && !s.stopped(); lo, hi = s.nextRun(x, end, shortest) {
+		if lo > end {
+			sortRest(x[end:lo])
+			add(lo)
 		}
-		if at > end {
-			sortRest(x[end:at])
-			add(at)
+		if hi > lo {
+			add(hi)
 		}
-		at += length
-		add(at)
 	}
-	if end < len(x) {
-		sortRest(x[end:])
-		add(len(x))
-	}
-	add(len(x))
+	add(end)
 }
 
 // run returns the length of the run that x starts with, after turning it round if
-// it falls. If that is less than shortest, it returns 0 and has kept ties in order.
-func (c *Comparison[E]) run(x []E, shortest int) int {
+// it falls.
+func (c *Comparison[E, F]) run(x []E) int {
 	n, order := c.extend(x, 1, 0, 0)
 	switch {
 	case order > 0:
@@ -87,25 +100,31 @@ func (c *Comparison[E]) run(x []E, shortest int) int {
 		}
 		slices.Reverse(x[:n])
 	}
-	if n < shortest {
-		return 0
-	}
 	return n
 }
 
 // extend returns the first place from n on where the comparison of an element
 // with the one before is outside least to most, and what it gave there.
-func (c *Comparison[E]) extend(x []E, n, least, most int) (end, order int) {
-	values, pointers, span := c.Values, c.Pointers, uint(most-least)
+func (c *Comparison[E, F]) extend(x []E, n, least, most int) (end, order int) {
 	for n < len(x) {
-		for part := x[:min(n+pollEvery, len(x))]; n < len(part); n++ {
-			if order := call(values, pointers, &part[n], &part[n-1]); uint(order-least) > span {
-				return n, order
-			}
+		end := min(n+pollEvery, len(x))
+		if n, order = scan[F](x[:end], n, c.Values, c.Pointers, least, uint(most-least)); n < end {
+			return n, order
 		}
 		if n < len(x) && c.stopped() {
 			break
 		}
 	}
 	return n, 0
+}
+
+//go:noinline
+func scan[F Form, E any](x []E, from int, values func(a, b E) int, pointers func(a, b *E) int, least int, span uint) (end, order int) {
+	size := int(unsafe.Sizeof(x[0]))
+	for p, last := &x[from-1], &x[len(x)-1]; p != last; p = at(p, size) {
+		if order := call[F](values, pointers, at(p, size), p); uint(order-least) > span {
+			return int(uintptr(unsafe.Pointer(p))-uintptr(unsafe.Pointer(&x[0])))/sizeOf[E]() + 1, order
+		}
+	}
+	return len(x), 0
 }

@@ -10,68 +10,87 @@ package compare
 import (
 	"context"
 	"math"
+	"math/bits"
 	"reflect"
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
-// A Comparison orders elements through one of its two functions. Each returns a
-// negative number, zero or a positive number, as [cmp.Compare] does.
+// A Comparison orders elements through the function that its Form names. That
+// returns a negative number, zero or a positive number, as [cmp.Compare] does.
 //
 // Sorts by a Comparison are stable, and leave a permutation of their input even
 // if it is inconsistent or panics, or Context ends.
-type Comparison[E any] struct {
+type Comparison[E any, F Form] struct {
 	Values   func(a, b E) int
 	Pointers func(a, b *E) int
 	// Context, if not nil, cuts a sort short when it ends.
 	Context context.Context
 }
 
-// call takes the functions as parameters because that lets it be inlined.
-func call[E any](values func(a, b E) int, pointers func(a, b *E) int, a, b *E) int {
-	if values != nil {
+// A Form says how a comparison takes its elements. The two differ in size, so
+// each gets code of its own, with no test in its loops.
+type (
+	Form      interface{ ByValue | ByPointer }
+	ByValue   [0]byte // for Values
+	ByPointer [1]byte // for Pointers
+)
+
+// call takes the functions as parameters because that lets it be inlined. Go
+// reloads every live variable after a call, so the loops around it keep few.
+func call[F Form, E any](values func(a, b E) int, pointers func(a, b *E) int, a, b *E) int {
+	if unsafe.Sizeof(*new(F)) == 0 {
 		return values(*a, *b)
 	}
 	return pointers(a, b)
 }
 
-func (c *Comparison[E]) less(a, b *E) bool { return call(c.Values, c.Pointers, a, b) < 0 }
+func (c *Comparison[E, F]) less(a, b *E) bool { return call[F](c.Values, c.Pointers, a, b) < 0 }
+
+// at returns the element so many bytes from p.
+func at[E any](p *E, bytes int) *E { return (*E)(unsafe.Add(unsafe.Pointer(p), bytes)) }
 
 // pollEvery is about how many comparisons are made between looks at the context.
 const pollEvery = 1 << 12
 
-func (c *Comparison[E]) stopped() bool { return c.Context != nil && c.Context.Err() != nil }
+func (c *Comparison[E, F]) stopped() bool { return c.Context != nil && c.Context.Err() != nil }
 
 // insertionLimit is the most elements that are sorted by insertion.
 const insertionLimit = 12
 
 // Sort sorts x on this goroutine, with a buffer of at most its length.
-func (c Comparison[E]) Sort(pool *workers.Pool, x []E) {
-	if len(x) <= insertionLimit {
-		c.insert(x, 1)
-		return
+func (c Comparison[E, F]) Sort(pool *workers.Pool, x []E) {
+	switch {
+	case len(x) < 2 || unsafe.Sizeof(x[0]) == 0:
+	case len(x) <= insertionLimit:
+		insert[F](x, c.Values, c.Pointers)
+	default:
+		c.sortLong(pool, x)
 	}
-	s := sorter[E]{Comparison: c, pool: pool.Alone()}
+}
+
+func (c Comparison[E, F]) sortLong(pool *workers.Pool, x []E) {
+	s := sorter[E, F]{Comparison: c, pool: pool.Alone()}
 	defer s.release()
 	s.sort(x)
 }
 
 // A sorter is one goroutine's sort, and the buffer that it has needed so far.
-type sorter[E any] struct {
-	Comparison[E]
+type sorter[E any, F Form] struct {
+	Comparison[E, F]
 	pool     *workers.Pool
 	buffer   []E
 	borrowed workers.Buffer[E]
 }
 
-func (s *sorter[E]) release() {
+func (s *sorter[E, F]) release() {
 	s.borrowed.Release()
 	s.buffer, s.borrowed = nil, workers.Buffer[E]{}
 }
 
 // room returns n elements of the buffer, and forgets what it held.
-func (s *sorter[E]) room(n int) []E {
+func (s *sorter[E, F]) room(n int) []E {
 	const worthPooling = 4 << 10 // bytes
 	if n > len(s.buffer) {
 		if s.release(); n*int(unsafe.Sizeof(s.buffer[0])) < worthPooling {
@@ -85,7 +104,7 @@ func (s *sorter[E]) room(n int) []E {
 }
 
 // move is copy for a dst that may be long enough to hold off the garbage collector.
-func (s *sorter[E]) move(dst, src []E) int {
+func (s *sorter[E, F]) move(dst, src []E) int {
 	if len(src) <= pollEvery {
 		return copy(dst, src)
 	}
@@ -95,9 +114,9 @@ func (s *sorter[E]) move(dst, src []E) int {
 
 // sort first takes only long runs, since equal elements make short ones by
 // chance, and are gathered more quickly than those are merged.
-func (s *sorter[E]) sort(x []E) {
+func (s *sorter[E, F]) sort(x []E) {
 	s.mergeRuns(x, max(shortestRun, root(len(x))), func(x []E) {
-		s.quicksort(x, false, func(x []E) {
+		s.quicksort(x, 2*bits.Len(uint(len(x))), func(x []E) {
 			if len(x) <= shortestRun*shortestRun {
 				s.sortDistinct(x)
 			} else {
@@ -108,11 +127,11 @@ func (s *sorter[E]) sort(x []E) {
 }
 
 // sortDistinct sorts elements that show neither runs nor ties.
-func (s *sorter[E]) sortDistinct(x []E) {
-	// Bytes are compared without a branch but wait for memory. The comparisons of
-	// a partition do not depend on one another, so their waits overlap.
-	if kind := reflect.TypeFor[E]().Kind(); kind == reflect.Slice || kind == reflect.String {
-		s.quicksort(x, true, s.mergeSort)
+func (s *sorter[E, F]) sortDistinct(x []E) {
+	// Bytes are compared without a branch, and so can be merged without one.
+	if kind := reflect.TypeFor[E]().Kind(); (kind == reflect.Slice || kind == reflect.String) && s.Context == nil {
+		s.room(len(x))
+		s.paritySort(x)
 	} else {
 		s.mergeSort(x)
 	}
@@ -120,12 +139,15 @@ func (s *sorter[E]) sortDistinct(x []E) {
 
 func root(n int) int { return int(math.Sqrt(float64(n))) }
 
-// insert sorts x, given that x[:sorted] is sorted. It swaps, so
-// that x is whole at each comparison.
-func (c *Comparison[E]) insert(x []E, sorted int) {
-	for i := sorted; i < len(x); i++ {
-		for j := i; j > 0 && call(c.Values, c.Pointers, &x[j], &x[j-1]) < 0; j-- {
-			x[j], x[j-1] = x[j-1], x[j]
+// insert swaps, so that x is whole at each comparison.
+func insert[F Form, E any](x []E, values func(a, b E) int, pointers func(a, b *E) int) {
+	size := int(unsafe.Sizeof(x[0]))
+	for i := 1; i < len(x); i++ {
+		for p := &x[i]; p != &x[0] && call[F](values, pointers, p, at(p, -size)) < 0; p = at(p, -size) {
+			*p, *at(p, -size) = *at(p, -size), *p
 		}
 	}
 }
+
+// sizeOf is never zero, so that it can divide.
+func sizeOf[E any]() int { return max(1, int(unsafe.Sizeof(*new(E)))) }

@@ -34,7 +34,8 @@ func (d *distribution) run(e executor) error {
 	buckets := len(d.offsets) - 1
 	// A chunk must outweigh its counters, and be short enough to cancel.
 	const longestChunk = 1 << 21
-	grain := max(min(workers.Pieces(d.n, e.pool.Workers()), 256*buckets, longestChunk), layout.BatchKeys, 8*buckets)
+	chunks := e.pool.Workers() * workers.Pieces(d.n, e.pool.Workers()*min(max(256*buckets, layout.BatchKeys), longestChunk))
+	grain := max(workers.Pieces(d.n, chunks), layout.BatchKeys, 8*buckets)
 	table := workers.Borrow[int](e.pool, workers.Pieces(d.n, grain)*buckets)
 	defer table.Release()
 	counters := func(lo int) []int { return table.Words[lo/grain*buckets:][:buckets] }

@@ -13,7 +13,7 @@ const (
 	// minCandidates is the fewest keys that a selector collects between sorts.
 	minCandidates = 32
 	// A slice of up to shortSlice keys is sorted as quickly as it is sampled.
-	shortSlice = 128
+	shortSlice = 256
 )
 
 // top finds the first k keys of each slice as Floyd and Rivest (1975) find the k-th: a

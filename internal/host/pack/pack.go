@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/lanesort/lanesort/internal/host/strsort"
@@ -107,29 +108,28 @@ func (p *packer) rankStrings(col *Column) error {
 type spread struct {
 	least, greatest uint64
 	and, or         uint64
-	nulls           bool
 }
 
 var emptySpread = spread{least: math.MaxUint64, and: math.MaxUint64}
 
 func (s spread) with(t spread) spread {
-	return spread{min(s.least, t.least), max(s.greatest, t.greatest), s.and & t.and, s.or | t.or, s.nulls || t.nulls}
+	return spread{min(s.least, t.least), max(s.greatest, t.greatest), s.and & t.and, s.or | t.or}
 }
 
 // add measures a numeric column and queues its fields.
 func (p *packer) add(col *Column) error {
 	var mu sync.Mutex
-	all := emptySpread
+	all, nulls := emptySpread, false
 	err := p.pool.ForRange(p.ctx, p.rows, layout.BatchKeys, func(lo, hi int) {
-		part := col.spread(lo, hi)
+		part, null := col.spread(lo, hi), col.Valid != nil && slices.Contains(col.Valid[lo:hi], false)
 		mu.Lock()
 		defer mu.Unlock()
-		all = all.with(part)
+		all, nulls = all.with(part), nulls || null
 	})
 	if err != nil || all.least > all.greatest {
 		return err
 	}
-	if all.nulls {
+	if nulls {
 		p.fields = append(p.fields, field{col: col, nullFlag: true, width: 1})
 	}
 	if all.least < all.greatest {
@@ -149,9 +149,7 @@ func (c *Column) spread(lo, hi int) spread {
 		words.OrderedBits(ordered, &c.Key, lo)
 		for i, word := range ordered {
 			if c.Valid == nil || c.Valid[lo+i] {
-				s = s.with(spread{word, word, word, word, false})
-			} else {
-				s.nulls = true
+				s = s.with(spread{word, word, word, word})
 			}
 		}
 	}

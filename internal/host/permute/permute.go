@@ -81,15 +81,22 @@ func Flatten[V Index](ctx context.Context, pool *workers.Pool, l job.Layout, per
 	})
 }
 
+// Stoppable reports whether ctx could end, and moving x in place could then hold
+// up the caller for more than some tens of milliseconds.
+func Stoppable[E any](ctx context.Context, x []E) bool {
+	const missBytes, budget = 64, 128 << 20 // a cache miss costs as much as copying a line
+	return len(x) > budget/(missBytes+int(unsafe.Sizeof(x[0]))) && ctx.Done() != nil
+}
+
 // Apply sets x[i] to the old x[perm[i]], and may use perm up. After an error x is untouched.
 //
 // It moves x in place, on one thread and with no way to stop. Only a long x goes
-// through a copy, if ctx could end or there are enough workers to earn it back.
+// through a copy, if it is [Stoppable] or there are enough workers to earn it back.
 func Apply[E any](ctx context.Context, pool *workers.Pool, x []E, perm job.Words) error {
 	const fewestWorkers = 4
 	switch {
 	case unsafe.Sizeof(x[0]) == 0:
-	case len(x) >= layout.MinShared && (ctx.Done() != nil || pool.Workers() >= fewestWorkers):
+	case len(x) >= layout.MinShared && pool.Workers() >= fewestWorkers, Stoppable(ctx, x):
 		return ApplyBoth(ctx, pool, x, []E(nil), perm)
 	case len(perm.U64) > 0:
 		InPlace(x, perm.U64)

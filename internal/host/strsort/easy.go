@@ -17,18 +17,19 @@ import (
 const stringsPerCheck = 1 << 16
 
 // byBytes compares strings in that direction.
-func byBytes(ctx context.Context, descending bool) compare.Comparison[string] {
+func byBytes(ctx context.Context, descending bool) compare.Comparison[string, compare.ByValue] {
 	if descending {
-		return compare.Comparison[string]{Context: ctx, Values: func(a, b string) int { return strings.Compare(b, a) }}
+		return compare.Comparison[string, compare.ByValue]{Context: ctx, Values: func(a, b string) int { return strings.Compare(b, a) }}
 	}
-	return compare.Comparison[string]{Context: ctx, Values: strings.Compare}
+	return compare.Comparison[string, compare.ByValue]{Context: ctx, Values: strings.Compare}
 }
 
 // hasPattern reports whether x starts with a run, as random strings seldom do.
 func hasPattern(x []string) bool {
 	const run = 6
+	falls := x[1] < x[0]
 	for i := 2; i < run; i++ {
-		if x[i] < x[i-1] != (x[1] < x[0]) {
+		if x[i] < x[i-1] != falls {
 			return false
 		}
 	}

@@ -234,8 +234,8 @@ func (s stringSort[V]) compare(a, b V, depth int) int {
 	return strings.Compare(s.keys[a][depth:], s.keys[b][depth:])
 }
 
-func (s stringSort[V]) comparison(ctx context.Context, depth int) compare.Comparison[V] {
-	return compare.Comparison[V]{Context: ctx, Values: func(a, b V) int { return s.compare(a, b, depth) }}
+func (s stringSort[V]) comparison(ctx context.Context, depth int) compare.Comparison[V, compare.ByValue] {
+	return compare.Comparison[V, compare.ByValue]{Context: ctx, Values: func(a, b V) int { return s.compare(a, b, depth) }}
 }
 
 func (s stringSort[V]) insert(indices []V, depth int) {

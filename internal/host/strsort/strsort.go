@@ -24,7 +24,7 @@ const Tiny, patterned = 48, 128
 // Sort sorts x. Equal strings may trade places, which only their addresses
 // could show.
 func Sort(ctx context.Context, pool *workers.Pool, x []string, descending bool) error {
-	if len(x) <= Tiny || len(x) <= patterned && !hasPattern(x) {
+	if len(x) <= patterned {
 		return sortRunless(ctx, pool, x, descending)
 	}
 	// Only the context makes these fail.
