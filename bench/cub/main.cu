@@ -1,20 +1,21 @@
 // Runs NVIDIA's CUB for `lanesort bench --cub`, which hands over the keys and
 // decides what to time, so that both sides are measured by one method.
 //
-// The harness prints CUB's version, and then answers each line of its input:
+// The harness opens the file that is its argument, prints CUB's version, and then
+// answers each line of its input:
 //
-//   load BYTES               reads keys from the file that is its argument    1
+//   load BYTES               reads keys from the start of the file            1
 //   task WORK:TYPE N LENGTH  prepares to sort them, in slices of LENGTH       1, or 0 if it has no such task
 //   run RESTORE SORT TIMES   does those that are 1, so many times, and waits  SECONDS SECONDS_IN_CALLS
 //   check                    looks at what the last sort left                 1 if it is in order
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <cub/version.cuh>
 #include <iostream>
 #include <map>
+#include <system_error>
 
 #include "harness.cuh"
 
@@ -54,14 +55,12 @@ const std::map<std::string, NewTask (*)(Input)> tasks = {
     {"pinned:u64", radix_from_host<u64, Memory::pinned>},
 };
 
-std::unique_ptr<DeviceArray<char>> load(const char* path, size_t bytes) {
-  int file = open(path, O_RDONLY);
+std::unique_ptr<DeviceArray<char>> load(int file, size_t bytes) {
   void* mapped = mmap(nullptr, bytes, PROT_READ, MAP_SHARED | MAP_POPULATE, file, 0);
-  if (mapped == MAP_FAILED) throw std::system_error(errno, std::generic_category(), path);
+  if (mapped == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "the file of keys");
   auto keys = std::make_unique<DeviceArray<char>>(bytes);
   check(cudaMemcpy(keys->data, mapped, bytes, cudaMemcpyHostToDevice));
   munmap(mapped, bytes);
-  close(file);
   return keys;
 }
 
@@ -80,7 +79,7 @@ void run(Task& task, bool restore, bool sort, int times) {
   std::cout << total.count() << ' ' << in_calls.count();
 }
 
-void serve(const char* path) {
+void serve(int file) {
   std::unique_ptr<DeviceArray<char>> keys;
   NewTask task;
   check(cudaFree(nullptr));  // starts the runtime
@@ -89,7 +88,7 @@ void serve(const char* path) {
     if (size_t bytes; verb == "load" && std::cin >> bytes) {
       task.reset();
       keys.reset();
-      keys = load(path, bytes);
+      keys = load(file, bytes);
       std::cout << 1;
     } else if (std::string name; verb == "task" && keys && std::cin >> name) {
       Input input{keys->data};
@@ -110,7 +109,7 @@ void serve(const char* path) {
 int main(int argc, char** argv) {
   try {
     if (argc != 2) throw std::runtime_error("run me through lanesort bench --cub");
-    serve(argv[1]);
+    serve(open(argv[1], O_RDONLY));
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

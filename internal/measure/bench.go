@@ -5,13 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"time"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/device/driver"
-	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -28,11 +25,6 @@ type Bench struct {
 	sorters  map[sorterKey]lanesort.Sorter
 	untuned  map[Row]float64 // seconds, for use as a peer
 	memory   workspace
-}
-
-type sorterKey struct {
-	place  Place
-	tuning job.Tuning
 }
 
 // Close closes what the Bench has opened, and its CUB.
@@ -64,48 +56,6 @@ func (b *Bench) Run(ctx context.Context, row Row, tunings []job.Tuning, report f
 		}
 		report(result)
 	})
-}
-
-// maxStandardKeys is as far as slices.Sort is run unasked; there it takes a second.
-const maxStandardKeys = 10_000_000
-
-// peers returns the rows of which the fastest is r's peer, where CUB is not.
-func (r Row) peers() []Row {
-	at := func(place Place, work Work) Row {
-		r.Place, r.Work = place, work
-		return r
-	}
-	switch {
-	case r.Work == TopK || r.Work == LowPerm:
-		return []Row{at(r.Place, Perm)}
-	case r.Place == Auto:
-		return []Row{at(CPU, r.Work), at(GPU, r.Work)}
-	case (r.Place == CPU || r.Place == OneCore) && r.Work == Keys && r.Slices == 1 && r.N() <= maxStandardKeys:
-		return []Row{at(Standard, Keys)}
-	}
-	return nil
-}
-
-func (b *Bench) peer(ctx context.Context, row Row) (best Result, err error) {
-	for _, peer := range row.peers() {
-		if _, known := b.untuned[peer]; !known {
-			if err := b.run(ctx, peer, []job.Tuning{{}}, func(r Result) { best.Wrong += r.Wrong }); err != nil {
-				return best, err
-			}
-			if best.Wrong != "" {
-				return best, fmt.Errorf("%s: %s", peer, best.Wrong)
-			}
-		}
-		if seconds := b.untuned[peer]; seconds != 0 && (best.Peer == "" || seconds < best.PeerSeconds) {
-			best.Peer, best.PeerSeconds = string(peer.Place), seconds
-			if peer.Work != row.Work {
-				best.Peer = string(peer.Work)
-			} else if peer.Place == Standard {
-				best.Peer = "slices.Sort"
-			}
-		}
-	}
-	return best, nil
 }
 
 func (b *Bench) run(ctx context.Context, row Row, tunings []job.Tuning, report func(Result)) error {
@@ -183,51 +133,4 @@ func prepare[K key](b *Bench, row Row) ([]byte, timer) {
 		result.Seconds, err = timeHost(ctx, s, batch)
 		return err
 	}
-}
-
-func (b *Bench) openDevice() error {
-	if b.recorder != nil {
-		return nil
-	}
-	dev, err := b.OpenDevice()
-	if err == nil {
-		b.recorder = newRecorder(dev)
-	}
-	return err
-}
-
-// sharedDevice lets a Sorter use the device without owning it.
-type sharedDevice struct{ *recorder }
-
-func (sharedDevice) Close() error { return nil }
-
-func (b *Bench) openSorter(place Place, tuning job.Tuning) (lanesort.Sorter, error) {
-	if place != OnDevice {
-		return b.OpenSorter(place, tuning)
-	}
-	const never = 1000 * time.Hour // a timer's goroutine must not touch the device
-	d, err := driver.New(sharedDevice{b.recorder}, driver.Config{
-		Tuning: tuning, FreshBuffers: true, WholeOnly: true, EvictPeriod: never,
-		Observe: func(p *plan.Plan) { b.recorder.plan = p },
-	})
-	if err != nil {
-		return nil, err
-	}
-	return driver.GPUSorter(d), nil
-}
-
-// sorter returns nil for Standard.
-func (b *Bench) sorter(place Place, tuning job.Tuning) (lanesort.Sorter, error) {
-	key := sorterKey{place, tuning}
-	if b.sorters[key] == nil && place != Standard {
-		s, err := b.openSorter(place, tuning)
-		if err != nil {
-			return nil, err
-		}
-		if b.sorters == nil {
-			b.sorters = map[sorterKey]lanesort.Sorter{}
-		}
-		b.sorters[key] = s
-	}
-	return b.sorters[key], nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/webgpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
@@ -55,6 +56,33 @@ func TestDeviceRows(t *testing.T) {
 		if r.Wrong == "" || r.Seconds != 0 {
 			t.Errorf("an unfinished sort gives %+v", r)
 		}
+	}
+}
+
+// Sorted keys take a fraction of the time, and would pass the check.
+func TestEachTimedCallStartsFromTheInput(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles kernels")
+	}
+	b := &Bench{recorder: newRecorder(webgputest.Open(t, webgpu.Runtime(0)))}
+	s, err := b.openSorter(OnDevice, job.Tuning{BlockSize: 32, KeysPerThread: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan, err := gpu.NewPlan[uint32](s.(*gpu.Sorter), 4)
+	if err != nil {
+		t.Fatal(err)
+	}
+	keys, counts := []uint32{4, 3, 2, 1}, []int{4, 2}
+	err = onDevice(t.Context(), b.recorder, s.(*gpu.Sorter), keys, func(k *gpu.Buffer[uint32]) error {
+		_, err := residentSort{b.recorder, t.Context(), func(ctx context.Context) error {
+			defer func() { counts = counts[1:] }()
+			return plan.Sort(ctx, k, counts[0])
+		}}.run(true, true, len(counts))
+		return err
+	})
+	if want := []uint32{3, 4, 2, 1}; err != nil || !slices.Equal(keys, want) {
+		t.Errorf("got %v and %v, want %v", keys, err, want)
 	}
 }
 

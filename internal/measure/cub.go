@@ -30,12 +30,13 @@ func StartCUB(ctx context.Context, harness string) (*CUB, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer os.Remove(file.Name()) // both sides have it open by then, so an interrupted run leaves nothing
 	c := &CUB{process: exec.CommandContext(ctx, harness, file.Name()), file: file}
 	c.process.Stderr = &c.stderr
 	ask, askErr := c.process.StdinPipe()
 	answers, answersErr := c.process.StdoutPipe()
 	if err := cmp.Or(askErr, answersErr, c.process.Start()); err != nil {
-		return nil, errors.Join(fmt.Errorf("CUB harness: %w", err), file.Close(), os.Remove(file.Name()))
+		return nil, errors.Join(fmt.Errorf("CUB harness: %w", err), file.Close())
 	}
 	c.ask, c.answers = ask, bufio.NewReader(answers)
 	if _, err := fmt.Fscanln(c.answers, &c.version); err != nil {
@@ -51,7 +52,7 @@ func (c *CUB) Close() error {
 	if err != nil {
 		err = fmt.Errorf("CUB harness: %w: %s", err, bytes.TrimSpace(c.stderr.Bytes()))
 	}
-	return errors.Join(err, c.file.Close(), os.Remove(c.file.Name()))
+	return errors.Join(err, c.file.Close())
 }
 
 func (c *CUB) call(request string, answers ...any) error {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"strings"
@@ -59,7 +60,7 @@ func TestCUBSortsOurKeysFromBothKindsOfMemory(t *testing.T) {
 		if r.PeerSeconds != 0.010 || r.PageableSeconds != 0.013 {
 			t.Errorf("%+v", r)
 		}
-		if handed, err := os.ReadFile(b.CUB.file.Name()); err != nil || !bytes.Equal(handed, bytesOf(sorttest.Keys[uint32](r.Row.Distribution, 1000, 0))) {
+		if handed, err := io.ReadAll(io.NewSectionReader(b.CUB.file, 0, 4000)); err != nil || !bytes.Equal(handed, bytesOf(sorttest.Keys[uint32](r.Row.Distribution, 1000, 0))) {
 			t.Errorf("%s: CUB has other keys (%v)", spec, err)
 		}
 	}
