@@ -12,17 +12,19 @@ import (
 	"unicode"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // errInexact sends the text reader on from float64 to decimals.
 var errInexact = errors.New("an integer past 2^53")
 
 func parseNumber[K lanesort.Number](word string) (K, error) {
-	switch bits := 8 * sizeOf[K](); {
-	case isFloat[K]():
+	switch bits := 8 * sizeOf[K](); keybits.KindOf[K]() {
+	case job.Float:
 		f, err := parseFloat(word, bits)
 		return K(f), err
-	case isSigned[K]():
+	case job.Signed:
 		i, err := strconv.ParseInt(word, 10, bits)
 		return K(i), err
 	default:

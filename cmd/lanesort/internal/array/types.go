@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A Type is a kind of element.
@@ -75,7 +77,7 @@ func randomNumbers[K lanesort.Number](n int) vector {
 	random, v := rand.New(rand.NewPCG(1, 2)), make(numbers[K], n)
 	for i := range v {
 		switch {
-		case !isFloat[K]():
+		case keybits.KindOf[K]() != job.Float:
 			v[i] = K(random.Uint64())
 		case sizeOf[K]() == 4:
 			v[i] = K(random.Float32())

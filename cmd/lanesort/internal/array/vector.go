@@ -11,6 +11,8 @@ import (
 	"golang.org/x/exp/constraints"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A vector is a slice of some element type.
@@ -55,15 +57,13 @@ func convert[E, F any](x []E, f func(E) F) []F {
 // numbers are integers, or floats of 32 or 64 bits.
 type numbers[K lanesort.Number] []K
 
-func isFloat[K lanesort.Number]() bool  { return K(1)/2 != 0 }
-func isSigned[K lanesort.Number]() bool { var zero K; return zero-1 < 0 }
-func sizeOf[K lanesort.Number]() int    { return int(unsafe.Sizeof(K(0))) }
+func sizeOf[K lanesort.Number]() int { return int(unsafe.Sizeof(K(0))) }
 
 func (v numbers[K]) elementType() *Type {
-	switch {
-	case isFloat[K]():
+	switch keybits.KindOf[K]() {
+	case job.Float:
 		return typeOf('f', sizeOf[K]())
-	case isSigned[K]():
+	case job.Signed:
 		return typeOf('i', sizeOf[K]())
 	}
 	return typeOf('u', sizeOf[K]())
@@ -77,10 +77,10 @@ func (v numbers[K]) compare(i, j int) int        { return cmp.Compare(v[i], v[j]
 func (v numbers[K]) columns() []lanesort.Column  { return []lanesort.Column{lanesort.Col(v)} }
 
 func (v numbers[K]) appendText(dst []byte, i int) []byte {
-	switch {
-	case isFloat[K]():
+	switch keybits.KindOf[K]() {
+	case job.Float:
 		return appendFloat(dst, float64(v[i]), 8*sizeOf[K]())
-	case isSigned[K]():
+	case job.Signed:
 		return strconv.AppendInt(dst, int64(v[i]), 10)
 	}
 	return strconv.AppendUint(dst, uint64(v[i]), 10)
