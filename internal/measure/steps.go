@@ -2,7 +2,6 @@ package measure
 
 import (
 	"cmp"
-	"math"
 	"strings"
 	"time"
 
@@ -10,26 +9,28 @@ import (
 )
 
 // A step's time is the difference between two prefixes of the sort, each the
-// best of a few short samples.
+// median of short samples.
 const (
-	prefixSamples    = 3
 	prefixSampleTime = 2 * time.Millisecond
 	maxPrefixRepeats = 16
 )
 
 // prefixTime returns the device's time for the first n steps of a sort that takes
-// about so many seconds. It counts only the wait, which leaves the encoding out.
-func (s residentSort) prefixTime(n int, whole float64) (best float64, err error) {
+// about so many seconds. It counts only the wait, which leaves the encoding out. A
+// host that is held up after submitting waits less, so the least time would mislead.
+func (s residentSort) prefixTime(n int, whole float64) (float64, error) {
 	repeats := int(max(1, min(prefixSampleTime.Seconds()/whole, maxPrefixRepeats)))
 	steps := s.restoring(n, repeats)
-	best = math.Inf(1)
-	for i := 0; i < prefixSamples && err == nil; i++ {
-		err = s.Device.Run(s.ctx, steps)
+	var times []float64
+	for range samples {
+		err := s.Device.Run(s.ctx, steps)
 		start := time.Now()
-		err = cmp.Or(err, s.Wait())
-		best = min(best, time.Since(start).Seconds()/float64(repeats))
+		if err := cmp.Or(err, s.Wait()); err != nil {
+			return 0, err
+		}
+		times = append(times, time.Since(start).Seconds()/float64(repeats))
 	}
-	return best, err
+	return median(times), nil
 }
 
 func (s residentSort) stepTimes(whole float64) (times []StepTime, err error) {
