@@ -21,9 +21,12 @@ const (
 func (s residentSort) prefixTime(n int, whole float64) (float64, error) {
 	repeats := int(max(1, min(prefixSampleTime.Seconds()/whole, maxPrefixRepeats)))
 	steps := s.restoring(n, repeats)
+	// After another submission, the device neither starts early nor records during the wait.
+	trifle := s.restore[0]
+	trifle.Groups = 1
 	var times []float64
 	for range samples {
-		err := s.Device.Run(s.ctx, steps)
+		err := cmp.Or(s.Device.Run(s.ctx, []device.Step{trifle}), s.Device.Run(s.ctx, steps))
 		start := time.Now()
 		if err := cmp.Or(err, s.Wait()); err != nil {
 			return 0, err

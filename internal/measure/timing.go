@@ -41,8 +41,12 @@ func (s *stopwatch) calls(restore, sort bool, repeats int) (l lap) {
 // marginal returns what each of so many more calls adds to the time of one. That
 // leaves out the start on an idle device, and the wait.
 func (s *stopwatch) marginal(sort bool, more int) lap {
-	many, one := s.calls(true, sort, 1+more), s.calls(true, sort, 1)
-	return lap{(many.total - one.total) / float64(more), many.host / float64(1+more)}
+	var totals, hosts []float64
+	for range samples {
+		many, one := s.calls(true, sort, 1+more), s.calls(true, sort, 1)
+		totals, hosts = append(totals, (many.total-one.total)/float64(more)), append(hosts, many.host/float64(1+more))
+	}
+	return lap{median(totals), median(hosts)}
 }
 
 // sustained returns the time of one of many sorts that are queued back to back.
@@ -50,13 +54,9 @@ func (s *stopwatch) sustained() lap {
 	s.calls(true, true, 1)
 	once := s.calls(true, true, 1).total
 	repeats := int(max(2, min(sampleTime.Seconds()/once, maxRepeats)))
-	var totals, hosts []float64
-	for range samples {
-		both, restores := s.marginal(true, repeats), s.marginal(false, repeats)
-		totals, hosts = append(totals, both.total-restores.total), append(hosts, both.host)
-	}
+	both, restores := s.marginal(true, repeats), s.marginal(false, repeats)
 	// Restoring keeps the device busy, which could hide a host that is the slower.
-	return lap{max(median(totals), median(hosts)), median(hosts)}
+	return lap{max(both.total-restores.total, both.host), both.host}
 }
 
 // latency is the time of one sort on an idle device, from the call to the end
