@@ -60,10 +60,10 @@ func mustBuild(t *testing.T, verb string, args ...string) files {
 
 func TestExample(t *testing.T) {
 	f := mustBuild(t, "build", thisPackage)
-	if o := visit(t, f, setting{Query: "?keys=100000"}); o.Code != 0 || o.Bars != 9 || !strings.Contains(o.Text, "The backends agree") {
+	if o := visit(t, f, setting{Query: "?keys=16000"}); o.Code != 0 || o.Bars != 9 || !strings.Contains(o.Text, "The backends agree") {
 		t.Errorf("%+v", o)
 	}
-	if o := visit(t, f, setting{Query: "?keys=100000", NoWebGPU: true}); o.Code != 1 || o.Bars != 3 || !strings.Contains(o.Text, "navigator.gpu is missing") {
+	if o := visit(t, f, setting{Query: "?keys=16000", NoWebGPU: true}); o.Code != 1 || o.Bars != 3 || !strings.Contains(o.Text, "navigator.gpu is missing") {
 		t.Errorf("without WebGPU: %+v", o)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -36,9 +35,10 @@ func compare(ctx context.Context, most int) error {
 	defer onCPU.Close()
 	onGPU, gpuErr := gpu.New(gpu.Config{AllowSoftware: true})
 	defer onGPU.Close()
+	js.Global().Call("nameAdapter", cmp.Or(onGPU.Info().Device, "none"))
 
+	say("Sorting…")
 	for _, n := range []int{most / 16, most / 4, most} {
-		say(fmt.Sprintf("Sorting %d keys…", n))
 		time.Sleep(50 * time.Millisecond) // lets the page draw
 		input, want, got := make([]uint32, n), make([]uint32, n), make([]uint32, n)
 		for i := range input {
@@ -67,7 +67,7 @@ func compare(ctx context.Context, most int) error {
 		}
 	}
 	if gpuErr == nil {
-		say("The backends agree. The GPU is " + onGPU.Info().Device + ".")
+		say("The backends agree.")
 	}
 	return gpuErr
 }
@@ -90,9 +90,10 @@ func inBuffer(ctx context.Context, s *gpu.Sorter, input []uint32) ([]uint32, err
 }
 
 // measure plots the best of three sorts, since the first also compiles and allocates.
+// A software adapter may have time for only one.
 func measure(series string, n int, refill, sort func() error) error {
 	best := time.Duration(math.MaxInt64)
-	for range 3 {
+	for i, began := 0, time.Now(); i < 3 && time.Since(began) < 10*time.Second; i++ {
 		if err := refill(); err != nil {
 			return err
 		}
