@@ -1,13 +1,10 @@
-// Package host sorts on the CPU, on all the workers of a [workers.Pool].
+// Package host sorts numbers on the CPU, on all the workers of a [workers.Pool].
 //
 // Every sort is stable. One that returns its context's error leaves a
 // permutation of its input, with pairs together.
 //
 // Short inputs go straight to package numeric. Long ones are first split into
-// buckets by all the workers together, and each bucket then goes to one worker.
-// That shared split is a sample sort (Sanders and Winkel, 2004) which looks buckets up
-// in a table of key prefixes, and writes them through buffers as Wassenberg and
-// Sanders's radix sort does (2011).
+// buckets by all the workers together (split.go), and each bucket then goes to one worker.
 package host
 
 import (
@@ -21,99 +18,60 @@ import (
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
-// limits holds the sizes, in elements, at which the method changes, as measured
-// on 16 Sapphire Rapids cores. Tests shrink them
-// to reach every method with short inputs.
+// limits holds the sizes at which the method changes. Tests shrink them to reach
+// every method with short inputs.
 var limits = struct {
-	// shared is the least that is worth waking other workers for.
+	// shared is the fewest rows that are worth waking other workers for.
 	shared int
-	// grain is the least work that one worker is given.
+	// grain is the fewest that one worker is given.
 	grain int
-	// leaf is the most that one worker sorts at a stretch. It bounds both a
-	// worker's scratch and the time to notice cancellation, to tens of ms.
-	leaf int
-	// streamed is the least that a split writes past the caches.
-	streamed int
+	// cachedBytes of rows and their scratch fit the second-level cache.
+	cachedBytes int
 }{
-	shared:   layout.MinShared,
-	grain:    layout.BatchKeys,
-	leaf:     1 << 22,
-	streamed: 1 << 22,
+	shared:      layout.MinShared,
+	grain:       layout.BatchKeys,
+	cachedBytes: 256 << 10,
 }
 
 // Keys sorts keys.
 func Keys[W keybits.Word](ctx context.Context, pool *workers.Pool, keys []W, o keybits.Order) error {
-	return Pairs[W, uint32](ctx, pool, keys, nil, o)
+	return task[W]{ctx: ctx, pool: pool, order: o, rows: simd.KeysOnly(keys)}.sort()
 }
 
 // Pairs sorts keys and moves values, if there are any, with them.
 func Pairs[W keybits.Word, V numeric.Value](ctx context.Context, pool *workers.Pool, keys []W, values []V, o keybits.Order) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	data := rows[W, V]{keys, values}
-	if !worthSharing(pool, len(keys)) && mayRunAlone(ctx, len(keys)) {
-		data.sort(pool, o)
-		return nil
-	}
-	l := newLevel(ctx, pool, o, data, rows[W, V]{})
-	defer l.release()
-	return l.sort()
+	return task[W]{ctx: ctx, pool: pool, order: o, rows: simd.RowsOf(keys, values)}.sort()
 }
 
 // Perm fills perm with the indices that sort keys, which it leaves alone.
 func Perm[W keybits.Word, V numeric.Value](ctx context.Context, pool *workers.Pool, keys []W, perm []V, o keybits.Order) error {
-	if err := ctx.Err(); err != nil {
+	return task[W]{ctx: ctx, pool: pool, order: o, rows: simd.RowsOf(keys, perm), indexing: true}.sort()
+}
+
+// A task is the arguments of a sort.
+type task[W keybits.Word] struct {
+	ctx   context.Context
+	pool  *workers.Pool
+	order keybits.Order
+	rows  simd.Rows[W]
+	// indexing says that the keys are only to be read, and that their values are their indices.
+	indexing bool
+}
+
+func (t task[W]) sort() error {
+	if err := t.ctx.Err(); err != nil {
 		return err
 	}
-	n := len(keys)
-	if n <= numeric.SmallLimit {
-		var spare [numeric.SmallLimit]W
-		layout.Iota(perm, 0)
-		numeric.Pairs(spare[:copy(spare[:], keys)], perm, o, nil)
-		return nil
+	switch n := t.rows.Len(); {
+	case n >= limits.shared && t.pool.Free() > 1:
+		return t.split(max(1, min(t.pool.Workers(), n/limits.grain)))
+	case t.bytes() > 64*limits.cachedBytes && numeric.SlowsOutsideCache(t.rows):
+		return t.split(1)
 	}
-	spare := workers.Borrow[W](pool, n)
-	defer spare.Release()
-	data := rows[W, V]{spare.Words, perm}
-	if !worthSharing(pool, n) && n <= limits.leaf {
-		copy(data.keys, keys)
-		layout.Iota(perm, 0)
-		data.sort(pool, o)
-		return nil
-	}
-	l := newLevel(ctx, pool, o, rows[W, V]{keys: keys}, data)
-	defer l.release()
-	return l.perm()
+	return t.sortAlone()
 }
 
-// worthSharing reports whether n elements should go to several workers.
-func worthSharing(pool *workers.Pool, n int) bool { return n >= limits.shared && pool.Free() > 1 }
-
-// mayRunAlone reports whether n elements may be sorted with no look at ctx.
-func mayRunAlone(ctx context.Context, n int) bool { return n <= limits.leaf || ctx.Done() == nil }
-
-// rows is keys with their values, if they have any.
-type rows[W keybits.Word, V numeric.Value] struct {
-	keys   []W
-	values []V
-}
-
-func (r rows[W, V]) slice(lo, hi int) rows[W, V] {
-	if len(r.values) == 0 {
-		return rows[W, V]{keys: r.keys[lo:hi]}
-	}
-	return rows[W, V]{r.keys[lo:hi], r.values[lo:hi]}
-}
-
-func (r rows[W, V]) copyFrom(src rows[W, V]) {
-	copy(r.keys, src.keys)
-	copy(r.values, src.values)
-}
-
-func (r rows[W, V]) bytes() int {
-	return len(r.keys)*(keybits.Width[W]()/8) + len(r.values)*(keybits.Width[V]()/8)
-}
+func (t task[W]) bytes() int { return t.rows.Len() * t.rows.RowBytes() }
 
 // smallScratch serves sorts of up to smallScratchBytes, which are over too soon
 // to queue for a Pool's lock.
@@ -121,31 +79,52 @@ var smallScratch = sync.Pool{New: func() any { return new(numeric.Scratch) }}
 
 const smallScratchBytes = 128 << 10
 
-// sort sorts r on this goroutine.
-func (r rows[W, V]) sort(pool *workers.Pool, o keybits.Order) {
+// sortAlone sorts on this goroutine, with no split.
+func (t task[W]) sortAlone() error {
 	switch {
-	case len(r.keys) <= numeric.SmallLimit:
-		r.sortWith(nil, o)
-	case r.bytes() <= smallScratchBytes:
+	case t.indexing:
+		return t.permAlone()
+	case t.rows.Len() <= numeric.SmallLimit:
+		return numeric.Sort(t.ctx, t.rows, t.order, nil)
+	case t.bytes() <= smallScratchBytes:
 		scratch := smallScratch.Get().(*numeric.Scratch)
-		r.sortWith(scratch, o)
-		smallScratch.Put(scratch)
-	default:
-		scratch := workers.Take[numeric.Scratch](pool, r.bytes())
-		r.sortWith(&scratch.Value, o)
-		scratch.Release()
+		defer smallScratch.Put(scratch)
+		return numeric.Sort(t.ctx, t.rows, t.order, scratch)
 	}
+	scratch := workers.Take[numeric.Scratch](t.pool, t.bytes())
+	defer scratch.Release()
+	return numeric.Sort(t.ctx, t.rows, t.order, &scratch.Value)
 }
 
-func (r rows[W, V]) sortWith(scratch *numeric.Scratch, o keybits.Order) {
-	if len(r.values) == 0 {
-		numeric.Keys(r.keys, o, scratch)
-	} else {
-		numeric.Pairs(r.keys, r.values, o, scratch)
+// permAlone sorts a copy of the keys, with their indices.
+func (t task[W]) permAlone() (err error) {
+	keys := t.rows.Keys()
+	if len(keys) <= numeric.SmallLimit {
+		var room [numeric.SmallLimit]W
+		number(t.rows, 0)
+		return numeric.Sort(t.ctx, t.rows.WithKeys(room[:copy(room[:], keys)]), t.order, nil)
 	}
+	room := workers.Borrow[W](t.pool, len(keys))
+	defer room.Release()
+	for lo := 0; lo < len(keys); lo += simd.ChunkLimit {
+		n := min(simd.ChunkLimit, len(keys)-lo)
+		number(t.rows.Slice(lo, n), lo)
+		if err = t.ctx.Err(); err == nil {
+			copy(room.Words[lo:], keys[lo:lo+n])
+		}
+	}
+	if err != nil {
+		return err
+	}
+	t.rows, t.indexing = t.rows.WithKeys(room.Words), false
+	return t.sortAlone()
 }
 
-// sortFrom sorts src into r on this goroutine, and leaves rubbish in src.
-func (r rows[W, V]) sortFrom(src rows[W, V], o keybits.Order) {
-	numeric.SortInto(simd.RowsOf(r.keys, r.values), simd.RowsOf(src.keys, src.values), o)
+// number sets the values of rows to first, first+1 and so on. It is a real call,
+// since that is where a goroutine yields.
+//
+//go:noinline
+func number[W keybits.Word](rows simd.Rows[W], first int) {
+	layout.Iota(simd.Values[uint32](rows), first)
+	layout.Iota(simd.Values[uint64](rows), first)
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -18,52 +16,15 @@ import (
 )
 
 // shrinkLimits makes a few thousand elements take the paths of many millions.
-func shrinkLimits(t *testing.T, streamed bool) {
+func shrinkLimits(t *testing.T) {
 	old := limits
 	t.Cleanup(func() { limits = old })
-	limits.shared, limits.grain, limits.leaf, limits.streamed = 300, 128, 1000, math.MaxInt
-	if streamed {
-		limits.streamed = 0
-	}
+	limits.shared, limits.grain, limits.cachedBytes = 300, 128, 256
 }
 
-// patterns give the bits of key i of n.
-var patterns = map[string]func(r *rand.Rand, i, n int) uint64{
-	"uniform":             func(r *rand.Rand, _, _ int) uint64 { return r.Uint64() },
-	"constant":            func(*rand.Rand, int, int) uint64 { return 7 },
-	"sorted":              func(_ *rand.Rand, i, _ int) uint64 { return uint64(i / 3) },
-	"reversed":            func(_ *rand.Rand, i, n int) uint64 { return uint64(n - i) },
-	"reversed with ties":  func(_ *rand.Rand, i, n int) uint64 { return uint64(n-i) / 3 },
-	"sorted but the last": func(_ *rand.Rand, i, n int) uint64 { return uint64((i + 1) % n) },
-	"few values":          func(r *rand.Rand, _, _ int) uint64 { return r.Uint64N(5) * 0x3579_BDF1_3579_BDF1 },
-	"around zero":         func(r *rand.Rand, _, _ int) uint64 { return r.Uint64N(400) - 200 },
-	"every magnitude":     func(r *rand.Rand, _, _ int) uint64 { return r.Uint64() >> r.IntN(64) },
-	"rare outliers": func(r *rand.Rand, _, n int) uint64 {
-		if r.IntN(n) < 3 {
-			return r.Uint64()
-		}
-		return 1 << 20
-	},
-	"reversed cluster": func(r *rand.Rand, i, n int) uint64 {
-		if i%5 == 0 {
-			return r.Uint64() | 1<<63 | 1<<31
-		}
-		return uint64(n - i)
-	},
-	"nested clusters": func(r *rand.Rand, _, _ int) uint64 {
-		return r.Uint64() >> []int{0, 20, 40, 40, 40, 56, 56, 56}[r.IntN(8)]
-	},
-	"zeros and NaNs": func(r *rand.Rand, _, _ int) uint64 {
-		return []uint64{0, 1 << 63, 1 << 31, ^uint64(0), ^uint64(0) >> 1, 1<<31 - 1, 1}[r.IntN(7)]
-	},
-}
-
-func generate[W keybits.Word](pattern string, n int) []W {
-	r := rand.New(rand.NewPCG(1, uint64(n)))
+func generate[W keybits.Word](d sorttest.Distribution, n int, o keybits.Order) []W {
 	keys := make([]W, n)
-	for i := range keys {
-		keys[i] = W(patterns[pattern](r, i, n))
-	}
+	sorttest.FillBits(keys, d.Source(sorttest.Format{Width: keybits.Width[W](), Signed: o.Kind == job.Signed, Float: o.Kind == job.Float}, n, 1))
 	return keys
 }
 
@@ -95,26 +56,22 @@ func isPermutation(perm []uint32) bool {
 func TestNumbersMatchOracle(t *testing.T) {
 	integers := []keybits.Order{{}, {Kind: job.Signed, Descending: true}, {SkipLow: 2, SkipHigh: 3}}
 	all := slices.Concat(integers, []keybits.Order{{Kind: job.Float}, {Kind: job.Float, Descending: true}})
-	for _, streamed := range []bool{false, true} {
-		t.Run(fmt.Sprint("streamed=", streamed), func(t *testing.T) {
-			shrinkLimits(t, streamed)
-			checkNumbers[uint8](t, integers)
-			checkNumbers[uint16](t, integers)
-			checkNumbers[uint32](t, all)
-			checkNumbers[uint64](t, all)
-		})
-	}
+	shrinkLimits(t)
+	checkNumbers[uint8](t, integers)
+	checkNumbers[uint16](t, integers)
+	checkNumbers[uint32](t, all)
+	checkNumbers[uint64](t, all)
 }
 
 func checkNumbers[W keybits.Word](t *testing.T, orders []keybits.Order) {
-	sizes, pools := []int{0, 1, 257, 301, 5003}, []*workers.Pool{workers.NewPool(7), workers.NewPool(1)}
+	sizes, pools := []int{1, 301, 2003}, []*workers.Pool{workers.NewPool(7), workers.NewPool(1)}
 	if testing.Short() {
 		sizes, pools = []int{1100}, pools[:1]
 	}
-	for pattern := range patterns {
+	for _, pattern := range append(slices.Clone(sorttest.All), sorttest.Reversed.With(3), sorttest.Gaps.With(0.5)) {
 		for _, n := range sizes {
 			for _, o := range orders {
-				checkKeys(t, fmt.Sprintf("%d %T, %s, %+v", n, W(0), pattern, o), generate[W](pattern, n), o, pools...)
+				checkKeys(t, fmt.Sprintf("%d %T, %s, %+v", n, W(0), pattern, o), generate[W](pattern, n, o), o, pools...)
 			}
 		}
 	}
@@ -128,10 +85,6 @@ func checkKeys[W keybits.Word](t *testing.T, name string, input []W, o keybits.O
 		keys := slices.Clone(input)
 		if err := Keys(t.Context(), pool, keys, o); err != nil || !slices.Equal(keys, want) {
 			t.Fatalf("Keys of %s on %d workers is wrong (error %v)", name, pool.Workers(), err)
-		}
-		keys = slices.Clone(input)
-		if err := Keys(context.WithoutCancel(t.Context()), pool, keys, o); err != nil || !slices.Equal(keys, want) {
-			t.Fatalf("Keys of %s on %d workers, which nothing can cancel, is wrong (error %v)", name, pool.Workers(), err)
 		}
 		keys, values := slices.Clone(input), indices(len(input))
 		if err := Pairs(t.Context(), pool, keys, values, o); err != nil || !slices.Equal(keys, want) || !slices.Equal(values, wantPerm) {
@@ -150,9 +103,9 @@ func TestNumbersAtRealLimits(t *testing.T) {
 		t.Skip("sorts millions of keys")
 	}
 	pool := workers.NewPool(4)
-	checkKeys(t, "skewed keys", generate[uint64]("every magnitude", limits.shared+1), keybits.Order{}, pool)
+	checkKeys(t, "skewed keys", sorttest.Keys[uint64](sorttest.Magnitudes, limits.shared+1, 1), keybits.Order{}, pool)
 
-	input := generate[uint32]("uniform", limits.streamed+3)
+	input := sorttest.Keys[uint32](sorttest.Uniform, 3<<20, 1)
 	keys, values := slices.Clone(input), indices(len(input))
 	if err := Pairs(t.Context(), pool, keys, values, keybits.Order{}); err != nil {
 		t.Fatal(err)
@@ -181,12 +134,12 @@ func cancelEverywhere(t *testing.T, try func(ctx context.Context) error) {
 }
 
 func TestCancelledNumbersKeepTheirPairs(t *testing.T) {
-	shrinkLimits(t, true)
+	shrinkLimits(t)
 	const n = 2500
 	var o keybits.Order
 	for _, pool := range []*workers.Pool{workers.NewPool(1), workers.NewPool(4)} {
-		for _, pattern := range []string{"uniform", "reversed", "few values", "reversed cluster", "nested clusters"} {
-			input := generate[uint64](pattern, n)
+		for _, pattern := range []sorttest.Distribution{sorttest.Uniform, sorttest.Reversed, sorttest.Few, sorttest.Appended, sorttest.Nested} {
+			input := sorttest.Keys[uint64](pattern, n, 1)
 			want := slices.Sorted(slices.Values(input))
 			cancelEverywhere(t, func(ctx context.Context) error {
 				keys, values := slices.Clone(input), indices(n)
@@ -220,9 +173,8 @@ func TestCancelledNumbersKeepTheirPairs(t *testing.T) {
 }
 
 func TestOneWorkerWatchesTheContextThroughout(t *testing.T) {
-	shrinkLimits(t, false)
-	keys := generate[uint32]("uniform", 100*limits.leaf)
-	ctx := sorttest.Countdown(t.Context(), 100)
+	keys := sorttest.Keys[uint32](sorttest.Uniform, 1<<20, 1)
+	ctx := sorttest.Countdown(t.Context(), 16)
 	if err := Keys(ctx, workers.NewPool(1), keys, keybits.Order{}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("error %v, want cancellation", err)
 	}

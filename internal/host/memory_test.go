@@ -33,8 +33,8 @@ func TestScratchIsOneCopyAndIsReusedAndGivenBack(t *testing.T) {
 	skipUnderRace(t)
 	const n, perWorker = 3 << 20, 2 << 20
 	for _, count := range []int{1, 3} {
-		for _, pattern := range []string{"uniform", "nested clusters"} {
-			pool, input := workers.NewPool(count), generate[uint64](pattern, n)
+		for _, pattern := range []sorttest.Distribution{sorttest.Uniform, sorttest.Nested} {
+			pool, input := workers.NewPool(count), sorttest.Keys[uint64](pattern, n, 1)
 			keys := slices.Clone(input)
 			sort := func() {
 				if err := Keys(t.Context(), pool, keys[:copy(keys, input)], keybits.Order{}); err != nil {
@@ -60,7 +60,7 @@ func TestReusedPoolAllocatesNothing(t *testing.T) {
 	skipUnderRace(t)
 	for _, count := range []int{1, 4} {
 		for _, n := range []int{100, 10_000, limits.shared} {
-			pool, input := workers.NewPool(count), generate[uint32]("uniform", n)
+			pool, input := workers.NewPool(count), sorttest.Keys[uint32](sorttest.Uniform, n, 1)
 			keys := slices.Clone(input)
 			sort := func() { _ = Keys(t.Context(), pool, keys[:copy(keys, input)], keybits.Order{}) }
 			if got := testing.AllocsPerRun(30, sort); got != 0 {
@@ -71,8 +71,8 @@ func TestReusedPoolAllocatesNothing(t *testing.T) {
 }
 
 func TestManySortsLeaveMemoryAndGoroutinesFlat(t *testing.T) {
-	shrinkLimits(t, false)
-	pool, input := workers.NewPool(4), generate[uint64]("every magnitude", 1<<12)
+	shrinkLimits(t)
+	pool, input := workers.NewPool(4), sorttest.Keys[uint64](sorttest.Magnitudes, 1<<12, 1)
 	keys, values := slices.Clone(input), indices(len(input))
 	bytes, goroutines, sorts := sorttest.LiveHeap(), runtime.NumGoroutine(), 10_000
 	if testing.Short() {

@@ -1,134 +1,218 @@
 package host
 
 import (
+	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 
-	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/host/numeric"
+	"github.com/lanesort/lanesort/internal/host/simd"
+	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
 )
 
-// A bucket of bucketBytes and its scratch fit the second-level cache.
-// fewestBuckets evens out the work when buckets are smaller than that.
-const bucketBytes, fewestBuckets = 256 << 10, 64
-
-// count chooses the buckets and works out where each chunk's part of each goes.
-// It does nothing useful once the context is done.
-func (l *level[W, V]) count() {
-	if l.ctx.Err() != nil {
-		return
-	}
-	bytes := max(l.src.bytes(), l.dst.bytes())
-	l.buckets.fit(l.src.keys, l.order, min(max(bytes/bucketBytes, chunksPerWorker*l.workers, fewestBuckets), mostBuckets))
-	l.flags.mixed.Store(!l.buckets.few || len(l.src.values) > 0 || l.indexing())
-	l.next = resized(l.next, l.chunks)
-	l.run(countBuckets, l.chunks)
-
-	at := 0
-	for b := range l.buckets.count {
-		l.starts[b] = at
-		for chunk := range l.next {
-			next := &l.next[chunk][b]
-			*next, at = at, at+*next
-		}
-	}
-	l.starts[l.buckets.count] = at
-}
-
-func (l *level[W, V]) countChunk(i int) {
-	var room block[W]
-	counts := &l.next[i]
-	clear(counts[:l.buckets.count])
-	for lo, hi := l.chunk(i); lo < hi && l.ctx.Err() == nil; lo += blockKeys {
-		keys := l.src.keys[lo:min(lo+blockKeys, hi)]
-		cells := l.buckets.cells(&room, keys)
-		countCells(counts, &l.buckets.table, cells)
-		if !l.flags.mixed.Load() && !matches(&l.buckets.values, &l.buckets.table, cells, keys) {
-			l.flags.mixed.Store(true)
-		}
-	}
-}
-
-// countCells is not inlined, so that its variables stay in registers.
+// A split is a sample sort that goes through memory twice, as that of Blelloch, Gibbons
+// and Simhadri (2010) does. Each chunk of the rows is copied to the spare and there, while it
+// is in the cache, put in the order of its buckets. Then each bucket is gathered from
+// all chunks to its place among the rows and sorted there, again in the cache.
 //
-//go:noinline
-func countCells(counts *[maxBuckets]int, t *table, cells []uint32) {
-	for ; len(cells) >= 4; cells = cells[4:] {
-		counts[t.bucket(cells[0])]++
-		counts[t.bucket(cells[1])]++
-		counts[t.bucket(cells[2])]++
-		counts[t.bucket(cells[3])]++
+// Splits are reused and their phases are named by value, not by closure, so
+// that a sort allocates nothing.
+type split[W keybits.Word] struct {
+	task[W]
+	spare     simd.Rows[W]
+	workers   int
+	chunks    int
+	splitters numeric.Splitters[W]
+	// ends holds, for each chunk in turn, where in it each bucket ends.
+	ends []uint32
+	// shares are the steps of gatherShares.
+	shares []bucketShare
+	// scratchBytes is what nearly every step needs at most. One size for all lets them reuse it.
+	scratchBytes int
+
+	trend numeric.Trend
+	// breaks counts the blocks that do not follow the trend, until they are more than fewBreaks.
+	breaks atomic.Int32
+
+	phase phase
+	step  func(int) // runPhase, bound once
+}
+
+// A bucketShare is the rows of a bucket that lie in some chunks. Only a bucket
+// that needs no sorting has more than one.
+type bucketShare struct {
+	bucket, firstChunk, endChunk int
+	start, n                     int // its place in the result
+}
+
+type phase uint8
+
+const (
+	checkTrend phase = iota
+	followTrend
+	distributeChunks
+	gatherShares
+)
+
+// stepsPerWorker lets the other workers make up for one that is held up.
+const stepsPerWorker = 4
+
+// split sorts t on up to that many workers.
+func (t task[W]) split(workerCount int) error {
+	item := workers.Take[split[W]](t.pool, 0)
+	s := &item.Value
+	if s.step == nil {
+		s.step = s.runPhase
 	}
-	for _, cell := range cells {
-		counts[t.bucket(cell)]++
+	defer func() {
+		s.task, s.spare = task[W]{}, simd.Rows[W]{}
+		item.Release()
+	}()
+	n := t.rows.Len()
+	chunkRows := min(limits.cachedBytes/t.rows.RowBytes(), simd.ChunkLimit)
+	s.task, s.workers, s.chunks = t, workerCount, min(n, max(workers.Pieces(n, chunkRows), stepsPerWorker*workerCount))
+	switch {
+	case s.finishOrdered():
+		return t.ctx.Err()
+	case s.betterAlone():
+		return t.sortAlone()
+	}
+	return s.sort()
+}
+
+func (s *split[W]) sort() error {
+	n, buckets := s.rows.Len(), min(s.chunks, numeric.MaxBuckets)
+	// The sample is random so that no input is bad on every run. The result does not depend on it.
+	s.splitters.Fit(s.rows.Keys(), s.order, buckets, rand.IntN)
+	s.ends = slices.Grow(s.ends[:0], s.chunks*buckets)[:s.chunks*s.splitters.Buckets()]
+	s.scratchBytes = min(2*s.bytes()/buckets, 4*limits.cachedBytes)
+	room := workers.Borrow[uint64](s.pool, s.rows.Words(n))
+	defer room.Release()
+	s.spare = s.rows.In(room.Words, n)
+
+	s.phase = distributeChunks
+	if err := s.pool.For(s.ctx, s.chunks, s.step); err != nil {
+		if s.indexing { // the indices must be a permutation too
+			s.trend = numeric.Rising
+			s.run(followTrend, s.chunks)
+		}
+		return err
+	}
+	s.planShares(workers.Pieces(n, buckets))
+	s.run(gatherShares, len(s.shares))
+	return s.ctx.Err()
+}
+
+// run carries out n steps of a phase. It takes every step even after
+// cancellation, because rows that have left their place must be brought back;
+// the steps that can stop early watch the context themselves.
+func (s *split[W]) run(p phase, n int) {
+	s.phase = p
+	s.pool.All(n, s.step)
+}
+
+func (s *split[W]) runPhase(i int) {
+	switch s.phase {
+	case checkTrend:
+		s.checkChunk(i)
+	case followTrend:
+		s.finishChunk(i)
+	case distributeChunks:
+		s.distributeChunk(i)
+	case gatherShares:
+		s.gatherShare(s.shares[i])
 	}
 }
 
-// matches reports whether each key has the bits of its bucket's value.
-func matches[W comparable](values *[maxBuckets]W, t *table, cells []uint32, keys []W) bool {
-	keys = keys[:len(cells)]
-	for i, cell := range cells {
-		if keys[i] != values[t.bucket(cell)] {
-			return false
+// portion returns where part i starts and how long it is, when n things are cut into equal parts.
+func portion(n, parts, i int) (start, length int) {
+	size, extra := n/parts, n%parts
+	return i*size + min(i, extra), size + simd.Bit(i < extra)
+}
+
+func (s *split[W]) chunk(i int) (start, n int) { return portion(s.rows.Len(), s.chunks, i) }
+
+func (s *split[W]) takeScratch() *workers.Item[numeric.Scratch] {
+	scratch := workers.Take[numeric.Scratch](s.pool, s.scratchBytes)
+	scratch.Value.Grow(s.scratchBytes)
+	return scratch
+}
+
+func (s *split[W]) distributeChunk(i int) {
+	start, n := s.chunk(i)
+	src, dst := s.rows.Slice(start, n), s.spare.Slice(start, n)
+	if s.indexing {
+		copy(dst.Keys(), src.Keys())
+		number(dst, start)
+	} else {
+		simd.Copy(dst, src)
+	}
+	scratch := s.takeScratch()
+	s.splitters.Distribute(dst, s.ends[i*s.splitters.Buckets():], &scratch.Value)
+	scratch.Release()
+}
+
+// piece returns the rows of a bucket that lie in a chunk.
+func (s *split[W]) piece(chunk, bucket int) simd.Rows[W] {
+	start, _ := s.chunk(chunk)
+	ends, first := s.ends[chunk*s.splitters.Buckets():], 0
+	if bucket > 0 {
+		first = int(ends[bucket-1])
+	}
+	return s.spare.Slice(start+first, int(ends[bucket])-first)
+}
+
+// planShares places the buckets, and cuts those that need no sorting into shares of about fair rows.
+func (s *split[W]) planShares(fair int) {
+	var ends [numeric.MaxBuckets]int
+	for chunkEnds := range slices.Chunk(s.ends, s.splitters.Buckets()) {
+		for b, end := range chunkEnds {
+			ends[b] += int(end)
 		}
 	}
-	return true
-}
-
-// finishByFilling completes the sort if the counts alone describe the result,
-// and reports whether it did.
-func (l *level[W, V]) finishByFilling() bool {
-	if l.ctx.Err() != nil || l.flags.mixed.Load() {
-		return false
-	}
-	l.run(fillBuckets, l.chunks)
-	return true
-}
-
-func (l *level[W, V]) fillChunk(i int) {
-	keys := l.src.keys
-	if l.endInDst {
-		keys = l.dst.keys
-	}
-	lo, hi := l.chunk(i)
-	after, _ := slices.BinarySearch(l.starts[:l.buckets.count+1], lo+1)
-	for b := after - 1; lo < hi; b++ {
-		end := min(hi, l.starts[b+1])
-		fill(keys[lo:end], l.buckets.values[b])
-		lo = end
-	}
-}
-
-// scatter moves the rows of src to their buckets in dst. It only reads src, so
-// after an error that is still whole.
-func (l *level[W, V]) scatter() error {
-	if l.ctx.Err() == nil {
-		l.run(scatterRows, l.chunks)
-	}
-	return l.ctx.Err()
-}
-
-func (l *level[W, V]) scatterChunk(i int) {
-	keys, values := workers.Take[writer[W]](l.pool, 0), workers.Take[writer[V]](l.pool, 0)
-	starts, streamed := l.next[i][:l.buckets.count], len(l.src.keys) >= limits.streamed
-	keys.Value.open(l.dst.keys, starts, streamed)
-	values.Value.open(l.dst.values, starts, streamed)
-
-	var room block[W]
-	var indices [blockKeys]V
-	for lo, hi := l.chunk(i); lo < hi && l.ctx.Err() == nil; lo += blockKeys {
-		src := l.src.slice(lo, min(lo+blockKeys, hi))
-		cells := l.buckets.cells(&room, src.keys)
-		keys.Value.write(&l.buckets.table, cells, src.keys)
-		if l.indexing() {
-			src.values = indices[:len(cells)]
-			layout.Iota(src.values, lo)
+	s.shares = s.shares[:0]
+	start := 0
+	for b, end := range ends[:s.splitters.Buckets()] {
+		first := 0
+		for chunk, n := 0, 0; s.splitters.Tied(b) && end-start > 2*fair; chunk++ {
+			if n += s.piece(chunk, b).Len(); n >= fair {
+				s.shares = append(s.shares, bucketShare{b, first, chunk + 1, start, n})
+				first, start, n = chunk+1, start+n, 0
+			}
 		}
-		if len(src.values) > 0 {
-			values.Value.write(&l.buckets.table, cells, src.values)
+		if end > start {
+			s.shares = append(s.shares, bucketShare{b, first, s.chunks, start, end - start})
 		}
+		start = end
 	}
-	keys.Value.close()
-	values.Value.close()
-	keys.Release()
-	values.Release()
+}
+
+func (s *split[W]) gatherShare(share bucketShare) {
+	bucket := task[W]{ctx: s.ctx, pool: s.pool.Alone(), order: s.order, rows: s.rows.Slice(share.start, share.n)}
+	if s.indexing {
+		keys := workers.Borrow[W](s.pool, max(share.n, s.scratchBytes/s.rows.RowBytes()))
+		defer keys.Release()
+		bucket.rows = bucket.rows.WithKeys(keys.Words[:share.n])
+	}
+	at, next := 0, s.piece(share.firstChunk, share.bucket)
+	for chunk := share.firstChunk; chunk < share.endChunk; chunk++ {
+		piece := next
+		if chunk+1 < share.endChunk {
+			next = s.piece(chunk+1, share.bucket)
+			simd.Prefetch(next)
+		}
+		simd.Copy(bucket.rows.Slice(at, piece.Len()), piece)
+		at += piece.Len()
+	}
+	// The only error is the context's, which sort reports.
+	switch {
+	case s.splitters.Tied(share.bucket) || s.ctx.Err() != nil:
+	case bucket.bytes() > s.scratchBytes && share.n <= s.rows.Len()/2:
+		_ = bucket.sort()
+	default:
+		scratch := s.takeScratch()
+		_ = numeric.Sort(s.ctx, bucket.rows, s.order, &scratch.Value)
+		scratch.Release()
+	}
 }

@@ -1,103 +1,137 @@
 package numeric
 
 import (
-	"cmp"
-	"slices"
+	"math/bits"
+	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
-const (
-	// minCounted is the fewest keys that repay clearing a histogram.
-	minCounted = 1 << 13
-	// One multiplier in seven hashes maxDistinct keys to as many slots.
-	maxDistinct = 64
-	maxRehashes = 64
-)
+// Keys whose ties are identical can be counted and written out again. The counters
+// are in an array if the keys' range is short, and in a hash table if it has few of them.
 
-// histogram counts distinct keys in a hash table without collisions, so that a key
-// costs one comparison, whose outcome is predictable.
-type histogram struct {
-	simd.Table
-	// known[0] is zero, which every empty slot holds and only slot 0 is asked for.
-	known    [maxDistinct]uint64
-	distinct int
-	rehashes int
+// room returns memory that p does not need while it is at home, as elements of type T.
+func room[T any, W keybits.Word](s *sorter[W], p *part[W]) []T {
+	words := s.spare.Keys()[p.spare:]
+	start := unsafe.Pointer(unsafe.SliceData(words))
+	skip := -uintptr(start) % unsafe.Alignof(*new(T))
+	bytes := uintptr(min(p.n, len(words)))*unsafe.Sizeof(words[0]) - skip
+	return unsafe.Slice((*T)(unsafe.Add(start, skip)), bytes/unsafe.Sizeof(*new(T)))
 }
 
-// fewValues reports whether keys seem to have few values, yet more than two
-// partitions would separate.
-func fewValues[W keybits.Word](keys []W) bool {
-	var buffer [mediumSample]W
-	seen := buffer[:0]
-	for i := range mediumSample {
-		if key := keys[samplePosition(i, len(keys)/mediumSample)]; !slices.Contains(seen, key) {
-			seen = append(seen, key)
-		}
-	}
-	return len(seen) > 4 && len(seen) < 21
+// countable reports whether p is worth counting in an array, if its bounds are so far apart.
+func (s *sorter[W]) countable(p *part[W], span W) bool {
+	return uint64(span) < uint64(p.n) && uint64(span) >= uint64(s.fewestCounters) && p.n <= s.counted &&
+		int(span) < len(room[uint32](s, p))
 }
 
-// sortByCounting counts each value in src and writes them out to dst, which may be
-// src. It reports false, having written nothing, if there are too many values or
-// two of them tie.
-func sortByCounting[W keybits.Word](dst, src []W, o *keybits.Order) bool {
-	var t histogram
-	t.Multiplier, t.distinct = golden, 1
-	for i := 0; i < len(src); {
-		end := min(len(src), i+chunk)
-		if i += simd.CountKnown(&t.Table, src[i:end]); i < end && !t.learn(uint64(src[i])) {
-			return false
-		}
+func (s *sorter[W]) sortByCounting(p *part[W]) {
+	s.bringHome(p)
+	keys, counts := s.keys(p), room[uint32](s, p)[:int(p.hi-p.lo)+1]
+	clear(counts)
+	for i := 0; i < len(keys) && s.allows(i); i += chunk {
+		simd.Histogram(counts, keys[i:min(len(keys), i+chunk)], s.view.Flip, p.lo)
 	}
-	values := slices.DeleteFunc(t.known[:t.distinct], func(key uint64) bool { return t.Counts[t.Slot(key)] == 0 })
-	compare := func(a, b uint64) int {
-		return cmp.Compare(keybits.OrderedBits(*o, W(a)), keybits.OrderedBits(*o, W(b)))
+	if !s.stopped() {
+		s.fill(keys, counts, p.lo)
 	}
-	slices.SortFunc(values, compare)
-	for i := 1; i < len(values); i++ {
-		if compare(values[i-1], values[i]) == 0 {
-			return false
-		}
-	}
-	for _, key := range values {
-		n := t.Counts[t.Slot(key)]
-		repeat(dst[:n], W(key))
-		dst = dst[n:]
-	}
-	return true
 }
 
-// learn gives key a slot, changing the hash if it must, and reports whether it could.
-func (t *histogram) learn(key uint64) bool {
-	if t.distinct == maxDistinct {
+// slot is an entry of a hash table with linear probing. It is empty while its count is zero.
+type slot[W keybits.Word] struct {
+	key   W
+	count uint32
+}
+
+// A table has so many slots for each value that is expected, and gives up at a value for
+// every fewestSlots. Nearly every key must be in its own slot, as each other one costs
+// a mispredicted branch.
+const slotsPerValue, fewestSlots = 8, 3
+
+// slotsFor returns the size of a table for so many values, or 0 if hashing p would not pay.
+func (s *sorter[W]) slotsFor(p *part[W], values int) int {
+	slots := 1 << bits.Len(uint(max(values*slotsPerValue, 1024)-1))
+	if values < s.fewestHashed || values > p.n/s.hashedRepeats || p.n > s.counted || slots > len(room[slot[W]](s, p)) {
+		return 0
+	}
+	return slots
+}
+
+// sortByHashing reports false, having moved no key, if p has too many values for so many slots.
+func (s *sorter[W]) sortByHashing(p *part[W], slots int) bool {
+	s.bringHome(p)
+	keys, table := s.keys(p), room[slot[W]](s, p)[:slots]
+	clear(table)
+	vacant := slots / fewestSlots
+	for i := 0; i < len(keys) && vacant >= 0 && s.allows(i); i += chunk {
+		vacant = countInTable(table, keys[i:min(len(keys), i+chunk)], vacant)
+	}
+	if vacant < 0 || s.stopped() {
 		return false
 	}
-	var counts [maxDistinct]uint64
-	for i, known := range t.known[:t.distinct] {
-		slot := t.Slot(known)
-		counts[i], t.Keys[slot], t.Counts[slot] = t.Counts[slot], 0, 0
+	// The values are sorted at the end of the keys. Writing out each cannot reach the next.
+	n := 0
+	for _, e := range table {
+		keys[len(keys)-1-n] = e.key
+		n += simd.Bit(e.count != 0)
 	}
-	t.known[t.distinct] = key
-	for t.distinct++; t.collides(); t.Multiplier *= golden {
-		if t.rehashes++; t.rehashes > maxRehashes {
-			return false
-		}
-	}
-	for i, known := range t.known[:t.distinct] {
-		t.Keys[t.Slot(known)], t.Counts[t.Slot(known)] = known, counts[i]
+	values := keys[len(keys)-n:]
+	inner := sorter[W]{home: simd.KeysOnly(values), spare: simd.KeysOnly(keys[:n]), view: s.view, tuning: s.tuning, proxies: s.proxies}
+	inner.sort(&part[W]{n: n, src: atHome, lo: p.lo, hi: p.hi, distinct: true})
+	written := 0
+	for i, value := range values {
+		counts := [...]uint32{table[find(table, value)].count}
+		start := written
+		written += int(counts[0])
+		s.fill(keys[start:len(keys)-n+i+1], counts[:], s.view.OrderedBits(value))
 	}
 	return true
 }
 
-func (t *histogram) collides() bool {
-	var taken [1 << simd.SlotBits]bool
-	for _, key := range t.known[:t.distinct] {
-		if taken[t.Slot(key)] {
-			return true
-		}
-		taken[t.Slot(key)] = true
+// hash returns the first slot to try, of 2^(64-shift). Folding the key first brings in all
+// of its bits, and breaks up the patterns that a multiplier alone leaves in evenly spaced keys.
+func hash[W keybits.Word](key W, shift int) int {
+	if keybits.Width[W]() == 64 {
+		key ^= key >> (keybits.Width[W]() / 2)
 	}
-	return false
+	return int(uint64(key) * golden >> (shift & 63))
 }
+
+// find returns the slot that holds key or, if none does, the one that would.
+func find[W keybits.Word](table []slot[W], key W) int {
+	at := hash(key, bits.LeadingZeros64(uint64(len(table)-1)))
+	for table[at].key != key && table[at].count != 0 {
+		at = (at + 1) & (len(table) - 1)
+	}
+	return at
+}
+
+// countInTable may take so many vacant slots. It returns how many are left, or -1 if it ran out.
+//
+//go:noinline
+func countInTable[W keybits.Word](table []slot[W], keys []W, vacant int) int {
+	shift := bits.LeadingZeros64(uint64(len(table) - 1))
+	for _, key := range keys {
+		at := hash(key, shift)
+		e := &table[at]
+		for e.key != key {
+			if e.count == 0 {
+				if vacant--; vacant < 0 {
+					return -1
+				}
+				e.key = key
+				break
+			}
+			at = (at + 1) & (len(table) - 1)
+			if e = &table[at]; (at-hash(key, shift))&(len(table)-1) > longestProbe {
+				return -1
+			}
+		}
+		e.count++
+	}
+	return vacant
+}
+
+// longestProbe bounds the work on keys that were made to collide.
+const longestProbe = 32

@@ -1,100 +1,137 @@
 package numeric
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
-// sort leaves the rows of p at home and in order.
+// sort leaves the rows of p at home and, unless the sort has been stopped, in order.
 func (s *sorter[W]) sort(p *part[W]) {
 	var right part[W]
 	for p.n > s.leaf && p.lo != p.hi {
-		switch how, pivot := s.choose(p); how {
+		if !s.spend(p.n) {
+			s.bringHome(p)
+			return
+		}
+		switch next := s.choose(p); next.method {
+		case byPivot:
+			s.partition(p, &right, s.view, next.pivot)
+			s.sort(&right)
 		case byDigit:
 			s.sortByRadix(p)
 			return
-		case byPivot:
-			s.partition(p, &right, s.view, pivot)
-			s.sort(&right)
+		case byProxy:
+			s.sortByProxy(p)
+			return
+		case byNarrowing:
+			s.sortByNarrowing(p)
+			return
+		case byCounting:
+			s.sortByCounting(p)
+			return
+		case byHashing:
+			if s.sortByHashing(p, next.slots) {
+				return
+			}
+			p.distinct = true
 		case notAtAll:
 		}
 	}
 	s.sortLeaf(p)
 }
 
-// split is a way to divide a part.
-type split int
+// method is a way to go on with a part.
+type method int
 
 const (
-	byDigit split = iota
-	byPivot
+	byPivot method = iota
+	byDigit
+	byProxy
+	byNarrowing
+	byCounting
+	byHashing
 	notAtAll // its keys all tie
 )
 
-// choose samples p, and may tighten its bounds. A radix pass is worth several
-// partitions, but only on keys that spread over its buckets. Skewed keys are
-// partitioned until the parts do, and a key that repeats ends in a part of its own.
-func (s *sorter[W]) choose(p *part[W]) (how split, pivot W) {
-	var sample []W
-	switch {
-	case p.n >= largeSampleFrom:
-		sample = make([]W, largeSample)
-	case p.n >= 2*mediumSampleFrom || p.n >= max(mediumSampleFrom, s.radix):
-		sample = make([]W, mediumSample)
-	default:
-		sample = make([]W, smallSample)
+type choice[W keybits.Word] struct {
+	method method
+	pivot  W
+	slots  int
+}
+
+// byBounds returns the method that the bounds of p allow, or byPivot if they allow no short cut.
+func (s *sorter[W]) byBounds(p *part[W]) method {
+	switch span := p.hi - p.lo; {
+	case span == 0:
+		return notAtAll
+	case s.countable(p, span):
+		return byCounting
+	case s.dense(p):
+		return byDigit
+	case s.suitsNarrowing(p, span):
+		return byNarrowing
+	case s.suitsProxies(p):
+		return byProxy
 	}
-	keys, v, stride := s.keys(p), s.view, p.n/len(sample)
-	lo, hi := p.hi, p.lo
-	for i := range sample {
-		ordered := v.OrderedBits(keys[samplePosition(i, stride)])
-		sample[i], lo, hi = ordered, min(lo, ordered), max(hi, ordered)
+	return byPivot
+}
+
+// choose samples p, and may tighten its bounds. Keys are partitioned until a part has a
+// short range or few values, or spreads over the buckets of a radix pass where that is worth
+// several partitions. A key that repeats ends in a part of its own.
+func (s *sorter[W]) choose(p *part[W]) choice[W] {
+	if how := s.byBounds(p); how != byPivot {
+		return choice[W]{method: how}
 	}
-	if lo == hi || !p.measured && hi-lo < (p.hi-p.lo)/4 {
+	if p.n >= s.sampled {
+		return s.chooseBySample(p)
+	}
+	median, tied := ninther(s.keys(p), s.view)
+	radix := p.n >= s.radix && !tied
+	if radix && !p.measured || tied && p.lo < median && median < p.hi {
 		s.measure(p)
 	}
 	switch {
 	case p.lo == p.hi:
-		return notAtAll, 0
-	case uint64(p.n) > math.MaxUint32: // too many for a radix pass's counters
-	case s.dense(p) || p.n >= s.radix && (len(sample) == smallSample || spreads(sample, p.lo, p.hi)):
-		return byDigit, 0
+		return choice[W]{method: notAtAll}
+	case radix:
+		return choice[W]{method: byDigit}
 	}
-	return byPivot, choosePivot(p, sample)
+	return choice[W]{pivot: p.pivotNear(median)}
 }
 
-// Sample sizes are powers of three, for pseudomedian. A small one says nothing of
-// spread, which on so few keys matters little.
-const (
-	smallSample                    = 9
-	mediumSample, mediumSampleFrom = 27, 512
-	largeSample, largeSampleFrom   = 81, 8192
-)
-
-// golden is 2^64 over the golden ratio, whose multiples spread evenly.
-const golden = 0x9E37_79B9_7F4A_7C15
-
-// samplePosition picks a different place in each stride, so that periodic input
-// does not fool a sample.
-func samplePosition(i, stride int) int {
-	offset, _ := bits.Mul64(uint64(i+stride)*golden, uint64(stride))
-	return i*stride + int(offset)
-}
-
-// spreads reports whether sample reaches enough of 64 to 128 equal cells between
-// lo and hi. Of uniform keys, 27 reach about 23 and 81 reach 46 to 60.
-func spreads[W keybits.Word](sample []W, lo, hi W) bool {
-	shift := max(bitLen(hi-lo)-7, 0)
-	var reached [128]uint8
-	count := 0
-	for _, ordered := range sample {
-		cell := &reached[(ordered-lo)>>(shift&63)&127]
-		count += int(1 - *cell)
-		*cell = 1
+func (s *sorter[W]) chooseBySample(p *part[W]) choice[W] {
+	var sample []W
+	switch {
+	case p.n >= 1<<16:
+		sample = make([]W, 256)
+	case p.n >= 1<<13:
+		sample = make([]W, 64)
+	default:
+		sample = make([]W, 32)
 	}
-	return count > 8+len(sample)/3
+	sortedSample(sample, s.keys(p), s.view)
+	radix := p.n >= s.radix && p.n <= s.radixMax
+
+	// Measuring takes a pass, so only if the sample promises that it will gain something.
+	promised := *p
+	promised.lo, promised.hi = sample[0], sample[len(sample)-1]
+	loose := !p.measured && promised.hi-promised.lo < (p.hi-p.lo)/2
+	if promised.lo == promised.hi || loose && (radix || s.byBounds(&promised) != byPivot) {
+		if s.measure(p); s.byBounds(p) != byPivot {
+			return choice[W]{method: s.byBounds(p)}
+		}
+	}
+	if p.n >= s.hashed && !p.distinct {
+		if slots := s.slotsFor(p, estimateValues(sample)); slots > 0 {
+			return choice[W]{method: byHashing, slots: slots}
+		}
+	}
+	if radix && s.spreads(sample, p) {
+		return choice[W]{method: byDigit}
+	}
+	return choice[W]{pivot: p.pivotNear(middle(sample))}
 }
 
 func bitLen[W keybits.Word](x W) int { return bits.Len64(uint64(x)) }

@@ -15,7 +15,7 @@ func signViews[W keybits.Word](o *keybits.Order) (early, late simd.View[W]) {
 	return late.Reversed(), late
 }
 
-// sortFloats sorts p, which is the whole input. Floats of one sign compare as
+// sortFloats sorts p. Floats of one sign compare as
 // their bits do, or the other way round, so each sign is sorted as integers.
 // NaNs and zeros tie without being identical: those that could lose their order
 // are set apart by partitions, which keep it.
@@ -32,12 +32,22 @@ func (s *sorter[W]) sortFloats(p *part[W], o *keybits.Order) {
 		a, b := s.bounds(keys, simd.View[W]{Mask: ^W(0), Flip: late.Flip ^ sign})
 		earlyHi, lateHi = ^(a ^ sign), b^sign
 	}
-	hasNaN := hasEarly && earlyLo < ^sign-infinity || hasLate && lateHi > infinity
-	if hasNaN || hasEarly && hasLate && earlyHi == ^sign && lateLo == 0 {
-		s.sortFloatsWithTies(p, o, early, late)
+	switch hasNaN := hasEarly && earlyLo < ^sign-infinity || hasLate && lateHi > infinity; {
+	case s.stopped():
+		s.bringHome(p)
+		return
+	case hasNaN:
+		s.setNaNsApart(p, o)
+		if p.n > 0 {
+			s.sortFloats(p, o)
+		}
+		return
+	case hasEarly && hasLate && earlyHi == ^sign && lateLo == 0:
+		s.sortAboutZeros(p, early, late)
 		return
 	}
 
+	s.use(late, p.n)
 	second := p
 	if hasEarly {
 		second = new(part[W])
@@ -62,22 +72,33 @@ func (s *sorter[W]) sortSign(p *part[W], v simd.View[W]) {
 	}
 }
 
-func (s *sorter[W]) sortFloatsWithTies(p *part[W], o *keybits.Order, early, late simd.View[W]) {
-	sign, infinity := signBit[W](), keybits.Infinity[W]()
-	magnitude := simd.View[W]{Mask: ^sign}
-	split := func(p *part[W], v simd.View[W], pivot W) (right part[W]) {
-		s.partition(p, &right, v, pivot)
-		s.bringHome(&right)
-		return right
-	}
+// split is a stable partition that leaves both sides at home.
+func (s *sorter[W]) split(p *part[W], v simd.View[W], pivot W) (right part[W]) {
+	s.reserve(p.n)
+	s.partitionStably(p, &right, v, pivot)
+	s.bringHome(&right)
+	return right
+}
+
+// setNaNsApart moves the NaNs to their end of p, and leaves p with the rest.
+func (s *sorter[W]) setNaNsApart(p *part[W], o *keybits.Order) {
+	magnitude, infinity := simd.View[W]{Mask: ^signBit[W]()}, keybits.Infinity[W]()
 	if o.NaNLast || o.Descending {
-		split(p, magnitude, infinity)
+		s.split(p, magnitude, infinity)
 	} else {
-		*p = split(p, magnitude.Reversed(), ^sign-infinity-1)
+		*p = s.split(p, magnitude.Reversed(), magnitude.Mask-infinity-1)
 	}
-	zeros := split(p, early, ^sign-1)
-	second := split(&zeros, magnitude, 0)
-	p.lo, p.hi, second.lo, second.hi = 0, ^sign, 0, ^sign
-	s.sortSign(&second, late)
-	s.sortSign(p, early)
+}
+
+// sortAboutZeros sorts floats that have both zeros and no NaN.
+func (s *sorter[W]) sortAboutZeros(p *part[W], early, late simd.View[W]) {
+	magnitude := simd.View[W]{Mask: ^signBit[W]()}
+	zeros := s.split(p, early, magnitude.Mask-1)
+	second := s.split(&zeros, magnitude, 0)
+	p.lo, p.hi, second.lo, second.hi = 0, magnitude.Mask, 0, magnitude.Mask
+	if !s.stopped() {
+		s.use(late, max(p.n, second.n))
+		s.sortSign(&second, late)
+		s.sortSign(p, early)
+	}
 }

@@ -16,7 +16,7 @@ func (s *sorter[W]) sortLeaf(p *part[W]) {
 	case p.n <= maxInsertion:
 		s.bringHome(p)
 		insertRows(s.rows(p), s.view)
-	case fitsNetwork(s.homeOf(p), s.view):
+	case p.n <= s.direct:
 		simd.Network(s.homeOf(p).Keys(), s.keys(p), s.view.Flip)
 	default:
 		s.sortByProxy(p)
@@ -26,44 +26,6 @@ func (s *sorter[W]) sortLeaf(p *part[W]) {
 // fitsNetwork reports whether the keys can go through a network themselves.
 func fitsNetwork[W keybits.Word](rows simd.Rows[W], v simd.View[W]) bool {
 	return tiesAreIdentical(rows, v) && rows.Len() <= simd.NetworkLimit[W]()
-}
-
-// sortByProxy sorts a 32-bit proxy for each row, and fetches the rows in that
-// order. This is stable, and has twice the lanes of a network of 64-bit keys.
-func (s *sorter[W]) sortByProxy(p *part[W]) {
-	src := s.rows(p)
-	shift := max(bitLen(p.hi-p.lo)-simd.ProxyBits, 0)
-	order := s.proxies[:p.n]
-	simd.Proxies(order, src.Keys(), s.view, p.lo, shift)
-	simd.Network(order, order, 0)
-	simd.Gather(s.homeOf(p), src, s.spareOf(p), order)
-	if shift > 0 {
-		s.breakTies(p, p.lo, shift)
-	}
-}
-
-// breakTies finishes p, which is at home and in the order of (ordered bits - base)>>shift.
-// A group that ties in that has a far shorter range, which bounds the recursion.
-func (s *sorter[W]) breakTies(p *part[W], base W, shift int) {
-	keys, o := s.homeOf(p).Keys(), &Ordering[W]{integers: s.view}
-	proxy := func(i int) W { return (s.view.OrderedBits(keys[i]) - base) >> (shift & 63) }
-	var group part[W]
-	for end := s.run(keys, o); end < p.n; end += s.run(keys[end:], o) {
-		start, tied := end-1, proxy(end)
-		for start > 0 && proxy(start-1) == tied {
-			start--
-		}
-		for end < p.n && proxy(end) == tied {
-			end++
-		}
-		if end-start <= maxInsertion {
-			insertRows(s.home.Slice(p.home+start, end-start), s.view)
-			continue
-		}
-		group = part[W]{n: end - start, home: p.home + start, spare: p.spare, src: atHome, lopsided: p.lopsided}
-		s.measure(&group)
-		s.sort(&group)
-	}
 }
 
 // insertRows is an insertion sort.

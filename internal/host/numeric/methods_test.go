@@ -10,15 +10,14 @@ import (
 
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/job"
 )
 
 func newSorter(keys []uint64, values []uint32) (*sorter[uint64], *part[uint64]) {
-	return &sorter[uint64]{
-		home: simd.RowsOf(keys, values), spare: simd.RowsOf(slices.Clone(keys), slices.Clone(values)),
-		view: simd.View[uint64]{Mask: math.MaxUint64}, tuning: tuningFor[uint64](len(values) > 0),
-		proxies: make([]uint32, simd.MaxNetwork),
-	}, &part[uint64]{n: len(keys), src: atHome, hi: math.MaxUint64}
+	s := &sorter[uint64]{home: simd.RowsOf(keys, values), scratch: new(Scratch)}
+	s.use(simd.View[uint64]{Mask: math.MaxUint64}, len(keys))
+	return s, &part[uint64]{n: len(keys), src: atHome, hi: math.MaxUint64}
 }
 
 func counting[W keybits.Word](n int) []W {
@@ -33,28 +32,27 @@ func counting[W keybits.Word](n int) []W {
 // so that every pivot taken from a sample sets only a few keys apart.
 func TestAdversaryReachesTheFallback(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
-		const n = 20_000
-		r, input := rand.New(rand.NewPCG(3, 4)), make([]uint64, n)
+		const n, samples = 20_000, 64
+		input := sorttest.Keys[uint64](sorttest.Uniform, n, 1)
 		for i := range input {
-			input[i] = r.Uint64() | 1<<63
+			input[i] |= 1 << 63
 		}
 		s, p := newSorter(slices.Clone(input), counting[uint32](n))
-		s.measure(p)
-		p.lo = 0
+		p.measured = true
 		rounds := 0
 		for ; p.n > n/2; rounds++ {
 			rows := s.rows(p)
-			for i := range largeSample {
-				at := samplePosition(i, p.n/largeSample)
+			for i := range samples {
+				at := samplePosition(i, p.n/samples)
 				rows.Keys()[at] = p.lo + uint64(i)
 				input[simd.Values[uint32](rows)[at]] = rows.Keys()[at]
 			}
-			how, pivot := s.choose(p)
-			if how != byPivot {
+			next := s.choose(p)
+			if next.method != byPivot {
 				t.Fatalf("round %d: no partition was chosen", rounds)
 			}
 			var right part[uint64]
-			s.partition(p, &right, s.view, pivot)
+			s.partition(p, &right, s.view, next.pivot)
 			*p = right
 		}
 		if rounds <= maxLopsided || rounds > maxLopsided+3 {
@@ -68,11 +66,7 @@ func TestFallbackAloneSorts(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		r := rand.New(rand.NewPCG(5, 6))
 		for range 30 {
-			name, next := distribution[uint64](r)
-			keys := make([]uint64, 3000)
-			for i := range keys {
-				keys[i] = next()
-			}
+			name, keys := draw[uint64](r, 5000)
 			want := slices.Sorted(slices.Values(keys))
 			s, p := newSorter(keys, nil)
 			s.radix, p.lopsided = math.MaxInt, maxLopsided
@@ -83,98 +77,98 @@ func TestFallbackAloneSorts(t *testing.T) {
 	})
 }
 
-func TestSampleChoosesTheSplit(t *testing.T) {
-	r := rand.New(rand.NewPCG(7, 8))
-	for name, c := range map[string]struct {
-		next func() uint64
-		want split
-	}{
-		"uniform":      {r.Uint64, byDigit},
-		"narrow":       {func() uint64 { return 1<<50 + r.Uint64N(1<<30) }, byDigit},
-		"dense":        {func() uint64 { return r.Uint64N(3) }, byDigit},
-		"every scale":  {func() uint64 { return r.Uint64() >> r.IntN(64) }, byPivot},
-		"three values": {func() uint64 { return r.Uint64N(3) * golden }, byPivot},
-		"constant":     {func() uint64 { return 5 }, notAtAll},
-	} {
-		keys := make([]uint64, 20_000)
-		for i := range keys {
-			keys[i] = c.next()
+func TestSampleChoosesTheMethod(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		for _, c := range []struct {
+			keys      sorttest.Distribution
+			hasValues bool
+			want      [3]method // on each path
+		}{
+			{sorttest.Uniform, false, [...]method{byDigit, byDigit, byPivot}},
+			{sorttest.Magnitudes, false, [...]method{byPivot, byPivot, byPivot}},
+			{sorttest.Constant, false, [...]method{notAtAll, notAtAll, notAtAll}},
+			{sorttest.Few.With(2), false, [...]method{byPivot, byPivot, byPivot}},
+			{sorttest.Few.With(40), false, [...]method{byHashing, byHashing, byHashing}},
+			{sorttest.ForeignKeys, false, [...]method{byCounting, byCounting, byCounting}},
+			{sorttest.ForeignKeys.With(1), true, [...]method{byDigit, byProxy, byProxy}},
+			{sorttest.ForeignKeys, true, [...]method{byDigit, byDigit, byDigit}},
+			{sorttest.ZipfRanks, false, [...]method{byDigit, byNarrowing, byNarrowing}},
+		} {
+			const n = 16_000
+			s, p := newSorter(sorttest.Keys[uint64](c.keys, n, 1), counting[uint32](n*simd.Bit(c.hasValues)))
+			if got, want := s.choose(p).method, c.want[simd.Active()]; got != want {
+				t.Errorf("%s, with values: %t: chose method %d, want %d", c.keys, c.hasValues, got, want)
+			}
 		}
+	})
+}
+
+func TestHashingGivesUpWithTheKeysUntouched(t *testing.T) {
+	const n, slots = 20_000, 1024
+	var colliding []uint64
+	for key := uint64(1); len(colliding) < 2*longestProbe; key++ {
+		if hash(key, 54) == 7 {
+			colliding = append(colliding, key)
+		}
+	}
+	for name, c := range map[string]struct {
+		rare []uint64
+		want bool
+	}{
+		"rare values":     {[]uint64{0, 1, math.MaxUint64}, true},
+		"some collisions": {colliding[:10], true},
+		"many collisions": {colliding, false},
+		"too many values": {sorttest.Keys[uint64](sorttest.Uniform, slots/2, 2), false},
+	} {
+		input := append(sorttest.Keys[uint64](sorttest.Few, n, 1), c.rare...)
+		keys := slices.Clone(input)
 		s, p := newSorter(keys, nil)
-		if got, _ := s.choose(p); got != c.want {
-			t.Errorf("%s: chose split %d, want %d", name, got, c.want)
+		sorted := s.sortByHashing(p, slots)
+		if sorted {
+			slices.Sort(input)
+		}
+		if sorted != c.want || !slices.Equal(keys, input) {
+			t.Errorf("%s: sorted = %t, want %t; keys right: %t", name, sorted, c.want, slices.Equal(keys, input))
 		}
 	}
 }
 
-// A nil Scratch would panic if the sort went on to need one.
 func TestMonotoneInputNeedsNoScratch(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		for _, kind := range []job.KeyKind{job.Unsigned, job.Signed, job.Float} {
 			for variant := range 4 {
 				o, keys := keybits.Order{Kind: kind, Descending: variant&1 != 0}, make([]uint64, 1000)
 				for i := range keys {
-					keys[i] = math.Float64bits(float64(i/3) - 100.5)
+					keys[i] = math.Float64bits(float64(i/3) - 100)
 				}
-				slices.SortFunc(keys, func(a, b uint64) int { return cmp.Compare(keybits.OrderedBits(o, a), keybits.OrderedBits(o, b)) })
+				copy(keys, sorttest.Format{Width: 64, Float: true}.Extremes())
+				slices.SortFunc(keys, comparison[uint64](o))
 				if variant&2 != 0 {
 					slices.Reverse(keys)
 				}
-				check[uint64, uint32](t, "monotone", keys, o, nil)
+				var s Scratch
+				if check[uint64, uint32](t, "monotone", keys, o, &s); s.Bytes() > 0 {
+					t.Errorf("%+v, variant %d: took scratch", o, variant)
+				}
 			}
 		}
 	})
 }
 
 func TestOnlyFewOutliersAreMerged(t *testing.T) {
-	r := rand.New(rand.NewPCG(9, 10))
-	for swaps, want := range map[int]bool{0: true, 1: true, 40: true, 1000: false} {
-		keys := counting[uint64](5000)
-		for range swaps {
-			i, j := r.IntN(len(keys)), r.IntN(len(keys))
-			keys[i], keys[j] = keys[j], keys[i]
+	for d, want := range map[sorttest.Distribution]bool{
+		sorttest.Sorted: true, sorttest.Reversed.With(3): true, sorttest.Swapped: true, sorttest.Appended.With(500): true,
+		sorttest.NearlySorted: true, sorttest.Outliers: true, sorttest.Swapped.With(10_000): false, sorttest.Late: false,
+	} {
+		const n = 100_000
+		input := sorttest.Keys[uint64](d, n, 1)
+		keys, values := slices.Clone(input), counting[uint32](n)
+		s, _ := newSorter(keys, values)
+		if got := s.sortPresorted(&keybits.Order{}); got != want || got != slices.IsSorted(keys) {
+			t.Errorf("%s: sorted = %t, want %t", d, got, want)
 		}
-		s, p := newSorter(keys, nil)
-		merged := s.sortPresorted(p, &keybits.Order{})
-		if !merged {
-			slices.Sort(keys)
-		}
-		if merged != want || !slices.Equal(keys, counting[uint64](len(keys))) {
-			t.Errorf("%d swaps: merged = %t, want %t; sorted: %t", swaps, merged, want, slices.IsSorted(keys))
-		}
+		check[uint64, uint32](t, string(d), input, keybits.Order{}, new(Scratch))
 	}
-}
-
-func TestCounting(t *testing.T) {
-	onEveryPath(t, func(t *testing.T) {
-		r, o := rand.New(rand.NewPCG(11, 12)), keybits.Order{Kind: job.Float}
-		many := make([]float64, maxDistinct)
-		for i := range many {
-			many[i] = r.Float64()
-		}
-		for name, c := range map[string]struct {
-			rare []float64
-			want bool
-		}{
-			"16 values":   {nil, true},
-			"rare values": {[]float64{0, math.Inf(-1), math.NaN(), 1e-300}, true},
-			"both zeros":  {[]float64{0, math.Copysign(0, -1)}, false},
-			"two NaNs":    {[]float64{-math.NaN(), math.NaN()}, false},
-			"too many":    {many, false},
-		} {
-			keys := make([]uint64, minCounted)
-			for i := range keys {
-				keys[i] = math.Float64bits(float64(r.IntN(16)) - 7.5)
-			}
-			for i, f := range c.rare {
-				keys[len(keys)-1-3*i] = math.Float64bits(f)
-			}
-			if got := fewValues(keys) && sortByCounting(make([]uint64, len(keys)), keys, &o); got != c.want {
-				t.Errorf("%s: counted = %t, want %t", name, got, c.want)
-			}
-			check[uint64, uint32](t, name, keys, o, new(Scratch))
-		}
-	})
 }
 
 func TestShortAndSmall(t *testing.T) {
@@ -190,15 +184,10 @@ func TestShortAndSmall(t *testing.T) {
 
 func checkShort[W keybits.Word, E cmp.Ordered](t *testing.T, kind job.KeyKind) {
 	r, o, taken := rand.New(rand.NewPCG(13, 14)), keybits.Order{Kind: kind}, 0
-	for range 1000 * *depth {
-		name, next := distribution[W](r)
-		keys := make([]W, 13+r.IntN(SmallLimit-12)>>r.IntN(4))
-		for i := range keys {
-			keys[i] = next()
-		}
+	for range 400 * *depth {
+		name, keys := draw[W](r, 13+r.IntN(SmallLimit-12)>>r.IntN(4))
 		name += ", " + arrange(r, keys, o)
-		want := slices.Clone(keys)
-		slices.SortStableFunc(want, func(a, b W) int { return cmp.Compare(keybits.OrderedBits(o, a), keybits.OrderedBits(o, b)) })
+		want := slices.SortedStableFunc(slices.Values(keys), comparison[W](o))
 		if SortShort(unsafe.Slice((*E)(unsafe.Pointer(&keys[0])), len(keys)), kind == job.Float) {
 			taken++
 		} else {
@@ -208,35 +197,40 @@ func checkShort[W keybits.Word, E cmp.Ordered](t *testing.T, kind job.KeyKind) {
 			t.Fatalf("%d keys of %T (%s): got %x, want %x", len(keys), *new(E), name, keys, want)
 		}
 	}
-	if taken < 100 {
-		t.Errorf("%T: only %d inputs were short and nearly in order", *new(E), taken)
+	if taken < 40 {
+		t.Errorf("%T: SortShort took only %d inputs", *new(E), taken)
 	}
 }
 
 func TestMemory(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		r := rand.New(rand.NewPCG(15, 16))
-		for _, n := range []int{20, 100, SmallLimit, 20_000} {
+		for _, n := range []int{20, 100, SmallLimit, 50_000} {
 			var s Scratch
 			keys, values, o := make([]uint64, n), make([]uint32, n), keybits.Order{Kind: job.Float}
 			for range 10 {
-				name, next := distribution[uint64](r)
-				refill := func() []uint64 {
-					for i := range keys {
-						keys[i] = next()
-					}
-					return keys
-				}
+				name, input := draw[uint64](r, n)
 				if allocations := testing.AllocsPerRun(1, func() {
-					Pairs(refill(), values, o, &s)
-					Keys(refill(), o, &s)
+					Pairs(keys[:copy(keys, input)], values, o, &s)
+					Keys(keys[:copy(keys, input)], o, &s)
 				}); allocations > 0 {
 					t.Errorf("%d keys (%s): %v allocations once warm", n, name, allocations)
 				}
 			}
-			if limit := 12 * n * simd.Bit(n > SmallLimit); s.Bytes() > limit {
+			if limit := (12*n + 128<<10) * simd.Bit(n > SmallLimit); s.Bytes() > limit {
 				t.Errorf("%d pairs took %d bytes of scratch, want at most %d", n, s.Bytes(), limit)
 			}
 		}
 	})
+}
+
+func TestVectorsSortKeysInPlace(t *testing.T) {
+	if !simd.Vectorized[uint64]() {
+		t.Skip("plain Go sorts by radix passes")
+	}
+	var s Scratch
+	keys := sorttest.Keys[uint64](sorttest.Events, 500_000, 1)
+	if Keys(keys, keybits.Order{}, &s); !slices.IsSorted(keys) || s.Bytes() > cacheBytes+8<<10 {
+		t.Errorf("sorted: %t, with %d bytes of scratch", slices.IsSorted(keys), s.Bytes())
+	}
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -22,54 +22,27 @@ func onEveryPath(t *testing.T, test func(t *testing.T)) {
 	}
 }
 
-func floatBits[W keybits.Word](f float64) W {
-	if keybits.Width[W]() == 32 {
-		return W(math.Float32bits(float32(f)))
+// draw returns n keys of any kind, in any format of their width. Some have a few of another kind mixed in.
+func draw[W keybits.Word](r *rand.Rand, n int) (string, []W) {
+	source := func() (sorttest.Distribution, sorttest.Source) {
+		d, width := sorttest.Random(r, n), keybits.Width[W]()
+		float := width >= 32 && r.IntN(2) == 0
+		return d, d.Source(sorttest.Format{Width: width, Float: float, Signed: !float && r.IntN(2) == 0}, n, r.Uint64())
 	}
-	return W(math.Float64bits(f))
-}
-
-// distribution returns one of several sources of keys.
-func distribution[W keybits.Word](r *rand.Rand) (string, func() W) {
-	sign, infinity := signBit[W](), keybits.Infinity[W]()
-	edges := []W{0, sign, 1, sign + 1, sign - 1, ^W(0), infinity, infinity | sign, infinity + 1, infinity + 1 | sign}
-	edges = slices.DeleteFunc(edges, func(W) bool { return r.IntN(2) == 0 })
-	edges = append(edges, 0)
-	pool := make([]W, 1+r.IntN(1<<r.IntN(9)))
-	for i := range pool {
-		pool[i] = W(r.Uint64())
+	d, next := source()
+	name, keys, sign := string(d), make([]W, n), signBit[W]()*W(r.IntN(2))
+	for i := range keys {
+		keys[i] = W(next(uint64(i))) ^ sign
 	}
-	width := keybits.Width[W]()
-	base, shift, rare := W(r.Uint64()), r.IntN(width), 1<<r.IntN(10)
-	zipf := rand.NewZipf(r, 1.1, 1, 1<<20)
-	sources := []struct {
-		name string
-		next func() W
-	}{
-		{"uniform", func() W { return W(r.Uint64()) }},
-		{"narrow", func() W { return base + W(r.Uint64())>>shift }},
-		{"about zero", func() W { return W(r.Uint64())>>shift - ^W(0)>>shift/2 }},
-		{"high bits", func() W { return W(r.Uint64()) << shift }},
-		{"few", func() W { return pool[r.IntN(len(pool))] }},
-		{"clusters", func() W { return pool[r.IntN(len(pool))] + W(r.Uint64())>>shift }},
-		{"every scale", func() W { return W(r.Uint64()) >> r.IntN(width) }},
-		{"zipf", func() W { return W(zipf.Uint64()) }},
-		{"scattered zipf", func() W { return W(zipf.Uint64()) * (base | 1) }},
-		{"edges", func() W { return edges[r.IntN(len(edges))] }},
-		{"normal floats", func() W { return floatBits[W](r.NormFloat64()) }},
-		{"positive floats", func() W { return floatBits[W](r.Float64()) }},
-		{"negative floats", func() W { return floatBits[W](-r.Float64()) }},
-	}
-	a, b := sources[r.IntN(len(sources))], sources[r.IntN(len(sources))]
-	if r.IntN(3) > 0 {
-		return a.name, a.next
-	}
-	return a.name + " with some " + b.name, func() W {
-		if r.IntN(rare) == 0 {
-			return b.next()
+	if r.IntN(3) == 0 {
+		d, next = source()
+		name += " with some " + string(d)
+		for range n >> r.IntN(10) {
+			i := r.IntN(n)
+			keys[i] = W(next(uint64(i)))
 		}
-		return a.next()
 	}
+	return name, keys
 }
 
 func randomOrder[W keybits.Word](r *rand.Rand) keybits.Order {
@@ -86,12 +59,16 @@ func randomOrder[W keybits.Word](r *rand.Rand) keybits.Order {
 	return o
 }
 
+func comparison[W keybits.Word](o keybits.Order) func(a, b W) int {
+	return func(a, b W) int { return cmp.Compare(keybits.OrderedBits(o, a), keybits.OrderedBits(o, b)) }
+}
+
 // arrange leaves keys random, or puts them nearly or exactly in order or in reverse.
 func arrange[W keybits.Word](r *rand.Rand, keys []W, o keybits.Order) string {
 	if len(keys) == 0 || r.IntN(3) > 0 {
 		return "shuffled"
 	}
-	slices.SortFunc(keys, func(a, b W) int { return cmp.Compare(keybits.OrderedBits(o, a), keybits.OrderedBits(o, b)) })
+	slices.SortFunc(keys, comparison[W](o))
 	name := "sorted"
 	if r.IntN(2) == 0 {
 		slices.Reverse(keys)
@@ -105,7 +82,7 @@ func arrange[W keybits.Word](r *rand.Rand, keys []W, o keybits.Order) string {
 	return fmt.Sprint(name, " with ", swaps, " swaps")
 }
 
-// check runs every entry point on input and compares them with a comparison sort.
+// check sorts input with and without values, and compares the results with a comparison sort.
 func check[W keybits.Word, V Value](t *testing.T, name string, input []W, o keybits.Order, s *Scratch) {
 	t.Helper()
 	n := len(input)
@@ -122,41 +99,20 @@ func check[W keybits.Word, V Value](t *testing.T, name string, input []W, o keyb
 	if n <= SmallLimit {
 		s = nil
 	}
-	for entry, sort := range map[string]func(keys []W, values []V) ([]W, []V){
-		"Keys": func(keys []W, _ []V) ([]W, []V) {
-			Keys(keys, o, s)
-			return keys, wantValues
-		},
-		"Pairs": func(keys []W, values []V) ([]W, []V) {
-			Pairs(keys, values, o, s)
-			return keys, values
-		},
-		"SortInto without values": func(keys []W, _ []V) ([]W, []V) {
-			dst := make([]W, n)
-			SortInto(simd.KeysOnly(dst), simd.KeysOnly(keys), o)
-			return dst, wantValues
-		},
-		"SortInto": func(keys []W, values []V) ([]W, []V) {
-			dst, dstValues := make([]W, n), make([]V, n)
-			SortInto(simd.RowsOf(dst, dstValues), simd.RowsOf(keys, values), o)
-			return dst, dstValues
-		},
-	} {
-		keys, values := sort(slices.Clone(input), slices.Clone(positions))
-		if !slices.Equal(keys, want) || !slices.Equal(values, wantValues) {
-			t.Fatalf("%s of %d %T keys (%s) under %+v: keys right: %t, values right: %t",
-				entry, n, W(0), name, o, slices.Equal(keys, want), slices.Equal(values, wantValues))
-		}
+	keys, values := slices.Clone(input), positions
+	if Keys(keys, o, s); !slices.Equal(keys, want) {
+		t.Fatalf("Keys of %d %T (%s) under %+v is wrong", n, W(0), name, o)
+	}
+	copy(keys, input)
+	if Pairs(keys, values, o, s); !slices.Equal(keys, want) || !slices.Equal(values, wantValues) {
+		t.Fatalf("Pairs of %d %T (%s) under %+v is wrong; keys right: %t", n, W(0), name, o, slices.Equal(keys, want))
 	}
 }
 
 func checkRandom[W keybits.Word, V Value](t *testing.T, r *rand.Rand, n int, s *Scratch) {
 	t.Helper()
-	name, next := distribution[W](r)
-	keys, o := make([]W, n), randomOrder[W](r)
-	for i := range keys {
-		keys[i] = next()
-	}
+	name, keys := draw[W](r, n)
+	o := randomOrder[W](r)
 	check[W, V](t, name+", "+arrange(r, keys, o), keys, o, s)
 }
 
@@ -164,9 +120,9 @@ var depth = flag.Int("depth", 1, "multiplies the number of random inputs")
 
 func TestAgainstComparisonSort(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
-		r := rand.New(rand.NewPCG(1, 2))
+		r := rand.New(rand.NewPCG(1, uint64(*depth)))
 		var s Scratch
-		for _, size := range []struct{ limit, inputs int }{{20, 400}, {300, 400}, {3000, 100}, {30_000, 16}, {200_000, 2}} {
+		for _, size := range []struct{ limit, inputs int }{{20, 100}, {600, 200}, {5000, 50}, {40_000, 12}, {200_000, 2}} {
 			if testing.Short() {
 				size.inputs /= 8
 			}

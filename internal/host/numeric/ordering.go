@@ -73,3 +73,24 @@ func (o *Ordering[W]) TiesAreIdentical(rows simd.Rows[W]) bool {
 func tiesAreIdentical[W keybits.Word](rows simd.Rows[W], v simd.View[W]) bool {
 	return !rows.HasValues() && v.Mask == ^W(0)
 }
+
+// atMost returns a view and a pivot under which a partition sends left the keys whose
+// Bits are at most limit, which is not the greatest W. It may send NaNs either way.
+func (o *Ordering[W]) atMost(limit W) (simd.View[W], W) {
+	if !o.isFloat {
+		return o.integers, limit
+	}
+	descending := o.floats.Zero < signBit[W]()
+	if descending {
+		limit = ^limit - 1
+	}
+	// As signed integers, floats are in order from zero up. Reversed, they are from zero down.
+	view, pivot := simd.View[W]{Mask: ^W(0), Flip: signBit[W]()}, limit
+	if limit < signBit[W]() {
+		view.Flip, pivot = ^W(0), max(limit, 1)-1
+	}
+	if descending {
+		return view.Reversed(), ^pivot - 1
+	}
+	return view, pivot
+}

@@ -1,6 +1,8 @@
 package numeric
 
 import (
+	"unsafe"
+
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
 )
@@ -11,8 +13,9 @@ type sorter[W keybits.Word] struct {
 	home, spare simd.Rows[W]
 	view        simd.View[W]
 	tuning
+	*watch
 	scratch *Scratch
-	proxies []uint32 // room for those of one leaf
+	proxies []uint32 // room for those of one part, and for sorting them
 }
 
 // part is n rows that belong together in the result.
@@ -24,6 +27,7 @@ type part[W keybits.Word] struct {
 
 	lo, hi   W    // no ordered bits are outside these
 	measured bool // lo and hi come from the keys, so measuring again would gain little
+	distinct bool // it has too many values to hash
 	lopsided int  // lopsided partitions on the way here
 }
 
@@ -45,7 +49,7 @@ func (s *sorter[W]) spareOf(p *part[W]) simd.Rows[W] { return s.spare.Slice(p.sp
 
 func (s *sorter[W]) bringHome(p *part[W]) {
 	if p.src != atHome {
-		simd.Copy(s.homeOf(p), s.spare.Slice(p.src, p.n))
+		s.copyRows(s.homeOf(p), s.spare.Slice(p.src, p.n))
 		p.src = atHome
 	}
 }
@@ -55,13 +59,21 @@ func (s *sorter[W]) measure(p *part[W]) {
 	p.measured = true
 }
 
-// reserve makes the spare at least n rows long. Its contents may be lost.
+// use sets the order of integer keys, and reserves what a sort of n needs.
+func (s *sorter[W]) use(v simd.View[W], n int) {
+	if s.view, s.tuning = v, tuningFor[W](tiesAreIdentical(s.home, v)); s.unstable {
+		n = min(n, cacheBytes/int(unsafe.Sizeof(v.Mask)))
+	}
+	s.reserve(n)
+}
+
+// reserve takes a spare of n rows from the scratch. Without a scratch, the spare is as long as home.
 func (s *sorter[W]) reserve(n int) {
-	if s.spare.Len() >= n {
+	if s.scratch == nil {
 		return
 	}
-	if need := s.home.Words(n); len(s.scratch.words) < need {
-		s.scratch.words = make([]uint64, need)
-	}
+	words, proxied := s.home.Words(n), min(n, max(s.proxied, 2*SmallLimit))
+	s.scratch.Grow(8 * (words + proxied))
+	s.proxies = as[uint32](s.scratch.words[words:], 2*proxied)
 	s.spare = s.home.In(s.scratch.words, n)
 }

@@ -49,23 +49,23 @@ func (o *Ordering[W]) Trend(keys []W) Trend {
 	return trendOf(probes[:])
 }
 
-// sortPresorted sorts the whole input if all but a few rows are in order or in
+// sortPresorted sorts the rows if all but a few rows are in order or in
 // reverse order, and reports whether it did. If not, it has kept ties in order.
-func (s *sorter[W]) sortPresorted(whole *part[W], order *keybits.Order) bool {
+func (s *sorter[W]) sortPresorted(order *keybits.Order) bool {
 	o := OrderingOf[W](order)
-	if whole.n < 4*maxHighRun {
+	if s.home.Len() < 4*maxHighRun {
 		return false
 	}
-	trend := o.Trend(s.keys(whole))
+	trend := o.Trend(s.home.Keys())
 	if trend == Mixed {
 		return false
 	}
-	if s.bringHome(whole); trend == Falling {
+	if trend == Falling {
 		s.reverse(s.home)
 	}
 	sorted := s.sortOutliers(order, &o)
 	switch {
-	case trend == Rising || o.TiesAreIdentical(s.home):
+	case trend == Rising || s.stopped() || o.TiesAreIdentical(s.home):
 	case sorted:
 		s.reverseTies(&o)
 	default:
@@ -85,13 +85,14 @@ func (s *sorter[W]) reverseTies(o *Ordering[W]) {
 		}
 		return
 	}
-	for start, end := 0, 1; start < len(keys); start, end = end, end+1 {
-		for tied := o.Bits(keys[start]); end < len(keys) && o.Bits(keys[end]) == tied; {
-			end++
+	for start, end := 0, 1; end <= len(keys) && (end%chunk > 0 || s.poll()); end++ {
+		if end < len(keys) && o.Bits(keys[end]) == o.Bits(keys[start]) {
+			continue
 		}
 		if end-start > 1 {
 			s.reverse(s.home.Slice(start, end-start))
 		}
+		start = end
 	}
 }
 
@@ -106,7 +107,7 @@ const maxHighRun = 8
 func (s *sorter[W]) sortOutliers(order *keybits.Order, o *Ordering[W]) bool {
 	keys, n := s.home.Keys(), s.home.Len()
 	kept := s.run(keys, o)
-	if kept == n {
+	if kept == n || s.stopped() {
 		return true
 	}
 	budget := func(read int) int { return min(n/8, 16) + read/8 }
@@ -115,15 +116,16 @@ func (s *sorter[W]) sortOutliers(order *keybits.Order, o *Ordering[W]) bool {
 	high, low := s.spare.Slice(0, room), s.spare.Slice(room, room)
 	var greatest, greatestLow W
 	highs, lows, i, sorted := 0, 0, kept, true
-	for ; i < n && sorted; sorted = highs+lows <= budget(i) {
+	for ; i < n && sorted && s.spend(1); sorted = highs+lows <= budget(i) {
 		top, key := o.Bits(keys[kept-1]), o.Bits(keys[i])
 		if top <= key {
 			run := s.run(keys[i:], o)
 			if i+run == n && greatest <= key {
 				break // no outlier belongs among the rest, which can stay
 			}
-			s.move(kept, i, run)
+			run = s.move(kept, i, run)
 			kept, i = kept+run, i+run
+			s.spend(run)
 			continue
 		}
 		// Either key is too low or the rows above it are too high. Those are, if as
@@ -145,8 +147,8 @@ func (s *sorter[W]) sortOutliers(order *keybits.Order, o *Ordering[W]) bool {
 		i++
 	}
 	high, low = high.Slice(0, highs), low.Slice(0, lows)
-	(&request[W]{home: high, spare: s.home.Slice(kept, highs), src: atHome, order: *order}).run()
-	(&request[W]{home: low, spare: s.home.Slice(kept, lows), src: atHome, order: *order}).run()
+	(&request[W]{home: high, spare: s.home.Slice(kept, highs), proxies: s.proxies, order: *order, watch: s.watch}).run()
+	(&request[W]{home: low, spare: s.home.Slice(kept, lows), proxies: s.proxies, order: *order, watch: s.watch}).run()
 	s.mergeOutliers(kept, high, low, o)
 	return sorted
 }
@@ -155,6 +157,11 @@ func (s *sorter[W]) sortOutliers(order *keybits.Order, o *Ordering[W]) bool {
 func (s *sorter[W]) mergeOutliers(kept int, high, low simd.Rows[W], o *Ordering[W]) {
 	keys, highKeys, lowKeys := s.home.Keys(), high.Keys(), low.Keys()
 	for highs, lows := high.Len(), low.Len(); highs+lows > 0; {
+		if !s.spend(1) {
+			s.copyRows(s.home.Slice(kept, highs), high.Slice(0, highs))
+			s.copyRows(s.home.Slice(kept+highs, lows), low.Slice(0, lows))
+			return
+		}
 		var outlier simd.Rows[W]
 		var limit W // kept rows above it go after the outlier
 		if highs == 0 || lows > 0 && o.Bits(lowKeys[lows-1]) >= o.Bits(highKeys[highs-1]) {
@@ -170,7 +177,8 @@ func (s *sorter[W]) mergeOutliers(kept int, high, low simd.Rows[W], o *Ordering[
 				kept -= step
 			}
 		}
-		s.move(kept+highs+lows+1, kept, end-kept)
+		kept = end - s.move(kept+highs+lows+1, kept, end-kept)
 		simd.Copy(s.home.Slice(kept+highs+lows, 1), outlier)
+		s.spend(end - kept)
 	}
 }

@@ -31,10 +31,14 @@ func (d *digit[W]) counter(bucket int) uint {
 
 func (s *sorter[W]) lowestBit() int { return bits.TrailingZeros64(uint64(s.view.Mask)) }
 
-// dense reports whether one radix pass finishes p, without more buckets than keys.
+// dense reports whether one radix pass finishes p, without more buckets than keys, and sooner than partitions.
 func (s *sorter[W]) dense(p *part[W]) bool {
+	if s.unstable {
+		return false
+	}
 	low := s.lowestBit()
-	return uint64(p.hi>>low-p.lo>>low) < uint64(min(p.n, 1<<maxDigitBits))
+	span := uint64(p.hi>>low - p.lo>>low)
+	return span < uint64(min(p.n, 1<<maxDigitBits)) && span >= uint64(s.fewestCounters) && p.n <= s.radixMax
 }
 
 // topDigit returns the digit that divides the range of p by about 2^width.
@@ -54,12 +58,11 @@ func (s *sorter[W]) topDigit(p *part[W], width int) digit[W] {
 // that at most one key in 64 ties with another.
 const tieBits = 6
 
-// sortByRadix sorts p with one or two radix passes, and then what they leave.
-func (s *sorter[W]) sortByRadix(p *part[W]) {
+// digitWidth returns the bits that a radix pass over p should take, and whether two should.
+func (s *sorter[W]) digitWidth(p *part[W]) (width int, twoDigits bool) {
 	low := s.lowestBit()
 	rangeBits := bitLen(p.hi>>low - p.lo>>low)
-	width, twoDigits := bits.Len(uint((p.n-1)/s.bucket)), false
-	switch {
+	switch width = bits.Len(uint((p.n - 1) / s.bucket)); {
 	case s.dense(p):
 		width = rangeBits
 	case p.n <= s.twoDigits:
@@ -67,8 +70,12 @@ func (s *sorter[W]) sortByRadix(p *part[W]) {
 	case width > maxDigitBits+1: // two passes, or more
 		width = max(width-secondDigitBits, firstDigitBits)
 	}
-	width = min(max(width, 2), maxDigitBits)
+	return min(max(width, 2), maxDigitBits), twoDigits
+}
 
+// sortByRadix sorts p with one or two radix passes, and then what they leave.
+func (s *sorter[W]) sortByRadix(p *part[W]) {
+	width, twoDigits := s.digitWidth(p)
 	// Clearing the most counters takes as long as a pass over a hundred keys.
 	const fewBits = 8
 	var counters []uint32
@@ -79,36 +86,35 @@ func (s *sorter[W]) sortByRadix(p *part[W]) {
 	}
 	d := s.topDigit(p, width)
 	switch {
-	case d.Shift == low && tiesAreIdentical(s.home, s.view):
-		s.count(counters, s.keys(p), d.Digit)
-		fill(s.homeOf(p).Keys(), counters, &d)
-	case d.Shift == low:
-		s.pass(p, &d, counters)
-		s.bringHome(p)
-	case twoDigits:
+	case twoDigits && d.Shift > s.lowestBit():
 		s.sortByTwoDigits(p, &d, counters[:1<<width])
-	default:
-		s.pass(p, &d, counters)
+	case s.pass(p, &d, counters) && d.Shift > s.lowestBit():
 		s.sortBuckets(p, counters, &d)
+	default:
+		s.bringHome(p)
 	}
 }
 
 // pass moves the rows of p, stably, into the order of a digit. It turns
-// counters from zeros to the ends of the buckets.
-func (s *sorter[W]) pass(p *part[W], d *digit[W], counters []uint32) {
+// counters from zeros to the ends of the buckets. It reports false if it was cut short.
+func (s *sorter[W]) pass(p *part[W], d *digit[W], counters []uint32) bool {
 	src := s.rows(p)
-	s.count(counters, src.Keys(), d.Digit)
+	if s.count(counters, src.Keys(), d.Digit); s.stopped() {
+		return false
+	}
 	var start uint32
 	for bucket := range d.buckets {
 		c := &counters[d.counter(bucket)]
 		*c, start = start, start+*c
 	}
-	if p.src == p.spare {
+	from := p.src
+	if p.src = p.spare; from == p.spare {
 		p.src = atHome
-	} else {
-		p.src = p.spare
 	}
-	s.scatter(s.rows(p), src, counters, d.Digit)
+	if s.scatter(s.rows(p), src, counters, d.Digit); s.stopped() {
+		p.src = from
+	}
+	return !s.stopped()
 }
 
 // sortByTwoDigits sorts on the digit below top and then on top, which leaves few
@@ -120,7 +126,7 @@ func (s *sorter[W]) sortByTwoDigits(p *part[W], top *digit[W], counters []uint32
 	clear(counters)
 	s.pass(p, top, counters)
 	s.bringHome(p)
-	if shift > s.lowestBit() {
+	if shift > s.lowestBit() && !s.stopped() {
 		s.breakTies(p, 0, shift)
 	}
 }
@@ -145,26 +151,8 @@ func (s *sorter[W]) sortBuckets(p *part[W], ends []uint32, d *digit[W]) {
 				child.spare = child.src
 			}
 		}
+		s.spend(child.n)
 		s.sort(&child)
 		start = end
-	}
-}
-
-// fill writes each key as many times as it was counted.
-func fill[W keybits.Word](dst []W, counts []uint32, d *digit[W]) {
-	for bucket := range d.buckets {
-		n := counts[d.counter(bucket)]
-		repeat(dst[:n], (d.first+W(bucket))^d.flip)
-		dst = dst[n:]
-	}
-}
-
-func repeat[W keybits.Word](dst []W, key W) {
-	const byHand = 32 // below this, a call of copy costs more than it saves
-	for i := range dst[:min(len(dst), byHand)] {
-		dst[i] = key
-	}
-	for done := byHand; done < len(dst); {
-		done += copy(dst[done:], dst[:min(done, 2048)])
 	}
 }

@@ -11,9 +11,10 @@ import (
 // request is the arguments of a sort.
 type request[W keybits.Word] struct {
 	home, spare simd.Rows[W] // spare is as long as home, or comes from scratch
-	src         int          // where the rows are now: atHome, or 0 for spare
+	proxies     []uint32     // likewise
 	order       keybits.Order
 	scratch     *Scratch
+	watch       *watch // or nil
 }
 
 // submit runs r behind a plain function. Generic code would be compiled again in
@@ -47,32 +48,27 @@ func run64(r *request[uint64]) { r.run() }
 func (r *request[W]) run() {
 	switch n := r.home.Len(); {
 	case n == 0:
-	case n <= SmallLimit && r.src == atHome:
+	case n <= SmallLimit:
 		sortSmall(r.home, &r.order)
 	default:
-		r.sortWith(make([]uint32, simd.MaxNetwork))
+		r.sort()
 	}
 }
 
-// sortWith takes room for the proxies of one leaf.
-func (r *request[W]) sortWith(proxies []uint32) {
+func (r *request[W]) sort() {
 	var s sorter[W]
-	var whole part[W]
-	s.home, s.spare, s.scratch, s.proxies, s.tuning = r.home, r.spare, r.scratch, proxies, tuningFor[W](r.home.HasValues())
-	whole.n, whole.src = r.home.Len(), r.src
-	if s.sortPresorted(&whole, &r.order) {
+	s.home, s.spare, s.scratch, s.watch, s.proxies = r.home, r.spare, r.scratch, r.watch, r.proxies
+	if s.sortPresorted(&r.order) || s.stopped() {
 		return
 	}
-	s.reserve(whole.n)
-	switch keys := s.keys(&whole); {
-	case whole.n >= minCounted && !s.home.HasValues() && fewValues(keys) && sortByCounting(s.home.Keys(), keys, &r.order):
+	whole := part[W]{n: r.home.Len(), src: atHome}
+	switch {
 	case r.order.Kind == job.Float:
 		s.sortFloats(&whole, &r.order)
 	default:
-		s.view = viewOf[W](&r.order)
-		whole.hi = s.view.Mask
-		if whole.n <= s.leaf {
-			s.measure(&whole) // proxies need close bounds
+		s.use(viewOf[W](&r.order), whole.n)
+		if whole.hi = s.view.Mask; whole.n <= 4*s.leaf {
+			s.measure(&whole) // proxies and counters need close bounds
 		}
 		s.sort(&whole)
 	}
@@ -119,8 +115,8 @@ func sortOnStack[W keybits.Word](rows simd.Rows[W], o *keybits.Order) {
 	default:
 		room = make([]uint64, large)
 	}
-	r := request[W]{home: rows, spare: rows.In(room, n), src: atHome, order: *o}
-	r.sortWith(as[uint32](room[rows.Words(n):], n))
+	r := request[W]{home: rows, spare: rows.In(room, n), proxies: as[uint32](room[rows.Words(n):], n), order: *o}
+	r.sort()
 }
 
 // as reads the memory of x as n words of another width.

@@ -7,30 +7,63 @@ import (
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
-// tuning holds the sizes at which methods change. Those for Go and AVX2 were
-// measured on Zen 3, and those for AVX-512 on Sapphire Rapids.
+// tuning holds the sizes at which methods change.
 type tuning struct {
-	leaf      int // the largest part that goes to a network
-	radix     int // the smallest part that is worth a radix pass
-	twoDigits int // the largest part that gets two radix passes and no network
-	bucket    int // the most keys that an average bucket should be left with
+	unstable bool // partitions need not keep ties in order, nor a spare row for each
+	leaf     int  // the largest part that goes to a network
+	direct   int  // the largest whose keys go through it themselves, and not by proxy
+	proxied  int  // the largest that may be sorted by proxy
+	narrowed int  // the largest whose keys may be narrowed to 32 bits
+	sampled  int  // the smallest part whose sample is more than a ninther
+
+	radix, radixMax int // the parts that are worth a radix pass
+	spread          int // in sixteenths, how many buckets their sample must reach
+	twoDigits       int // the largest part that gets two radix passes and no network
+	bucket          int // the most keys that an average bucket should be left with
+
+	counted        int // the largest part that may be counted
+	fewestCounters int // the shortest range that partitions would not finish sooner
+	hashed         int // the smallest part that may be counted in a hash table
+	fewestHashed   int // the fewest values that partitions would not finish sooner
+	hashedRepeats  int // how often the average value must repeat
 }
 
-func tuningFor[W keybits.Word](hasValues bool) tuning {
+// cacheBytes is how much of the second-level cache a sort counts on.
+const cacheBytes = 1 << 20
+
+// tuningFor takes whether no one could tell if the sort were unstable.
+func tuningFor[W keybits.Word](identical bool) tuning {
 	// Buckets of a quarter of a network pack into it with little room to spare.
-	t := tuning{leaf: simd.MaxNetwork, radix: 2048, bucket: simd.MaxNetwork / 4}
-	switch path, width := simd.Active(), keybits.Width[W](); {
-	case path == simd.Go:
-		t = tuning{leaf: simd.NetworkLimit[W](), twoDigits: 1 << 16, bucket: 1 << 12}
+	t := tuning{
+		leaf: SmallLimit, sampled: 4096, radix: 2048, radixMax: math.MaxInt32, spread: 8, bucket: SmallLimit / 4,
+		hashed: math.MaxInt,
+	}
+	width := keybits.Width[W]()
+	if identical {
+		t.direct, t.counted, t.hashed, t.hashedRepeats = simd.NetworkLimit[W](), math.MaxInt32, 1<<13, 32
+	}
+	switch {
+	case !simd.Vectorized[W]() && (width >= 32 || simd.Active() == simd.Go):
+		t.leaf, t.sampled, t.radix, t.twoDigits, t.bucket, t.spread = simd.NetworkLimit[W](), 512, 0, 1<<16, 1<<12, 6
+		t.fewestCounters, t.fewestHashed = 2, 3
 	case width < 32: // no vector partitions these, and two digits are the whole key
-		t.radix, t.twoDigits = 0, math.MaxInt
-	case path == simd.AVX512 && width == 32 && !hasValues:
-		t.radix = 1 << 22 // partitions of 16 lanes win until they wait for memory
-	case path == simd.AVX512:
-	case hasValues:
-		t.radix = 1024
-	case width == 64:
-		t.radix, t.twoDigits = 512, 4096
+		t.radix, t.twoDigits, t.spread = 0, math.MaxInt, 0
+	case identical:
+		// A part that has been counted must be written out, which cancellation has to wait for.
+		t.unstable, t.leaf, t.counted, t.fewestCounters = true, max(t.leaf, t.direct), 256<<20/(width/8), 16
+		t.radix, t.radixMax, t.fewestHashed = 2048, cacheBytes/2/(width/8), 8
+		if width == 32 || simd.Active() == simd.AVX512 {
+			t.radix = math.MaxInt
+		}
+		if width == 32 {
+			t.fewestHashed = 256
+		} else {
+			t.narrowed = simd.ChunkLimit
+		}
+	case simd.Active() == simd.AVX512:
+		t.leaf, t.radix, t.fewestCounters, t.proxied = simd.NetworkLimit[uint32](), math.MaxInt, 16, 1<<14
+	default:
+		t.proxied = 1 << 14
 	}
 	return t
 }

@@ -11,24 +11,28 @@ type routines[W keybits.Word] struct {
 	network   networkRoutines[W]
 	partition partitionRoutines[W]
 	scatter   scatterRoutines[W]
+	gather    gatherRoutines[W]
 
-	bounds        func(keys *W, n int, mask, flip W) (lo, hi W)
-	run           func(keys *W, n int, mask, flip W) int
-	proxies       func(dst *uint32, keys *W, n int, mask, flip, lo W, shift int)
-	cells         func(dst *uint32, keys *W, n int, mask, flip, lo, hi W, shift int)
-	floatRun      func(keys *W, n int, magnitude, infinity, zero, nan W) int
-	orderedFloats func(dst, keys *W, n int, magnitude, infinity, zero, nan W)
-	foldSigns     func(keys *W, n int, sign, infinity W) (tied uint32)
-	count         func(counters *uint32, keys *W, n int, field uint64)
-	countKnown    func(slots *uint64, keys *W, n int, multiplier uint64) (left int)
-	gather        func(dst, src *W, proxies *uint32, n int)
-	gatherPairs   func(keysOut, keys *W, valuesOut, values *byte, proxies *uint32, n int) // 32-bit keys and values only
+	partitionEnds   func(dst, src *W, n int, flip, pivot W) int
+	partitionBlocks func(keys *W, gaps *[4]int, blocks int, flip, pivot W)
+	bounds          func(keys *W, n int, mask, flip W) (lo, hi W)
+	run             func(keys *W, n int, mask, flip W) int
+	proxies         func(dst *uint32, keys *W, n int, mask, flip, lo W, shift, positionBits int, positionMask uint32)
+	prefetch        func(first *byte, bytes int)
+	floatRun        func(keys *W, n int, magnitude, infinity, zero, nan W) int
+	orderedFloats   func(dst, keys *W, n int, magnitude, infinity, zero, nan W)
+	foldSigns       func(keys *W, n int, sign, infinity W) (tied uint32)
+	count           func(counters *uint32, keys *W, n int, field uint64)
+	histogram       func(counts *uint32, keys *W, n int, flip, lo W)
+	fill            func(dst *W, room int, counts *uint32, n int, first, flip W) (keys, written int)
+	widen           func(dst *W, proxies *uint32, n int, flip, lo W) // 64-bit keys only
 }
 
 // Networks are indexed by the bits that number their keys, and the rest by [Rows.shape].
 type (
-	networkRoutines[W keybits.Word]   [positionBits + 1]func(dst, src *W, n int, flip W)
+	networkRoutines[W keybits.Word]   [10]func(dst, src *W, n int, flip W)
 	partitionRoutines[W keybits.Word] [3]func(keys, keysLeft, keysRight *W, values, valuesLeft, valuesRight *byte, n int, mask, flip, pivot W) int
+	gatherRoutines[W keybits.Word]    [3]func(proxies *uint32, keys, keysOut *W, values, valuesOut *byte, n int, positionMask uint32)
 	scatterRoutines[W keybits.Word]   [3]func(next *uint32, keys, keysOut *W, values, valuesOut *byte, n int, field uint64)
 )
 

@@ -29,17 +29,10 @@ func runGo[W keybits.Word](keys []W, v View[W]) int {
 	return min(len(keys)-len(rest)+1, len(keys))
 }
 
-func proxiesGo[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int) {
-	dst = dst[:len(keys)]
-	for i, key := range keys {
-		dst[i] = uint32((v.OrderedBits(key)-lo)>>(shift&63))<<positionBits | uint32(i)
-	}
-}
-
-// partitionGo continues a partition that has sent l rows left and r right.
-// Writing each row to both sides saves a branch that no predictor could learn.
-func partitionGo[V Value, W keybits.Word](left, right, src Rows[W], v View[W], pivot W, l, r int) int {
-	keys, keysLeft, keysRight := src.Keys()[l+r:], left.Keys(), right.Keys()
+// partitionGo writes each row to both sides, which saves a branch that no predictor could learn.
+func partitionGo[V Value, W keybits.Word](left, right, src Rows[W], v View[W], pivot W) int {
+	l, r := 0, 0
+	keys, keysLeft, keysRight := src.Keys(), left.Keys(), right.Keys()
 	if !src.HasValues() {
 		for _, key := range keys {
 			keysLeft[l], keysRight[r] = key, key
@@ -48,7 +41,7 @@ func partitionGo[V Value, W keybits.Word](left, right, src Rows[W], v View[W], p
 		}
 		return l
 	}
-	values, valuesLeft, valuesRight := Values[V](src)[l+r:], Values[V](left), Values[V](right)
+	values, valuesLeft, valuesRight := Values[V](src), Values[V](left), Values[V](right)
 	for i, key := range keys {
 		keysLeft[l], keysRight[r], valuesLeft[l], valuesRight[r] = key, key, values[i], values[i]
 		goesRight := Bit(v.OrderedBits(key) > pivot)
@@ -86,13 +79,6 @@ func networkGo[W keybits.Word](dst, src []W, flip W) {
 	}
 	for i := range dst {
 		dst[i] ^= flip
-	}
-}
-
-func gatherGo[W keybits.Word](dst, src []W, proxies []uint32) {
-	dst = dst[:len(proxies)]
-	for i, proxy := range proxies {
-		dst[i] = src[uint8(proxy)]
 	}
 }
 
@@ -143,22 +129,4 @@ func scatterPairsGo[W keybits.Word, V Value](dst, src []W, dstValues, values []V
 		*c = place + 1
 		dst[place], dstValues[place] = key, values[i]
 	}
-}
-
-func cellsGo[W keybits.Word](dst []uint32, keys []W, v View[W], lo, hi W, shift int) {
-	dst = dst[:len(keys)]
-	for i, key := range keys {
-		dst[i] = uint32(uint64(min(max(v.OrderedBits(key), lo), hi)-lo) >> (shift & 63))
-	}
-}
-
-func countKnownGo[W keybits.Word](t *Table, keys []W) int {
-	for i, key := range keys {
-		slot := t.Slot(uint64(key))
-		if t.Keys[slot] != uint64(key) {
-			return i
-		}
-		t.Counts[slot]++
-	}
-	return len(keys)
 }

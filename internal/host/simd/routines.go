@@ -29,16 +29,14 @@ func Partition[W keybits.Word](left, right, src Rows[W], v View[W], pivot W) int
 	if min(left.n, right.n) < src.n || left.valueBytes != src.valueBytes || right.valueBytes != src.valueBytes {
 		panic("simd: the sides of a partition do not match its input")
 	}
-	done, l := 0, 0
-	if a := assembly[W](src.n); a != nil && src.n >= 2*step {
-		done = src.n &^ (2*step - 1)
-		l = a.partition[src.shape()](lend(src.keys), lend(left.keys), lend(right.keys),
-			lend(src.values), lend(left.values), lend(right.values), done, v.Mask, v.Flip, pivot)
+	switch a := assembly[W](src.n); {
+	case a != nil:
+		return a.partition[src.shape()](lend(src.keys), lend(left.keys), lend(right.keys),
+			lend(src.values), lend(left.values), lend(right.values), src.n, v.Mask, v.Flip, pivot)
+	case src.valueBytes == 8:
+		return partitionGo[uint64](left, right, src, v, pivot)
 	}
-	if src.valueBytes == 8 {
-		return partitionGo[uint64](left, right, src, v, pivot, l, done-l)
-	}
-	return partitionGo[uint32](left, right, src, v, pivot, l, done-l)
+	return partitionGo[uint32](left, right, src, v, pivot)
 }
 
 // NetworkLimit returns the most keys that Network takes. Longer networks of
@@ -49,8 +47,10 @@ func NetworkLimit[W keybits.Word]() int {
 		return 48
 	case active == AVX2 && keybits.Width[W]() == 64:
 		return 32
+	case active == AVX512 && keybits.Width[W]() == 32:
+		return 512
 	}
-	return MaxNetwork
+	return 256
 }
 
 // Network sorts up to NetworkLimit keys by key^flip, from src into dst, which may be src.
@@ -61,56 +61,6 @@ func Network[W keybits.Word](dst, src []W, flip W) {
 		return
 	}
 	networkGo(dst, src, flip)
-}
-
-// CountKnown counts keys up to the first that is not in t, and returns how many it counted.
-func CountKnown[W keybits.Word](t *Table, keys []W) (n int) {
-	if a := assembly[W](len(keys)); a != nil {
-		n = len(keys) &^ (step - 1)
-		n -= a.countKnown(lend(&t.Keys[0]), first(keys), n, t.Multiplier)
-	}
-	return n + countKnownGo(t, keys[n:])
-}
-
-// Proxies gives each of up to MaxNetwork keys a word that Network can sort in
-// its place: (ordered bits - lo)>>shift, which must fit ProxyBits, above a byte that
-// holds the key's position and so keeps ties in order.
-func Proxies[W keybits.Word](dst []uint32, keys []W, v View[W], lo W, shift int) {
-	if a := assembly[W](len(keys)); a != nil {
-		a.proxies(first(dst[:len(keys)]), first(keys), len(keys), v.Mask, v.Flip, lo, shift)
-		return
-	}
-	proxiesGo(dst, keys, v, lo, shift)
-}
-
-// Gather fills dst with the rows of src at the positions in proxies, which
-// Proxies made from as many keys. If dst is src, it may overwrite spare.
-func Gather[W keybits.Word](dst, src, spare Rows[W], proxies []uint32) {
-	n := len(proxies)
-	dst, src = dst.Slice(0, n), src.Slice(0, n)
-	if a := assembly[W](n); a != nil && a.gatherPairs != nil && src.valueBytes == 4 {
-		a.gatherPairs(lend(dst.keys), lend(src.keys), lend(dst.values), lend(src.values), first(proxies), n)
-		return
-	}
-	if dst.keys == src.keys {
-		src = spare.Slice(0, n)
-		Copy(src, dst)
-	}
-	gather(dst.Keys(), src.Keys(), proxies)
-	switch src.valueBytes {
-	case 4:
-		gather(Values[uint32](dst), Values[uint32](src), proxies)
-	case 8:
-		gather(Values[uint64](dst), Values[uint64](src), proxies)
-	}
-}
-
-func gather[W keybits.Word](dst, src []W, proxies []uint32) {
-	if a := assembly[W](len(proxies)); a != nil {
-		a.gather(first(dst), first(src), first(proxies), len(proxies))
-		return
-	}
-	gatherGo(dst, src, proxies)
 }
 
 // Count adds to each counter the number of keys that have its digit.
@@ -140,14 +90,4 @@ func Scatter[W keybits.Word](dst, src Rows[W], next []uint32, d Digit) {
 	default:
 		scatterPairsGo(dst.Keys(), src.Keys(), Values[uint64](dst), Values[uint64](src), next, d)
 	}
-}
-
-// Cells sets dst[i] to (bits-lo)>>shift, which must fit, where bits are the ordered
-// bits of keys[i] clamped between lo and hi.
-func Cells[W keybits.Word](dst []uint32, keys []W, v View[W], lo, hi W, shift int) {
-	if a := assembly[W](len(keys)); a != nil {
-		a.cells(first(dst[:len(keys)]), first(keys), len(keys), v.Mask, v.Flip, lo, hi, shift)
-		return
-	}
-	cellsGo(dst, keys, v, lo, hi, shift)
 }

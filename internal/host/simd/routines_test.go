@@ -2,6 +2,7 @@ package simd
 
 import (
 	"cmp"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -143,6 +144,52 @@ func checkPartition[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 	}
 }
 
+func TestPartitionEnds(t *testing.T) {
+	onEveryPath(t, checkEnds[uint16], checkEnds[uint32], checkEnds[uint64])
+}
+
+func checkEnds[W keybits.Word](t *testing.T, r *rand.Rand) {
+	for _, n := range slices.Repeat(lengths(), 3) {
+		input, keys, v := randomKeys[W](r, n), guarded(t, make([]W, n)), View[W]{^W(0), randomKeys[W](r, 1)[0]}
+		pivot := v.OrderedBits(randomKeys[W](r, 1)[0])
+		checkSides(t, input, keys, PartitionEnds(keys, input, v.Flip, pivot), v, pivot)
+	}
+}
+
+func checkSides[W keybits.Word](t *testing.T, input, keys []W, left int, v View[W], pivot W) {
+	t.Helper()
+	for i, key := range keys {
+		if i < left != (v.OrderedBits(key) <= pivot) {
+			t.Fatalf("key %d of %d %T is on the wrong side of %d", i, len(keys), key, left)
+		}
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(keys)), slices.Sorted(slices.Values(input))) {
+		t.Fatalf("a partition of %d %T lost keys", len(keys), pivot)
+	}
+}
+
+func TestInPlace(t *testing.T) {
+	onEveryPath(t, checkInPlace[uint8], checkInPlace[uint32], checkInPlace[uint64])
+}
+
+func checkInPlace[W keybits.Word](t *testing.T, r *rand.Rand) {
+	least := HeldBytes * 8 / keybits.Width[W]()
+	for trial := range 100 {
+		n := least + r.IntN(2000) + Bit(trial < 2)*2*ChunkLimit
+		input, v := randomKeys[W](r, n), View[W]{^W(0), randomKeys[W](r, 1)[0]}
+		keys, pivot := guarded(t, slices.Concat(input[:trial%16], input))[trial%16:], v.OrderedBits(input[0])
+		p := StartInPlace(keys, guarded(t, make([]W, least)), v.Flip, pivot)
+		if p.Continue(); trial%4 == 0 {
+			p.Abandon()
+			checkSides(t, input, keys, n, v, ^W(0))
+			continue
+		}
+		for p.Continue() {
+		}
+		checkSides(t, input, keys, p.Finish(), v, pivot)
+	}
+}
+
 func TestBoundsAndRun(t *testing.T) {
 	onEveryPath(t, checkScans[uint8], checkScans[uint32], checkScans[uint64])
 }
@@ -180,35 +227,50 @@ func checkScans[W keybits.Word](t *testing.T, r *rand.Rand) {
 }
 
 func TestProxiesAndGather(t *testing.T) {
-	onEveryPath(t, checkProxies[uint16, uint32], checkProxies[uint32, uint32], checkProxies[uint32, uint64], checkProxies[uint64, uint32])
+	onEveryPath(t, checkProxies[uint16, uint32], checkProxies[uint32, uint32], checkProxies[uint32, uint64],
+		checkProxies[uint64, uint32], checkProxies[uint64, uint64])
 }
 
 func checkProxies[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
-	for n := 1; n <= MaxNetwork; n++ {
-		keys, v, shift := randomKeys[W](r, n), randomView[W](r), max(keybits.Width[W]()-ProxyBits, 0)+r.IntN(4)
-		lo, _ := Bounds(keys, v)
+	for _, n := range lengths()[1:] {
+		keys, v := randomKeys[W](r, n), randomView[W](r)
+		p := Proxy[W]{PositionBits: bits.Len(uint(n-1)) + r.IntN(3)}
+		p.Lo, _ = Bounds(keys, v)
+		p.Shift = max(keybits.Width[W]()+p.PositionBits-32, 0) + r.IntN(4)
 		proxies := guarded(t, make([]uint32, n))
-		Proxies(proxies, keys, v, lo, shift)
+		Proxies(proxies, keys, v, p)
 		for i, key := range keys {
-			if want := uint32((v.OrderedBits(key)-lo)>>shift)<<8 | uint32(i); proxies[i] != want {
+			if want := uint32((v.OrderedBits(key)-p.Lo)>>p.Shift)<<p.PositionBits | uint32(i); proxies[i] != want {
 				t.Fatalf("proxy %d of %d is %x, want %x", i, n, proxies[i], want)
 			}
 		}
 		slices.Reverse(proxies)
-		for variant := range 4 { // with and without values; in place and not
-			values := positions[V](n * (variant % 2))
-			var rows [3]Rows[W]
-			for i := range rows {
-				rows[i] = RowsOf(guarded(t, keys), guarded(t, values))
-			}
-			Gather(rows[0], rows[variant/2], rows[2], proxies)
-			slices.Reverse(rows[0].Keys())
-			slices.Reverse(Values[V](rows[0]))
-			if !slices.Equal(rows[0].Keys(), keys) || !slices.Equal(Values[V](rows[0]), values) {
+		for _, values := range [][]V{nil, positions[V](n)} {
+			gotKeys, gotValues := guarded(t, keys), guarded(t, values)
+			Gather(RowsOf(gotKeys, gotValues), RowsOf(keys, values), proxies, p)
+			slices.Reverse(gotKeys)
+			slices.Reverse(gotValues)
+			if !slices.Equal(gotKeys, keys) || !slices.Equal(gotValues, values) {
 				t.Fatalf("Gather did not reverse %d %T keys and %d %T values", n, W(0), len(values), V(0))
 			}
 		}
 	}
+}
+
+func TestWidenUndoesProxies(t *testing.T) {
+	onEveryPath(t, func(t *testing.T, r *rand.Rand) {
+		for _, n := range lengths() {
+			v, lo, keys := View[uint64]{^uint64(0), randomKeys[uint64](r, 1)[0]}, r.Uint64()>>1, make([]uint64, n)
+			for i, offset := range randomKeys[uint32](r, n) {
+				keys[i] = (lo + uint64(offset)) ^ v.Flip
+			}
+			proxies, got := guarded(t, make([]uint32, n)), guarded(t, make([]uint64, n))
+			Proxies(proxies, keys, v, Proxy[uint64]{Lo: lo})
+			if Widen(got, proxies, v.Flip, lo); !slices.Equal(got, keys) {
+				t.Fatalf("%x became %x", keys, got)
+			}
+		}
+	})
 }
 
 func TestCountAndScatter(t *testing.T) {
@@ -272,28 +334,26 @@ func checkFoldSigns[W keybits.Word](t *testing.T, r *rand.Rand) {
 	}
 }
 
-func TestCountKnown(t *testing.T) {
-	onEveryPath(t, checkCountKnown[uint8], checkCountKnown[uint32], checkCountKnown[uint64])
+func TestHistogramAndFill(t *testing.T) {
+	onEveryPath(t, checkCounting[uint8], checkCounting[uint32], checkCounting[uint64])
 }
 
-func checkCountKnown[W keybits.Word](t *testing.T, r *rand.Rand) {
-	known := []W{0, 7, ^W(0)}
-	for _, n := range lengths() {
-		for _, stranger := range []int{n, r.IntN(n + 1)} {
-			table := Table{Multiplier: 0x9E37_79B9_7F4A_7C15}
-			for _, key := range known {
-				table.Keys[table.Slot(uint64(key))] = uint64(key)
-			}
-			keys, want := make([]W, n+1), table
-			for i := range keys {
-				if keys[i] = known[r.IntN(len(known))]; i < stranger {
-					want.Counts[want.Slot(uint64(keys[i]))]++
-				}
-			}
-			keys[stranger] = 8
-			if got := CountKnown(&table, keys[:n]); got != stranger || table != want {
-				t.Fatalf("%d %T keys: stopped at %d, want %d; counts right: %t", n, W(0), got, stranger, table == want)
-			}
+func checkCounting[W keybits.Word](t *testing.T, r *rand.Rand) {
+	for _, n := range slices.Repeat(lengths(), 3) {
+		v, span := View[W]{^W(0), randomKeys[W](r, 1)[0]}, 1+r.IntN(1<<r.IntN(8))
+		lo, keys := min(randomKeys[W](r, 1)[0], -W(span)), make([]W, n)
+		for i := range keys {
+			keys[i] = (lo + W(r.IntN(span))) ^ v.Flip
+		}
+		counts, got := guarded(t, make([]uint32, span)), make([]W, 0, n)
+		Histogram(counts, keys, v.Flip, lo)
+		for used := 0; used < span; {
+			piece := guarded(t, make([]W, 1+r.IntN(n+1)))
+			more, written := Fill(piece, counts[used:], v.Flip, lo+W(used))
+			used, got = used+more, append(got, piece[:written]...)
+		}
+		if want := sortedBy(keys, v); !slices.Equal(got, want) {
+			t.Fatalf("counting %x under %x gave %x", keys, v, got)
 		}
 	}
 }

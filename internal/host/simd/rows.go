@@ -34,6 +34,11 @@ func KeysOnly[W keybits.Word](keys []W) Rows[W] {
 	return Rows[W]{keys: unsafe.SliceData(keys), n: len(keys)}
 }
 
+// WithKeys returns r's values with other keys, which are as many.
+func (r Rows[W]) WithKeys(keys []W) Rows[W] {
+	return Rows[W]{unsafe.SliceData(keys[:r.n]), r.values, r.n, r.valueBytes}
+}
+
 // Len returns the number of rows.
 func (r Rows[W]) Len() int { return r.n }
 
@@ -86,6 +91,17 @@ func Copy[W keybits.Word](dst, src Rows[W]) {
 	copy(dst.Keys(), src.Keys())
 	if src.HasValues() {
 		copy(unsafe.Slice(dst.values, dst.n*dst.valueBytes), unsafe.Slice(src.values, src.n*src.valueBytes))
+	}
+}
+
+// Prefetch asks for the start of r to be brought into the cache, if assembly can.
+func Prefetch[W keybits.Word](r Rows[W]) {
+	const mostBytes = 1024 // the hardware follows from there
+	if a := assembly[W](r.n); a != nil {
+		a.prefetch((*byte)(unsafe.Pointer(lend(r.keys))), min(r.n*int(unsafe.Sizeof(*r.keys)), mostBytes))
+		if r.HasValues() {
+			a.prefetch(lend(r.values), min(r.n*r.valueBytes, mostBytes))
+		}
 	}
 }
 

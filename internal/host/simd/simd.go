@@ -45,32 +45,12 @@ func (v View[W]) OrderedBits(key W) W { return key&v.Mask ^ v.Flip }
 // Reversed returns the opposite order.
 func (v View[W]) Reversed() View[W] { return View[W]{v.Mask, v.Flip ^ v.Mask} }
 
-const (
-	// ChunkLimit is the most keys to give a routine at once. The scheduler cannot
-	// interrupt assembly or a copy, and the garbage collector would wait for them.
-	ChunkLimit = 1 << 16
-	// MaxNetwork is the most keys that Proxies takes, and Network on any path.
-	MaxNetwork = 1 << positionBits
-	// ProxyBits is how many of a key's ordered bits a proxy holds.
-	ProxyBits = 32 - positionBits
-
-	positionBits = 8
-)
+// ChunkLimit is the most keys to give a routine at once. The scheduler cannot
+// interrupt assembly or a copy, and the garbage collector would wait for them.
+const ChunkLimit = 1 << 16
 
 // Digit is a field of a key's bits.
 type Digit struct{ Shift, Width int }
 
 // field is the control word of BEXTR.
 func (d Digit) field() uint64 { return uint64(d.Shift&63 | d.Width<<8) }
-
-// SlotBits is the width of a slot's number in a Table.
-const SlotBits = 10
-
-// Table counts keys that each have a slot to themselves.
-type Table struct {
-	Keys, Counts [1 << SlotBits]uint64 // the assembly finds Counts right after Keys
-	Multiplier   uint64
-}
-
-// Slot returns the only place where key can be.
-func (t *Table) Slot(key uint64) uint64 { return key * t.Multiplier >> (64 - SlotBits) }

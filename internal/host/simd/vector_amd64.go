@@ -26,7 +26,13 @@ func bounds32AVX2(keys *uint32, n int, mask uint32, flip uint32) (lo uint32, hi 
 func run32AVX2(keys *uint32, n int, mask uint32, flip uint32) int
 
 //go:noescape
-func proxies32AVX2(dst *uint32, keys *uint32, n int, mask uint32, flip uint32, lo uint32, shift int)
+func proxies32AVX2(dst *uint32, keys *uint32, n int, mask uint32, flip uint32, lo uint32, shift int, positionBits int, positionMask uint32)
+
+//go:noescape
+func partitionEnds32AVX2(dst *uint32, src *uint32, n int, flip uint32, pivot uint32) int
+
+//go:noescape
+func partitionBlocks32AVX2(keys *uint32, gaps *[4]int, blocks int, flip uint32, pivot uint32)
 
 //go:noescape
 func partition32KeysAVX2(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
@@ -50,13 +56,22 @@ func network32x128AVX512(dst *uint32, src *uint32, n int, flip uint32)
 func network32x256AVX512(dst *uint32, src *uint32, n int, flip uint32)
 
 //go:noescape
+func network32x512AVX512(dst *uint32, src *uint32, n int, flip uint32)
+
+//go:noescape
 func bounds32AVX512(keys *uint32, n int, mask uint32, flip uint32) (lo uint32, hi uint32)
 
 //go:noescape
 func run32AVX512(keys *uint32, n int, mask uint32, flip uint32) int
 
 //go:noescape
-func proxies32AVX512(dst *uint32, keys *uint32, n int, mask uint32, flip uint32, lo uint32, shift int)
+func proxies32AVX512(dst *uint32, keys *uint32, n int, mask uint32, flip uint32, lo uint32, shift int, positionBits int, positionMask uint32)
+
+//go:noescape
+func partitionEnds32AVX512(dst *uint32, src *uint32, n int, flip uint32, pivot uint32) int
+
+//go:noescape
+func partitionBlocks32AVX512(keys *uint32, gaps *[4]int, blocks int, flip uint32, pivot uint32)
 
 //go:noescape
 func partition32KeysAVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
@@ -77,16 +92,25 @@ func orderedFloats32(dst *uint32, keys *uint32, n int, magnitude uint32, infinit
 func foldSigns32(keys *uint32, n int, sign uint32, infinity uint32) (tied uint32)
 
 //go:noescape
-func cells32(dst *uint32, keys *uint32, n int, mask uint32, flip uint32, lo uint32, hi uint32, shift int)
+func prefetch32(first *byte, bytes int)
 
 //go:noescape
 func count32(counters *uint32, keys *uint32, n int, field uint64)
 
 //go:noescape
-func countKnown32(slots *uint64, keys *uint32, n int, multiplier uint64) (left int)
+func histogram32(counts *uint32, keys *uint32, n int, flip uint32, lo uint32)
 
 //go:noescape
-func gather32(dst *uint32, src *uint32, proxies *uint32, n int)
+func fill32(dst *uint32, room int, counts *uint32, n int, first uint32, flip uint32) (keys int, written int)
+
+//go:noescape
+func gather32Keys(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
+
+//go:noescape
+func gather32x32(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
+
+//go:noescape
+func gather32x64(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
 
 //go:noescape
 func scatter32Keys(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
@@ -113,7 +137,13 @@ func bounds64AVX2(keys *uint64, n int, mask uint64, flip uint64) (lo uint64, hi 
 func run64AVX2(keys *uint64, n int, mask uint64, flip uint64) int
 
 //go:noescape
-func proxies64AVX2(dst *uint32, keys *uint64, n int, mask uint64, flip uint64, lo uint64, shift int)
+func proxies64AVX2(dst *uint32, keys *uint64, n int, mask uint64, flip uint64, lo uint64, shift int, positionBits int, positionMask uint32)
+
+//go:noescape
+func partitionEnds64AVX2(dst *uint64, src *uint64, n int, flip uint64, pivot uint64) int
+
+//go:noescape
+func partitionBlocks64AVX2(keys *uint64, gaps *[4]int, blocks int, flip uint64, pivot uint64)
 
 //go:noescape
 func partition64KeysAVX2(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
@@ -143,7 +173,13 @@ func bounds64AVX512(keys *uint64, n int, mask uint64, flip uint64) (lo uint64, h
 func run64AVX512(keys *uint64, n int, mask uint64, flip uint64) int
 
 //go:noescape
-func proxies64AVX512(dst *uint32, keys *uint64, n int, mask uint64, flip uint64, lo uint64, shift int)
+func proxies64AVX512(dst *uint32, keys *uint64, n int, mask uint64, flip uint64, lo uint64, shift int, positionBits int, positionMask uint32)
+
+//go:noescape
+func partitionEnds64AVX512(dst *uint64, src *uint64, n int, flip uint64, pivot uint64) int
+
+//go:noescape
+func partitionBlocks64AVX512(keys *uint64, gaps *[4]int, blocks int, flip uint64, pivot uint64)
 
 //go:noescape
 func partition64KeysAVX512(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
@@ -164,16 +200,25 @@ func orderedFloats64(dst *uint64, keys *uint64, n int, magnitude uint64, infinit
 func foldSigns64(keys *uint64, n int, sign uint64, infinity uint64) (tied uint32)
 
 //go:noescape
-func cells64(dst *uint32, keys *uint64, n int, mask uint64, flip uint64, lo uint64, hi uint64, shift int)
+func prefetch64(first *byte, bytes int)
 
 //go:noescape
 func count64(counters *uint32, keys *uint64, n int, field uint64)
 
 //go:noescape
-func countKnown64(slots *uint64, keys *uint64, n int, multiplier uint64) (left int)
+func histogram64(counts *uint32, keys *uint64, n int, flip uint64, lo uint64)
 
 //go:noescape
-func gather64(dst *uint64, src *uint64, proxies *uint32, n int)
+func fill64(dst *uint64, room int, counts *uint32, n int, first uint64, flip uint64) (keys int, written int)
+
+//go:noescape
+func gather64Keys(proxies *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, positionMask uint32)
+
+//go:noescape
+func gather64x32(proxies *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, positionMask uint32)
+
+//go:noescape
+func gather64x64(proxies *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, positionMask uint32)
 
 //go:noescape
 func scatter64Keys(next *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, field uint64)
@@ -185,4 +230,4 @@ func scatter64x32(next *uint32, keys *uint64, keysOut *uint64, values *byte, val
 func scatter64x64(next *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, field uint64)
 
 //go:noescape
-func gatherPairs32(keysOut *uint32, keys *uint32, valuesOut *byte, values *byte, proxies *uint32, n int)
+func widen64(dst *uint64, proxies *uint32, n int, flip uint64, lo uint64)

@@ -85,20 +85,20 @@ func (x isa) broadcastTo(width int, word reg.Register, v vector) {
 	choose(width == 32, build.VPBROADCASTD, build.VPBROADCASTQ)(v.AsX(), v)
 }
 
-// greater returns a bit for each lane, set where a > b as signed integers.
-func (x isa) greater(width int, a, b op) reg.GPVirtual {
-	bits := build.GP64()
+// greater returns the lanes where a > b as signed integers.
+func (x isa) greater(width int, a, b op) sides {
+	s := sides{bits: build.GP64()}
 	compare := choose(width == 32, build.VPCMPGTD, build.VPCMPGTQ)
 	if x == avx2 {
 		v := x.vector()
 		compare(b, a, v)
-		choose(width == 32, build.VMOVMSKPS, build.VMOVMSKPD)(v, bits.As32())
+		choose(width == 32, build.VMOVMSKPS, build.VMOVMSKPD)(v, s.bits.As32())
 	} else {
-		k := build.K()
-		compare(b, a, k)
-		build.KMOVW(k, bits.As32())
+		s.mask = build.K()
+		compare(b, a, s.mask)
+		build.KMOVW(s.mask, s.bits.As32())
 	}
-	return bits
+	return s
 }
 
 // widen lowers lo to include small and raises hi to include large, as signed integers.
@@ -162,6 +162,12 @@ func element(width int, base, index reg.Register) operand.Mem {
 func zero() reg.GPVirtual {
 	r := build.GP64()
 	build.XORL(r.As32(), r.As32())
+	return r
+}
+
+func copyOf(bits reg.GPVirtual) reg.GPVirtual {
+	r := build.GP64()
+	build.MOVL(bits.As32(), r.As32())
 	return r
 }
 

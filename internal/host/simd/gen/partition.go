@@ -6,6 +6,90 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// sides says which lanes of a vector go right: as a number and, on AVX-512, as a mask.
+type sides struct {
+	bits reg.GPVirtual
+	mask op // or nil
+}
+
+// packer sorts the lanes of a vector by their side.
+type packer struct {
+	isa
+	tables   tables
+	orders   map[int]reg.Register // the address of the table for each width
+	nibbles  map[int]op
+	backward op
+}
+
+// newPacker loads what bothSides needs for vectors of those widths.
+func newPacker(x isa, t tables, widths ...int) packer {
+	p := packer{isa: x, tables: t, orders: map[int]reg.Register{}, nibbles: map[int]op{}}
+	for _, width := range widths {
+		switch {
+		case p.orders[width] != nil || x.lanes(width) > 8:
+		case x.lanes(width) == 4:
+			p.orders[width] = address(t.pack4)
+		case width == 32:
+			p.orders[width], p.nibbles[width], p.backward = address(t.pack8), x.load(t.nibbles), x.load(t.backward)
+		default:
+			p.orders[width], p.nibbles[width] = address(t.pack8), x.vector()
+			build.VPMOVZXDQ(t.nibbles, p.nibbles[width])
+		}
+	}
+	return p
+}
+
+// bothSides returns an emitter that puts first the lanes that go left, and then
+// backwards those that go right. It takes vectors of up to eight lanes.
+func (p packer) bothSides(width int, s sides) func(src op) reg.VecVirtual {
+	order, permute := p.vector(), build.VPERMD
+	if p.lanes(width) == 4 {
+		entry := build.GP64()
+		build.LEAQ(operand.Mem{Base: s.bits, Index: s.bits, Scale: 1}, entry)
+		build.ADDQ(entry, entry)
+		p.move(element(64, p.orders[width], entry), order)
+	} else {
+		build.VPBROADCASTD(element(32, p.orders[width], s.bits), order)
+		choose(width == 32, build.VPSRLVD, build.VPSRLVQ)(p.nibbles[width], order, order)
+		permute = choose(width == 32, build.VPERMD, build.VPERMQ)
+	}
+	return func(src op) reg.VecVirtual {
+		packed := p.vector()
+		permute(src, order, packed)
+		return packed
+	}
+}
+
+// eachSide returns an emitter of two vectors, which start with the lanes of either side in order.
+func (p packer) eachSide(width int, s sides) func(src op) (left, right reg.VecVirtual) {
+	if p.isa == avx2 {
+		pack := p.bothSides(width, s)
+		return func(src op) (left, right reg.VecVirtual) {
+			if left, right = pack(src), p.vector(); width == 32 {
+				build.VPERMD(left, p.backward, right)
+			} else {
+				build.VPERMQ(operand.U8(0b00_01_10_11), left, right)
+			}
+			return left, right
+		}
+	}
+	if s.mask == nil {
+		s.mask = build.K()
+		build.KMOVW(s.bits.As32(), s.mask)
+	}
+	inverse := build.K()
+	build.KNOTW(s.mask, inverse)
+	return func(src op) (left, right reg.VecVirtual) {
+		// The zeroing form: merging would wait for the register's old contents, and
+		// the form that stores is very slow on Zen 4.
+		compress := choose(width == 32, build.VPCOMPRESSD_Z, build.VPCOMPRESSQ_Z)
+		left, right = p.vector(), p.vector()
+		compress(src, inverse, left)
+		compress(src, s.mask, right)
+		return left, right
+	}
+}
+
 // column is an array that a partition moves: the keys or the values.
 type column struct {
 	width            int
@@ -18,127 +102,112 @@ type column struct {
 // lands on words that have been read, even when a side is the input itself.
 type partitioner struct {
 	view
-	columns     []column
-	left, right reg.GPVirtual // keys on each side so far
-	pack32      reg.Register
-	pack64      reg.Register
-	nibbles     op
+	packer         packer
+	columns        []column
+	pivot          op
+	i, left, right reg.GPVirtual // keys read, and on each side
+	tail           *tail         // nil in a full step
 }
 
 // partition takes the width of the keys and, for pairs, that of the values.
 func partition(x isa, t tables, widths ...int) {
 	onRows(x.name, "partition", widths).begin("func(keys, keysLeft, keysRight *W, values, valuesLeft, valuesRight *byte, n int, mask, flip, pivot W) int")
-	p := partitioner{view: loadView(x, widths[0]), left: zero(), right: zero()}
-	pivot, n, i := p.signedArgument("pivot"), argument("n"), zero()
+	p := partitioner{view: loadView(x, widths[0]), packer: packer{isa: x}, i: zero(), left: zero(), right: zero()}
+	if p.pivot = p.signedArgument("pivot"); x == avx2 {
+		p.packer = newPacker(x, t, widths...)
+	}
 	for j, width := range widths {
 		name := columnName(j)
 		p.columns = append(p.columns, column{width: width, src: argument(name), left: argument(name + "Left"), right: argument(name + "Right")})
-		switch {
-		case x == avx512:
-		case width == 32 && p.pack32 == nil:
-			p.pack32, p.nibbles = address(t.pack32), x.load(t.nibbles)
-		case width == 64 && p.pack64 == nil:
-			p.pack64 = address(t.pack64)
-		}
 	}
-
+	end := argument("n")
+	build.ANDQ(operand.I8(-x.step()), end)
 	loopLabel("loop")
-	for j := range p.columns {
-		c := &p.columns[j]
-		for half := range c.width / 32 {
-			c.loaded = append(c.loaded, x.load(element(c.width, c.src, i).Offset(half*x.bytes)))
-		}
-	}
-	var ordered []reg.VecVirtual
-	for _, keys := range p.columns[0].loaded {
-		ordered = append(ordered, p.orderedBits(keys))
-	}
-	p.distribute(p.greaterBits(ordered, func(int) op { return pivot }))
-	build.ADDQ(operand.U8(x.step()), i)
-	build.CMPQ(i, n)
+	p.distribute()
+	build.ADDQ(operand.U8(x.step()), p.i)
+	build.CMPQ(p.i, end)
 	build.JLT(operand.LabelRef("loop"))
 
-	build.Store(p.left, build.ReturnIndex(0))
+	rest := argument("n")
+	build.SUBQ(p.i, rest)
+	p.tail = newTail(x, t, rest)
+	p.distribute()
+	left := argument("n")
+	build.SUBQ(p.right, left)
+	build.Store(left, build.ReturnIndex(0))
 	finish()
 }
 
-// distribute stores one step of every column. A set bit sends a key right.
-func (p partitioner) distribute(bits reg.GPVirtual) {
-	p.store(32, 0, bits)
-	if p.columns[0].width == 32 && p.columns[len(p.columns)-1].width == 32 {
-		p.advance(p.step(), bits)
+// distribute moves one step of every column.
+func (p *partitioner) distribute() {
+	hasWide := false
+	for j := range p.columns {
+		c := &p.columns[j]
+		c.loaded, hasWide = nil, hasWide || c.width == 64
+		for half := range c.width / 32 {
+			c.loaded = append(c.loaded, p.tail.load(p.isa, c.width, half, element(c.width, c.src, p.i).Offset(half*p.bytes)))
+		}
+	}
+	var whole sides
+	var halves [2]sides
+	if p.width == 32 {
+		whole = p.sidesOf(0)
+	} else {
+		halves = [2]sides{p.sidesOf(0), p.sidesOf(1)}
+	}
+	lanes := p.lanes(64)
+	switch {
+	case p.width == 32 && hasWide:
+		halves = [2]sides{{bits: copyOf(whole.bits)}, {bits: copyOf(whole.bits)}}
+		build.ANDL(operand.U32(1<<lanes-1), halves[0].bits.As32())
+		build.SHRL(operand.U8(lanes), halves[1].bits.As32())
+	case p.width == 64 && p.columns[len(p.columns)-1].width == 32:
+		whole.bits = copyOf(halves[1].bits)
+		build.SHLL(operand.U8(lanes), whole.bits.As32())
+		build.ORL(halves[0].bits.As32(), whole.bits.As32())
+	}
+	if p.store(32, 0, whole); !hasWide {
+		p.advance(p.step(), whole.bits)
 		return
 	}
-	lanes, lower := p.lanes(64), build.GP64()
-	build.MOVL(bits.As32(), lower.As32())
-	build.ANDL(operand.U32(1<<lanes-1), lower.As32())
-	build.SHRL(operand.U8(lanes), bits.As32())
-	for half, bits := range []reg.GPVirtual{lower, bits} {
-		p.store(64, half, bits)
-		p.advance(lanes, bits)
+	for half, s := range halves {
+		p.store(64, half, s)
+		p.advance(lanes, s.bits)
 	}
 }
 
+// sidesOf compares one vector of the keys. Lanes past their end go left, after all others.
+func (p *partitioner) sidesOf(half int) sides {
+	s := p.greater(p.width, p.orderedBits(p.columns[0].loaded[half]), p.pivot)
+	if p.tail != nil {
+		build.ANDL(p.tail.bits(half*p.lanes(p.width)).As32(), s.bits.As32())
+	}
+	return s
+}
+
 // store sends one vector of each column of that width to both sides.
-func (p partitioner) store(width, half int, bits reg.GPVirtual) {
-	var packLeft, packRight func(src, dst op)
+func (p *partitioner) store(width, half int, s sides) {
+	var pack func(src op) (left, right reg.VecVirtual)
 	for _, c := range p.columns {
 		if c.width != width {
 			continue
 		}
-		if packLeft == nil {
-			packLeft, packRight = p.packers(width, bits)
+		if pack == nil {
+			pack = p.packer.eachSide(width, s)
 		}
-		left, right := p.vector(), p.vector()
-		packLeft(c.loaded[half], left)
-		packRight(c.loaded[half], right)
-		p.move(left, element(width, c.left, p.left))
-		p.move(right, element(width, c.right, p.right))
-		if p.isa == avx512 {
+		left, right := pack(c.loaded[half])
+		toLeft, toRight := element(width, c.left, p.left), element(width, c.right, p.right)
+		p.tail.store(p.isa, width, half, left, toLeft)
+		p.tail.store(p.isa, width, half, right, toRight)
+		if p.isa == avx512 && p.tail == nil && len(p.columns) > 1 {
 			// Beyond the second-level cache this saved pairs a fifth on Sapphire Rapids.
-			build.PREFETCHT0(element(width, c.left, p.left).Offset(512))
-			build.PREFETCHT0(element(width, c.right, p.right).Offset(512))
+			build.PREFETCHT0(toLeft.Offset(512))
+			build.PREFETCHT0(toRight.Offset(512))
 		}
 	}
 }
 
-// packers return emitters that gather the lanes with a clear bit, and those
-// with a set one, at the start of a vector.
-func (p partitioner) packers(width int, bits reg.GPVirtual) (unset, set func(src, dst op)) {
-	if p.isa == avx512 {
-		compress := func(k op) func(src, dst op) {
-			// The zeroing form: merging would wait for the old contents of dst.
-			return func(src, dst op) { choose(width == 32, build.VPCOMPRESSD_Z, build.VPCOMPRESSQ_Z)(src, k, dst) }
-		}
-		k, inverse := build.K(), build.K()
-		build.KMOVW(bits.As32(), k)
-		build.KNOTW(k, inverse)
-		return compress(inverse), compress(k)
-	}
-	permute := func(order op) func(src, dst op) {
-		return func(src, dst op) { build.VPERMD(src, order, dst) }
-	}
-	entry := build.GP64()
-	build.MOVL(bits.As32(), entry.As32())
-	if width == 64 {
-		build.SHLL(operand.U8(5), entry.As32())
-		at := operand.Mem{Base: p.pack64, Index: entry, Scale: 1}
-		set = permute(p.load(at))
-		build.XORL(operand.U32(15<<5), entry.As32())
-		return permute(p.load(at)), set
-	}
-	unpack := func() op {
-		order := p.vector()
-		build.VPBROADCASTD(element(32, p.pack32, entry), order)
-		build.VPSRLVD(p.nibbles, order, order)
-		return order
-	}
-	set = permute(unpack())
-	build.XORL(operand.U32(255), entry.As32())
-	return permute(unpack()), set
-}
-
-func (p partitioner) advance(lanes int, bits reg.GPVirtual) {
+func (p *partitioner) advance(lanes int, bits reg.GPVirtual) {
 	build.POPCNTL(bits.As32(), bits.As32())
 	build.ADDQ(bits, p.right)
 	build.ADDQ(operand.U8(lanes), p.left)

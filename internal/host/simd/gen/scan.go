@@ -31,6 +31,11 @@ func (v view) signedArgument(name string) op {
 
 func (v view) orderedBits(keys op) reg.VecVirtual {
 	r := v.vector()
+	if v.isa == avx512 {
+		v.move(keys, r)
+		build.VPTERNLOGD(operand.U8(0x6A), v.flip, v.mask, r) // r&mask ^ flip
+		return r
+	}
 	v.and(keys, v.mask, r)
 	v.xor(v.flip, r, r)
 	return r
@@ -46,9 +51,9 @@ func (v view) orderedStep(keys operand.Mem) (ordered []reg.VecVirtual) {
 
 // greaterBits returns a bit for each key of a step, set where a > b.
 func (v view) greaterBits(a []reg.VecVirtual, b func(i int) op) reg.GPVirtual {
-	bits := v.greater(v.width, a[0], b(0))
+	bits := v.greater(v.width, a[0], b(0)).bits
 	if len(a) == 2 {
-		upper := v.greater(v.width, a[1], b(1))
+		upper := v.greater(v.width, a[1], b(1)).bits
 		build.SHLL(operand.U8(v.lanes(v.width)), upper.As32())
 		build.ORL(upper.As32(), bits.As32())
 	}
@@ -123,53 +128,13 @@ func findDescent(v view, ordered func(keys operand.Mem) []reg.VecVirtual) {
 	finish()
 }
 
-func proxies(x isa, t tables, width int) {
-	routine{isa: x.name, width: width, field: "proxies"}.begin("func(dst *uint32, keys *W, n int, mask, flip, lo W, shift int)")
-	v, dst, keys, i := loadView(x, width), argument("dst"), argument("keys"), zero()
-	lo, shift := v.signedArgument("lo"), x.broadcast(width, argument("shift"))
-	positions, stepSize := x.load(t.counting), build.GP64()
-	build.MOVQ(operand.U32(x.step()), stepSize)
-	step := x.broadcast(32, stepSize)
-	cover("loop", x.step(), argument("n"), i, func(last bool) {
-		if last {
-			build.VPADDD(t.counting, x.broadcast(32, i), positions)
-		}
-		ordered := v.orderedStep(element(width, keys, i))
-		for _, r := range ordered {
-			choose(width == 32, build.VPSUBD, build.VPSUBQ)(lo, r, r)
-			choose(width == 32, build.VPSRLVD, build.VPSRLVQ)(shift, r, r)
-		}
-		p := ordered[0]
-		if width == 64 {
-			p = x.narrow(p, ordered[1])
-		}
-		build.VPSLLD(operand.U8(8), p, p)
-		x.or(positions, p, p)
-		x.move(p, element(32, dst, i))
-		if !last {
-			build.VPADDD(step, positions, positions)
-		}
-	})
-	finish()
-}
-
-// cells waits for memory, so AVX-512 would add nothing to AVX2.
-func cells(width int) {
-	x := avx2
-	routine{width: width, field: "cells"}.begin("func(dst *uint32, keys *W, n int, mask, flip, lo, hi W, shift int)")
-	v, dst, keys, i := loadView(x, width), argument("dst"), argument("keys"), zero()
-	lo, hi, shift := v.signedArgument("lo"), v.signedArgument("hi"), x.broadcast(width, argument("shift"))
-	cover("loop", x.step(), argument("n"), i, func(bool) {
-		ordered := v.orderedStep(element(width, keys, i))
-		for _, r := range ordered {
-			x.widen(width, r, r, hi, lo)
-			choose(width == 32, build.VPSUBD, build.VPSUBQ)(lo, r, r)
-			choose(width == 32, build.VPSRLVD, build.VPSRLVQ)(shift, r, r)
-		}
-		if width == 64 {
-			ordered[0] = x.narrow(ordered[0], ordered[1])
-		}
-		x.move(ordered[0], element(32, dst, i))
-	})
-	finish()
+func prefetch(width int) {
+	routine{width: width, field: "prefetch"}.begin("func(first *byte, bytes int)")
+	first, bytes, i := argument("first"), argument("bytes"), zero()
+	build.Label("loop")
+	build.PREFETCHT0(element(8, first, i))
+	build.ADDQ(operand.U8(64), i)
+	build.CMPQ(i, bytes)
+	build.JLT(operand.LabelRef("loop"))
+	build.RET()
 }

@@ -18,15 +18,12 @@ func edgeKeys[W keybits.Word]() (keys []W) {
 	return keys
 }
 
-func TestOrderedFloatsAndCells(t *testing.T) {
+func TestOrderedFloats(t *testing.T) {
 	defer Use(Active())
 	for _, path := range Available() {
 		Use(path)
 		checkOrderedFloats(t, edgeKeys[uint32]())
 		checkOrderedFloats(t, edgeKeys[uint64]())
-		checkCells(t, edgeKeys[uint16]())
-		checkCells(t, edgeKeys[uint32]())
-		checkCells(t, edgeKeys[uint64]())
 	}
 }
 
@@ -58,20 +55,6 @@ func checkFloatRun[W keybits.Word](t *testing.T, keys []W, v FloatView[W]) {
 			}
 			if got := FloatRun(x, v); got != want {
 				t.Fatalf("%v, %x: FloatRun(%x) = %d, want %d", Active(), v, x, got, want)
-			}
-		}
-	}
-}
-
-func checkCells[W keybits.Word](t *testing.T, keys []W) {
-	all, shift := ^W(0), keybits.Width[W]()-12
-	lo, hi := all/5, all-all/7
-	for _, v := range []View[W]{{all, 0}, {all, ^(all >> 1)}, {all >> 1, all >> 1}} {
-		got := make([]uint32, len(keys))
-		Cells(got, keys, v, lo, hi, shift)
-		for i, key := range keys {
-			if want := uint32((min(max(v.OrderedBits(key), lo), hi) - lo) >> shift); got[i] != want {
-				t.Errorf("%v, %+v: %#x is in cell %d, want %d", Active(), v, key, got[i], want)
 			}
 		}
 	}

@@ -1,0 +1,88 @@
+package numeric
+
+import (
+	"github.com/lanesort/lanesort/internal/host/simd"
+	"github.com/lanesort/lanesort/internal/keybits"
+)
+
+// Rows that are wide, or whose ties must keep their order, are sorted by proxy: a 32-bit
+// word for each, of the leading bits of its key and its position. Those have twice the lanes
+// or more, take the unstable partitions, and never tie.
+
+func proxyFor[W keybits.Word](p *part[W]) simd.Proxy[W] {
+	positionBits := bitLen(uint64(p.n - 1))
+	return simd.Proxy[W]{Lo: p.lo, Shift: max(bitLen(p.hi-p.lo)+positionBits-32, 0), PositionBits: positionBits}
+}
+
+// suitsProxies reports whether p, which is larger than a leaf, should be sorted by proxy. Those
+// must hold all of its keys' bits: no sample would show the small clusters in which fewer tell little.
+func (s *sorter[W]) suitsProxies(p *part[W]) bool {
+	return p.n <= s.proxied && 2*p.n <= len(s.proxies) && proxyFor(p).Shift == 0
+}
+
+// sortByProxy sorts the proxies of p, and fetches its rows in their order.
+func (s *sorter[W]) sortByProxy(p *part[W]) {
+	proxy, order := proxyFor(p), s.proxies[:p.n]
+	simd.Proxies(order, s.keys(p), s.view, proxy)
+	greatest := uint32((p.hi-p.lo)>>proxy.Shift+1)<<proxy.PositionBits - 1
+	sortProxies(order, s.proxies[p.n:], greatest, true)
+	if p.src == atHome {
+		simd.Copy(s.spareOf(p), s.homeOf(p))
+		p.src = p.spare
+	}
+	simd.Gather(s.homeOf(p), s.rows(p), order, proxy)
+	if p.src = atHome; proxy.Shift > 0 {
+		s.breakTies(p, p.lo, proxy.Shift)
+	}
+}
+
+// suitsNarrowing reports whether the keys of p, which is larger than a leaf, can be rebuilt from proxies.
+func (s *sorter[W]) suitsNarrowing(p *part[W], span W) bool {
+	return p.n <= s.narrowed && bitLen(span) <= 32
+}
+
+// sortByNarrowing sorts 64-bit keys whose ties are identical as 32-bit offsets from the least.
+func (s *sorter[W]) sortByNarrowing(p *part[W]) {
+	s.bringHome(p)
+	keys, offsets := s.keys(p), room[uint32](s, p)
+	simd.Proxies(offsets, keys, s.view, simd.Proxy[W]{Lo: p.lo})
+	sortProxies(offsets[:p.n], offsets[p.n:], uint32(p.hi-p.lo), p.distinct)
+	simd.Widen(keys, offsets[:p.n], s.view.Flip, p.lo)
+}
+
+// sortProxies needs as many spare words, unless they fit a network.
+func sortProxies(proxies, spare []uint32, greatest uint32, distinct bool) {
+	if len(proxies) <= simd.NetworkLimit[uint32]() {
+		simd.Network(proxies, proxies, 0)
+		return
+	}
+	s := sorter[uint32]{home: simd.KeysOnly(proxies), spare: simd.KeysOnly(spare), view: simd.View[uint32]{Mask: ^uint32(0)}}
+	s.tuning = tuningFor[uint32](true)
+	s.sort(&part[uint32]{n: len(proxies), src: atHome, hi: greatest, measured: true, distinct: distinct})
+}
+
+// breakTies finishes p, which is at home and in the order of (ordered bits - base)>>shift.
+// A group that ties in that has a far shorter range, which bounds the recursion.
+func (s *sorter[W]) breakTies(p *part[W], base W, shift int) {
+	keys, o := s.homeOf(p).Keys(), &Ordering[W]{integers: s.view}
+	proxy := func(i int) W { return (s.view.OrderedBits(keys[i]) - base) >> (shift & 63) }
+	var group part[W]
+	for end := s.run(keys, o); end < p.n && !s.stopped(); end += s.run(keys[end:], o) {
+		start, shared := end-1, proxy(end)
+		for start > 0 && proxy(start-1) == shared {
+			start--
+		}
+		for end < p.n && proxy(end) == shared {
+			end++
+		}
+		if end-start <= maxInsertion {
+			insertRows(s.home.Slice(p.home+start, end-start), s.view)
+			continue
+		}
+		group = part[W]{n: end - start, home: p.home + start, spare: p.spare, src: atHome, lopsided: p.lopsided}
+		if group.hi = s.view.Mask; group.n > s.direct {
+			s.measure(&group)
+		}
+		s.sort(&group)
+	}
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func proxies(x isa, t tables, width int) {
+	routine{isa: x.name, width: width, field: "proxies"}.begin("func(dst *uint32, keys *W, n int, mask, flip, lo W, shift, positionBits int, positionMask uint32)")
+	v, dst, keys, i := loadView(x, width), argument("dst"), argument("keys"), zero()
+	lo, shift := v.signedArgument("lo"), x.broadcast(width, argument("shift"))
+	positionBits, positionMask := x.broadcast(32, argument("positionBits")), x.broadcast(32, argument("positionMask"))
+	positions, stepSize := x.load(t.counting), build.GP64()
+	build.MOVQ(operand.U32(x.step()), stepSize)
+	step := x.broadcast(32, stepSize)
+	cover("loop", x.step(), argument("n"), i, func(last bool) {
+		if last {
+			build.VPADDD(t.counting, x.broadcast(32, i), positions)
+		}
+		ordered := v.orderedStep(element(width, keys, i))
+		for _, r := range ordered {
+			choose(width == 32, build.VPSUBD, build.VPSUBQ)(lo, r, r)
+			choose(width == 32, build.VPSRLVD, build.VPSRLVQ)(shift, r, r)
+		}
+		p := ordered[0]
+		if width == 64 {
+			p = x.narrow(p, ordered[1])
+		}
+		build.VPSLLVD(positionBits, p, p)
+		x.and(positionMask, positions, positions)
+		x.or(positions, p, p)
+		x.move(p, element(32, dst, i))
+		if !last {
+			build.VPADDD(step, positions, positions)
+		}
+	})
+	finish()
+}
+
+func widen() {
+	x := avx2
+	routine{width: 64, field: "widen"}.begin("func(dst *W, proxies *uint32, n int, flip, lo W)")
+	dst, proxies, flip, lo, i := argument("dst"), argument("proxies"), x.broadcast(64, argument("flip")), x.broadcast(64, argument("lo")), zero()
+	cover("loop", x.step(), argument("n"), i, func(bool) {
+		for half := range 2 {
+			v := x.vector()
+			build.VPMOVZXDQ(element(32, proxies, i).Offset(half*x.bytes/2), v)
+			build.VPADDQ(lo, v, v)
+			x.xor(flip, v, v)
+			x.move(v, element(64, dst, i).Offset(half*x.bytes))
+		}
+	})
+	finish()
+}
+
+// gather takes the width of the keys and, for pairs, that of the values. It is scalar:
+// vector gathers gain little on Sapphire Rapids, and lose on most other processors.
+func gather(widths ...int) {
+	onRows("", "gather", widths).begin("func(proxies *uint32, keys, keysOut *W, values, valuesOut *byte, n int, positionMask uint32)")
+	proxies, mask, i := argument("proxies"), argument("positionMask"), zero()
+	var src, dst []reg.Register
+	for j := range widths {
+		src, dst = append(src, argument(columnName(j))), append(dst, argument(columnName(j)+"Out"))
+	}
+	cover("loop", unroll, argument("n"), i, func(bool) {
+		const batch = 4 // stores to one cache line are quicker in a row
+		for first := 0; first < unroll; first += batch {
+			var positions [batch]reg.GPVirtual
+			for j := range positions {
+				positions[j] = build.GP64()
+				build.MOVL(element(32, proxies, i).Offset(4*(first+j)), positions[j].As32())
+				build.ANDL(mask.As32(), positions[j].As32())
+			}
+			for c, width := range widths {
+				for j, position := range positions {
+					moveWord(width, element(width, src[c], position), element(width, dst[c], i).Offset((first+j)*width/8))
+				}
+			}
+		}
+	})
+	build.RET()
+}
