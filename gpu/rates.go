@@ -75,7 +75,7 @@ func leastGPUTime(job *lanesort.Job) time.Duration {
 	for i := range job.Keys {
 		moved += size(job.Keys[i].Words)
 	}
-	if job.Op == lanesort.OpSort || job.Op == lanesort.OpSplit {
+	if !job.Op.Describe().Indices { // the keys come back too
 		moved *= 2
 	}
 	return leastRoundTrip + time.Duration(moved/mostBytesPerNanosec)
