@@ -53,10 +53,11 @@ func TestBrowserWithoutWebGPU(t *testing.T) {
 	}
 }
 
-func TestBrowserWithoutSubgroups(t *testing.T) {
+func TestBrowserWithoutSubgroupsOrInfo(t *testing.T) {
 	if info := newSorter(t, gpu.Config{}).Info(); info.SubgroupMin == 0 {
 		t.Errorf("%+v has no subgroups, though Chromium offers them", info)
 	}
+	patch(t, "GPUAdapter", "info", "() => undefined")
 	patch(t, "GPUAdapter", "features", "() => new Set()")
 	_, err := gpu.New(gpu.Config{AllowSoftware: true, Tuning: lanesort.Tuning{Ranking: lanesort.Ballot}})
 	wantError(t, "Ballot", err, lanesort.ErrTuning)

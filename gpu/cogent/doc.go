@@ -4,7 +4,8 @@
 // The program lends its device to [New] and its buffers to [Lend]. A [Plan] then
 // records each sort as one compute pass in the program's command encoder, between
 // the pass that makes the keys and the one that draws them. Nothing is read back,
-// and nothing runs until the program submits.
+// and no sort runs until the program submits. Only making a Plan uses the queue:
+// it submits a probe of each new kernel, and polls the device until that is done.
 //
 // Calls are safe for concurrent use with one another. They use the device's error
 // scopes, which goroutines share, so a goroutine that uses the device directly at

@@ -76,9 +76,11 @@ func (c *copiers) copy(p *piece) {
 }
 
 func (c *copiers) save(p *piece) {
-	if !c.arrived.Load() {
-		p.saved.Do(func() { c.move(p.old, p.host) })
-	}
+	p.saved.Do(func() {
+		if !c.arrived.Load() {
+			c.move(p.old, p.host)
+		}
+	})
 }
 
 // help copies or saves one piece, and reports whether there was one.

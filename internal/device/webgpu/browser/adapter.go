@@ -51,8 +51,13 @@ func Adapters() (adapters []api.Adapter, err error) {
 }
 
 func describe(value js.Value, kind api.Kind) api.AdapterInfo {
-	about := value.Get("info")
-	text := func(field string) string { return about.Get(field).String() }
+	about := js.Global().Call("Object", value.Get("info")) // empty in a browser that is too old for it
+	text := func(field string) string {
+		if found := about.Get(field); found.Truthy() {
+			return found.String()
+		}
+		return ""
+	}
 	info := api.AdapterInfo{
 		// Browsers may withhold any of these.
 		Name:      cmp.Or(text("description"), strings.TrimSpace(text("vendor")+" "+text("architecture")), "the browser's adapter"),
@@ -63,7 +68,7 @@ func describe(value js.Value, kind api.Kind) api.AdapterInfo {
 	if about.Get("isFallbackAdapter").Truthy() {
 		info.Kind = api.Software
 	}
-	if info.Subgroups {
+	if about.Get("subgroupMinSize").Truthy() {
 		info.SubgroupMin, info.SubgroupMax = about.Get("subgroupMinSize").Int(), about.Get("subgroupMaxSize").Int()
 	}
 	return info
