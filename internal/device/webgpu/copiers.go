@@ -30,8 +30,8 @@ type copiers struct {
 	helpers sync.WaitGroup
 }
 
-// start takes as many helpers as a transfer of this size pays for.
-func (c *copiers) start(words int) {
+// startCopying takes as many helpers as a transfer of this size pays for.
+func (c *copiers) startCopying(words int) {
 	c.move = func(dst, src []uint32) { copy(dst, src) }
 	if words > transfers.chunkWords { // a smaller result is better left in the cache
 		c.move = stream
@@ -46,7 +46,7 @@ func (c *copiers) start(words int) {
 	c.ready = ready
 	for range helpers {
 		c.helpers.Go(func() {
-			for c.help() {
+			for c.helpCopy() {
 			}
 			for p := range ready {
 				c.copy(p)
@@ -55,8 +55,8 @@ func (c *copiers) start(words int) {
 	}
 }
 
-// add arranges for a piece whose staging memory is mapped to be copied.
-func (c *copiers) add(p *piece) {
+// addPiece arranges for a piece whose staging memory is mapped to be copied.
+func (c *copiers) addPiece(p *piece) {
 	p.left.Add(1)
 	if c.ready == nil {
 		c.copy(p)
@@ -83,8 +83,8 @@ func (c *copiers) save(p *piece) {
 	})
 }
 
-// help copies or saves one piece, and reports whether there was one.
-func (c *copiers) help() bool {
+// helpCopy copies or saves one piece, and reports whether there was one.
+func (c *copiers) helpCopy() bool {
 	select {
 	case p, open := <-c.ready:
 		if open {
@@ -101,8 +101,8 @@ func (c *copiers) help() bool {
 	return true
 }
 
-// stop returns once nothing touches either memory any more.
-func (c *copiers) stop() {
+// stopCopying returns once nothing touches either memory any more.
+func (c *copiers) stopCopying() {
 	if c.ready != nil {
 		close(c.ready)
 		c.helpers.Wait()

@@ -76,7 +76,7 @@ func (d *Device) Download(ctx context.Context, list ...device.Transfer) error {
 	}
 	defer t.prepareUndo().Release()
 	err := d.transferLoop(ctx)
-	t.copiers.stop()
+	t.stopCopying()
 	if t.copying == len(t.chunks) {
 		return nil // every word has arrived, whatever became of the device since
 	}
@@ -149,7 +149,7 @@ func (d *Device) recordChunk(c *chunk) error {
 // slices, and ends the call.
 func (d *Device) endTransfer() {
 	t := &d.transfer
-	t.copiers.stop()
+	t.stopCopying()
 	if abandoned := t.chunks[t.finished:t.requested]; len(abandoned) > 0 && d.c.Lost() == nil {
 		for _, c := range abandoned {
 			d.c.Unmap(t.ring.buffers[c.staging].handle)

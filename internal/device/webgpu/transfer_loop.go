@@ -14,7 +14,7 @@ import (
 // under way at once, so the bus moves some while the cores copy others.
 func (d *Device) transferLoop(ctx context.Context) (err error) {
 	t := &d.transfer
-	t.copiers.start(t.words)
+	t.startCopying(t.words)
 	for lastProgress := time.Now(); err == nil && t.finished < len(t.chunks); {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -30,7 +30,7 @@ func (d *Device) transferLoop(ctx context.Context) (err error) {
 			if t.copying < t.requested {
 				err = d.poll()
 			}
-			if d.mapState() == api.MapPending && !t.copiers.help() {
+			if d.mapState() == api.MapPending && !t.helpCopy() {
 				d.pause(lastProgress)
 				continue
 			}
@@ -83,7 +83,7 @@ func (d *Device) copyChunk() error {
 	for i := c.firstPiece; i < c.endPiece; i++ {
 		p := &t.pieces[i]
 		p.staged = mapped[p.stagingOffset:][:len(p.host)]
-		t.copiers.add(p)
+		t.addPiece(p)
 	}
 	return nil
 }
