@@ -20,7 +20,7 @@ func (e *emitter) abstractInt(n int64) Reg { return e.abstract(uint64(n)) }
 
 func (e *emitter) abstractFloat(x float64) Reg {
 	if !isFinite(x) {
-		refuse(e.line, "a constant expression gives %v", x)
+		e.undefined("a constant expression gives %v", x)
 	}
 	return e.abstract(math.Float64bits(x))
 }
@@ -67,9 +67,12 @@ func (e *emitter) foldAbstract(code opcode, s Scalar, a, b Reg) Reg {
 	if code.compares() {
 		return e.compared(code, cmp.Compare(x, y))
 	}
+	if y == 0 && (code == opDiv || code == opRem) {
+		return a // which has been refused, unless it is skipped
+	}
 	exact := exactInteger(code, x, y)
 	if !exact.IsInt64() {
-		refuse(e.line, "a constant expression overflows 64 bits")
+		e.undefined("a constant expression overflows 64 bits")
 	}
 	return e.abstractInt(exact.Int64())
 }
@@ -83,7 +86,6 @@ var bigOperations = map[opcode]func(z, x, y *big.Int) *big.Int{
 	opAnd: (*big.Int).And, opOr: (*big.Int).Or, opXor: (*big.Int).Xor,
 }
 
-// exactInteger takes no divisor of zero.
 func exactInteger(code opcode, x, y int64) *big.Int {
 	z := big.NewInt(x)
 	switch code {

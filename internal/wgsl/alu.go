@@ -60,7 +60,7 @@ func (a alu) number(x float64) Reg {
 			w = fromHalf(toHalf(w))
 		}
 		if !isFinite(float64(float(w))) {
-			refuse(a.line, "%v does not fit in %s", x, a.scalar)
+			a.undefined("%v does not fit in %s", x, a.scalar)
 		}
 		return a.constant(w)
 	default:
@@ -76,7 +76,7 @@ func (a alu) whole(n int64) Reg {
 	case floats.has(a.scalar):
 		return a.number(float64(n))
 	case a.scalar == I32 && n != int64(int32(n)), a.scalar == U32 && n != int64(uint32(n)):
-		refuse(a.line, "%d does not fit in %s", n, a.scalar)
+		a.undefined("%d does not fit in %s", n, a.scalar)
 	}
 	return a.constant(uint32(n))
 }

@@ -55,6 +55,9 @@ func lowerBitcast(c *checker, call *expr, args []value) value {
 		v = c.cast(v, U32)
 	}
 	from := c.concrete(v)
+	if v.typ.Scalar.isAbstract() && v.typ.isFlat() && to.Size == v.typ.scalars*F16.Size() {
+		from = c.cast(v, F16)
+	}
 	switch {
 	case !to.isFlat() || !from.typ.isFlat() || to.Size != from.typ.Size || (to.traits|from.typ.traits)&holdsBool != 0:
 		return value{}

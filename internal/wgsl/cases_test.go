@@ -38,7 +38,7 @@ var arithmeticCases = []family{
 		"a.x < b.x && b.y < c.y", "a.x < b.x || b.y < c.y", "select(a < b, b < c, a < c)", "vec4i(a)", "vec4i(a < b)",
 	}},
 	{integers, nil, []string{
-		"a + b", "a - b", "a * b", "a / b", "a % b", "a.x + b", "a - b.x", "a * 3", "100 / a", "a / 8", "a % 8",
+		"a + b", "a - b", "a * b", "a / b", "a % b", "(a & vec4(0xffff)) % (b & vec4(0xff))", "a.x + b", "a - b.x", "a * 3", "100 / a", "a / 8", "a % 8",
 		"a & b", "a | b", "a ^ b", "~a", "a << (n % 32)", "a >> (n % 32)",
 		"abs(a)", "min(a, b)", "max(a, b)", "clamp(a, min(b, c), max(b, c))", "dot(a, b)", "dot(a.xy, b.zw)",
 		"select(a, b, u < v)", "select(a, b, u.x < v.x)",
@@ -127,12 +127,14 @@ var (
 	}
 )
 
-// restatedCases are what wgpu cannot compile, by type. The device runs the second of each pair in place of the first.
+// restatedCases are what wgpu cannot compile or gets wrong, by type. The device runs the second of each pair in place of the first.
 var restatedCases = map[string]map[string]string{
 	"u32": {
 		"subgroupElect()": "lane == 0",
 		"if a.x < b.x { r.x = u32(subgroupElect()); }": "if a.x < b.x { r.x = u32(subgroupMin(lane) == lane); }",
 	},
+	// wgpu leaves the remainder of a negative number to Vulkan, where it is undefined. NVIDIA's is unsigned.
+	"i32": {"a % b": "select(a - a / b * b, vec4(0), b == vec4(0))", "a % 8": "a - a / 8 * 8"},
 	"f16": {
 		"vec4<T>(u < v)": "vec4f(u < v)", "vec4<bool>(a)": "a != vec4h()", "saturate(a)": "saturate(vec4f(a))",
 		"frexp(p).exp": "frexp(vec4f(p)).exp", "frexp(p).fract": "frexp(vec4f(p)).fract",

@@ -22,12 +22,13 @@ type checker struct {
 
 // A frame is what belongs to the module-scope declaration that is being checked.
 type frame struct {
-	owner   *global
-	locals  []local        // innermost last
-	visible map[string]int // one more than the index in locals
-	scope   int            // where the innermost block's locals start
-	flow    flow
-	effects int // writes, barriers and collectives lowered so far, but for writes to locals
+	owner       *global
+	locals      []local        // innermost last
+	visible     map[string]int // one more than the index in locals
+	scope       int            // where the innermost block's locals start
+	flow        flow
+	unreachable bool // the statement that is being lowered
+	effects     int  // writes, barriers and collectives lowered so far, but for writes to locals
 }
 
 // A symbol is what a name stands for: one of the three.
@@ -150,13 +151,13 @@ func (c *checker) resolve(g *global) {
 		refuse(d.line, "'%s' depends on itself", d.name)
 	case untouched:
 	}
-	outer, code, line, depth := c.frame, c.code, c.line, c.depth
-	g.progress, c.frame, c.code, c.line = underway, frame{owner: g}, nil, d.line
+	outer, code, line, depth, skipped := c.frame, c.code, c.line, c.depth, c.skipped
+	g.progress, c.frame, c.code, c.line, c.skipped = underway, frame{owner: g}, nil, d.line, false
 	c.descend(d.line)
 	if g.refusal = catch(func() { c.define(g) }); g.refusal != nil && !g.refusal.unsupported {
 		panic(g.refusal)
 	}
-	g.progress, c.frame, c.code, c.line, c.depth = finished, outer, code, line, depth
+	g.progress, c.frame, c.code, c.line, c.depth, c.skipped = finished, outer, code, line, depth, skipped
 }
 
 func (c *checker) define(g *global) {

@@ -11,6 +11,7 @@ type emitter struct {
 	abstracts []uint64
 	table     []uint32
 	work      int
+	skipped   bool // within the right side of a && or || whose left side decides
 
 	code []Instr
 	line int // of what is being lowered
@@ -26,6 +27,13 @@ func newEmitter() emitter {
 func (e *emitter) spend(scalars int) {
 	if e.work += scalars; e.work > maxWork {
 		refuse(e.line, "the module is too large: the limit is %d operations on scalars", maxWork)
+	}
+}
+
+// undefined refuses a constant expression that has no value, unless it is never evaluated.
+func (e *emitter) undefined(format string, args ...any) {
+	if !e.skipped {
+		refuse(e.line, format, args...)
 	}
 }
 

@@ -14,12 +14,13 @@ import (
 // truths see zeros of four types: Z, H, I and U. Those are constants once, and once variables.
 var truths = []string{
 	"0x1p-2 == 0.25 && 0x.8 == 0.5 && 0xA.8p1f == 21 && 0x1f == 31 && 0x1e+2 == 32 && 1e2 == 100 && .5h + 2. == 2.5 && 01.5 == 1.5 && 3f == 3",
+	"I == 0 || 1 / I > 0 && array(1, 2)[I - 1] > 1",
 	"7 / 2 == 3 && 7 / 2.0 == 3.5 && -7 / 2 == -3 && -7 % 2 == -1 && 7.5 % -2 == 1.5 && 3--1 == 4 && ~0 == -1",
 	"(1 << 40) >> 38 == 4 && 4294967296 / 2 == 2147483648u && 1e300 / 1e299 > 9 && i32(-2147483648) < 0",
 	"0.1 + 0.2 != 0.3 && 0.1f + 0.2f == 0.3f && 2048h + 1 == 2048 && f32(0.1h) == 0.0999755859375",
 	"u32(-1.5) == 0 && i32(-1.5) == -1 && u32(4294967295.0) == 4294967295 && bool(0.5) && !bool(0) && f32(true) == 1",
 	"u32(Z + 1e20f) == 4294967040 && i32(Z + 1e20f) == 2147483520 && i32(Z - 1e20f) == -2147483648 && u32(Z - 3f) == 0",
-	"u32(I - 1) == 0xffffffff && bitcast<i32>(0xffffffff) == -1 && bitcast<u32>(Z + 1) == 0x3f800000 && bitcast<u32>(vec2(H + 1, -2)) == 0xc0003c00",
+	"u32(I - 1) == 0xffffffff && bitcast<i32>(0xffffffff) == -1 && bitcast<u32>(Z + 1) == 0x3f800000 && bitcast<u32>(vec2(H + 1, -2)) == bitcast<u32>(vec2(1, -2)) && bitcast<u32>(vec2h(1, -2)) == 0xc0003c00",
 	"2147483647 + (I + 1) == -2147483648 && abs(I - 2147483647 - 1) < 0 && (I - 8) >> 1 == -4 && firstLeadingBit(I - 1) == -1",
 	"extractBits(I + 0xf0, 4, 4) == -1 && extractBits(I + 0x70, 4, 4) == 7 && extractBits(I - 1, 4, 0) == 0 && insertBits(I, -1, 28, 4) < 0",
 	"round(Z + 2.5) == 2 && round(Z - 3.5) == -4 && fract(Z - 0.25) == 0.75 && sign(I - 9) == -1 && step(1, Z + 1) == 1",
@@ -91,6 +92,8 @@ var programs = []struct {
 	{"what only a browser minds", "diagnostic(off, derivative_uniformity); @diagnostic(warning, chromium.subgroup_uniformity) fn f() {}",
 		"/* a /* nested */ comment */ let größe = 1u; @diagnostic(off, subgroup_uniformity) if größe << 1u + 1u == 4 { f(); out[0] = größe; }", []uint32{1}},
 	{"a stray pointer that is not used", "", "let i = out[0] + 99; let p = &out[i]; if i < 8 { *p = 1; } out[0] = 2;", []uint32{2}},
+	{"jumps that are never reached", `fn f() -> u32 { loop { return 1; break; continuing { break if true; } } }
+		fn g(x: u32) -> u32 { switch x { case 1 { return 2; break; } default { return 3; } } }`, "out[0] = g(f());", []uint32{2}},
 	{"a very long function", "", "let a0 = out[0];" + repeat(9000, "let a%[2]d = (a%[1]d * 3 + 1 + a%[1]d * 2) / 5 + 1;") + "out[0] = a9000;", []uint32{9000}},
 	{"a long chain of else-ifs", "", "let x = out[0] + 900; if x == 0 {}" + repeat(1000, " else if x == %[2]d { out[0] = %[1]d; }"), []uint32{899}},
 }

@@ -70,7 +70,7 @@ func (c *checker) arithmetic(operator string, x, y value, line int) value {
 		for _, r := range args[1].regs {
 			n, _ := c.integer(r, U32)
 			if n == 0 && (op.code == opDiv || op.code == opRem) || n >= 32 && level == shiftPrecedence && a.scalar != abstractInt {
-				refuse(line, "%s cannot take the constant %d", operator, n)
+				c.undefined("%s cannot take the constant %d", operator, n)
 			}
 		}
 	}
@@ -133,8 +133,12 @@ func transposed(regs []Reg, rows int) []Reg {
 func (c *checker) shortCircuit(e *expr) value {
 	x := c.typed(e.x, boolType)
 	var y value
-	effects := c.effects
+	effects, skipped := c.effects, c.skipped
+	if left, known := c.known(x.regs[0]); known && left == truth(e.text == "||") {
+		c.skipped = true
+	}
 	right := c.capture(func() { y = c.typed(e.y, boolType) })
+	c.skipped = skipped
 	if c.effects != effects {
 		c.noteHazard(e.line, "the right side of "+e.text+" has an effect, and the native runtime does not short-circuit: use if")
 	}

@@ -165,7 +165,11 @@ func (c *checker) index(e *expr) value {
 	}
 	// Only a const-expression is refused for its range. Any other index may
 	// well be guarded, as in the last round of an unrolled loop.
-	switch i, known := c.integer(index.regs[0], index.typ.Scalar); {
+	i, known := c.integer(index.regs[0], index.typ.Scalar)
+	if c.skipped && t.Length > 0 {
+		i = 0
+	}
+	switch {
 	case known && 0 <= i && i < int64(t.Length):
 		element := v.element(int(i))
 		element.stage = min(element.stage, index.stage)

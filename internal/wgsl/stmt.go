@@ -11,27 +11,26 @@ type flow struct {
 // stmts lowers statements in the current scope. Like the methods for each kind,
 // it reports whether control can reach the end.
 func (c *checker) stmts(body []stmt) bool {
-	reaches := true
 	for _, s := range body {
 		free := c.free
-		reaches = c.stmt(s) && reaches
+		c.unreachable = !c.stmt(s) || c.unreachable
 		if _, declares := s.(*decl); !declares {
 			c.free = free
 		}
 	}
-	return reaches
+	return !c.unreachable
 }
 
 // scoped captures what lower emits, and ends the names that it declares.
 func (c *checker) scoped(lower func()) []Instr {
-	scope, free := c.scope, c.free
+	scope, free, unreachable := c.scope, c.free, c.unreachable
 	c.scope = len(c.locals)
 	code := c.capture(lower)
 	for _, l := range c.locals[c.scope:] {
 		c.visible[l.name] = l.shadows
 	}
 	c.locals = c.locals[:c.scope]
-	c.scope, c.free = scope, free
+	c.scope, c.free, c.unreachable = scope, free, unreachable
 	return code
 }
 
@@ -154,7 +153,7 @@ func (c *checker) assign(s *assignStmt) {
 
 func (c *checker) loop(s *loopStmt) bool {
 	outer := c.flow
-	broken, continued := s.while != nil || s.breakIf != nil, false
+	broken, continued := s.while != nil, false
 	loop := &Loop{Line: s.line}
 	loop.Body = c.scoped(func() {
 		if s.while != nil {
@@ -170,10 +169,10 @@ func (c *checker) loop(s *loopStmt) bool {
 		for i := declared; i < len(c.locals); i++ {
 			c.locals[i].skipped = true
 		}
-		c.flow = flow{continuing: true}
+		c.flow, c.unreachable = flow{continuing: true}, c.unreachable && !continued
 		loop.Continuing = c.scoped(func() {
-			c.stmts(s.continuing)
-			if s.breakIf != nil {
+			if reaches := c.stmts(s.continuing); s.breakIf != nil {
+				broken = broken || reaches
 				c.branch(c.condition(s.breakIf), []Instr{Break}, nil)
 			}
 		})
@@ -248,7 +247,7 @@ func (c *checker) jump(s *jumpStmt) {
 	case s.keyword == "discard":
 		unsupported(s.line, "discard")
 	case s.keyword == "break" && c.flow.broken != nil:
-		*c.flow.broken = true
+		*c.flow.broken = *c.flow.broken || !c.unreachable
 		c.emit(Break)
 	case s.keyword == "continue" && c.flow.continued != nil:
 		*c.flow.continued = true

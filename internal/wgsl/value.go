@@ -58,7 +58,7 @@ func (c *checker) mapped(t *Type, f func(r []Reg) Reg, args ...value) value {
 		result.regs[i] = f(operands)
 	}
 	if result.stage == constStage && concreteFloats.has(t.Scalar) && !c.finite(result) && c.finite(args...) {
-		refuse(c.line, "a constant expression gives no finite %s", t.Scalar)
+		c.undefined("a constant expression gives no finite %s", t.Scalar)
 	}
 	return result
 }

@@ -51,8 +51,8 @@ func (c *checker) defineBuffer(d *decl, v *Variable) {
 	}
 	v.Mirrors = map[Mirror]Reg{}
 	v.Type.forbid(holdsRuntimeArray, d.line, "uniform")
-	if !c.extensions["uniform_buffer_standard_layout"] {
-		v.Type.forbid(holdsPacked, d.line, "uniform: there, arrays, their elements and inner structs lie at multiples of 16 bytes")
+	if v.Type.traits&holdsPacked != 0 {
+		c.noteHazard(d.line, "wgpu refuses this uniform buffer: put arrays, their elements and inner structs at multiples of 16 bytes")
 	}
 }
 

@@ -85,7 +85,6 @@ var refusals = []struct{ source, message string }{
 	{inModule("struct A { a: array<u32> } struct B { a: A }"), "outermost struct"},
 	{inModule("alias A = array<array<u32, 65536>, 65536>;"), "too large"},
 	{inModule("@group(0) @binding(1) var<storage> x: bool;"), "cannot be in a buffer"},
-	{inModule("struct A { a: u32 } struct B { a: A, b: u32 } @group(0) @binding(0) var<uniform> x: B;"), "multiples of 16"},
 	{inModule("@fragment fn f() { let x: u32 = 0.5; }"), "expected u32"},
 	{"\n@compute @workgroup_size(0) fn main() {}", "cannot be 0"},
 	{"\n@compute @workgroup_size(1) fn main(@builtin(position) p: u32) {}", "no @builtin(position)"},
@@ -130,6 +129,7 @@ var refusals = []struct{ source, message string }{
 	{inModule("fn main() {}"), "declared twice"},
 	{inModule("const a = b; const b = a;"), "depends on itself"},
 	{inModule("fn f() { g(); } fn g() { f(); }"), "depends on itself"},
+	{inModule("fn f() -> u32 { loop { if true { return 1; } continuing { break if true; } } }"), "without returning"},
 	{inModule("fn f() { main(); }"), "cannot be called"},
 	{inModule("fn f() -> u32 { if true { return 1u; } }"), "without returning"},
 	{inModule("struct A { a: array<u32>, b: u32 }"), "last member"},
@@ -140,7 +140,6 @@ var refusals = []struct{ source, message string }{
 	{inModule("var<private> x: atomic<u32>;"), "cannot be used as a value"},
 	{inModule("var<storage> x: u32;"), "needs @group"},
 	{inModule("@group(0) @binding(1) var<storage, read> x: atomic<u32>;"), "cannot be read-only"},
-	{inModule("@group(0) @binding(0) var<uniform> x: array<u32, 4>;"), "cannot be uniform"},
 	{"\n@compute fn main() {}", "needs @workgroup_size"},
 	{"\n@compute @workgroup_size(1) fn main(@builtin(workgroup_id) g: u32) {}", "is a vec3<u32>"},
 }
@@ -165,12 +164,15 @@ func mustCompile(t *testing.T, source string) *wgsl.Module {
 }
 
 func TestHazardsAreValidButNoted(t *testing.T) {
+	const uniform = "@group(0) @binding(0) var<uniform> u: "
 	for text, want := range map[string]string{
-		"_ = x > 0u && tick();":                    "does not short-circuit",
-		"_ = x > 0u || atomicAdd(&cell, 1u) > 0u;": "does not short-circuit",
-		"loop { var n: u32; }":                     "zeroes it only once",
-		"var a: array<u32, 2 * 2>;":                "parentheses",
-		"subgroupBarrier();":                       "is not WGSL",
+		"} " + uniform + "array<u32, 4>; fn f() {":                       "multiples of 16",
+		"} struct Outer { s: S, b: u32 } " + uniform + "Outer; fn f() {": "multiples of 16",
+		"_ = x > 0u && tick();":                                          "does not short-circuit",
+		"_ = x > 0u || atomicAdd(&cell, 1u) > 0u;":                       "does not short-circuit",
+		"loop { var n: u32; }":                                           "zeroes it only once",
+		"var a: array<u32, 2 * 2>;":                                      "parentheses",
+		"subgroupBarrier();":                                             "is not WGSL",
 	} {
 		if hazard := mustCompile(t, inMain(text)).Hazard; hazard == nil || hazard.Line != 2 || !strings.Contains(hazard.Message, want) {
 			t.Errorf("%s: got %v, want line 2: %s", text, hazard, want)
