@@ -34,8 +34,23 @@ func (c *checker) binary(e *expr) value {
 	if e.text == "&&" || e.text == "||" {
 		return c.shortCircuit(e)
 	}
-	x := c.operand(e.x)
-	return c.arithmetic(e.text, x, c.operand(e.y), e.line)
+	return c.combine(e.text, c.reference(e.x), e.y, e.line)
+}
+
+// combine applies an operator. It spares the copy of a variable that nothing can change before it is read.
+func (c *checker) combine(operator string, x value, right *expr, line int) value {
+	if right.hasCall {
+		x = c.load(x, line)
+	}
+	first, lentFirst := c.borrow(x, line)
+	second, lentSecond := c.borrow(c.reference(right), right.line)
+	result := c.arithmetic(operator, first, second, line)
+	for i, r := range result.regs {
+		if lentFirst && slices.Contains(first.regs, r) || lentSecond && slices.Contains(second.regs, r) {
+			result.regs[i] = c.duplicate(r) // the operation was folded away
+		}
+	}
+	return result
 }
 
 var operators = map[string]struct {

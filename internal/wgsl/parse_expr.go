@@ -45,12 +45,14 @@ func precedence(operator string) int {
 func (p *parser) expr() *expr { return p.binary(lowestPrecedence) }
 
 func (p *parser) binary(lowest int) *expr {
+	calls := len(p.calls)
 	x := p.unary()
 	for p.kind == symbolToken && precedence(p.text) >= lowest {
 		x = &expr{kind: binaryExpr, line: p.line, x: x}
 		x.text = p.operator()
 		x.y = p.binary(precedence(x.text) + 1)
 	}
+	x.hasCall = len(p.calls) > calls
 	return x
 }
 

@@ -73,6 +73,14 @@ func (c *checker) load(v value, line int) value {
 	return value{typ: v.typ, regs: regs}
 }
 
+// borrow is load for a value that is used at once. It reports whether that lies in the variable's own registers.
+func (c *checker) borrow(v value, line int) (value, bool) {
+	if !v.isVariable() || !v.place.Space.InRegisters() || v.place.Index != Zero || v.place.checks != nil || !v.typ.isFlat() {
+		return c.load(v, line), false
+	}
+	return value{typ: v.typ, regs: c.consecutive(Reg(v.place.Offset), v.typ.scalars)}, true
+}
+
 func (c *checker) mirror(buffer *Variable, m Mirror) Reg {
 	c.spend(1)
 	if _, ok := buffer.Mirrors[m]; !ok {

@@ -144,9 +144,9 @@ func (c *checker) assign(s *assignStmt) {
 		from = c.operand(s.from)
 	case s.from == nil:
 		to.mustBeInteger(s.line)
-		from = c.arithmetic(s.operator, c.load(to, s.line), single(to.typ, c.constant(1), constStage), s.line)
+		from = c.combine(s.operator, to, &expr{kind: literalExpr, line: s.line, text: "1"}, s.line)
 	default:
-		from = c.arithmetic(s.operator, c.load(to, s.line), c.operand(s.from), s.line)
+		from = c.combine(s.operator, to, s.from, s.line)
 	}
 	c.store(to, c.convert(from, to.typ, s.line), s.line)
 }

@@ -20,6 +20,7 @@ const (
 type expr struct {
 	kind    exprKind
 	grouped bool // in parentheses
+	hasCall bool // set for right operands and for whole expressions
 	line    int
 	text    string
 	x, y    *expr

@@ -55,8 +55,9 @@ func maskOf(register []uint32) mask {
 }
 
 func pack(register []uint32) (word uint64) {
-	for i := len(register) - 1; i >= 0; i-- {
-		word = word<<1 | uint64(register[i]&1)
+	for i := len(register); i >= 4; i -= 4 { // every width is a multiple of 4
+		four := (*[4]uint32)(register[i-4:])
+		word = word<<4 | uint64(four[0]&1|four[1]&1<<1|four[2]&1<<2|four[3]&1<<3)
 	}
 	return word
 }

@@ -73,9 +73,15 @@ func (s *subgroup) load(in *wgsl.Load) {
 	}
 	v, dst, indices := s.view(at), s.register(in.Dst), s.register(at.Index)
 	s.observe(v, at, read)
-	first, scale, half := at.Offset, at.Scale, at.Half
+	words, first, scale := v.words, at.Offset, at.Scale
+	if at.Half {
+		for _, lane := range s.activeLanes() {
+			dst[lane] = uint32(*v.half(first + indices[lane]*scale))
+		}
+		return
+	}
 	for _, lane := range s.activeLanes() {
-		dst[lane] = v.load(first+indices[lane]*scale, half)
+		dst[lane] = words[(first+indices[lane]*scale)/wordBytes]
 	}
 }
 

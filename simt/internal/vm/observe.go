@@ -4,9 +4,9 @@ import "github.com/lanesort/lanesort/internal/wgsl"
 
 func (s *subgroup) checkIndex(in *wgsl.CheckIndex) {
 	indices, length := s.register(in.Index), s.register(in.Length)[0]
-	for lane, index := range indices {
-		if index >= length && s.active.has(lane) {
-			s.outOfBounds(in, lane, index, length)
+	for _, lane := range s.activeLanes() {
+		if indices[lane] >= length {
+			s.outOfBounds(in, int(lane), indices[lane], length)
 		}
 	}
 }
@@ -46,15 +46,18 @@ func (s *subgroup) observe(v *view, at *wgsl.Address, kind accessKind) {
 		return
 	}
 	cells, shift, clock, needsWrite := v.cells, v.cellShift&3, v.clock, strictHere && !kind.writes()
-	anonymous := newAccess(stamp, at.Line, kind)
+	anonymous, past, invocations := newAccess(stamp, at.Line, kind), clock.past, s.invocations
+	if at.Index < 0 && kind == read {
+		lanes = lanes[:min(len(lanes), 2)] // all read one cell, which remembers no more
+	}
 	for _, lane := range lanes {
 		offset := first + indices[lane]*scale
 		cell := &cells[offset>>shift]
 		if needsWrite && cell.exclusive == 0 {
 			s.unwritten(v, at.Line, kind, int(lane), offset)
 		}
-		a := anonymous | access(s.invocations[lane])
-		if cell.noteAlone(a, clock.past) {
+		a := anonymous | access(invocations[lane])
+		if cell.noteAlone(a, past) {
 			continue
 		}
 		if rival := cell.note(a, clock); rival != 0 {

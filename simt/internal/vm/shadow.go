@@ -118,11 +118,14 @@ func (c *cell) noteAlone(a access, past uint32) bool {
 
 // note records a, or returns an earlier access that it races with.
 func (c *cell) note(a access, clock *clock) (rival access) {
-	if !clock.orders(c.exclusive, a) {
+	if clock.current(c.exclusive) && !clock.orders(c.exclusive, a) {
 		return c.exclusive
 	}
 	if kind := a.kind(); !kind.writes() && kind == c.last.kind() {
 		switch {
+		case c.last.stamp() == a.stamp() && c.last.invocation() == a.invocation():
+		case c.last.stamp() == a.stamp() && c.other.stamp() == a.stamp(): // the usual case, decided without a call
+			c.other = c.last
 		case clock.orders(c.last, a):
 		case !clock.current(c.other), c.other.stamp() == a.stamp(), clock.team(c.other) == clock.team(a):
 			c.other = c.last
