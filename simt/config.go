@@ -32,8 +32,9 @@ type Config struct {
 	// Strict holds a [Module] to the rules that a [Sorter] always keeps, which go
 	// beyond the specification. Workgroup memory must be written before it is read;
 	// there, atomic loads and stores race as plain ones do; a shuffle must read an
-	// active lane even if its value is not used; a compare-exchange may fail for
-	// no reason; and WGSL that some runtime gets wrong is refused.
+	// active lane even if its value is not used; and WGSL that some runtime gets
+	// wrong is refused. Under Random, a compare-exchange may also fail for no reason,
+	// and an atomic load may miss the last store of another workgroup.
 	Strict bool
 }
 

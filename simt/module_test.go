@@ -33,8 +33,10 @@ func TestOnlyStrictGoesBeyondTheSpecification(t *testing.T) {
 		"out[64 * g + t] = words[t] + 1; words[t] = 9;":                                                         simt.Uninitialized,
 		"atomicStore(&cell, 1); _ = atomicAdd(&cell, 1) + atomicLoad(&cell);":                                   simt.Race,
 		"let x = subgroupShuffle(t, lane + 1); if lane + 1 < min(width, 64) { out[64 * g + t] = u32(x == t); }": simt.InactiveLane,
-		"_ = t > 0 && atomicAdd(&flags[0], 1) > 0;":                                                             simt.InvalidShader,
-		"if t == 0 { out[g] = u32(atomicCompareExchangeWeak(&flags[g], 0, 1).exchanged); }":                     simt.Disagreement,
+		"if t == 0 && g == 0 { atomicStore(&flags[1], 7); atomicStore(&flags[0], 1); } " +
+			"if g == 1 { for (var i = 0; i < 9; i++) { if atomicLoad(&flags[0]) == 1 { out[t] |= 7 - atomicLoad(&flags[1]); } } }": simt.Disagreement,
+		"_ = t > 0 && atomicAdd(&flags[0], 1) > 0;":                                         simt.InvalidShader,
+		"if t == 0 { out[g] = u32(atomicCompareExchangeWeak(&flags[g], 0, 1).exchanged); }": simt.Disagreement,
 	} {
 		if err := checkBody(t, simt.Config{}, body); err != nil {
 			t.Errorf("%s\n%v", body, err)
@@ -42,6 +44,14 @@ func TestOnlyStrictGoesBeyondTheSpecification(t *testing.T) {
 		if fault, ok := errors.AsType[*simt.Fault](checkBody(t, simt.Config{Strict: true}, body)); !ok || fault.Kind != strictly {
 			t.Errorf("%s\ngot %v, want %v", body, fault, strictly)
 		}
+	}
+}
+
+func TestStaleLoadsNeverGoBack(t *testing.T) {
+	const body = "var last = 0u; for (var i = 0; i < 20; i++) { if t == 0 && i % 3 == 0 { last = atomicAdd(&flags[0], 1) + 1; } " +
+		"let now = atomicLoad(&flags[0]); _ = out[select(0, 999, now < last)]; last = now; }"
+	if err := checkBody(t, simt.Config{Strict: true}, body); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -77,6 +87,7 @@ func TestFaultsInAUsersKernel(t *testing.T) {
 		{"var a: array<vec2u, 2>; _ = a[1][t];", simt.OutOfBounds, "a", "index 2 of a[1], which has 2"},
 		{"_ = subgroupShuffleUp(t, 1);\nout[64 * g + t] = subgroupShuffleXor(t, 16) ^ t;", simt.InactiveLane, "", "lane 16, in a subgroup of 4"},
 		{"_ = words[subgroupShuffleDown(0u, 1)];", simt.InactiveLane, "", "the result depends on it"},
+		{"if g == 0 { atomicStore(&flags[0], 1); } while atomicLoad(&flags[0]) == 0 {}", simt.Hang, "", "1 of 2 workgroups are paused or have not started"},
 		{"loop { if t > 64 { break; } }", simt.Hang, "", "nothing changes"},
 		{"while workgroupUniformLoad(&words[0]) == 0 { if t == 0 { words[0] = atomicLoad(&flags[0]); } }", simt.Hang, "", "nothing changes"},
 		{"if t == 0 { for (var spins = 0; atomicLoad(&flags[0]) == 0; spins++) {\nfor (var i = 0; i < 1; i++) {} } }", simt.Hang, "", "step budget"},

@@ -89,6 +89,7 @@ func (m *Module) prepareLaunch(machine *vm.Config, d Dispatch) (launch, error) {
 			}
 		}
 	}
+	slices.SortFunc(l.buffers, func(a, b buffer) int { return cmp.Or(a.Group-b.Group, a.Binding-b.Binding) })
 	return l, nil
 }
 
@@ -130,9 +131,9 @@ func (l *launch) bind(v *wgsl.Variable, bindings []Binding, maxBytes int64) erro
 	return l.code.AdmitBinding(v, len(data))
 }
 
-// outputs yields the writable buffers, those of the last dispatch first.
+// outputs yields the writable buffers of each dispatch.
 func (s *submission) outputs(yield func(*launch, buffer) bool) {
-	for i, l := range slices.Backward(s.launches) {
+	for i, l := range s.launches {
 		for _, b := range l.buffers {
 			if b.Writable && !yield(&s.launches[i], b) {
 				return

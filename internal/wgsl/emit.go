@@ -42,6 +42,12 @@ func (e *emitter) emit(instr Instr) {
 	e.code = append(e.code, instr)
 }
 
+// splice emits what has been captured.
+func (e *emitter) splice(code []Instr) {
+	e.spend(len(code) / 64)
+	e.code = append(e.code, code...)
+}
+
 // capture returns what lower emits, and keeps it out of the current code.
 func (e *emitter) capture(lower func()) []Instr {
 	outer := e.code
@@ -178,8 +184,8 @@ func (e *emitter) branch(condition Reg, then, otherwise []Instr) {
 	case !ok:
 		e.emit(&If{condition, then, otherwise})
 	case w != 0:
-		e.code = append(e.code, then...)
+		e.splice(then)
 	default:
-		e.code = append(e.code, otherwise...)
+		e.splice(otherwise)
 	}
 }

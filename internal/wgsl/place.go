@@ -188,7 +188,7 @@ func (c *checker) index(e *expr) value {
 	if v.place != nil {
 		return c.elementAt(v, c.concrete(index), e)
 	}
-	element := c.load(c.elementAt(value{typ: v.typ, place: c.spill(v, e.x.String())}, index, e), e.line)
+	element := c.load(c.elementAt(value{typ: v.typ, place: c.spill(v, e.root().text)}, index, e), e.line)
 	if c.overrides == nil {
 		element.stage = stageOf(v, index)
 	}

@@ -52,7 +52,7 @@ func (c *checker) stmt(s stmt) bool {
 		c.callStmt(s.call)
 	case *blockStmt:
 		code, reaches := c.block(s.body)
-		c.code = append(c.code, code...)
+		c.splice(code)
 		return reaches
 	case *ifStmt:
 		c.descend(s.condition.line)

@@ -27,6 +27,14 @@ type expr struct {
 	args    []*expr // of a call or a template
 }
 
+// root returns the name that a chain of indices and members starts from, or the like.
+func (e *expr) root() *expr {
+	for e.x != nil {
+		e = e.x
+	}
+	return e
+}
+
 // String gives enough of an expression to find it on its line.
 func (e *expr) String() string {
 	switch e.kind {

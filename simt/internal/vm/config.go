@@ -17,6 +17,9 @@ type Config struct {
 	Zeroed []int
 }
 
+// relaxed reports whether atomics show all the weakness that WGSL allows them.
+func (c *Config) relaxed() bool { return c.Strict && c.Schedule == Random }
+
 // The largest subgroup and workgroup.
 const (
 	MaxWidth         = 128

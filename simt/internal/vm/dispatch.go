@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"hash/fnv"
+	"math/bits"
 	"math/rand/v2"
 
 	"github.com/lanesort/lanesort/internal/wgsl"
@@ -21,7 +22,10 @@ type dispatch struct {
 	budget  budget
 	changes uint64 // counts writes that changed storage
 
+	revisions map[*uint32]revision // nil unless loads may be stale
+
 	resident []*workgroup // that take turns
+	capacity int          // the most of them; 0 to draw it
 	finished int
 	stopped  func() error // the context's Err
 
@@ -73,7 +77,10 @@ func (d *Device) Execute(ctx context.Context, code *Code, grid [3]int, data map[
 			run.bind(view{Variable: v, words: words}, len(data[v]))
 		}
 	}
-	// With the width and the schedule in the seed, the runs of a check differ in more than those.
+	// The runs of a check differ in more than width and schedule: any four widths or
+	// schedules have every number of resident workgroups, and Reversed has one at 32 lanes.
+	turn := d.config.Seed + uint64(bits.TrailingZeros(uint(d.config.Width))) + 3*uint64(d.config.Schedule)
+	run.capacity = 1 + int(turn%maxResident)
 	err := run.finish(ctx, []uint32{uint32(d.config.Width), uint32(d.config.Schedule), uint32(run.groups)})
 	for _, v := range run.buffers {
 		if v.Writable {
@@ -119,6 +126,9 @@ func (run *dispatch) finish(ctx context.Context, parameters []uint32) error {
 	run.random = rand.New(rand.NewPCG(config.Seed, stream.Sum64())) //nolint:gosec // a schedule must be repeatable
 	run.budget, run.stopped = newBudget(config, run.words), ctx.Err
 	if !run.probe {
+		if config.relaxed() {
+			run.revisions = map[*uint32]revision{}
+		}
 		defer run.device.record(run)
 	}
 	return run.schedule()

@@ -74,6 +74,12 @@ func (s *subgroup) load(in *wgsl.Load) {
 	v, dst, indices := s.view(at), s.register(in.Dst), s.register(at.Index)
 	s.observe(v, at, read)
 	words, first, scale := v.words, at.Offset, at.Scale
+	if g := s.group; at.Atomic && at.Space == wgsl.Storage && g.revisions != nil {
+		for _, lane := range s.activeLanes() {
+			dst[lane] = g.loadStale(&words[(first+indices[lane]*scale)/wordBytes])
+		}
+		return
+	}
 	if at.Half {
 		for _, lane := range s.activeLanes() {
 			dst[lane] = uint32(*v.half(first + indices[lane]*scale))
@@ -122,7 +128,7 @@ func (s *subgroup) compareExchange(in *wgsl.CompareExchange) {
 	config := &s.group.device.config
 	s.atomically(&in.At, update, func(lane int, old uint32) uint32 {
 		dst[lane], exchanged[lane] = old, 0
-		if spurious := config.Strict && config.Schedule == Random && s.group.random.IntN(8) == 0; spurious || old != expected[lane] {
+		if spurious := config.relaxed() && s.group.random.IntN(8) == 0; spurious || old != expected[lane] {
 			return old
 		}
 		exchanged[lane] = 1
@@ -157,7 +163,9 @@ func (s *subgroup) atomically(at *wgsl.Address, kind accessKind, change func(lan
 			target := word(lane)
 			old := *target
 			*target = change(lane, old)
-			changed |= *target ^ old
+			if changed |= *target ^ old; inStorage && g.revisions != nil {
+				g.noteWrite(target, old)
+			}
 		}
 	}
 	if inStorage && changed != 0 {

@@ -13,15 +13,17 @@ const (
 // Only one subgroup ever runs at a time, so the seed decides everything.
 type scheduler struct {
 	*dispatch
-	policy   Schedule
-	order    []int // of launch, if random
-	capacity int
-	frozen   []*workgroup
-	spare    []*workgroup
+	policy Schedule
+	order  []int // of launch, if random
+	frozen []*workgroup
+	spare  []*workgroup
 }
 
 func (run *dispatch) schedule() error {
-	s := &scheduler{dispatch: run, policy: run.device.config.Schedule, capacity: 1 + run.random.IntN(maxResident)}
+	s := &scheduler{dispatch: run, policy: run.device.config.Schedule}
+	if s.capacity == 0 {
+		s.capacity = 1 + run.random.IntN(maxResident)
+	}
 	if s.policy == Random {
 		s.order = run.random.Perm(run.groups)
 	}

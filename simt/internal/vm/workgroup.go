@@ -17,6 +17,7 @@ type workgroup struct {
 	barrier    arrival     // the first of them
 	barriers   int         // passed so far
 	starvation starvation
+	seen       map[*uint32]int // the number of the latest revision
 
 	views     []view // by the variable's ID
 	registers []uint32
@@ -90,6 +91,9 @@ func (g *workgroup) leave() {
 
 func (g *workgroup) launch(id int) {
 	g.id, g.running = id, len(g.subgroups)
+	if g.seen = nil; g.revisions != nil {
+		g.seen = map[*uint32]int{}
+	}
 	clear(g.memory)
 	clear(g.shadow.cells)
 	g.openEpoch(wgsl.WorkgroupBarrier)
