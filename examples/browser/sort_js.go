@@ -34,7 +34,9 @@ func compare(ctx context.Context, most int) error {
 	onCPU := cpu.New(cpu.Config{})
 	defer onCPU.Close()
 	onGPU, gpuErr := gpu.New(gpu.Config{AllowSoftware: true})
-	defer onGPU.Close()
+	if gpuErr == nil { // otherwise the CPU runs alone
+		defer onGPU.Close()
+	}
 	js.Global().Call("nameAdapter", cmp.Or(onGPU.Info().Device, "none"))
 
 	say("Sorting…")

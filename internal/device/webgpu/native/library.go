@@ -76,10 +76,11 @@ const (
 	success     = 1
 )
 
-var subgroupFeatures = [2]uint32{0x30021, 0x30023} // Subgroup, SubgroupBarrier
-
-// shaderF16 lets the simulator's f16 be compared with a device's.
-const shaderF16 = 0xA
+// The features that are asked for where they are offered.
+const (
+	subgroup  = 0x30021
+	shaderF16 = 0xA // lets the simulator's f16 be compared with a device's
+)
 
 // registerCallbacks runs once, since purego never frees a callback.
 func (l *library) registerCallbacks() {
@@ -135,18 +136,14 @@ func (l *library) Describe(adapter api.Handle) api.AdapterInfo {
 	l.Call(capi.AdapterGetInfo, capi.Args{uintptr(adapter), capi.Address(&pins, raw)})
 	defer l.freeInfo(*raw)
 	names := (*[4]stringView)(unsafe.Pointer(&raw.Strings))
-	info := api.AdapterInfo{
+	return api.AdapterInfo{
 		Name:      names[2].String(),
 		Driver:    names[3].String(),
 		Vendor:    raw.Vendor,
 		Kind:      capi.KindOf(raw.Kind - 1),
 		Backend:   capi.BackendOf(raw.Backend),
-		Subgroups: true,
+		Subgroups: l.offers(adapter, subgroup),
 	}
-	for _, feature := range subgroupFeatures {
-		info.Subgroups = info.Subgroups && l.offers(adapter, feature)
-	}
-	return info
 }
 
 func (l *library) offers(adapter api.Handle, feature uint32) bool {
@@ -166,7 +163,7 @@ func (l *library) RequestDevice(adapter api.Handle, limits unsafe.Pointer, subgr
 	defer pins.Unpin()
 	var features []uint32
 	if subgroups {
-		features = append(features, subgroupFeatures[:]...)
+		features = append(features, subgroup)
 	}
 	if l.offers(adapter, shaderF16) {
 		features = append(features, shaderF16)
