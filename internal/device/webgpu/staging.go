@@ -22,9 +22,10 @@ type transferTuning struct {
 	copiers    int // most goroutines that copy, the caller included
 }
 
-// The fastest of a sweep on an H100 with 16 cores. Smaller chunks pay for their
-// submits, and larger ones overlap less.
-var transfers = transferTuning{chunkWords: 2 << 20, buffers: 6, pieceWords: 64 << 10, copiers: 16}
+// The fastest of a search on an H200 with 16 cores. Smaller chunks pay for their
+// submits, and larger ones overlap less. With a copier on every core, one that
+// is pre-empted holds up the ring.
+var transfers = transferTuning{chunkWords: 2 << 20, buffers: 6, pieceWords: 64 << 10, copiers: 14}
 
 // staging is a ring of mappable buffers for one direction. Between transfers
 // they are all unmapped.
