@@ -51,6 +51,9 @@ func (m *Module) prepare(config Config, dispatches []Dispatch) (*submission, err
 	for i, d := range dispatches {
 		l, err := m.prepareLaunch(&machine, d)
 		if err != nil {
+			if fault, ok := errors.AsType[*vm.Fault](err); ok && fault.Kind == vm.LimitExceeded {
+				fault.Detail += fmt.Sprintf(" (Limits: %s)", config.Limits.Name)
+			}
 			return nil, inDispatch(refusal(err), i, len(dispatches))
 		}
 		s.launches = append(s.launches, l)

@@ -240,7 +240,7 @@ func (c *checkCommand) simulate(ctx context.Context, cell *checkCell) ([][]byte,
 		}
 		return nil, nil
 	} else if ok && fault.Kind == simt.LimitExceeded {
-		err = fmt.Errorf("%w\n\tthese are the limits of --limits %s", err, c.limits)
+		err = fmt.Errorf("%w\n\t--limits chooses another device", err)
 	}
 	return results, err
 }

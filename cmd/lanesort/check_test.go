@@ -113,7 +113,7 @@ func TestCheckNamesBadArguments(t *testing.T) {
 		scaling + "--override ofset=1":                  "no override 'ofset'",
 		scaling + "--groups 1":                          "2 times for 1 dispatches",
 		scaling + "--entry negate --groups 1,2,3,4":     "is not X",
-		scaling + "--entry negate --groups 70000":       "--limits baseline",
+		scaling + "--entry negate --groups 70000":       "--limits chooses",
 		scaling + "--width 5":                           "SubgroupWidth 5",
 		scaling + "--width 0":                           "--width 0",
 		scaling + "--tolerance -1":                      "--tolerance",

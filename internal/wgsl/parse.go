@@ -38,19 +38,20 @@ func parse(source string) *syntax {
 	return module
 }
 
-// extensions are those that a module may name, by directive.
+// extensions are those that a module may name, by directive, besides a vendor's. What one
+// adds and the simulator lacks is refused where it is used.
 var extensions = map[string][]string{
 	"enable": {"f16", "subgroups", "subgroups_f16", "clip_distances", "dual_source_blending", "primitive_index"},
 	"requires": {
 		"packed_4x8_integer_dot_product", "unrestricted_pointer_parameters", "pointer_composite_access",
-		"uniform_buffer_standard_layout", "subgroup_id", "subgroup_uniformity", "linear_indexing",
+		"uniform_buffer_standard_layout", "subgroup_id", "subgroup_uniformity", "linear_indexing", "swizzle_assignment",
+		"immediate_address_space", "buffer_view",
 		"readonly_and_readwrite_storage_textures", "texture_and_sampler_let", "texture_formats_tier1", "fragment_depth",
 	},
 }
 
 func (p *parser) extension(known []string) string {
-	// What a vendor's extension adds is refused where it is used.
-	if p.kind == wordToken && !slices.Contains(known, p.text) && !strings.HasPrefix(p.text, "chromium_") {
+	if p.kind == wordToken && !slices.Contains(known, p.text) && !strings.HasPrefix(p.text, "chromium_") && !strings.HasPrefix(p.text, "wgpu_") {
 		refuse(p.line, "the extension '%s' is not supported", p.text)
 	}
 	return p.name()

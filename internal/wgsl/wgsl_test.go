@@ -97,7 +97,7 @@ var refusals = []struct{ source, message string }{
 	{inMain("let x = 2u;"), "declared twice"},
 	{inMain("let y = 1u; y = 2u;"), "cannot be assigned"},
 	{inMain("input[0] = 1u;"), "cannot be assigned"},
-	{inMain("var v = vec2(x); v.yx = v;"), "cannot be assigned"},
+	{inMain("var v = vec2(x); v.yy = v;"), "cannot be assigned"},
 	{inMain("x = true;"), "expected u32, found bool"},
 	{inMain("if x {}"), "expected bool, found u32"},
 	{inMain("x = cell;"), "atomic<u32> cannot be used as a value"},
@@ -172,6 +172,7 @@ func TestHazardsAreValidButNoted(t *testing.T) {
 		"_ = x > 0u || atomicAdd(&cell, 1u) > 0u;":                       "does not short-circuit",
 		"loop { var n: u32; }":                                           "zeroes it only once",
 		"var a: array<u32, 2 * 2>;":                                      "parentheses",
+		"var v = vec2(x); v.yx = v;":                                     "swizzle",
 		"subgroupBarrier();":                                             "is not WGSL",
 	} {
 		if hazard := mustCompile(t, inMain(text)).Hazard; hazard == nil || hazard.Line != 2 || !strings.Contains(hazard.Message, want) {
