@@ -39,24 +39,22 @@ func (e *emitter) integer(r Reg, s Scalar) (n int64, known bool) {
 	return int64(w), known
 }
 
-// real returns the value of any number that is known.
-func (e *emitter) real(r Reg, s Scalar) (x float64, known bool) {
+// real returns the value of any number that is a constant.
+func (e *emitter) real(r Reg, s Scalar) float64 {
 	switch s {
 	case abstractFloat:
-		return math.Float64frombits(e.abstracts[firstAbstract-r]), true
+		return math.Float64frombits(e.abstracts[firstAbstract-r])
 	case F32, F16:
-		w, known := e.known(r)
-		return float64(float(w)), known
+		return float64(float(e.shared[^r]))
 	default:
-		n, known := e.integer(r, s)
-		return float64(n), known
+		n, _ := e.integer(r, s)
+		return float64(n)
 	}
 }
 
 func (e *emitter) foldAbstract(code opcode, s Scalar, a, b Reg) Reg {
 	if s == abstractFloat {
-		x, _ := e.real(a, s)
-		y, _ := e.real(b, s)
+		x, y := e.real(a, s), e.real(b, s)
 		if code.compares() {
 			return e.compared(code, cmp.Compare(x, y))
 		}

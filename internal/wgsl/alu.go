@@ -111,7 +111,7 @@ func (a alu) cast(x Reg, from Scalar) Reg {
 }
 
 func (a alu) castAbstractFloat(r Reg) Reg {
-	switch x, _ := a.real(r, abstractFloat); a.scalar {
+	switch x := a.real(r, abstractFloat); a.scalar {
 	case I32:
 		return a.constant(truncate(x, math.MinInt32, math.MaxInt32))
 	case U32:

@@ -60,8 +60,7 @@ func lowerLdexp(c *checker, _ *expr, args []value) value {
 	a := c.on(args[0].typ.Scalar)
 	return c.mapped(args[0].typ, func(r []Reg) Reg {
 		if a.scalar == abstractFloat {
-			n, _ := c.real(r[1], I32)
-			return a.do(opLdexp, r[0], a.number(n))
+			return a.do(opLdexp, r[0], a.number(c.real(r[1], I32)))
 		}
 		return a.do(opLdexp, r[0], c.on(F32).cast(r[1], I32))
 	}, args...)

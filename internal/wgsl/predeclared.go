@@ -33,7 +33,7 @@ var (
 	// generics are vec2 to mat4x4, and namedTypes all that need no template.
 	generics, namedTypes = nameShapedTypes()
 
-	boolType, u32Type, i32Type, f32Type = flat(Bool, 1), flat(U32, 1), flat(I32, 1), flat(F32, 1)
+	boolType, u32Type, i32Type = flat(Bool, 1), flat(U32, 1), flat(I32, 1)
 
 	voidType    = &Type{Kind: StructKind, Name: "nothing"}
 	atomicTypes = map[*Type]*Type{u32Type: newAtomic(U32), i32Type: newAtomic(I32)}

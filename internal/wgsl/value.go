@@ -65,7 +65,7 @@ func (c *checker) mapped(t *Type, f func(r []Reg) Reg, args ...value) value {
 
 func (c *checker) finite(constants ...value) bool {
 	return !slices.ContainsFunc(constants, func(v value) bool {
-		return slices.ContainsFunc(v.regs, func(r Reg) bool { x, _ := c.real(r, v.typ.Scalar); return !isFinite(x) })
+		return slices.ContainsFunc(v.regs, func(r Reg) bool { return !isFinite(c.real(r, v.typ.Scalar)) })
 	})
 }
 
