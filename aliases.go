@@ -46,6 +46,7 @@ const (
 
 	Ballot  = job.Ballot
 	Barrier = job.Barrier
+	Atomic  = job.Atomic
 )
 
 // Errors are wrapped with their cause; test for them with errors.Is.

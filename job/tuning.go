@@ -23,8 +23,8 @@ const (
 	Merge
 	// Bitonic is a sorting network, meant for short slices.
 	Bitonic
-	// Hybrid runs OneSweep on the leading digits only, and finishes the short
-	// runs that remain in workgroup memory.
+	// Hybrid splits the keys by sampled splitters, again wherever they are still
+	// many, and finishes the short buckets in workgroup memory.
 	Hybrid
 )
 
@@ -41,10 +41,14 @@ const (
 	Ballot Ranking = iota + 1
 	// Barrier uses workgroup memory, and runs on every device.
 	Barrier
+	// Atomic takes the order in which the device serves an atomic addition, proves
+	// it for every tile, and repairs it where it is wrong. It runs on every device,
+	// and is the fastest on one that serves its lanes in order.
+	Atomic
 )
 
 // String returns the constant's name, or "auto" for zero.
-func (r Ranking) String() string { return enumName("Ranking", uint8(r), "Ballot", "Barrier") }
+func (r Ranking) String() string { return enumName("Ranking", uint8(r), "Ballot", "Barrier", "Atomic") }
 
 func enumName(typeName string, value uint8, names ...string) string {
 	switch {

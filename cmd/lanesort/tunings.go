@@ -30,7 +30,7 @@ func (s *tuningLists) tunings() ([]lanesort.Tuning, error) {
 	if err != nil {
 		return nil, err
 	}
-	rankings, err := parseNames("--ranking", s.rankings, 0, lanesort.Ballot, lanesort.Barrier)
+	rankings, err := parseNames("--ranking", s.rankings, 0, lanesort.Ballot, lanesort.Barrier, lanesort.Atomic)
 	if err != nil {
 		return nil, err
 	}

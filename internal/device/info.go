@@ -8,6 +8,8 @@ type Info struct {
 	Limits   Limits
 	// The range of subgroup widths that a kernel may be given; 0 without subgroups.
 	SubgroupMin, SubgroupMax int
+	// Seed varies the samples that a sort takes, so that no input is always unlucky.
+	Seed uint32
 }
 
 // Vendor is a PCI vendor ID.

@@ -51,25 +51,25 @@ func (d *defines) generate() *device.Shader {
 }
 
 // proof returns the statement by which entry.wgsl marks the first word of a
-// buffer. With subgroups every invocation does that, so the word must be atomic.
+// buffer.
 func (d *defines) proof(scope source.Scope) string {
 	for _, buffer := range d.buffers {
 		declared := scope[buffer.Name]
 		if declared.Kind != source.ReadWrite {
 			continue
 		}
-		if layout := scope.Layout(declared.Value, declared.Line); layout.Atomic {
+		layout := scope.Layout(declared.Value, declared.Line)
+		if layout.Atomic {
 			return "atomicOr(&" + declared.Name + layout.First + ", word)"
-		} else if !d.flags["SUBGROUPS"] {
-			return declared.Name + layout.First + " = word"
 		}
+		return declared.Name + layout.First + " = word"
 	}
-	panic(d.name + " writes no buffer or, with subgroups, none that begins with an atomic")
+	panic(d.name + " writes no buffer")
 }
 
 var (
 	unrolledLoop    = regexp.MustCompile(`^(\s*)for \(var (\w+) = 0u; \w+ < (.+); \w+\+\+\) \{ // unroll$`)
-	unrolledNetwork = regexp.MustCompile(`^(\s*)for \((\w+), (\w+)\) in sorting_network\((.+)\) \{ // unroll$`)
+	unrolledNetwork = regexp.MustCompile(`^(\s*)for \((\w+), (\w+)\) in (sorting|merging)_network\((.+)\) \{ // unroll$`)
 )
 
 // unroll repeats the body of each marked loop, which ends at the first brace as
@@ -96,7 +96,11 @@ func unroll(lines []source.Line, scope source.Scope) (out []source.Line) {
 // steps returns the line that opens each step of a marked loop.
 func steps(head source.Line, scope source.Scope) (indent string, openings []string) {
 	if m := unrolledNetwork.FindStringSubmatch(head.Text); m != nil {
-		for _, places := range sortingNetwork(scope.Number(m[4], head)) {
+		network := sortingNetwork
+		if m[4] == "merging" {
+			network = mergingNetwork
+		}
+		for _, places := range network(scope.Number(m[5], head)) {
 			openings = append(openings, fmt.Sprintf("{ let %s = %du; let %s = %du;", m[2], places[0], m[3], places[1]))
 		}
 		return m[1], openings
@@ -109,21 +113,4 @@ func steps(head source.Line, scope source.Scope) (indent string, openings []stri
 		openings = append(openings, fmt.Sprintf("{ let %s = %du;", m[2], step))
 	}
 	return m[1], openings
-}
-
-// sortingNetwork returns the comparators of Batcher's odd-even merge sort of n
-// items: those of the next power of two that stay within n.
-func sortingNetwork(n int) (comparators [][2]int) {
-	for run := 1; run < n; run *= 2 {
-		for distance := run; distance > 0; distance /= 2 {
-			for i := range n - distance {
-				j := i + distance
-				// The first step joins the runs; later ones, odd blocks to the next.
-				if i/(2*run) == j/(2*run) && (distance == run || i&distance != 0) {
-					comparators = append(comparators, [2]int{i, j})
-				}
-			}
-		}
-	}
-	return comparators
 }

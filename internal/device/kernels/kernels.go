@@ -8,6 +8,7 @@
 //	#if FLAG (or !FLAG), #elif FLAG, #else, #endif
 //	for (var i = 0u; i < CONSTANT; i++) { // unroll
 //	for (i, j) in sorting_network(CONSTANT) { // unroll
+//	for (i, j) in merging_network(CONSTANT) { // unroll
 //	var<storage, read> name: Type;   with no @binding, which the generator assigns
 //	export                           before a const, a struct or a field that the host needs
 //

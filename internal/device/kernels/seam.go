@@ -18,22 +18,24 @@ const (
 	NaNBitsParam           = 6 // the ordered bits of a NaN: none or all
 	TileWords              = 5
 	CopyWordsPerThread     = 8
+	SegmentWords           = 10
+	FewestBucketBits       = 3
+	PartitionTileWords     = 4
+	FinishTileWords        = 8
+	Totals                 = 5
+	EachTile               = 0
+	EachBand               = 1
+	EachFinishTile         = 2
+	PartitionDispatches    = 3
+	OracleBlock            = 128
+	ScanRows               = 16
 	Radix                  = 256
-	Slots                  = 10 // a pass for each digit, starting and ending on either side
-	CutsDispatch           = 10
-	FinishDispatch         = 11
-	IndirectDispatches     = 12
-	TalliesWords           = 2848
-	ScheduleWords          = 2097
-	ScheduleBucketStartsAt = 49
-	CutWords               = 5
-	Always                 = 0
-	UnfinishedAtHome       = 1
-	UnfinishedInSpare      = 2
-	AllFromHome            = 0
-	AllFromSpare           = 1
-	Leading                = 2
-	Remaining              = 3
+	Slots                  = 9
+	CountersWords          = 2080
+	ScheduleWords          = 2068
+	ScheduleBucketStartsAt = 20
+	HistogramBatch         = 8
+	CounterRow             = 264
 )
 
 // TileDescriptorRow is a TileDescriptor of tile_descriptor.wgsl.
@@ -87,24 +89,44 @@ type RadixParams struct {
 	SplitterCount int
 }
 
-// CutRow is a Cut of radix_state.wgsl.
-type CutRow struct {
-	Position   int
-	BeforeLow  int
-	BeforeHigh int
-	AfterLow   int
-	AfterHigh  int
+// PartitionTileRow is a PartitionTile of partition.wgsl.
+type PartitionTileRow struct {
+	Start           int
+	Count           int
+	Buckets         int
+	FirstOracleWord int
 }
 
 // Append adds the row to a table.
-func (r CutRow) Append(table []uint32) []uint32 {
-	return append(table, uint32(r.Position), uint32(r.BeforeLow), uint32(r.BeforeHigh), uint32(r.AfterLow), uint32(r.AfterHigh))
+func (r PartitionTileRow) Append(table []uint32) []uint32 {
+	return append(table, uint32(r.Start), uint32(r.Count), uint32(r.Buckets), uint32(r.FirstOracleWord))
+}
+
+// CountParams are the parameters of count_params.wgsl.
+type CountParams struct {
+	Capacity      int
+	CountOnDevice bool
 }
 
 // PassParams are the parameters of pass_params.wgsl.
 type PassParams struct {
 	LastRun     int // the length of the runs that the last pass joins, unless a table gives it
 	PassesAfter int
+}
+
+// PartitionParams are the parameters of partition_params.wgsl.
+type PartitionParams struct {
+	TileKeys       int
+	BandTiles      int
+	FinishKeys     int // the most that a tile of the finish sorts
+	RowWords       int // of this level's splitters and counts: the most buckets of a segment
+	FirstBandOwner int // where the bands follow the tiles in the table of owners
+}
+
+// IndirectParams are the parameters of indirect_params.wgsl.
+type IndirectParams struct {
+	DispatchLimit int
+	DispatchParts int
 }
 
 // TopParams are the parameters of top_params.wgsl.
@@ -199,24 +221,6 @@ func (k Copy) With(a CopyArgs) Call {
 }
 func (Copy) name() string { return "copy" }
 
-// CutsArgs are the parameters and buffers of cuts.wgsl.
-type CutsArgs struct {
-	RadixParams
-	FinishKeys int
-	Splitters  Buffer
-	HomeKeys   Buffer
-	SpareKeys  Buffer
-	Tallies    Buffer
-	Schedule   Buffer
-	Cuts       Buffer
-}
-
-// With gives the kernel its arguments.
-func (k Cuts) With(a CutsArgs) Call {
-	return Call{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.FinishKeys)}, Bindings{a.Splitters, a.HomeKeys, a.SpareKeys, a.Tallies, a.Schedule, a.Cuts}}
-}
-func (Cuts) name() string { return "cuts" }
-
 // FillArgs are the parameters and buffers of fill.wgsl.
 type FillArgs struct {
 	Count   int
@@ -235,22 +239,17 @@ func (Fill) name() string { return "fill" }
 
 // FinishArgs are the parameters and buffers of finish.wgsl.
 type FinishArgs struct {
-	RadixParams
-	Ticket         int // which of Tallies.tickets this step draws from
-	CrowdingBudget int // see Tallies.crowding
-	Splitters      Buffer
-	HomeKeys       Buffer
-	SpareKeys      Buffer
-	HomeValues     Buffer
-	SpareValues    Buffer
-	Tallies        Buffer
-	Schedule       Buffer
-	Cuts           Buffer
+	KeepKeys    bool // not where a permutation has no more use for them
+	HomeKeys    Buffer
+	SpareKeys   Buffer
+	HomeValues  Buffer
+	SpareValues Buffer
+	FinishTiles Buffer
 }
 
 // With gives the kernel its arguments.
 func (k Finish) With(a FinishArgs) Call {
-	return Call{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Ticket), 11: uint32(a.CrowdingBudget)}, Bindings{a.Splitters, a.HomeKeys, a.SpareKeys, a.HomeValues, a.SpareValues, a.Tallies, a.Schedule, a.Cuts}}
+	return Call{k, device.Params{7: flagWord(a.KeepKeys)}, Bindings{a.HomeKeys, a.SpareKeys, a.HomeValues, a.SpareValues, a.FinishTiles}}
 }
 func (Finish) name() string { return "finish" }
 
@@ -271,22 +270,19 @@ func (Gather) name() string { return "gather" }
 // HistogramArgs are the parameters and buffers of histogram.wgsl.
 type HistogramArgs struct {
 	RadixParams
-	Capacity      int
-	CountOnDevice bool
-	Rounds        int  // batches of KEYS_PER_THREAD that each thread reads
-	CopyKeys      bool // whether to leave a copy in keys_out
-	Occasion      int
-	CountBuffer   Buffer
-	Splitters     Buffer
-	KeysIn        Buffer
-	KeysOut       Buffer
-	Tallies       Buffer
-	Schedule      Buffer
+	CountParams
+	Rounds      int  // batches that each thread reads
+	CopyKeys    bool // whether to leave a copy in keys_out
+	KeysIn      Buffer
+	KeysOut     Buffer
+	Counters    Buffer
+	CountBuffer Buffer
+	Splitters   Buffer
 }
 
 // With gives the kernel its arguments.
 func (k Histogram) With(a HistogramArgs) Call {
-	return Call{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Capacity), 11: flagWord(a.CountOnDevice), 12: uint32(a.Rounds), 13: flagWord(a.CopyKeys), 14: uint32(a.Occasion)}, Bindings{a.CountBuffer, a.Splitters, a.KeysIn, a.KeysOut, a.Tallies, a.Schedule}}
+	return Call{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Capacity), 11: flagWord(a.CountOnDevice), 12: uint32(a.Rounds), 13: flagWord(a.CopyKeys)}, Bindings{a.KeysIn, a.KeysOut, a.Counters, a.CountBuffer, a.Splitters}}
 }
 func (Histogram) name() string { return "histogram" }
 
@@ -349,48 +345,161 @@ func (MergeTile) name() string { return "merge_tile" }
 type OneSweepArgs struct {
 	RadixParams
 	Slot       int
-	Ticket     int // which of Tallies.tickets this step draws from
 	TableWords int // of one status table
-	Workgroups int // the most that the step has
-	Splitters  Buffer
 	KeysIn     Buffer
 	KeysOut    Buffer
 	ValuesIn   Buffer
 	ValuesOut  Buffer
-	Tallies    Buffer
+	Counters   Buffer
 	Schedule   Buffer
+	Splitters  Buffer
 }
 
 // With gives the kernel its arguments.
 func (k OneSweep) With(a OneSweepArgs) Call {
-	return Call{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Slot), 11: uint32(a.Ticket), 12: uint32(a.TableWords), 13: uint32(a.Workgroups)}, Bindings{a.Splitters, a.KeysIn, a.KeysOut, a.ValuesIn, a.ValuesOut, a.Tallies, a.Schedule}}
+	return Call{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Slot), 11: uint32(a.TableWords)}, Bindings{a.KeysIn, a.KeysOut, a.ValuesIn, a.ValuesOut, a.Counters, a.Schedule, a.Splitters}}
 }
 func (OneSweep) name() string { return "onesweep" }
 
+// PartitionCountArgs are the parameters and buffers of partition_count.wgsl.
+type PartitionCountArgs struct {
+	PartitionParams
+	Keys       Buffer
+	Owners     Buffer
+	Segments   Buffer
+	Splitters  Buffer
+	Oracle     Buffer
+	TileCounts Buffer
+	BandCounts Buffer
+	Tiles      Buffer
+}
+
+// With gives the kernel its arguments.
+func (k PartitionCount) With(a PartitionCountArgs) Call {
+	return Call{k, device.Params{7: uint32(a.TileKeys), 8: uint32(a.BandTiles), 9: uint32(a.FinishKeys), 10: uint32(a.RowWords), 11: uint32(a.FirstBandOwner)}, Bindings{a.Keys, a.Owners, a.Segments, a.Splitters, a.Oracle, a.TileCounts, a.BandCounts, a.Tiles}}
+}
+func (PartitionCount) name() string { return "partition_count" }
+
+// PartitionLeftoversArgs are the parameters and buffers of partition_leftovers.wgsl.
+type PartitionLeftoversArgs struct {
+	IndirectParams
+	Workgroups   int
+	InSpare      bool
+	Totals       Buffer
+	Segments     Buffer
+	HomeKeys     Buffer
+	SpareKeys    Buffer
+	HomeValues   Buffer
+	SpareValues  Buffer
+	IndirectArgs Buffer
+}
+
+// With gives the kernel its arguments.
+func (k PartitionLeftovers) With(a PartitionLeftoversArgs) Call {
+	return Call{k, device.Params{7: uint32(a.DispatchLimit), 8: uint32(a.DispatchParts), 9: uint32(a.Workgroups), 10: flagWord(a.InSpare)}, Bindings{a.Totals, a.Segments, a.HomeKeys, a.SpareKeys, a.HomeValues, a.SpareValues, a.IndirectArgs}}
+}
+func (PartitionLeftovers) name() string { return "partition_leftovers" }
+
+// PartitionOffsetsArgs are the parameters and buffers of partition_offsets.wgsl.
+type PartitionOffsetsArgs struct {
+	PartitionParams
+	NextRowWords      int
+	ToSpare           bool // where this level's scatter leaves the keys
+	IsolateLookalikes bool // whether zero and the NaNs must stay out of the finish's sorts
+	Owners            Buffer
+	Segments          Buffer
+	Splitters         Buffer
+	BandCounts        Buffer
+	TileCounts        Buffer
+	FinishTiles       Buffer
+	NextTotals        Buffer
+	NextSegments      Buffer
+}
+
+// With gives the kernel its arguments.
+func (k PartitionOffsets) With(a PartitionOffsetsArgs) Call {
+	return Call{k, device.Params{7: uint32(a.TileKeys), 8: uint32(a.BandTiles), 9: uint32(a.FinishKeys), 10: uint32(a.RowWords), 11: uint32(a.FirstBandOwner), 12: uint32(a.NextRowWords), 13: flagWord(a.ToSpare), 14: flagWord(a.IsolateLookalikes)}, Bindings{a.Owners, a.Segments, a.Splitters, a.BandCounts, a.TileCounts, a.FinishTiles, a.NextTotals, a.NextSegments}}
+}
+func (PartitionOffsets) name() string { return "partition_offsets" }
+
+// PartitionRootArgs are the parameters and buffers of partition_root.wgsl.
+type PartitionRootArgs struct {
+	CountParams
+	PartitionParams
+	NextRowWords int
+	BandCounts   Buffer
+	CountBuffer  Buffer
+	NextTotals   Buffer
+	NextSegments Buffer
+}
+
+// With gives the kernel its arguments.
+func (k PartitionRoot) With(a PartitionRootArgs) Call {
+	return Call{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice), 9: uint32(a.TileKeys), 10: uint32(a.BandTiles), 11: uint32(a.FinishKeys), 12: uint32(a.RowWords), 13: uint32(a.FirstBandOwner), 14: uint32(a.NextRowWords)}, Bindings{a.BandCounts, a.CountBuffer, a.NextTotals, a.NextSegments}}
+}
+func (PartitionRoot) name() string { return "partition_root" }
+
+// PartitionSampleArgs are the parameters and buffers of partition_sample.wgsl.
+type PartitionSampleArgs struct {
+	PartitionParams
+	IndirectParams
+	Workgroups        int
+	Seed              int
+	IsolateLookalikes bool // whether zero and the NaNs must have buckets to themselves
+	Keys              Buffer
+	Totals            Buffer
+	Segments          Buffer
+	NextTotals        Buffer
+	Splitters         Buffer
+	Owners            Buffer // the segment of each tile, and of each band
+	BandCounts        Buffer
+	IndirectArgs      Buffer
+}
+
+// With gives the kernel its arguments.
+func (k PartitionSample) With(a PartitionSampleArgs) Call {
+	return Call{k, device.Params{7: uint32(a.TileKeys), 8: uint32(a.BandTiles), 9: uint32(a.FinishKeys), 10: uint32(a.RowWords), 11: uint32(a.FirstBandOwner), 12: uint32(a.DispatchLimit), 13: uint32(a.DispatchParts), 14: uint32(a.Workgroups), 15: uint32(a.Seed), 16: flagWord(a.IsolateLookalikes)}, Bindings{a.Keys, a.Totals, a.Segments, a.NextTotals, a.Splitters, a.Owners, a.BandCounts, a.IndirectArgs}}
+}
+func (PartitionSample) name() string { return "partition_sample" }
+
+// PartitionScatterArgs are the parameters and buffers of partition_scatter.wgsl.
+type PartitionScatterArgs struct {
+	RowWords        int
+	Interchangeable bool // whether only their bits tell the keys apart
+	KeysOut         Buffer
+	KeysIn          Buffer
+	ValuesIn        Buffer
+	ValuesOut       Buffer
+	Tiles           Buffer
+	Oracle          Buffer
+	TileCounts      Buffer // by now, where each bucket's keys go
+	BandCounts      Buffer
+}
+
+// With gives the kernel its arguments.
+func (k PartitionScatter) With(a PartitionScatterArgs) Call {
+	return Call{k, device.Params{7: uint32(a.RowWords), 8: flagWord(a.Interchangeable)}, Bindings{a.KeysOut, a.KeysIn, a.ValuesIn, a.ValuesOut, a.Tiles, a.Oracle, a.TileCounts, a.BandCounts}}
+}
+func (PartitionScatter) name() string { return "partition_scatter" }
+
 // ScheduleArgs are the parameters and buffers of schedule.wgsl.
 type ScheduleArgs struct {
-	RadixParams
-	Capacity      int
-	CountOnDevice bool
-	Stage         int
-	TileKeys      int
-	FinishKeys    int // the most that a finishing tile holds
-	Workgroups    int // the most that a pass or the finish has
-	DispatchLimit int
-	DispatchParts int  // into how many dispatches the host split each indirect step
-	WholeKeys     bool // whether the keys are all that moves, and all their bits are compared
-	RankDigits    int  // as digits, but of the rank even where these are by value
-	EvenPasses    bool // whether LEADING must leave the data at home
-	CountBuffer   Buffer
-	Splitters     Buffer
-	IndirectArgs  Buffer
-	Tallies       Buffer
-	Schedule      Buffer
+	CountParams
+	IndirectParams
+	Digits       int
+	FirstSlot    int // 0 if the input is in the home buffers, and 1 if in the spare ones
+	TileKeys     int
+	Workgroups   int  // the most that a pass has, unless it only copies
+	WholeKeys    bool // whether the keys are all that moves, and all their bits are compared
+	Counters     Buffer
+	Schedule     Buffer
+	CountBuffer  Buffer
+	IndirectArgs Buffer
 }
 
 // With gives the kernel its arguments.
 func (k Schedule) With(a ScheduleArgs) Call {
-	return Call{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Capacity), 11: flagWord(a.CountOnDevice), 12: uint32(a.Stage), 13: uint32(a.TileKeys), 14: uint32(a.FinishKeys), 15: uint32(a.Workgroups), 16: uint32(a.DispatchLimit), 17: uint32(a.DispatchParts), 18: flagWord(a.WholeKeys), 19: uint32(a.RankDigits), 20: flagWord(a.EvenPasses)}, Bindings{a.CountBuffer, a.Splitters, a.IndirectArgs, a.Tallies, a.Schedule}}
+	return Call{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice), 9: uint32(a.DispatchLimit), 10: uint32(a.DispatchParts), 11: uint32(a.Digits), 12: uint32(a.FirstSlot), 13: uint32(a.TileKeys), 14: uint32(a.Workgroups), 15: flagWord(a.WholeKeys)}, Bindings{a.Counters, a.Schedule, a.CountBuffer, a.IndirectArgs}}
 }
 func (Schedule) name() string { return "schedule" }
 

@@ -5,82 +5,137 @@ import (
 	"github.com/lanesort/lanesort/job"
 )
 
-func (s *sweep) planFinish() {
-	digits := s.pass.Digits
-	bare := s.wholeKeys() && s.shape.KeyWords == 1
-	digits.ByValue = digits.Key.Float
-	digits.PlainFloats = digits.ByValue && bare
-	finish := kernels.Finish{
-		Digits:     digits,
-		ValueWords: s.shape.ValueWords,
-		Bare:       bare,
-		Persistent: s.pass.Persistent,
-	}
-	start := radixDefaultsFor(s.info.Vendor, s.shape.KeyWords, s.shape.ValueWords).finish
-	s.finish = chooseFinish(finish, s.pass.Tile(), s.info.Limits, start)
-	s.Tuning.Algorithm = job.Hybrid
+// A partition is what the steps of one Hybrid sort share; see partition.wgsl.
+type partition struct {
+	*builder
+	scatter   kernels.PartitionScatter
+	finish    kernels.Finish
+	sample    kernels.Block
+	levels    []level
+	bandTiles int
+
+	home, spare arrays
+	// Each level reads one of these pairs, and fills the other for the next.
+	totals, segments [2]BufferID
+
+	splitters, owners, tiles, oracle, tileCounts, bandCounts, finishTiles BufferID
+
+	sized indirectTable
 }
 
-func (s *sweep) hybrid() bool { return s.finish.Tile() > 0 }
-
-// finishTiles returns the most finishing tiles that the schedule can ask for.
-func (s *sweep) finishTiles() int {
-	if !s.hybrid() {
-		return 0
+// hybrid sorts data in place or, under OpPerm, finds its indices. It queues every step
+// that the keys could need, and the device runs those that they do.
+func (b *builder) hybrid(data arrays) error {
+	defaults := radixDefaultsFor(b.info.Vendor, b.shape.KeyWords, b.shape.ValueWords)
+	tile, err := b.useTile(job.Hybrid, defaults.scatter)
+	if err != nil {
+		return err
 	}
-	return ceilDiv(s.shape.N, s.finish.Tile()/kernels.MinFinishShare)
+	if b.shape.N >= defaults.largeFinishFrom {
+		defaults.finish.threads *= 2
+	}
+	p := &partition{
+		builder: b, home: b.homeOf(data), finish: b.chooseFinish(tile.Keys(), defaults.finish),
+		scatter: kernels.PartitionScatter{KeyWords: b.shape.KeyWords, ValueWords: b.shape.ValueWords, Tile: tile},
+	}
+	p.sample = b.chooseFinish(tile.Keys(), defaults.sample).Block
+	p.spare = b.scratchLike(p.home)
+	p.planLevels()
+	p.allocateTables()
+
+	if b.shape.Op == job.OpPerm {
+		b.fill(Place{Buffer: data.values}, b.shape.N, 0, 1)
+	}
+	b.dispatch(kernels.PartitionRoot{KeyWords: b.shape.KeyWords}.With(kernels.PartitionRootArgs{
+		CountParams: b.countParams(), PartitionParams: p.params(0), NextRowWords: p.levels[0].buckets,
+		CountBuffer: b.countOr(data.keys), BandCounts: p.bandCounts, NextTotals: p.totals[0], NextSegments: p.segments[0],
+	}), 1)
+	from := data
+	for depth := range p.levels {
+		to := alternation(p.home, p.spare, depth+1)
+		p.split(depth, from, to)
+		from = to
+	}
+	p.finishBuckets()
+	return nil
 }
 
-// hybridStages sorts keys, or a copy of them at home. It queues passes on the leading
-// digits, the finish, and then passes on all digits for data that does not suit
-// those. The device runs what it needs.
-func (s *sweep) hybridStages(keys BufferID) {
-	byValue := s.finish.Digits.ByValue
-	leading := *s
-	if byValue {
-		survey := *s
-		survey.digits = 0
-		survey.histogram(keys, s.home.keys, kernels.Always)
-		keys = s.home.keys
-		leading.pass.Digits, leading.digits = s.finish.Digits, kernels.ValueDigits(s.keyFormat())
+func (p *partition) allocateTables() {
+	var most level
+	var splitters, tileCounts, bandCounts int
+	for _, l := range p.levels {
+		most.segments, most.tiles, most.bands = max(most.segments, l.segments), max(most.tiles, l.tiles), max(most.bands, l.bands)
+		splitters, tileCounts, bandCounts = max(splitters, l.segments*l.buckets), max(tileCounts, l.tiles*l.buckets), max(bandCounts, (l.bands+1)*l.buckets)
 	}
-	leading.histogram(keys, s.home.keys, kernels.Always)
-	leading.passes(kernels.Leading, 0, min(leading.digits, s.digits-2))
-	s.finishRuns()
-	if byValue {
-		s.histogram(s.home.keys, s.home.keys, kernels.UnfinishedAtHome)
+	for side := range 2 {
+		p.totals[side] = p.buffer(Scratch, kernels.Totals)
+		p.segments[side] = p.buffer(Scratch, p.mostSegments()*kernels.SegmentWords)
 	}
-	slots := s.digits
-	if !s.leadsInPairs() {
-		if byValue {
-			s.histogram(s.spare.keys, s.spare.keys, kernels.UnfinishedInSpare)
-		}
-		slots = (s.digits + 2) &^ 1 // they may start on either side, and must end at home
-	}
-	s.passes(kernels.Remaining, 0, slots)
+	p.splitters = p.buffer(Scratch, splitters*p.shape.KeyWords)
+	p.owners = p.buffer(Scratch, most.tiles+most.bands)
+	p.tiles = p.buffer(Scratch, most.tiles*kernels.PartitionTileWords)
+	p.tileCounts, p.bandCounts = p.buffer(Scratch, tileCounts), p.buffer(Scratch, bandCounts)
+	// The last tile of a segment takes at most a block more than its share.
+	tile := p.scatter.Tile.Keys()
+	oracleBlocks := ceilDiv(p.shape.N, tile)*ceilDiv(tile, kernels.OracleBlock) + most.segments
+	p.oracle = p.buffer(Scratch, oracleBlocks*kernels.OracleBlock/4)
+	p.finishTiles = p.buffer(Scratch, p.mostFinishTiles()*kernels.FinishTileWords)
+	p.sized = p.indirectTable(kernels.PartitionDispatches, max(most.tiles, p.mostFinishTiles()))
 }
 
-// leadsInPairs reports whether the leading passes are two or none, because one is too
-// few and three would not pay. No steps need then be queued for data in the spare buffers.
-func (s *sweep) leadsInPairs() bool {
-	return s.rankDigits == 4 && !s.shape.CountOnDevice && s.shape.N > kernels.Radix*s.finish.Tile()
+func (p *partition) params(depth int) kernels.PartitionParams {
+	l := p.levels[depth]
+	return kernels.PartitionParams{TileKeys: p.scatter.Tile.Keys(), BandTiles: p.bandTiles, FinishKeys: p.finish.Block.Tile(), RowWords: l.buckets, FirstBandOwner: l.tiles}
 }
 
-func (s *sweep) finishRuns() {
-	cuts := s.finishTiles() + 1
-	table := s.buffer(Scratch, cuts*kernels.CutWords)
-	s.dispatchIndirect(kernels.Cuts{Digits: s.finish.Digits}.With(kernels.CutsArgs{
-		RadixParams: s.params(), FinishKeys: s.finish.Tile(),
-		HomeKeys: s.home.keys, SpareKeys: s.spare.keys, Tallies: s.tallies, Schedule: s.schedule, Cuts: table,
-	}), ceilDiv(cuts, kernels.CutsWorkgroupSize), s.arguments(kernels.CutsDispatch))
+// segmentGroups sizes a dispatch whose workgroups take segment after segment.
+func segmentGroups(segments int) int { return min(segments, 256) }
 
-	s.dispatchIndirect(s.finish.With(kernels.FinishArgs{
-		RadixParams: s.params(),
-		Ticket:      2 * kernels.Slots, // after those of the two stages
-		// In units of 256 comparisons: 16 for each key, about the cost of a pass,
-		// and a few of the largest bins.
-		CrowdingBudget: s.shape.N/16 + 1<<14,
-		HomeKeys:       s.home.keys, SpareKeys: s.spare.keys, HomeValues: s.home.values, SpareValues: s.spare.values,
-		Tallies: s.tallies, Schedule: s.schedule, Cuts: table,
-	}), min(s.finishTiles(), s.workgroups), s.arguments(kernels.FinishDispatch))
+// split queues one level.
+func (p *partition) split(depth int, from, to arrays) {
+	l, key := p.levels[depth], p.keyFormat()
+	own, next := depth%2, 1-depth%2
+	// The finish gives bare keys back from their ordered bits, which forget which zero or NaN a key was.
+	isolate := p.finish.Bare && key.Float
+
+	p.dispatch(kernels.PartitionSample{Key: key, Block: p.sample}.With(kernels.PartitionSampleArgs{
+		PartitionParams: p.params(depth), IndirectParams: p.sized.params,
+		Workgroups: segmentGroups(l.segments), Seed: int(p.info.Seed) + depth<<24, IsolateLookalikes: isolate && depth == 0,
+		Keys: from.keys, Totals: p.totals[own], Segments: p.segments[own], NextTotals: p.totals[next],
+		Splitters: p.splitters, Owners: p.owners, BandCounts: p.bandCounts, IndirectArgs: p.sized.buffer,
+	}), segmentGroups(l.segments))
+
+	p.dispatchIndirect(kernels.PartitionCount{Key: key, PlainSize: p.loneSize()}.With(kernels.PartitionCountArgs{
+		PartitionParams: p.params(depth),
+		Keys:            from.keys, Owners: p.owners, Segments: p.segments[own], Splitters: p.splitters,
+		Oracle: p.oracle, TileCounts: p.tileCounts, BandCounts: p.bandCounts, Tiles: p.tiles,
+	}), l.tiles, p.sized.arguments(kernels.EachTile))
+
+	p.dispatchIndirect(kernels.PartitionOffsets{Key: key, PlainSize: p.plainSize()}.With(kernels.PartitionOffsetsArgs{
+		PartitionParams: p.params(depth), NextRowWords: p.levels[min(depth+1, len(p.levels)-1)].buckets,
+		ToSpare: to == p.spare, IsolateLookalikes: isolate,
+		Owners: p.owners, Segments: p.segments[own], Splitters: p.splitters, BandCounts: p.bandCounts, TileCounts: p.tileCounts,
+		FinishTiles: p.finishTiles, NextTotals: p.totals[next], NextSegments: p.segments[next],
+	}), l.bands, p.sized.arguments(kernels.EachBand))
+
+	p.dispatchIndirect(p.scatter.With(kernels.PartitionScatterArgs{
+		RowWords: l.buckets, Interchangeable: p.wholeKeys() && !key.Float,
+		KeysIn: from.keys, KeysOut: to.keys, ValuesIn: from.values, ValuesOut: to.values,
+		Tiles: p.tiles, Oracle: p.oracle, TileCounts: p.tileCounts, BandCounts: p.bandCounts,
+	}), l.tiles, p.sized.arguments(kernels.EachTile))
+}
+
+// finishBuckets queues what follows the last level.
+func (p *partition) finishBuckets() {
+	side, groups := len(p.levels)%2, segmentGroups(p.mostSegments())
+	p.dispatch(kernels.PartitionLeftovers{Key: p.keyFormat(), ValueWords: p.shape.ValueWords, PlainSize: p.plainSize()}.With(kernels.PartitionLeftoversArgs{
+		IndirectParams: p.sized.params, Workgroups: groups, InSpare: side == 1,
+		Totals: p.totals[side], Segments: p.segments[side], IndirectArgs: p.sized.buffer,
+		HomeKeys: p.home.keys, SpareKeys: p.spare.keys, HomeValues: p.home.values, SpareValues: p.spare.values,
+	}), groups)
+
+	p.dispatchIndirect(p.finish.With(kernels.FinishArgs{
+		KeepKeys: p.shape.Op == job.OpSort, FinishTiles: p.finishTiles,
+		HomeKeys: p.home.keys, SpareKeys: p.spare.keys, HomeValues: p.home.values, SpareValues: p.spare.values,
+	}), p.mostFinishTiles(), p.sized.arguments(kernels.EachFinishTile))
 }

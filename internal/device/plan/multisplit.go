@@ -16,7 +16,7 @@ func (b *builder) multisplit(data arrays) error {
 	} else {
 		buckets = 1 << width
 	}
-	s, err := b.newSweep(lowBit, width, b.buffer(Splitters, b.shape.Splitters*b.shape.KeyWords))
+	s, err := b.newPasses(lowBit, width, b.buffer(Splitters, b.shape.Splitters*b.shape.KeyWords))
 	if err != nil {
 		return err
 	}
@@ -34,12 +34,12 @@ func (b *builder) multisplit(data arrays) error {
 
 // splitInOnePass leaves the result where the pass puts it, since it is only ever
 // downloaded. The digit's bucket starts are the offsets.
-func (s *sweep) splitInOnePass(data arrays, offsets BufferID, buckets int) {
+func (s *passes) splitInOnePass(data arrays, offsets BufferID, buckets int) {
 	s.spare = data
 	s.home = arrays{s.buffer(SplitKeys, s.words(data.keys)), s.buffer(SplitValues, s.words(data.values))}
 	s.allocateState()
-	s.histogram(data.keys, data.keys, kernels.Always)
-	s.passes(kernels.AllFromSpare, 1, 2)
+	s.histogram(data.keys, data.keys)
+	s.queue(1)
 	s.copyWords(Place{Buffer: offsets}, Place{s.schedule, kernels.ScheduleBucketStartsAt}, buckets)
 	s.fill(Place{offsets, buckets}, 1, s.shape.N, 0)
 }

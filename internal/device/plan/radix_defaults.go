@@ -12,64 +12,76 @@ type tileShape struct {
 	persistent    bool
 }
 
-// mostProcessors covers the largest of NVIDIA's GPUs, whose count WebGPU does not
-// tell. On smaller ones the spare persistent workgroups find no tile.
-const mostProcessors = 192
+const (
+	// mostProcessors covers the largest of NVIDIA's GPUs, whose count WebGPU does not
+	// tell. On smaller ones the spare persistent workgroups find no tile.
+	mostProcessors = 192
+	// hybridAboveBits is the most compared bits that OneSweep's passes sort faster.
+	hybridAboveBits = 24
+)
 
 // radixDefaults are the choices for one vendor and element.
 type radixDefaults struct {
-	pass, smallPass, finish tileShape
-	// The number of keys from which each is the faster: radix than merge sort,
-	// pass than smallPass, and Hybrid than OneSweep.
-	radixFrom, passFrom, hybridFrom int
+	pass, smallPass tileShape // of OneSweep
+	// Those of Hybrid. The last two have an odd number of keys, under 32.
+	scatter, sample, finish tileShape
+	// The number of keys from which each is the faster: radix than merge sort, pass
+	// than smallPass, Hybrid than OneSweep, and a finish of twice the threads.
+	radixFrom, passFrom, hybridFrom, largeFinishFrom int
 }
 
 func radixDefaultsFor(vendor device.Vendor, keyWords, valueWords int) radixDefaults {
-	wide := max(keyWords, valueWords) > 1
 	switch vendor {
 	case device.NVIDIA:
-		return nvidiaDefaults[element{wide, valueWords > 0}]
+		return nvidiaDefaults[element{keyWords, valueWords}]
 	case device.Mesa:
 		return lavapipeDefaults
 	}
-	return unmeasuredDefaults[wide]
+	defaults := unmeasuredDefaults[max(keyWords, valueWords)]
+	defaults.hybridFrom = unmeasuredDefaults[keyWords].hybridFrom
+	return defaults
 }
 
-type element struct {
-	wide     bool // keys or values of 64 bits
-	carrying bool // values
-}
+type element struct{ keyWords, valueWords int }
 
-// nvidiaDefaults are from lanesort probe and lanesort bench on an H200. Its
-// processors seem to run one workgroup of these sizes at a time, so tiles are as large as
-// workgroup memory and registers allow, and persistent.
+// nvidiaDefaults are from lanesort bench on an H200. Under Vulkan the workgroups on one of
+// its processors share 48 KiB. Hybrid's kernels take half, so that one hides the other's
+// waits. OneSweep's look-back costs more the more tiles there are, so it takes all.
 var nvidiaDefaults = map[element]radixDefaults{
-	{}:                           nvidia(22, tileShape{threads: 512, keys: 21}, 3<<19),
-	{carrying: true}:             nvidia(22, tileShape{threads: 768, keys: 15}, 1<<18),
-	{wide: true}:                 nvidia(19, tileShape{threads: 768, keys: 15}, 3<<18),
-	{wide: true, carrying: true}: nvidia(15, tileShape{threads: 768, keys: 15}, 1<<19),
+	{1, 0}: nvidia(21, 256, 21, 3<<19, 1<<23),
+	{1, 1}: nvidia(22, 256, 11, 1<<18, never),
+	{1, 2}: nvidia(15, 256, 11, 1<<19, never),
+	{2, 0}: nvidia(19, 256, 11, 3<<18, 5<<18),
+	{2, 1}: nvidia(15, 512, 11, 1<<19, 1<<20),
+	{2, 2}: nvidia(15, 512, 11, 1<<19, 1<<20),
 }
 
-func nvidia(keys int, finish tileShape, radixFrom int) radixDefaults {
+const never = MaxKeys + 1
+
+func nvidia(passKeys, scatterThreads, finishKeys, radixFrom, hybridFrom int) radixDefaults {
 	return radixDefaults{
-		pass:       tileShape{ranking: job.Barrier, threads: 512, keys: keys, persistent: true},
-		smallPass:  tileShape{ranking: job.Barrier, threads: 512, keys: 8},
-		finish:     finish,
-		radixFrom:  radixFrom,
-		passFrom:   1 << 21,
-		hybridFrom: 3 << 18,
+		pass:      tileShape{ranking: job.Atomic, threads: 512, keys: passKeys, persistent: true},
+		smallPass: tileShape{ranking: job.Atomic, threads: 512, keys: 8},
+		scatter:   tileShape{ranking: job.Atomic, threads: scatterThreads, keys: 20},
+		sample:    tileShape{threads: 384, keys: 7},
+		finish:    tileShape{threads: 256, keys: finishKeys},
+		radixFrom: radixFrom, passFrom: 1 << 21, hybridFrom: hybridFrom,
+		largeFinishFrom: finishKeys << 23, // where two levels would no longer do
 	}
 }
 
 // lavapipeDefaults favour short kernels: it takes longer to compile one than to
 // run it. Persistent workgroups would pass its limit on a loop's iterations.
-var lavapipeDefaults = modest(4, 5)
+var lavapipeDefaults = modest(4, 4, 5, 1<<21)
 
-// unmeasuredDefaults, by whether elements are wide, serve every other vendor.
-var unmeasuredDefaults = map[bool]radixDefaults{false: modest(11, 13), true: modest(7, 13)}
+// unmeasuredDefaults, by the words of a key, serve every other vendor.
+var unmeasuredDefaults = map[int]radixDefaults{1: modest(11, 12, 13, never), 2: modest(7, 12, 7, 1<<21)}
 
 // modest tiles leave a thread's keys in registers, and take ballots where there are any.
-func modest(keys, finishKeys int) radixDefaults {
-	pass := tileShape{ranking: job.Ballot, threads: 256, keys: keys}
-	return radixDefaults{pass: pass, smallPass: pass, finish: tileShape{threads: 256, keys: finishKeys}, radixFrom: 1 << 16, hybridFrom: 1 << 21}
+func modest(passKeys, scatterKeys, finishKeys, hybridFrom int) radixDefaults {
+	pass, finish := tileShape{ranking: job.Ballot, threads: 256, keys: passKeys}, tileShape{threads: 256, keys: finishKeys}
+	return radixDefaults{
+		pass: pass, smallPass: pass, scatter: tileShape{ranking: job.Ballot, threads: 256, keys: scatterKeys}, sample: finish, finish: finish,
+		radixFrom: 1 << 16, hybridFrom: hybridFrom, largeFinishFrom: never,
+	}
 }

@@ -8,62 +8,74 @@ import (
 	"github.com/lanesort/lanesort/job"
 )
 
-// choosePass completes pass with the wanted fields and, for the zero ones, the
+// chooseTile returns the tile with the wanted fields and, for the zero ones, the
 // nearest to start that fit the device.
-func choosePass(pass kernels.OneSweep, info device.Info, wanted job.Tuning, start tileShape) (kernels.OneSweep, error) {
-	search := passSearch{pass, info, start}
-	if fitted, ok := search.fit(wanted); ok {
-		return fitted, nil
+func chooseTile(info device.Info, wanted job.Tuning, start tileShape) (kernels.RankedTile, error) {
+	search := tileSearch{info, start}
+	tile, ok := search.fit(wanted)
+	if !ok {
+		return tile, search.explain(wanted)
 	}
-	return pass, search.explain(wanted)
+	return tile, nil
 }
 
-type passSearch struct {
-	pass  kernels.OneSweep
+// tileBytes returns the workgroup memory of a pass, which no other kernel that ranks exceeds.
+func tileBytes(tile kernels.RankedTile) int {
+	return kernels.WorkgroupBytes(kernels.OneSweep{Digits: kernels.Digits{Key: kernels.KeyFormat{Words: 1}}, Tile: tile})
+}
+
+// useTile chooses the tile of the plan's radix kernels, and records the choice.
+func (b *builder) useTile(algorithm job.Algorithm, start tileShape) (kernels.RankedTile, error) {
+	tile, err := chooseTile(b.info, b.wanted, start)
+	b.Tuning = job.Tuning{Algorithm: algorithm, Ranking: tile.Ranking, WorkgroupSize: tile.WorkgroupSize, KeysPerThread: tile.KeysPerThread}
+	return tile, err
+}
+
+type tileSearch struct {
 	info  device.Info
 	start tileShape
 }
 
-func (s passSearch) fit(wanted job.Tuning) (kernels.OneSweep, bool) {
-	rankings := []job.Ranking{s.start.ranking, job.Barrier, job.Ballot}
+func (s tileSearch) fit(wanted job.Tuning) (kernels.RankedTile, bool) {
+	rankings := []job.Ranking{s.start.ranking, job.Barrier, job.Ballot, job.Atomic}
 	if wanted.Ranking != 0 {
 		rankings = []job.Ranking{wanted.Ranking}
 	}
 	for _, ranking := range rankings {
-		if pass, ok := s.fitRanking(ranking, wanted); ok {
-			return pass, true
+		if tile, ok := s.fitRanking(ranking, wanted); ok {
+			return tile, true
 		}
 	}
-	return s.pass, false
+	return kernels.RankedTile{}, false
 }
 
-func (s passSearch) fitRanking(ranking job.Ranking, wanted job.Tuning) (kernels.OneSweep, bool) {
-	pass, limits := s.pass, s.info.Limits
+func (s tileSearch) fitRanking(ranking job.Ranking, wanted job.Tuning) (kernels.RankedTile, bool) {
+	tile, limits := kernels.RankedTile{Ranking: ranking}, s.info.Limits
 	if ranking == job.Ballot {
 		if s.info.SubgroupMin < 4 || s.info.SubgroupMax > 128 {
-			return pass, false
+			return tile, false
 		}
-		pass.SubgroupMin, pass.SubgroupMax = s.info.SubgroupMin, s.info.SubgroupMax
+		tile.SubgroupMin, tile.SubgroupMax = s.info.SubgroupMin, s.info.SubgroupMax
 	}
 	lanes := s.lanes(ranking)
 	mostThreads, fewestThreads := fixedOr(wanted.WorkgroupSize, min(max(s.start.threads, lanes), limits.WorkgroupSize)/lanes*lanes, lanes)
 	mostKeys, fewestKeys := fixedOr(wanted.KeysPerThread, s.start.keys, 1)
 	if mostThreads < lanes || mostThreads%lanes != 0 || mostThreads > limits.WorkgroupSize {
-		return pass, false
+		return tile, false
 	}
-	for pass.WorkgroupSize = mostThreads; pass.WorkgroupSize >= fewestThreads; pass.WorkgroupSize -= lanes {
-		pass.KeysPerThread = min(mostKeys, kernels.MaxOneSweepTile/pass.WorkgroupSize)
-		for ; pass.KeysPerThread >= fewestKeys; pass.KeysPerThread-- {
-			if kernels.WorkgroupBytes(pass) <= limits.WorkgroupBytes {
-				return pass, true
+	for tile.WorkgroupSize = mostThreads; tile.WorkgroupSize >= fewestThreads; tile.WorkgroupSize -= lanes {
+		tile.KeysPerThread = min(mostKeys, kernels.MaxRankedTile/tile.WorkgroupSize)
+		for ; tile.KeysPerThread >= fewestKeys; tile.KeysPerThread-- {
+			if tileBytes(tile) <= limits.WorkgroupBytes {
+				return tile, true
 			}
 		}
 	}
-	return pass, false
+	return tile, false
 }
 
 // lanes returns what a workgroup's size must be a multiple of.
-func (s passSearch) lanes(ranking job.Ranking) int {
+func (s tileSearch) lanes(ranking job.Ranking) int {
 	if ranking == job.Ballot {
 		return max(kernels.RadixLanes, s.info.SubgroupMax)
 	}
@@ -80,23 +92,24 @@ func fixedOr(field, most, fewest int) (int, int) {
 
 // explain finds the first of Ranking, WorkgroupSize and KeysPerThread that does
 // not fit with those before it, and a value that does.
-func (s passSearch) explain(wanted job.Tuning) error {
+func (s tileSearch) explain(wanted job.Tuning) error {
 	limits := s.info.Limits
 	memory := fmt.Sprintf("the device has %d bytes of workgroup memory", limits.WorkgroupBytes)
 	size := fmt.Sprintf("a workgroup has a multiple of %d invocations, and at most %d", s.lanes(wanted.Ranking), limits.WorkgroupSize)
 
-	if _, ok := s.fit(job.Tuning{}); !ok {
+	fitting, ok := s.fit(job.Tuning{})
+	if !ok {
 		return fmt.Errorf("%w: no radix tile fits: %s; %s; Algorithm %v needs less", job.ErrTuning, size, memory, job.Merge)
 	}
 	if _, ok := s.fit(job.Tuning{Ranking: wanted.Ranking}); !ok {
 		switch {
-		case wanted.Ranking == job.Barrier:
-			return refuse("Ranking", wanted.Ranking, memory, job.Ballot)
+		case wanted.Ranking != job.Ballot:
+			return refuse("Ranking", wanted.Ranking, memory, fitting.Ranking)
 		case s.info.SubgroupMax == 0:
-			return refuse("Ranking", wanted.Ranking, "the device has no subgroups that can be relied on", job.Barrier)
+			return refuse("Ranking", wanted.Ranking, "the device has no subgroups that can be relied on", fitting.Ranking)
 		}
 		why := fmt.Sprintf("subgroups of %d to %d lanes do not fit: %s", s.info.SubgroupMin, s.info.SubgroupMax, size)
-		return refuse("Ranking", wanted.Ranking, why, job.Barrier)
+		return refuse("Ranking", wanted.Ranking, why, fitting.Ranking)
 	}
 	if _, ok := s.fit(job.Tuning{Ranking: wanted.Ranking, WorkgroupSize: wanted.WorkgroupSize}); !ok {
 		why := size
@@ -108,33 +121,15 @@ func (s passSearch) explain(wanted job.Tuning) error {
 	}
 	s.start.keys = wanted.KeysPerThread
 	nearest, _ := s.fit(job.Tuning{Ranking: wanted.Ranking, WorkgroupSize: wanted.WorkgroupSize})
-	why := fmt.Sprintf("the tile does not fit: %s, and a tile holds at most %d keys", memory, kernels.MaxOneSweepTile)
+	why := fmt.Sprintf("the tile does not fit: %s, and a tile holds at most %d keys", memory, kernels.MaxRankedTile)
 	return refuse("KeysPerThread", wanted.KeysPerThread, why, nearest.KeysPerThread)
 }
 
 // refuseSize suggests a WorkgroupSize that suits the wanted KeysPerThread too, if one does.
-func (s passSearch) refuseSize(wanted job.Tuning, why string) error {
+func (s tileSearch) refuseSize(wanted job.Tuning, why string) error {
 	nearest, ok := s.fit(job.Tuning{Ranking: wanted.Ranking, KeysPerThread: wanted.KeysPerThread})
 	if !ok {
 		nearest, _ = s.fit(job.Tuning{Ranking: wanted.Ranking})
 	}
 	return refuse("WorkgroupSize", wanted.WorkgroupSize, why, nearest.WorkgroupSize)
-}
-
-// chooseFinish returns the finishing tile nearest to start that fits. It holds at
-// most twice the keys of a pass's tile, so a small tuning is small throughout.
-func chooseFinish(finish kernels.Finish, passTile int, limits device.Limits, start tileShape) kernels.Finish {
-	finish.WorkgroupSize = min(start.threads, limits.WorkgroupSize) / kernels.RadixLanes * kernels.RadixLanes
-	finish.KeysPerThread = min(start.keys|1, kernels.MaxFinishKeysPerThread)
-	for finish.Tile() > min(2*passTile, kernels.MaxFinishTile) || kernels.WorkgroupBytes(finish) > limits.WorkgroupBytes {
-		switch {
-		case finish.WorkgroupSize > kernels.RadixLanes:
-			finish.WorkgroupSize -= kernels.RadixLanes
-		case finish.KeysPerThread > kernels.MinFinishKeysPerThread:
-			finish.KeysPerThread -= 2
-		default:
-			return finish
-		}
-	}
-	return finish
 }

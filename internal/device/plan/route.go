@@ -47,8 +47,11 @@ func Build(shape Shape, info device.Info, tuning job.Tuning) (*Plan, error) {
 func (b *builder) route(data arrays) error {
 	switch b.shape.Op {
 	case job.OpSort, job.OpPerm:
-		if algorithm := b.radixAlgorithm(); algorithm != 0 {
-			return b.radixSort(data, algorithm)
+		switch b.radixAlgorithm() {
+		case job.OneSweep:
+			return b.oneSweep(data)
+		case job.Hybrid:
+			return b.hybrid(data)
 		}
 		return b.comparisonSort(data)
 	case job.OpTopK:
@@ -74,7 +77,7 @@ func (b *builder) radixAlgorithm() job.Algorithm {
 		return 0
 	case !asksForRadix(b.wanted) && (s.N < sizes.radixFrom || b.wanted.BlockSize != 0):
 		return 0
-	case s.N < sizes.hybridFrom:
+	case s.N < sizes.hybridFrom || s.Order.Bits(32*s.KeyWords) <= hybridAboveBits:
 		return job.OneSweep
 	}
 	return job.Hybrid

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/lanesort/lanesort/internal/device"
-	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -14,7 +13,7 @@ func CheckTuning(info device.Info, t job.Tuning) error {
 	switch {
 	case t.Algorithm > job.Hybrid:
 		return refuse("Algorithm", t.Algorithm, "it is not one of the constants", job.OneSweep)
-	case t.Ranking > job.Barrier:
+	case t.Ranking > job.Atomic:
 		return refuse("Ranking", t.Ranking, "it is not one of the constants", job.Barrier)
 	case t.KeysPerThread < 0:
 		return refuse("KeysPerThread", t.KeysPerThread, "the least is 1", 1)
@@ -30,8 +29,7 @@ func CheckTuning(info device.Info, t job.Tuning) error {
 	if t.Algorithm == job.Merge || t.Algorithm == job.Bitonic {
 		t.KeysPerThread = 0 // it sizes their tiles instead
 	}
-	narrowest := kernels.OneSweep{Digits: kernels.Digits{Key: kernels.KeyFormat{Words: 1}}}
-	_, err := choosePass(narrowest, info, t, radixDefaultsFor(info.Vendor, 1, 0).pass)
+	_, err := chooseTile(info, t, radixDefaultsFor(info.Vendor, 1, 0).pass)
 	return err
 }
 

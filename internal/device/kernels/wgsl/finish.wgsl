@@ -1,178 +1,416 @@
-// Sorts a tile of whole runs in workgroup memory, in one step however many bits
+// Sorts a tile of Hybrid's buckets in workgroup memory, in one step however many bits
 // are left, and leaves it in the home buffers.
 //
-// The tile's range is cut into bins of a few keys. A counting sort puts each key
-// in its bin, in any order, and what disorder remains is local. If the bins are
-// too crowded for that, the tile is left as it was, and the schedule falls back
-// on a pass for every digit.
+// The tile's range is cut into a bin for each key, and a counting sort puts each key in its bin. Where
+// keys are spread out a bin has a few, and two rounds of sorting blocks end all
+// disorder. Where they are crowded, merges follow.
+//
+// Bare keys, which carry nothing and tie only when their bits are the same, are their
+// own items. Any other key's item is its place in the range above its position.
 
 struct Params {
-#include radix_params.wgsl
-    ticket: u32,          // which of Tallies.tickets this step draws from
-    crowding_budget: u32, // see Tallies.crowding
+    keep_keys: Flag, // not where a permutation has no more use for them
 }
-
-#include radix_state.wgsl
-#include digit.wgsl
-#include scan.wgsl
-#include broadcast.wgsl
-#if PERSISTENT
-#include ticket.wgsl
-#endif
 
 var<storage, read_write> home_keys: array<Key>;
 var<storage, read> spare_keys: array<Key>;
 #if HAS_VALUES
 var<storage, read_write> home_values: array<Value>;
 var<storage, read> spare_values: array<Value>;
+#include value_words.wgsl
 #endif
-var<storage, read_write> tallies: Tallies;
-var<storage, read> schedule: Schedule;
-var<storage, read> cuts: array<Cut>;
+var<storage, read> finish_tiles: array<FinishTile>;
 
-// First the bins' counters, and then a word for each key.
-var<workgroup> staging: array<atomic<u32>, TILE_KEYS>;
-var<workgroup> giving_up: atomic<u32>;
+#include partition.wgsl
+#include scan.wgsl
+#include vote.wgsl
+#include tile_sort.wgsl
 
-var<private> thread: u32;
-var<private> first_position: u32;
-var<private> tile_start: u32;
-var<private> tile_count: u32;
-// The least and greatest radix_number that the tile's keys can have.
-var<private> lowest: Key;
-var<private> highest: Key;
-var<private> keys: array<Key, KEYS_PER_THREAD>;
-var<private> places: array<u32, KEYS_PER_THREAD>;
+const POSITION_MASK: u32 = (1u << POSITION_BITS) - 1u;
 
-// Each 32 neighbouring threads own neighbouring keys, so in a tile that is not
-// full whole subgroups sit idle, and the others run with no branch for each key.
-fn position_of(k: u32) -> u32 {
-    return first_position + k * 32u;
+alias Keys = array<Key, KEYS_PER_THREAD>;
+alias Words = array<u32, KEYS_PER_THREAD>;
+
+// Each 32 neighbouring threads own neighbouring keys. So in a tile that is not full whole
+// subgroups sit idle, and the others run with no branch for each key.
+fn position_of(thread: u32, k: u32) -> u32 {
+    return (thread & ~31u) * KEYS_PER_THREAD + (thread & 31u) + k * 32u;
 }
 
-// The zero, read from workgroup memory, keeps a compiler from holding what it
-// worked out from positions in an earlier phase: a register for each key.
-fn begin_phase(zero: u32) {
-    first_position = (thread & ~31u) * KEYS_PER_THREAD + (thread & 31u) + zero;
+fn is_key(thread: u32, k: u32, count: u32) -> bool {
+    return position_of(thread, k) < count;
 }
 
-fn has_keys() -> bool {
-    return position_of(0u) < tile_count;
+// In place of padding a thread reads and writes its first element again.
+fn used_position(thread: u32, k: u32, count: u32) -> u32 {
+    return position_of(thread, select(0u, k, is_key(thread, k, count)));
 }
 
-fn is_padding(k: u32) -> bool {
-    return k * 32u >= tile_count - position_of(0u);
-}
-
-// Padding reads the thread's first element again, which no other thread writes.
-fn index_of(k: u32) -> u32 {
-    return tile_start + position_of(0u) + select(k * 32u, 0u, is_padding(k));
-}
-
-// Threads without keys skip each phase. What a phase sets is cleared before it, or
-// those threads would carry the old values along, in registers that all pay for.
-fn no_words() -> array<u32, KEYS_PER_THREAD> {
-    return array<u32, KEYS_PER_THREAD>();
-}
-
-fn load_keys() {
-    keys = array<Key, KEYS_PER_THREAD>();
-    if has_keys() & (schedule.in_spare != 0u) {
+fn load_keys(thread: u32, tile: FinishTile, keys: ptr<function, Keys>) {
+    if tile.in_spare != 0u {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            keys[k] = spare_keys[index_of(k)];
+            (*keys)[k] = spare_keys[tile.start + used_position(thread, k, tile.count)];
         }
-    } else if has_keys() {
+    } else {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            keys[k] = home_keys[index_of(k)];
+            (*keys)[k] = home_keys[tile.start + used_position(thread, k, tile.count)];
         }
     }
 }
 
-fn give_up() {
-    atomicOr(&tallies.findings, FOUND_UNFINISHED);
+fn store_keys(thread: u32, tile: FinishTile, keys: ptr<function, Keys>) {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        home_keys[tile.start + used_position(thread, k, tile.count)] = (*keys)[k];
+    }
 }
 
-#include finish_bins.wgsl
-#if BARE_KEYS
-#include finish_bare.wgsl
-#else
-#include finish_tags.wgsl
-#include finish_store.wgsl
-#endif
-
-// Moves the NaNs, if any, that lie within a stride of the tile's nominal start.
-fn bring_nans_home(tile: u32) {
-    let last = params.nan_bits != 0u;
-    let start = max(tile * schedule.finish_stride, select(0u, schedule.open_end, last));
-    let end = min((tile + 1u) * schedule.finish_stride, select(schedule.open_start, schedule.count, last));
-    for (var i = start + thread; i < end; i += WORKGROUP_SIZE) {
-        home_keys[i] = spare_keys[i];
 #if HAS_VALUES
-        home_values[i] = spare_values[i];
-#endif
+alias Values = array<Value, KEYS_PER_THREAD>;
+
+fn load_values(thread: u32, tile: FinishTile, values: ptr<function, Values>) {
+    if tile.in_spare != 0u {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            (*values)[k] = spare_values[tile.start + used_position(thread, k, tile.count)];
+        }
+    } else {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            (*values)[k] = home_values[tile.start + used_position(thread, k, tile.count)];
+        }
     }
 }
 
-// Returns false if this workgroup or another has given up.
-fn finish_tile(tile: u32) -> bool {
-#if BY_VALUE
-    if schedule.in_spare != 0u {
-        bring_nans_home(tile);
+fn store_values(thread: u32, tile: FinishTile, values: ptr<function, Values>) {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        home_values[tile.start + used_position(thread, k, tile.count)] = (*values)[k];
     }
+}
 #endif
-    tile_start = cuts[tile].position;
-    let keys_in_tile = cuts[tile + 1u].position - cuts[tile].position;
-    tile_count = keys_in_tile;
-    lowest = key_of(vec2<u32>(cuts[tile].after_low, cuts[tile].after_high));
-    highest = key_of(vec2<u32>(cuts[tile + 1u].before_low, cuts[tile + 1u].before_high));
-    if keys_in_tile > TILE_KEYS {
-        give_up();
-        return false;
+
+fn bring_home(thread: u32, equal: FinishTile) {
+    for (var done = 0u; done + position_of(thread, 0u) < equal.count; done += TILE_KEYS) {
+        let part = FinishTile(equal.low, equal.high, equal.start + done, equal.count - done, 1u);
+        var keys = Keys();
+        load_keys(thread, part, &keys);
+#if HAS_VALUES
+        var values = Values();
+        load_values(thread, part, &values);
+        store_values(thread, part, &values);
+#endif
+        store_keys(thread, part, &keys);
     }
-    if keys_in_tile == 0u {
-        return true;
-    }
-    begin_phase(0u);
-    load_keys();
-    let findings = atomicLoad(&tallies.findings);
-    clear_bins();
-    workgroupBarrier();
-    fractions = no_words();
-    places = no_words();
-    if has_keys() {
-        count_bins();
-    }
-    if (findings & FOUND_UNFINISHED) != 0u {
-        atomicOr(&giving_up, 1u);
-    }
-    workgroupBarrier();
-    scan_bins();
-    if broadcast(thread, atomicLoad(&giving_up)) != 0u {
-        return false;
-    }
-    return sort_bins();
 }
 
-fn run(group: u32, index: u32) {
-    thread = index;
-    load_scale();
-    if thread == 0u {
-        atomicStore(&giving_up, 0u);
+// A tile's range, stretched by a shift until it fills a key.
+struct Range {
+    low: Key,
+    shift: u32,
+    bin_scale: u32,
+}
+
+fn range_of(tile: FinishTile) -> Range {
+    let extent = difference(key_of(tile.high), key_of(tile.low));
+    let shift = leading_zeros(extent);
+    return Range(key_of(tile.low), shift, (TILE_KEYS << 16u) / ((shifted_left(extent, shift) >> 16u) + 1u));
+}
+
+// The words of a key's place in the stretched range.
+fn leading_word(range: Range, bits: Key) -> u32 {
+    return shifted_left(difference(bits, range.low), range.shift);
+}
+
+fn trailing_word(range: Range, bits: Key) -> u32 {
+    return select(0u, words_of(difference(bits, range.low)).x << (range.shift & 31u), (range.shift < 32u) & (KEY_WORDS == 2u));
+}
+
+fn item_of(range: Range, bits: Key, position: u32) -> Item {
+#if BARE_KEYS
+    return bits;
+#else
+    return Item((trailing_word(range, bits) & ~POSITION_MASK) | position, leading_word(range, bits));
+#endif
+}
+
+// Replaces each bin's count with its start. A thread takes an odd number of
+// neighbouring bins, so neighbouring threads use different banks.
+fn scan_bins(thread: u32) {
+    var counts = array<u32, KEYS_PER_THREAD>();
+    var total = 0u;
+    for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
+        counts[i] = atomicLoad(&planes[0][thread * KEYS_PER_THREAD + i]);
+        total += counts[i];
     }
-#if PERSISTENT
-    var drawn = draw_ticket();
-    loop {
-        show_ticket(drawn);
-        let tile = workgroupUniformLoad(&ticket);
-        drawn = draw_ticket();
-        if tile * schedule.finish_stride >= schedule.count {
+    scan_put(thread, total);
+    workgroupBarrier();
+    scan_rows(thread);
+    workgroupBarrier();
+    var start = scan_prefix(thread);
+    for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
+        atomicStore(&planes[0][thread * KEYS_PER_THREAD + i], start);
+        start += counts[i];
+    }
+}
+
+// Leaves in places how many keys came to each one's bin before it.
+fn count_bins(thread: u32, count: u32, bins: ptr<function, Words>, places: ptr<function, Words>) {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        (*places)[k] = atomicAdd(&planes[0][(*bins)[k]], u32(is_key(thread, k, count)));
+    }
+}
+
+// Stages the items bin by bin, and then the padding. It ends in a barrier.
+fn stage_by_bin(thread: u32, tile: FinishTile, range: Range) {
+    let has_keys = is_key(thread, 0u, tile.count);
+    var items = Items();
+    var bins = Words();
+    for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
+        atomicStore(&planes[0][thread + i * WORKGROUP_SIZE], 0u);
+    }
+    if has_keys {
+        var keys = Keys();
+        load_keys(thread, tile, &keys);
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            let bits = ordered_bits(keys[k]);
+            items[k] = item_of(range, bits, position_of(thread, k));
+            bins[k] = ((leading_word(range, bits) >> 16u) * range.bin_scale) >> 16u;
+        }
+    }
+    workgroupBarrier();
+
+    var places = Words();
+#if BARE_KEYS
+    if has_keys {
+        count_bins(thread, tile.count, &bins, &places);
+    }
+    workgroupBarrier();
+#else
+    // Taking turns is not needed for the result. But most hardware then leaves equal keys
+    // in order, which spares them the merges.
+    for (var turn = 0u; turn * 32u * KEYS_PER_THREAD < tile.count; turn++) {
+        if has_keys & (thread / 32u == turn) {
+            count_bins(thread, tile.count, &bins, &places);
+        }
+        workgroupBarrier();
+    }
+#endif
+    scan_bins(thread);
+    workgroupBarrier();
+    if has_keys {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            places[k] += atomicLoad(&planes[0][bins[k]]);
+        }
+    }
+    workgroupBarrier();
+    if position_of(thread, 0u) < tile.count + KEYS_PER_THREAD {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            let real = is_key(thread, k, tile.count);
+            stage(select(position_of(thread, k), places[k], real), select(Item(0xffffffffu), items[k], real));
+        }
+    }
+    workgroupBarrier();
+}
+
+// Sorts a block that lies half in one sorted block and half in the next.
+fn join_halves(first: u32) {
+    var held = Items();
+    hold_block(first, &held);
+    for (i, j) in merging_network(KEYS_PER_THREAD) { // unroll
+        order_held(&held, i, j);
+    }
+    stage_block(first, &held);
+}
+
+// Sorts the staged items. It ends in a barrier.
+fn sort_staged(thread: u32, count: u32) {
+    let own = thread * KEYS_PER_THREAD;
+    var held = Items();
+    // A bin of up to half a block lies in a thread's own block, or in one shifted by half.
+    for (var turn = 0u; turn < 2u; turn++) {
+        if own < count {
+            hold_block(own, &held);
+            sort_held(&held);
+            stage_block(own, &held);
+        }
+        workgroupBarrier();
+        if turn == 1u {
+            merge_blocks(thread, count, &held);
             break;
         }
-        if !finish_tile(tile) {
+        let shifted = own + KEYS_PER_THREAD / 2u;
+        if own + KEYS_PER_THREAD < count {
+            join_halves(shifted);
+        }
+        workgroupBarrier();
+        var disorder = false;
+        if shifted < count {
+            disorder = item_less(staged(shifted), staged(shifted - 1u));
+        }
+        if vote(thread, u32(disorder)) == 0u {
+            break;
+        }
+    }
+}
+
+#if CLIPPED_ITEMS
+// In a range of nearly 64 bits the position takes the place of a key's lowest bits.
+fn tie_when_clipped(a: Item, b: Item) -> bool {
+    return (a.y == b.y) & ((a.x ^ b.x) <= POSITION_MASK);
+}
+
+fn first_tie(item: Item, own: u32) -> u32 {
+    var low = 0u;
+    var high = own;
+    while low < high {
+        let middle = (low + high) / 2u;
+        let reached = tie_when_clipped(staged(middle), item);
+        high = select(high, middle, reached);
+        low = select(middle + 1u, low, reached);
+    }
+    return low;
+}
+
+fn bits_at(tile: FinishTile, position: u32) -> Key {
+    if tile.in_spare != 0u {
+        return ordered_bits(spare_keys[tile.start + position]);
+    }
+    return ordered_bits(home_keys[tile.start + position]);
+}
+
+// If any sorted items tie for lack of those bits, restages them all as the place of
+// their first tie, the bits and the position. It returns whether it did.
+fn restore_clipped_bits(thread: u32, tile: FinishTile, range: Range) -> bool {
+    var held = Items();
+    let own = thread * KEYS_PER_THREAD;
+    var ties = 0u; // a bit for each item that ties with the one before
+    if own < tile.count {
+        hold_block(own, &held);
+        var before = staged(max(own, 1u) - 1u);
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            ties |= u32(tie_when_clipped(before, held[k]) & (own + k - 1u < tile.count - 1u)) << k;
+            before = held[k];
+        }
+    }
+    if vote(thread, ties) == 0u {
+        return false;
+    }
+    var first = own;
+    if (ties & 1u) != 0u {
+        first = first_tie(held[0], own);
+    }
+    workgroupBarrier();
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        if own + k < tile.count {
+            first = select(own + k, first, (ties & (1u << k)) != 0u);
+            let position = held[k].x & POSITION_MASK;
+            let clipped = trailing_word(range, bits_at(tile, position)) & POSITION_MASK;
+            stage(own + k, Item((clipped << POSITION_BITS) | position, first));
+        }
+    }
+    workgroupBarrier();
+    storageBarrier(); // threads have read each other's keys, and the tile may be sorted in place
+    return true;
+}
+#endif
+
+#if BARE_KEYS
+fn store_tile(thread: u32, tile: FinishTile) {
+    if is_key(thread, 0u, tile.count) {
+        var keys = Keys();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            keys[k] = key_with_bits(staged(used_position(thread, k, tile.count)));
+        }
+        store_keys(thread, tile, &keys);
+    }
+}
+#else
+// Keys and values go through workgroup memory to the places of their items. To read the
+// keys again, from cache, is cheaper than to hold them in registers.
+fn store_tile(thread: u32, tile: FinishTile) {
+    let has_keys = is_key(thread, 0u, tile.count);
+    let moves_keys = has_keys & (params.keep_keys != 0u);
+    var keys = Keys();
+    if moves_keys {
+        load_keys(thread, tile, &keys);
+    }
+#if HAS_VALUES
+    var values = Values();
+#endif
+    var sources = Words();
+    if has_keys {
+#if HAS_VALUES
+        load_values(thread, tile, &values);
+#endif
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            sources[k] = atomicLoad(&planes[0][used_position(thread, k, tile.count)]) & POSITION_MASK;
+        }
+    }
+    workgroupBarrier();
+    if moves_keys {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            stage_words(position_of(thread, k), words_of(keys[k]), KEY_WORDS);
+        }
+    }
+    workgroupBarrier();
+    if moves_keys {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            keys[k] = key_of(staged_words(sources[k], KEY_WORDS));
+        }
+        store_keys(thread, tile, &keys);
+    }
+#if HAS_VALUES
+    workgroupBarrier();
+    if has_keys {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            stage_words(position_of(thread, k), value_words(values[k]), VALUE_WORDS);
+        }
+    }
+    workgroupBarrier();
+    if has_keys {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            let words = staged_words(sources[k], VALUE_WORDS);
+            values[k] = value_of(words.x, words.y);
+        }
+        store_values(thread, tile, &values);
+    }
+#endif
+}
+
+fn stage_words(place: u32, words: vec2<u32>, used: u32) {
+    atomicStore(&planes[0][place], words.x);
+    if used == 2u {
+        atomicStore(&planes[1][place], words.y);
+    }
+}
+
+fn staged_words(place: u32, used: u32) -> vec2<u32> {
+    var words = vec2<u32>(atomicLoad(&planes[0][place]), 0u);
+    if used == 2u {
+        words.y = atomicLoad(&planes[1][place]);
+    }
+    return words;
+}
+#endif
+
+fn run(group: u32, thread: u32) {
+    let tile = finish_tiles[group];
+    if bits_equal(key_of(tile.low), key_of(tile.high)) {
+        bring_home(thread, tile);
+        return;
+    }
+    begin_voting(thread);
+    let range = range_of(tile);
+    stage_by_bin(thread, tile, range);
+#if CLIPPED_ITEMS
+    for (var clipped = range.shift < POSITION_BITS; ; clipped = false) {
+        sort_staged(thread, tile.count);
+        if !clipped {
+            break;
+        }
+        if !restore_clipped_bits(thread, tile, range) {
             break;
         }
     }
 #else
-    _ = finish_tile(group);
+    sort_staged(thread, tile.count);
 #endif
+    store_tile(thread, tile);
 }

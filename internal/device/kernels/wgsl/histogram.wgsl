@@ -1,150 +1,118 @@
-// Counts every digit of every key in one read, and notes what lets later
-// kernels do less: sorted input, floats that are alone in their rank, and their
-// range.
-//
-// Hybrid reads floats up to three times: with no digits, for their range; by value;
-// and by rank, only if the leading passes and the finish did not sort them.
+// Counts every digit of every key in one read, ahead of OneSweep's passes, and notes
+// what lets those do less.
 
 struct Params {
 #include radix_params.wgsl
-    capacity: u32,
-    count_on_device: Flag,
-    rounds: u32,    // batches of KEYS_PER_THREAD that each thread reads
+#include count_params.wgsl
+    rounds: u32,     // batches that each thread reads
     copy_keys: Flag, // whether to leave a copy in keys_out
-    occasion: u32,
 }
-
-// Values of Params.occasion. The last two name where the unsorted keys must be.
-export const ALWAYS: u32 = 0u;
-export const UNFINISHED_AT_HOME: u32 = 1u;
-export const UNFINISHED_IN_SPARE: u32 = 2u;
-
-#include radix_state.wgsl
-#include radix_count.wgsl
-#include digit.wgsl
-#include broadcast.wgsl
 
 var<storage, read> keys_in: array<Key>;
 var<storage, read_write> keys_out: array<Key>;
-var<storage, read_write> tallies: Tallies;
-var<storage, read> schedule: Schedule;
+var<storage, read_write> counters: Counters;
 
-var<workgroup> counts: array<array<atomic<u32>, RADIX>, MAX_DIGITS>;
+#include radix_state.wgsl
+#include count.wgsl
+#include digit.wgsl
 
-var<private> count: u32;
-var<private> keys: array<Key, KEYS_PER_THREAD>; // a batch
+// How many loads a thread has in flight.
+export const HISTOGRAM_BATCH: u32 = 8u;
+const KEY_DIGITS: u32 = 4u * KEY_WORDS;
 
-#if !BY_VALUE
-#include histogram_findings.wgsl
-#endif
+var<workgroup> counts: array<array<atomic<u32>, RADIX>, KEY_DIGITS>;
+var<workgroup> flags: atomic<u32>;
 
 fn count_key(key: Key, digit: u32) {
     atomicAdd(&counts[digit][digit_of(key, nth_digit(digit))], 1u);
 }
 
-// Takes KEYS_PER_THREAD keys that all exist, with no branch between one and the next.
-fn take_batch(first: u32) {
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+fn descent_after(key: Key, i: u32, count: u32) -> u32 {
+    return select(0u, FOUND_DESCENT, bits_less(radix_number(keys_in[min(i + 1u, count - 1u)]), radix_number(key)));
+}
+
+fn lookalike(key: Key) -> u32 {
+#if FLOAT_KEYS
+    return select(0u, FOUND_LOOKALIKES, is_nan(key) | bits_equal(key, with_high_word(SIGN, 0u)));
+#else
+    return 0u;
+#endif
+}
+
+// Takes keys that all exist, with no branch between one and the next, and adds to
+// the flags found so far.
+fn take_batch(first: u32, count: u32, found_before: u32) -> u32 {
+    var found = found_before;
+    var keys = array<Key, HISTOGRAM_BATCH>();
+    for (var k = 0u; k < HISTOGRAM_BATCH; k++) { // unroll
         keys[k] = keys_in[first + k * WORKGROUP_SIZE];
+        found |= lookalike(keys[k]);
     }
-#if !BY_VALUE
-    note_floats();
     if params.copy_keys != 0u {
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        for (var k = 0u; k < HISTOGRAM_BATCH; k++) { // unroll
             keys_out[first + k * WORKGROUP_SIZE] = keys[k];
         }
     }
     if (found & FOUND_DESCENT) == 0u {
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            note_descent(keys[k], first + k * WORKGROUP_SIZE);
+        for (var k = 0u; k < HISTOGRAM_BATCH; k++) { // unroll
+            found |= descent_after(keys[k], first + k * WORKGROUP_SIZE, count);
         }
     }
-#endif
-    if params.digits == MAX_DIGITS {
-        for (var digit = 0u; digit < MAX_DIGITS; digit++) { // unroll
-            for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+    for (var digit = 0u; digit < KEY_DIGITS; digit++) { // unroll
+        if digit < params.digits {
+            for (var k = 0u; k < HISTOGRAM_BATCH; k++) { // unroll
                 count_key(keys[k], digit);
             }
         }
-        return;
     }
-    for (var digit = 0u; digit < params.digits; digit++) {
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            count_key(keys[k], digit);
-        }
-    }
+    return found;
 }
 
-fn take_one(i: u32) {
+fn take_one(i: u32, count: u32) -> u32 {
     let key = keys_in[i];
-#if !BY_VALUE
-    note_float(key);
-    note_descent(key, i);
     if params.copy_keys != 0u {
         keys_out[i] = key;
     }
-#endif
     for (var digit = 0u; digit < params.digits; digit++) {
         count_key(key, digit);
     }
-}
-
-fn is_needed() -> bool {
-#if !BY_VALUE
-    if params.occasion == ALWAYS {
-        return true;
-    }
-#endif
-    let known = atomicLoad(&tallies.findings);
-    let unsorted = (known & FOUND_DESCENT) != 0u;
-#if BY_VALUE
-    return unsorted & scale_is_usable(known);
-#else
-    let unfinished = (schedule.finish_stride == 0u) | ((known & FOUND_UNFINISHED) != 0u);
-    return unsorted & unfinished & (params.occasion == select(UNFINISHED_AT_HOME, UNFINISHED_IN_SPARE, schedule.in_spare != 0u));
-#endif
+    return lookalike(key) | descent_after(key, i, count);
 }
 
 fn run(group: u32, thread: u32) {
-    count = wanted_count();
-    let batch = WORKGROUP_SIZE * KEYS_PER_THREAD;
+    let count = wanted_count();
+    let batch = WORKGROUP_SIZE * HISTOGRAM_BATCH;
     let start = group * params.rounds * batch;
-    if broadcast(thread, u32((start < count) & is_needed())) == 0u {
+    if start >= count {
         return;
     }
-    load_scale();
-#if !BY_VALUE
     if thread == 0u {
-        clear_findings();
+        atomicStore(&flags, 0u);
     }
-#endif
     for (var i = thread; i < params.digits * RADIX; i += WORKGROUP_SIZE) {
         atomicStore(&counts[i / RADIX][i % RADIX], 0u);
     }
     workgroupBarrier();
 
     let end = min(start + params.rounds * batch, count);
+    var found = 0u;
     var first = start;
     for (; first + batch <= end; first += batch) {
-        take_batch(first + thread);
+        found = take_batch(first + thread, count, found);
     }
     for (var i = first + thread; i < end; i += WORKGROUP_SIZE) {
-        take_one(i);
+        found |= take_one(i, count);
     }
-#if !BY_VALUE
-    pool_findings(start, thread);
-#endif
+    atomicOr(&flags, found);
     workgroupBarrier();
 
     for (var i = thread; i < params.digits * RADIX; i += WORKGROUP_SIZE) {
         let keys = atomicLoad(&counts[i / RADIX][i % RADIX]);
         if keys != 0u {
-            atomicAdd(&tallies.histogram[FIRST_DIGIT * RADIX + i], keys);
+            atomicAdd(&counters.histogram[i], keys);
         }
     }
-#if !BY_VALUE
     if thread == 0u {
-        publish_findings();
+        atomicOr(&counters.flags, atomicLoad(&flags));
     }
-#endif
 }

@@ -1,244 +1,249 @@
 // One stable pass of OneSweep (Adinets and Merrill, 2022): it reads each key
 // once, and writes it to its place among the keys with the same digit.
+//
+// Loads have loops of their own: compilers keep atomic accesses in the order
+// written, so a store between two loads would make the second wait.
 
 struct Params {
 #include radix_params.wgsl
     slot: u32,
-    ticket: u32,      // which of Tallies.tickets this step draws from
     table_words: u32, // of one status table
-    workgroups: u32,  // the most that the step has
 }
-
-#include radix_state.wgsl
-#include digit.wgsl
-#include scan.wgsl
-#include ticket.wgsl
-#include broadcast.wgsl
 
 var<storage, read> keys_in: array<Key>;
 var<storage, read_write> keys_out: array<Key>;
 #if HAS_VALUES
 var<storage, read> values_in: array<Value>;
 var<storage, read_write> values_out: array<Value>;
+#include value_words.wgsl
 #endif
-var<storage, read_write> tallies: Tallies;
+var<storage, read_write> counters: Counters;
 var<storage, read> schedule: Schedule;
 
-// First RADIX counters for each group of lanes, and then the tile in digit order.
-var<workgroup> staging: array<atomic<u32>, STAGING_WORDS>;
-// Where each digit starts in the tile; before that, the counters of rank_in_any_order.
-var<workgroup> digit_starts: array<atomic<u32>, RADIX>;
-// What to add to a staged key's place to get its place in the output.
-var<workgroup> digit_offsets: array<atomic<u32>, RADIX>;
+#include radix_state.wgsl
+#include digit.wgsl
+#include rank.wgsl
+#include look_back.wgsl
 
-var<private> thread: u32;
-var<private> slot: Slot;
-var<private> pass_digit: Digit;
-var<private> count: u32;
-var<private> tile: u32;
-var<private> tile_count: u32;
-// A group of lanes owns neighbouring keys, and each lane every group_lanes()th
-// of those, from first_owned on. Stability rests on this.
-var<private> first_owned: u32;
-var<private> own_counters: u32;
-var<private> keys: array<Key, KEYS_PER_THREAD>;
-var<private> first_key: Key;
-var<private> last_key: Key;
-// Each key's digit and, above it, its rank among the tile's keys with that digit.
-// Once it is staged, its place in the tile.
-var<private> places: array<u32, KEYS_PER_THREAD>;
-// For the digits thread, thread + WORKGROUP_SIZE, ...
-var<private> digit_counts: array<u32, DIGITS_PER_THREAD>;
+alias Keys = array<Key, KEYS_PER_THREAD>;
+
+// Tiles are handed out in the order that workgroups ask, whatever their IDs, so
+// every earlier tile has been started. Only thread 0 gets the ticket.
+fn draw_ticket(thread: u32) -> u32 {
+    var ticket = 0u;
+    if thread == 0u {
+        ticket = atomicAdd(&counters.tickets[params.slot], 1u);
+    }
+    return ticket;
+}
+
+// Past the end it gives the last element again, which needs no branch.
+fn index_in(tile: u32, position: u32) -> u32 {
+    return min(tile * TILE_KEYS + position, schedule.count - 1u);
+}
+
+fn load_keys(thread: u32, width: u32, tile: u32, keys: ptr<function, Keys>) {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        (*keys)[k] = keys_in[index_in(tile, owned_position(thread, width, k))];
+    }
+}
+
+// The order within a tile carries nothing if earlier passes found no difference between its
+// first and last keys, and keys that tie cannot be told apart. Padding is told by its position.
+fn order_matters(count: u32, first: Key, last: Key, digit: Digit) -> bool {
+#if HAS_VALUES
+    return true;
+#else
+    let differing = (radix_number(first) ^ radix_number(last)) & bits_below(digit.shift);
+    return !bits_equal(differing, Key(0u)) | (schedule.interchangeable == 0u) | (count < TILE_KEYS);
+#endif
+}
+
+#if ATOMIC_RANKING
+// Makes places stable. It is also a barrier.
+fn settle_places(thread: u32, width: u32, digits: ptr<function, Words>, places: ptr<function, Words>) {
+    stage_tags(thread, width, digits, places);
+    if settle_tags(thread) {
+        var tags = Words();
+        read_staged(thread, TILE_KEYS, &tags);
+        workgroupBarrier();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            atomicStore(&staging[tags[k] & TAG_POSITION], striped_place(thread, k));
+        }
+        workgroupBarrier();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            (*places)[k] = atomicLoad(&staging[owned_position(thread, width, k)]);
+        }
+        workgroupBarrier();
+    }
+}
+#endif
+
+// Leaves the keys' high words staged in digit order. Any low words go through before
+// them, so that a tile holds as many 64-bit keys as 32-bit ones.
+fn stage_keys(thread: u32, count: u32, keys: ptr<function, Keys>, places: ptr<function, Words>, low_words: ptr<function, Words>) {
+#if WIDE_KEYS
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        atomicStore(&staging[(*places)[k]], (*keys)[k].x);
+    }
+    workgroupBarrier();
+    read_staged(thread, count, low_words);
+    workgroupBarrier();
+#endif
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        atomicStore(&staging[(*places)[k]], high_word((*keys)[k]));
+    }
+}
+
+// Stores leave a processor slowly, so they share a loop with the work that leads to them.
+fn write_keys(thread: u32, count: u32, digit: Digit, low_words: ptr<function, Words>, destinations: ptr<function, Words>) {
+    var high_words = Words();
+    if thread < count {
+        read_staged(thread, count, &high_words);
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            let key = with_high_word(high_words[k], (*low_words)[k]);
+            (*destinations)[k] = atomicLoad(&digit_offsets[digit_of(key, digit)]) + used_place(thread, k, count);
+            keys_out[(*destinations)[k]] = key;
+        }
+    }
+}
+
+#if HAS_VALUES
+alias Values = array<Value, KEYS_PER_THREAD>;
+
+fn write_values(thread: u32, count: u32, values: ptr<function, Values>, places: ptr<function, Words>, destinations: ptr<function, Words>) {
+    var low_words = Words();
+    for (var word = 0u; word < VALUE_WORDS; word++) { // unroll
+        workgroupBarrier();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            atomicStore(&staging[(*places)[k]], value_words((*values)[k])[word]);
+        }
+        workgroupBarrier();
+        if word == 0u {
+            read_staged(thread, count, &low_words);
+        }
+    }
+    if thread < count {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+#if WIDE_VALUES
+            values_out[(*destinations)[k]] = Value(low_words[k], atomicLoad(&staging[used_place(thread, k, count)]));
+#else
+            values_out[(*destinations)[k]] = low_words[k];
+#endif
+        }
+    }
+}
+#endif
+
+// A persistent workgroup takes tile after tile. Where a processor holds one workgroup
+// at a time, nothing else would hide the wait for a launch, a ticket and the keys.
+fn sort_tiles(thread: u32, width: u32, slot: Slot) {
+    let digit = nth_digit(slot.digit);
+    begin_voting(thread);
+    var tile = broadcast(thread, draw_ticket(thread));
+    var keys = Keys();
+    load_keys(thread, width, tile, &keys);
+    var first_key = keys_in[index_in(tile, 0u)];
+    var last_key = keys_in[index_in(tile, TILE_KEYS - 1u)];
+
+    while tile * TILE_KEYS < schedule.count {
+        let count = min(schedule.count - tile * TILE_KEYS, TILE_KEYS);
+        let stably = order_matters(count, first_key, last_key, digit);
+        var digits = Words();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            digits[k] = digit_of(keys[k], digit);
+        }
+        pad_digits(thread, width, count, &digits);
+        count_digits(thread, width, &digits);
+#if PERSISTENT
+        let ticket = draw_ticket(thread);
+#endif
+
+        // Counts are published before keys are ranked, so later tiles seldom wait.
+        var totals = DigitWords();
+        sum_counters(thread, &totals);
+        publish_counts(thread, slot, tile, &totals);
+        var starts = DigitWords();
+        start_counters(thread, &starts);
+        var places = Words();
+        rank_digits(thread, width, stably, 1u, &digits, &places);
+#if PERSISTENT
+        let next = broadcast(thread, ticket);
+#else
+        workgroupBarrier();
+#endif
+#if ATOMIC_RANKING
+        if stably {
+            settle_places(thread, width, &digits, &places);
+        }
+#endif
+        var low_words = Words();
+        stage_keys(thread, count, &keys, &places, &low_words);
+
+        // The keys' registers are free now, and the look-back hides these loads.
+#if HAS_VALUES
+        var values = Values();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            values[k] = values_in[index_in(tile, owned_position(thread, width, k))];
+        }
+#endif
+#if PERSISTENT
+        load_keys(thread, width, next, &keys);
+        first_key = keys_in[index_in(next, 0u)];
+        last_key = keys_in[index_in(next, TILE_KEYS - 1u)];
+#endif
+        look_back(thread, slot, tile, &totals, &starts);
+
+        var destinations = Words();
+        write_keys(thread, count, digit, &low_words, &destinations);
+#if HAS_VALUES
+        write_values(thread, count, &values, &places, &destinations);
+#endif
+#if PERSISTENT
+        workgroupBarrier();
+        tile = next;
+#else
+        break;
+#endif
+    }
+}
+
+// The pass that only brings the data home. Past the end a thread copies its first
+// element again.
+fn copy_tile(tile: u32, thread: u32) {
+    let end = min((tile + 1u) * TILE_KEYS, schedule.count);
+    for (var first = tile * TILE_KEYS + thread; first < end; first += COPY_BATCH * WORKGROUP_SIZE) {
+        var indices = array<u32, COPY_BATCH>();
+        var keys = array<Key, COPY_BATCH>();
+#if HAS_VALUES
+        var values = array<Value, COPY_BATCH>();
+#endif
+        for (var k = 0u; k < COPY_BATCH; k++) { // unroll
+            indices[k] = select(first, first + k * WORKGROUP_SIZE, first + k * WORKGROUP_SIZE < end);
+            keys[k] = keys_in[indices[k]];
+#if HAS_VALUES
+            values[k] = values_in[indices[k]];
+#endif
+        }
+        for (var k = 0u; k < COPY_BATCH; k++) { // unroll
+            keys_out[indices[k]] = keys[k];
+#if HAS_VALUES
+            values_out[indices[k]] = values[k];
+#endif
+        }
+    }
+}
 
 #if SUBGROUPS
-#include rank_ballot.wgsl
+fn run(group: u32, thread: u32, width: u32) {
 #else
-#include rank_barrier.wgsl
+fn run(group: u32, thread: u32) {
+    let width = 0u;
 #endif
-#include onesweep_look_back.wgsl
-#include onesweep_scatter.wgsl
-
-fn become_thread(index: u32) {
-    thread = index;
-    let group = thread / group_lanes();
-    own_counters = group * RADIX;
-    first_owned = group * group_lanes() * KEYS_PER_THREAD + thread % group_lanes();
-}
-
-// The last tile is padded with copies of the last key. They rank after it, no
-// later tile reads their count, and scatter_last_tile tells them by position.
-fn owned_index(of_tile: u32, k: u32) -> u32 {
-    return min(of_tile * TILE_KEYS + first_owned + k * group_lanes(), count - 1u);
-}
-
-fn load_keys(of_tile: u32) {
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        keys[k] = keys_in[owned_index(of_tile, k)];
-    }
-#if !HAS_VALUES
-    first_key = keys_in[min(of_tile * TILE_KEYS, count - 1u)];
-    last_key = keys_in[min((of_tile + 1u) * TILE_KEYS, count) - 1u];
-#endif
-}
-
-// The order within a tile carries nothing if earlier passes found no difference
-// between its keys, and keys that tie to the end cannot be told apart.
-#if !HAS_VALUES
-fn order_matters() -> bool {
-    let differing = words_of(radix_number(first_key) ^ radix_number(last_key)) & vec2<u32>(slot.settled_low, slot.settled_high);
-    return (differing.x | differing.y) != 0u || schedule.interchangeable == 0u || tile_count < TILE_KEYS;
-}
-#endif
-
-// The whole workgroup shares one counter for each digit. It starts as the digit,
-// so that what it returns has the form of a place.
-fn reset_shared_counters() {
-#if !HAS_VALUES
-    for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
-        let digit = thread + d * WORKGROUP_SIZE;
-        if digit < RADIX {
-            atomicStore(&digit_starts[digit], digit);
-        }
-    }
-#endif
-}
-
-fn rank_in_any_order() {
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        places[k] = atomicAdd(&digit_starts[digit_of(keys[k], pass_digit)], 256u);
-    }
-}
-
-fn count_in_groups() {
-    for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
-        atomicStore(&staging[thread + i * WORKGROUP_SIZE], 0u);
-    }
-    workgroupBarrier();
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        places[k] = digit_of(keys[k], pass_digit);
-        atomicAdd(&staging[own_counters + places[k]], 1u);
-    }
-}
-
-// Replaces each group's count of a digit with that of the groups before it, and
-// returns the tile's. Loads go in batches, since each store waits for them.
-fn sum_groups(digit: u32) -> u32 {
-    var sum = 0u;
-    for (var first = digit; first < GROUPS * RADIX; first += BATCH_GROUPS * RADIX) {
-        var counted = array<u32, BATCH_GROUPS>();
-        for (var group = 0u; group < BATCH_GROUPS; group++) { // unroll
-            counted[group] = atomicLoad(&staging[first + group * RADIX]);
-        }
-        for (var group = 0u; group < BATCH_GROUPS; group++) { // unroll
-            atomicStore(&staging[first + group * RADIX], sum);
-            sum += counted[group];
-        }
-    }
-    return sum;
-}
-
-// Counts are published before keys are ranked, so later tiles seldom wait.
-fn publish_counts(in_order: bool) {
-    for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
-        let digit = thread + d * WORKGROUP_SIZE;
-        if digit < RADIX {
-            if in_order {
-                digit_counts[d] = sum_groups(digit);
-            } else {
-                digit_counts[d] = atomicLoad(&digit_starts[digit]) >> 8u;
-            }
-            publish_count(digit, digit_counts[d]);
-            scan_put(digit, digit_counts[d]);
-        }
-    }
-}
-
-fn start_digits() {
-    for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
-        let digit = thread + d * WORKGROUP_SIZE;
-        if digit < RADIX {
-            atomicStore(&digit_starts[digit], scan_prefix(digit));
-        }
-    }
-}
-
-fn sort_tile(number: u32, lanes: u32) {
-    let keys_in_tile = min(schedule.count - number * TILE_KEYS, TILE_KEYS);
-    tile = number;
-    tile_count = keys_in_tile;
-#if HAS_VALUES
-    let in_order = true;
-#else
-    let in_order = broadcast(thread, u32(order_matters())) != 0u;
-#endif
-    if in_order {
-        count_in_groups();
+    let slot = schedule.slots[params.slot];
+    if slot.digit == COPY_ONLY {
+        copy_tile(group, thread);
     } else {
-        rank_in_any_order();
+        sort_tiles(thread, width, slot);
     }
-    workgroupBarrier();
-#if PERSISTENT
-    let drawn = draw_ticket();
-#endif
-    publish_counts(in_order);
-    workgroupBarrier();
-    scan_rows(thread);
-    if in_order {
-        rank_in_order(lanes);
-    }
-    workgroupBarrier();
-    start_digits();
-#if PERSISTENT
-    show_ticket(drawn);
-#endif
-    workgroupBarrier();
-    stage_keys();
-    // The keys' registers are free now, and what follows hides these loads.
-#if HAS_VALUES
-    load_values();
-#endif
-#if PERSISTENT
-    // After the last tile, to load it again spares a branch.
-    load_keys(select(ticket, tile, tile_count < TILE_KEYS));
-#endif
-    look_back();
-    if keys_in_tile == TILE_KEYS {
-        scatter();
-    } else {
-        scatter_last_tile();
-    }
-}
-
-#if SUBGROUPS
-fn run(group: u32, index: u32, lanes: u32) {
-    width = lanes;
-#else
-fn run(group: u32, index: u32) {
-    let lanes = 1u;
-#endif
-    become_thread(index);
-    slot = schedule.slots[params.slot];
-    count = schedule.count;
-    load_scale();
-    pass_digit = nth_digit(slot.digit & 7u);
-    if schedule.slots[params.slot].digit == COPY_ONLY {
-        copy_tiles(group);
-        return;
-    }
-    show_ticket(draw_ticket());
-    reset_stalled_tile();
-    reset_shared_counters();
-    var number = workgroupUniformLoad(&ticket);
-    load_keys(number);
-#if PERSISTENT
-    // Where a processor holds one workgroup at a time, nothing else would hide the
-    // wait for a launch, a ticket and the keys.
-    while number * TILE_KEYS < schedule.count {
-        sort_tile(number, lanes);
-        reset_shared_counters();
-        number = workgroupUniformLoad(&ticket);
-    }
-#else
-    sort_tile(number, lanes);
-#endif
 }

@@ -1,49 +1,31 @@
-// Turns the histogram into bucket starts, and decides which of the passes that
-// the host has queued will run, so that nothing is read back. Workgroup 0
-// decides; each of the others scans one digit.
+// Turns the histogram into bucket starts, and decides which of the passes that the
+// host has queued will run: none for a digit that is the same in all keys, and none
+// at all for sorted input. Workgroup 0 decides; each of the others scans one digit.
 
 struct Params {
-#include radix_params.wgsl
-    capacity: u32,
-    count_on_device: Flag,
-    stage: u32,
+#include count_params.wgsl
+#include indirect_params.wgsl
+    digits: u32,
+    first_slot: u32,  // 0 if the input is in the home buffers, and 1 if in the spare ones
     tile_keys: u32,
-    finish_keys: u32,    // the most that a finishing tile holds
-    workgroups: u32,     // the most that a pass or the finish has
-    dispatch_limit: u32,
-    dispatch_parts: u32, // into how many dispatches the host split each indirect step
-    whole_keys: Flag,     // whether the keys are all that moves, and all their bits are compared
-    rank_digits: u32,    // as digits, but of the rank even where these are by value
-    even_passes: Flag,    // whether LEADING must leave the data at home
+    workgroups: u32,  // the most that a pass has, unless it only copies
+    whole_keys: Flag, // whether the keys are all that moves, and all their bits are compared
 }
 
-// Values of Params.stage. Hybrid runs LEADING and then REMAINING; OneSweep runs
-// one of the others, named for the buffers that hold its input.
-export const ALL_FROM_HOME: u32 = 0u;
-export const ALL_FROM_SPARE: u32 = 1u;
-export const LEADING: u32 = 2u;
-export const REMAINING: u32 = 3u;
-
-#include radix_state.wgsl
-#include radix_count.wgsl
-#include digit.wgsl
-#include scan.wgsl
-
-var<storage, read_write> indirect_args: array<u32>;
-var<storage, read_write> tallies: Tallies;
+var<storage, read_write> counters: Counters;
 var<storage, read_write> schedule: Schedule;
 
-// The size of the largest bucket of each digit.
-var<workgroup> peaks: array<atomic<u32>, 16>;
+#include radix_state.wgsl
+#include count.wgsl
+#include indirect.wgsl
+#include scan.wgsl
 
-var<private> count: u32;
-var<private> skipped_nans: u32; // that LEADING puts in their places, with no finish
-
-#include schedule_passes.wgsl
+// A bit for each digit that needs no pass.
+var<workgroup> constant_digits: atomic<u32>;
 
 fn scan_digit(digit: u32, thread: u32) {
     for (var value = thread; value < RADIX; value += WORKGROUP_SIZE) {
-        scan_put(value, atomicLoad(&tallies.histogram[(FIRST_DIGIT + digit) * RADIX + value]));
+        scan_put(value, atomicLoad(&counters.histogram[digit * RADIX + value]));
     }
     workgroupBarrier();
     scan_rows(thread);
@@ -53,37 +35,50 @@ fn scan_digit(digit: u32, thread: u32) {
     }
 }
 
-fn find_peaks(thread: u32) {
-    if thread < 16u {
-        atomicStore(&peaks[thread], 0u);
+// Returns a bit for each digit that is not the same in all keys.
+fn varying_digits(thread: u32, count: u32) -> u32 {
+    if thread == 0u {
+        atomicStore(&constant_digits, 0u);
     }
     workgroupBarrier();
-    // Each thread keeps to one digit, so it needs one atomic.
-    let digit = min(thread & 15u, 10u);
-    var peak = 0u;
-    for (var i = 0u; i < PEAK_READS; i++) { // unroll
-        let value = min((thread >> 4u) + i * (WORKGROUP_SIZE / 16u), RADIX - 1u);
-        let nans = select(0u, skipped_nans, (digit - FIRST_DIGIT < params.digits) & (value == (params.nan_bits & 255u)));
-        peak = max(peak, atomicLoad(&tallies.histogram[digit * RADIX + value]) - nans);
+    var found = 0u;
+    for (var value = thread; value < RADIX; value += WORKGROUP_SIZE) {
+        for (var digit = 0u; digit < MOST_DIGITS; digit++) { // unroll
+            found |= u32(atomicLoad(&counters.histogram[digit * RADIX + value]) == count) << digit;
+        }
     }
-    atomicMax(&peaks[digit], peak);
+    atomicOr(&constant_digits, found);
     workgroupBarrier();
+    return ~atomicLoad(&constant_digits) & ((1u << params.digits) - 1u);
+}
+
+// The digits take the slots in turn, lowest first. A copy follows if they end in the
+// spare buffers.
+fn fill_slot(slot: u32, digits: u32, count: u32) {
+    let ordinal = slot - params.first_slot;
+    var left = digits;
+    for (var earlier = params.first_slot; earlier < slot; earlier++) {
+        left &= left - 1u;
+    }
+    schedule.slots[slot] = Slot(firstTrailingBit(left), ordinal); // COPY_ONLY when none is left
+    let used = ordinal < countOneBits(digits) + (slot & 1u);
+    let tiles = select(0u, (count + params.tile_keys - 1u) / params.tile_keys, used);
+    set_dispatch(slot, select(min(tiles, params.workgroups), tiles, left == 0u));
 }
 
 fn run(group: u32, thread: u32) {
-    let task = group;
-    if task > 0u {
-        scan_digit(task - 1u, thread);
+    if group > 0u {
+        scan_digit(group - 1u, thread);
         return;
     }
-    count = wanted_count();
-    let findings = atomicLoad(&tallies.findings);
-#if BY_VALUE
-    skipped_nans = atomicLoad(&tallies.nans);
-#endif
-    find_peaks(thread);
+    let count = wanted_count();
+    let flags = atomicLoad(&counters.flags);
+    let digits = select(0u, varying_digits(thread, count), (flags & FOUND_DESCENT) != 0u);
+    if thread < SLOTS {
+        fill_slot(thread, digits, count);
+    }
     if thread == 0u {
-        load_scale();
-        decide(findings);
+        schedule.count = count;
+        schedule.interchangeable = u32(params.whole_keys != 0u && (flags & FOUND_LOOKALIKES) == 0u);
     }
 }

@@ -13,7 +13,7 @@ export const PROBE_BAD_SUBGROUPS: u32 = 2u;
 
 #if SUBGROUPS
 // Vulkan promises neither full subgroups nor that they hold neighbouring
-// invocations, and each pipeline may get its own width.
+// invocations, and each pipeline may get its own width. The kernel includes vote.wgsl.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(
     @builtin(workgroup_id) group: vec3<u32>,
@@ -28,7 +28,12 @@ fn main(
     }
     let full = (subgroupAdd(1u) == width) & (width == reported_width);
     let in_order = (lane == thread % width) & (subgroupMin(thread) == thread - lane);
-    leave_proof(PROBE_RAN | select(PROBE_BAD_SUBGROUPS, 0u, full & in_order));
+    begin_voting(thread);
+    workgroupBarrier();
+    let verdict = vote(thread, select(PROBE_BAD_SUBGROUPS, 0u, full & in_order));
+    if thread == 0u {
+        leave_proof(PROBE_RAN | verdict);
+    }
 }
 #else
 @compute @workgroup_size(WORKGROUP_SIZE)

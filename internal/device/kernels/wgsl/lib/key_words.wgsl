@@ -4,6 +4,19 @@ fn high_word(number: Key) -> u32 {
     return words_of(number)[KEY_WORDS - 1u];
 }
 
+// These wrap around.
+fn key_sum(a: Key, b: Key) -> Key {
+    return ~difference(~a, b);
+}
+
+fn predecessor(number: Key) -> Key {
+    return difference(number, key_of(vec2<u32>(1u, 0u)));
+}
+
+fn successor(number: Key) -> Key {
+    return difference(number, Key(0xffffffffu));
+}
+
 #if WIDE_KEYS
 fn key_of(words: vec2<u32>) -> Key {
     return words;
@@ -28,6 +41,16 @@ fn shifted_right(number: Key, shift: u32) -> u32 {
 fn shifted_left(number: Key, shift: u32) -> u32 {
     let top = select(number, Key(0u, number.x), shift >= 32u);
     return (top.y << (shift & 31u)) | ((top.x >> 1u) >> (31u - (shift & 31u)));
+}
+
+fn shifted_key(word: u32, shift: u32) -> Key {
+    let low = word << (shift & 31u);
+    return select(Key(0u, low), Key(low, (word >> 1u) >> (31u - (shift & 31u))), shift < 32u);
+}
+
+fn bits_below(bit: u32) -> Key {
+    let partial = (1u << (bit & 31u)) - 1u;
+    return select(Key(0xffffffffu, select(0xffffffffu, partial, bit < 64u)), Key(partial, 0u), bit < 32u);
 }
 
 fn difference(a: Key, b: Key) -> Key {
@@ -56,6 +79,14 @@ fn shifted_right(number: Key, shift: u32) -> u32 {
 
 fn shifted_left(number: Key, shift: u32) -> u32 {
     return number << shift;
+}
+
+fn shifted_key(word: u32, shift: u32) -> Key {
+    return word << shift;
+}
+
+fn bits_below(bit: u32) -> Key {
+    return select(0xffffffffu, (1u << (bit & 31u)) - 1u, bit < 32u);
 }
 
 fn difference(a: Key, b: Key) -> Key {

@@ -1,7 +1,7 @@
 // An exclusive prefix sum over 16 rows of SCAN_ROW_ITEMS, without subgroups. Put
 // every item; then come a barrier, scan_rows and another barrier; then read.
 
-const SCAN_ROWS: u32 = 16u;
+export const SCAN_ROWS: u32 = 16u;
 
 // Rows have an odd length, so they start in different banks.
 var<workgroup> scan_cells: array<array<u32, SCAN_ROW_WORDS>, SCAN_ROWS>;

@@ -1,0 +1,2 @@
+    capacity: u32,
+    count_on_device: Flag,

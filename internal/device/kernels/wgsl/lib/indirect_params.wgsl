@@ -1,0 +1,2 @@
+    dispatch_limit: u32,
+    dispatch_parts: u32,

@@ -1,0 +1,2 @@
+// The number of values that a digit takes.
+export const RADIX: u32 = 256u;

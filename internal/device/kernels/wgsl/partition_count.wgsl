@@ -1,0 +1,130 @@
+// Finds the bucket of each key of a tile, notes it in the oracle, and counts the buckets.
+
+struct Params {
+#include partition_params.wgsl
+}
+
+var<storage, read> keys: array<Key>;
+var<storage, read> owners: array<u32>;
+var<storage, read> segments: array<Segment>;
+var<storage, read> splitters: array<Key>;
+var<storage, read_write> oracle: array<u32>;
+var<storage, read_write> tile_counts: array<u32>;
+var<storage, read_write> band_counts: array<atomic<u32>>;
+var<storage, read_write> tiles: array<PartitionTile>;
+
+#include radix.wgsl
+#include partition.wgsl
+
+// How many words of the oracle a thread makes at once, and so how many keys it searches for.
+const BATCH_WORDS: u32 = 2u;
+const BATCH: u32 = 4u * BATCH_WORDS;
+
+// The splitters as a binary search tree: the children of node i are 2i and 2i + 1. The
+// nodes of one depth are neighbours, so few searches meet in a bank.
+var<workgroup> tree: array<Key, RADIX>;
+// Padding is counted after the buckets.
+var<workgroup> counts: array<atomic<u32>, (RADIX + 1u)>;
+
+fn plant_tree(thread: u32, index: u32, depth: u32) {
+    for (var n = thread; n < 1u << depth; n += WORKGROUP_SIZE) {
+        atomicStore(&counts[n], 0u);
+        if n > 0u {
+            tree[((1u << depth) + n) >> (firstTrailingBit(n) + 1u)] = splitters[index * params.row_words + n];
+        }
+    }
+    if thread == 0u {
+        atomicStore(&counts[RADIX], 0u);
+    }
+}
+
+fn search_tree(depth: u32, bits: ptr<function, array<Key, BATCH>>, buckets: ptr<function, array<u32, BATCH>>) {
+    var nodes = array<u32, BATCH>();
+    for (var k = 0u; k < BATCH; k++) { // unroll
+        nodes[k] = 1u;
+    }
+    for (var step = 0u; step < 8u; step++) { // unroll
+        if step < FEWEST_BUCKET_BITS || step < depth {
+            for (var k = 0u; k < BATCH; k++) { // unroll
+                nodes[k] = 2u * nodes[k] + u32(!bits_less((*bits)[k], tree[nodes[k]]));
+            }
+        }
+    }
+    for (var k = 0u; k < BATCH; k++) { // unroll
+        (*buckets)[k] = nodes[k] - (1u << depth);
+    }
+}
+
+// Where the k-th key of a batch lies, if the batch starts at that word of the oracle.
+fn batch_position(word: u32, k: u32) -> u32 {
+    return word / 32u * ORACLE_BLOCK + word % 32u + k / 4u * 4u * WORKGROUP_SIZE + k % 4u * 32u;
+}
+
+fn take_batch(word: u32, tile: PartitionTile, segment: Segment, even: bool) {
+    var bits = array<Key, BATCH>();
+    for (var k = 0u; k < BATCH; k++) { // unroll
+        bits[k] = ordered_bits(keys[tile.start + min(batch_position(word, k), tile.count - 1u)]);
+    }
+    var buckets = array<u32, BATCH>();
+    if even {
+        for (var k = 0u; k < BATCH; k++) { // unroll
+            buckets[k] = even_bucket(segment, even_shift(segment), bits[k]);
+        }
+    } else {
+        search_tree(segment.bucket_bits, &bits, &buckets);
+    }
+    var packed = array<u32, BATCH_WORDS>();
+    for (var k = 0u; k < BATCH; k++) { // unroll
+        packed[k / 4u] += buckets[k] << (k % 4u * 8u);
+        atomicAdd(&counts[select(RADIX, buckets[k], batch_position(word, k) < tile.count)], 1u);
+    }
+    for (var i = 0u; i < BATCH_WORDS; i++) { // unroll
+        if batch_position(word, 4u * i) < tile.count {
+            oracle[tile.first_oracle_word + word + i * WORKGROUP_SIZE] = packed[i];
+        }
+    }
+}
+
+// Whether a key of the batch sorts after the next one of its segment.
+fn has_descent(word: u32, tile: PartitionTile, last: u32) -> bool {
+    var found = false;
+    for (var k = 0u; k < BATCH; k++) { // unroll
+        let i = min(tile.start + batch_position(word, k), last);
+        found |= bits_less(ordered_bits(keys[min(i + 1u, last)]), ordered_bits(keys[i]));
+    }
+    return found;
+}
+
+fn run(group: u32, thread: u32) {
+    let index = owners[group];
+    let segment = segments[index];
+    let nth = group - segment.first_tile;
+    let before = nth * params.tile_keys;
+    let first_word = segment.first_oracle_word + nth * oracle_words(params.tile_keys);
+    let tile = PartitionTile(segment.start + before, min(params.tile_keys, segment.count - before), 1u << segment.bucket_bits, first_word);
+    let even = high_word(splitters[index * params.row_words]) == EVEN_SPLITTERS;
+    var unsorted = atomicLoad(&band_counts[UNSORTED]) != 0u;
+    plant_tree(thread, index, segment.bucket_bits);
+    workgroupBarrier();
+
+    for (var word = thread; word < oracle_words(tile.count); word += BATCH_WORDS * WORKGROUP_SIZE) {
+        take_batch(word, tile, segment, even);
+        if !unsorted {
+            unsorted = has_descent(word, tile, segment.start + segment.count - 1u);
+            if unsorted {
+                atomicStore(&band_counts[UNSORTED], 1u);
+            }
+        }
+    }
+    workgroupBarrier();
+
+    let band = band_row(segment.first_band + 1u + nth / params.band_tiles, params.row_words);
+    for (var bucket = thread; bucket < tile.buckets; bucket += WORKGROUP_SIZE) {
+        let count = atomicLoad(&counts[bucket]);
+        tile_counts[group * params.row_words + bucket] = count;
+        atomicAdd(&band_counts[band + bucket], count);
+    }
+    if thread == 0u {
+        tiles[group] = tile;
+    }
+}
