@@ -64,7 +64,7 @@ func drawTuning(t *rapid.T) lanesort.Tuning {
 	}
 	return lanesort.Tuning{
 		Algorithm:     draw.Below(t, "algorithm", lanesort.Hybrid+1),
-		Ranking:       draw.Below(t, "ranking", lanesort.Barrier+1),
+		Ranking:       draw.Below(t, "ranking", lanesort.Atomic+1),
 		WorkgroupSize: draw.From(t, "workgroup size", 0, 0, 0, 0, 256, 256, 256, 256, 128, 128, 64, 32, 512, 384, 1024, 100),
 		KeysPerThread: draw.From(t, "keys per thread", 0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 4, 4, 7, 8, 15),
 		BlockSize:     draw.From(t, "block size", 0, 0, 0, 0, 0, 0, 32, 32, 64, 64, 128, 256, 16, 4, 1, 96),

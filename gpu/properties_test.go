@@ -152,8 +152,10 @@ func TestPropertiesOfRadixSorts(t *testing.T) {
 		}{
 			{"OneSweep/Barrier", sorts, lanesort.OneSweep, lanesort.Barrier, 0, element{2, 0, true}},
 			{"OneSweep/Ballot", sorts, lanesort.OneSweep, lanesort.Ballot, webgpu.Native, element{1, 1, true}},
+			{"OneSweep/Atomic", sorts, lanesort.OneSweep, lanesort.Atomic, 0, element{1, 1, false}},
 			{"Hybrid/Barrier", sorts, lanesort.Hybrid, lanesort.Barrier, webgpu.Bundled, element{2, 1, false}},
 			{"Hybrid/Ballot", sorts, lanesort.Hybrid, lanesort.Ballot, 0, element{1, 0, false}},
+			{"Hybrid/Atomic", sorts, lanesort.Hybrid, lanesort.Atomic, 0, element{2, 0, true}},
 			{"multisplit/Barrier", splits, lanesort.OneSweep, lanesort.Barrier, webgpu.Native, element{1, 1, false}},
 			{"multisplit/Ballot", splits, lanesort.OneSweep, lanesort.Ballot, 0, element{1, 0, false}},
 		} {

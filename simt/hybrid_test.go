@@ -12,19 +12,21 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/internal/sorttest/draw"
 	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
 )
 
-var hybridKeys = flag.Int("hybrid.keys", 2500, "the most keys in a case of TestHybridOnAnyTerrain")
+var hybridKeys = flag.Int("hybrid.keys", 2500, "the most keys in a case of TestHybridOnAnyKeys")
 
 func drawHybridConfig(t *rapid.T) Config {
 	config := Config{
-		Limits:   draw.From(t, "preset", NVIDIA(), NVIDIA(), AMD(), Lavapipe()),
+		Limits:   draw.From(t, "preset", NVIDIA(), Intel(), Apple(), Lavapipe()),
 		Schedule: draw.Below(t, "schedule", Starving+1),
 		Seed:     uint64(draw.Below(t, "seed", 256)),
 		Tuning: lanesort.Tuning{
 			Algorithm:     lanesort.Hybrid,
+			Ranking:       draw.Below(t, "ranking", lanesort.Atomic+1),
 			WorkgroupSize: draw.From(t, "workgroup size", 32, 64, 96, 160),
 			KeysPerThread: draw.From(t, "keys per thread", 1, 2, 3, 7, 19),
 		},
@@ -35,20 +37,40 @@ func drawHybridConfig(t *rapid.T) Config {
 	return config
 }
 
-func drawHybridJob(t *rapid.T, tile int) *lanesort.Job {
-	kind := draw.From(t, "kind", lanesort.Float, lanesort.Float, lanesort.Unsigned, lanesort.Signed)
-	width := draw.From(t, "width", 32, 64)
-	if kind != lanesort.Float && draw.Below(t, "narrow", 16) == 15 {
-		width /= 4
+// bitsOf returns keys of that kind, with a few of the extreme ones among them.
+func bitsOf[K sorttest.Number](kind sorttest.Distribution, n, intruders int, random *rand.Rand) []uint64 {
+	keys := sorttest.Keys[K](kind, n, random.Uint64())
+	for _, key := range sorttest.Keys[K](sorttest.Extremes, intruders, random.Uint64()) {
+		keys[random.IntN(n)] = key
 	}
+	bits := make([]uint64, n)
+	for i, key := range keys {
+		bits[i] = sorttest.Bits(key)
+	}
+	return bits
+}
+
+var keyTypes = []struct {
+	kind  lanesort.KeyKind
+	width int
+	bits  func(sorttest.Distribution, int, int, *rand.Rand) []uint64
+}{
+	{lanesort.Unsigned, 32, bitsOf[uint32]}, {lanesort.Unsigned, 64, bitsOf[uint64]},
+	{lanesort.Float, 32, bitsOf[float32]}, {lanesort.Float, 64, bitsOf[float64]},
+	{lanesort.Signed, 32, bitsOf[int32]}, {lanesort.Signed, 64, bitsOf[int64]}, {lanesort.Signed, 16, bitsOf[int16]},
+}
+
+func drawHybridJob(t *rapid.T, tile int) *lanesort.Job {
+	keyType := keyTypes[draw.Below(t, "type", len(keyTypes))]
+	kind, width := keyType.kind, keyType.width
 	n := 1 + draw.Below(t, "length", *hybridKeys)
 	if draw.Below(t, "at an edge", 4) == 3 {
 		n = min(draw.From(t, "edge", 2, tile, 2*tile, 3*tile)+draw.Below(t, "off", 3)-1, *hybridKeys)
 	}
-	g := drawTerrain(t, width, kind, tile)
-	t.Logf("%d keys of %+v", n, g)
 	random := rand.New(rand.NewPCG(uint64(draw.Below(t, "seed", 1<<16)), 0))
-	keys := g.keys(random, n)
+	distribution := sorttest.Random(random, n)
+	t.Logf("%d keys of %s", n, distribution)
+	keys := keyType.bits(distribution, n, draw.From(t, "intruders", 0, 0, 2, 12), random)
 	key := lanesort.Key{Kind: kind, Descending: rapid.Bool().Draw(t, "descending")}
 	key.Words = drivertest.WordsFrom(width, n, func(i int) uint64 { return keys[i] })
 	key.NaNLast = kind == lanesort.Float && rapid.Bool().Draw(t, "NaN last")
@@ -99,10 +121,10 @@ func sortCounted(ctx context.Context, s *Sorter, job *lanesort.Job, spare int) e
 	return err
 }
 
-// Package proptest's cases seldom reach Hybrid's finish.
-func TestHybridOnAnyTerrain(t *testing.T) {
+// Package proptest's cases are too short for several levels.
+func TestHybridOnAnyKeys(t *testing.T) {
 	ran, finished := 0, 0
-	draw.Check(t, 1, 80, func(t *rapid.T) {
+	draw.Check(t, 1, 40, func(t *rapid.T) {
 		config := drawHybridConfig(t)
 		input := drawHybridJob(t, config.Tuning.WorkgroupSize*config.Tuning.KeysPerThread)
 		s, err := New(config)

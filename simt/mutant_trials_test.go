@@ -55,8 +55,6 @@ func persistent(tuning lanesort.Tuning) simt.Config {
 	return simt.Config{Limits: simt.NVIDIA(), Schedule: simt.Starving, Tuning: tuning}
 }
 
-var hybrid = lanesort.Tuning{Algorithm: lanesort.Hybrid, WorkgroupSize: 64, KeysPerThread: 4}
-
 // rareTrials reach what drawn ones do not.
 var rareTrials = []trial{
 	// A tile that fills workgroup memory has its splits found ahead, here by two subgroups.
@@ -72,8 +70,9 @@ var rareTrials = []trial{
 // drawnTrial returns any call, on any kind of keys, under small tiles of any kernel.
 func drawnTrial(seed int) trial {
 	source := rand.New(rand.NewPCG(uint64(seed), 3))
-	tuning := pick(source, hybrid, hybrid, oneSweep(lanesort.Barrier, 64, 2), oneSweep(lanesort.Ballot, 64, 2),
-		lanesort.Tuning{Algorithm: pick(source, lanesort.Merge, lanesort.Bitonic), BlockSize: 64, KeysPerThread: 3})
+	tuning := oneSweep(pick(source, lanesort.Barrier, lanesort.Ballot, lanesort.Atomic), 64, pick(source, 2, 4))
+	tuning.Algorithm = pick(source, lanesort.OneSweep, lanesort.Hybrid, pick(source, lanesort.Hybrid, lanesort.Merge, lanesort.Bitonic))
+	tuning.BlockSize = 64
 	config := pick(source, starving(16, tuning), starving(32, tuning), persistent(tuning))
 	config.Schedule, config.Seed = pick(source, simt.Starving, simt.Random), uint64(seed)
 

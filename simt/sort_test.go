@@ -125,7 +125,7 @@ func TestUnsoundSubgroupsGetBarrierRanking(t *testing.T) {
 }
 
 func TestRankingIsTheOneAskedFor(t *testing.T) {
-	for ranking, wantBallots := range map[lanesort.Ranking]bool{0: true, lanesort.Ballot: true, lanesort.Barrier: false} {
+	for ranking, wantBallots := range map[lanesort.Ranking]bool{0: true, lanesort.Ballot: true, lanesort.Barrier: false, lanesort.Atomic: false} {
 		stats := mustSort(t, simt.Config{Tuning: oneSweep(ranking, 64, 2)}, sortPerm(random[uint32](200)))
 		if stats.Ballots > 0 != wantBallots {
 			t.Errorf("Ranking %v ran %d ballots", ranking, stats.Ballots)
@@ -144,7 +144,7 @@ func TestTilesSmallerThanTheirCounters(t *testing.T) {
 }
 
 func TestStalledTileIsRecounted(t *testing.T) {
-	for _, ranking := range []lanesort.Ranking{lanesort.Ballot, lanesort.Barrier} {
+	for _, ranking := range []lanesort.Ranking{lanesort.Ballot, lanesort.Barrier, lanesort.Atomic} {
 		threeTiles := sortPairs[uint32](random[uint32](3 * 128))
 		config := simt.Config{Schedule: simt.Starving, Tuning: oneSweep(ranking, 64, 2)}
 		if mustSort(t, config, threeTiles).Fallbacks == 0 {
@@ -228,6 +228,7 @@ func BenchmarkKeys(b *testing.B) {
 		{"default", lanesort.Tuning{}},
 		{"Ballot", oneSweep(lanesort.Ballot, 0, 0)},
 		{"Barrier", oneSweep(lanesort.Barrier, 0, 0)},
+		{"Atomic", oneSweep(lanesort.Atomic, 0, 0)},
 		{"Hybrid", lanesort.Tuning{Algorithm: lanesort.Hybrid}},
 		{"Merge", lanesort.Tuning{Algorithm: lanesort.Merge}},
 	} {

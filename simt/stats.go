@@ -6,7 +6,7 @@ type Stats struct {
 	Compilations, Allocations, Transfers, Dispatches int
 
 	Workgroups int
-	// Ballots counts subgroup ballots. It stays zero under Barrier ranking.
+	// Ballots counts subgroup ballots. It stays zero under the other rankings.
 	Ballots int
 	// Fallbacks counts the times that a subgroup gave up waiting for an earlier
 	// tile and recounted it.
@@ -17,7 +17,7 @@ type Stats struct {
 	DeviceBytes, PeakDeviceBytes int64 // in buffers, now and at most
 }
 
-// fallbackFunction is where onesweep_look_back.wgsl recounts a tile.
+// fallbackFunction is where look_back.wgsl recounts a tile.
 const fallbackFunction = "fall_back"
 
 // Stats returns the counts so far. It does not wait for running calls.

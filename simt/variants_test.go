@@ -60,7 +60,7 @@ func TestWorkgroupBytesIsWhatTheShaderDeclares(t *testing.T) {
 		info := device.Info{Vendor: pick(source, 0, device.NVIDIA), Limits: device.Baseline(), SubgroupMin: lanes[0], SubgroupMax: lanes[1]}
 		info.Limits.WorkgroupBytes, info.Limits.WorkgroupSize = pick(source, 16<<10, 48<<10), pick(source, 128, 1024)
 		p, err := plan.Build(randomShape(source), info, lanesort.Tuning{
-			Algorithm: pick(source, algorithms...), Ranking: pick(source, 0, lanesort.Barrier),
+			Algorithm: pick(source, algorithms...), Ranking: pick(source, 0, lanesort.Barrier, lanesort.Atomic),
 			WorkgroupSize: pick(source, 0, 96, 128), KeysPerThread: pick(source, 0, 1, 3, 4, 9), BlockSize: pick(source, 0, 1, 2, 64),
 		})
 		if errors.Is(err, lanesort.ErrTuning) {

@@ -16,7 +16,7 @@ func newKernelsCommand() *cobra.Command {
 		Use:   "kernels DIR",
 		Short: "Write the finished WGSL of a broad set of kernel variants",
 		Long: `Write the finished WGSL of a broad set of kernel variants, as a browser is given it:
-every kernel, both rankings, and each width of key and value. It needs no GPU.
+every kernel, every ranking, and each width of key and value. It needs no GPU.
 
 DIR is made if need be. Each variant is a file KERNEL-NN.wgsl, whose entry point is
 main and whose last line says which variant it is. Files of those names are replaced.`,

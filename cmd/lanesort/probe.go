@@ -42,7 +42,7 @@ type probeResult struct {
 
 func newProbeCommand() *cobra.Command {
 	c := probeCommand{lists: tuningLists{
-		algorithms: []string{"onesweep"}, rankings: []string{"ballot", "barrier"},
+		algorithms: []string{"onesweep"}, rankings: []string{"ballot", "barrier", "atomic"},
 		workgroupSizes: []int{128, 256, 512, 768}, keysPerThread: []int{4, 7, 11, 15, 19, 22},
 	}}
 	command := &cobra.Command{

@@ -18,7 +18,7 @@ type tuningLists struct {
 // register takes the lists as the defaults of its flags.
 func (s *tuningLists) register(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&s.algorithms, "algorithm", s.algorithms, "auto, onesweep, hybrid, merge or bitonic; like the next four, a list")
-	flags.StringSliceVar(&s.rankings, "ranking", s.rankings, "auto, ballot or barrier")
+	flags.StringSliceVar(&s.rankings, "ranking", s.rankings, "auto, ballot, barrier or atomic")
 	flags.IntSliceVar(&s.workgroupSizes, "workgroup-size", s.workgroupSizes, "invocations in a radix workgroup")
 	flags.IntSliceVar(&s.keysPerThread, "keys-per-thread", s.keysPerThread, "keys that each invocation holds")
 	flags.IntSliceVar(&s.blockSizes, "block-size", s.blockSizes, "invocations in a merge or bitonic workgroup")

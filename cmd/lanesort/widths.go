@@ -41,6 +41,7 @@ var (
 		{"ballot-f32-pairs", "pairs:f32:9001", withBallots},
 		{"ballot-i64-perm", "perm:i64:zipf:5001", withBallots},
 		{"barrier-i32-pairs", "pairs:i32:few:9001", lanesort.Tuning{Algorithm: lanesort.OneSweep, Ranking: lanesort.Barrier}},
+		{"atomic-u32-pairs", "pairs:u32:zipf:5001", lanesort.Tuning{Algorithm: lanesort.OneSweep, Ranking: lanesort.Atomic}},
 		{"hybrid-f64", "f64:normal:9001", lanesort.Tuning{Algorithm: lanesort.Hybrid}},
 		{"multisplit", "split:u32:9001", lanesort.Tuning{Ranking: lanesort.Ballot}},
 		{"merge-pairs", "pairs:f32:zipf:5001", lanesort.Tuning{Algorithm: lanesort.Merge}},

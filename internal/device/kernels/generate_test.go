@@ -95,3 +95,13 @@ func TestGenerateNamesAMalformedLine(t *testing.T) {
 		})
 	}
 }
+
+func TestKeysAloneTakeNoMemoryForValues(t *testing.T) {
+	sort := Sort{Elements: Elements{Key: KeyFormat{Words: 1, Float: true}}, Block: Block{Size: 256, KeysPerThread: 16}}
+	for _, v := range []Variant{MergeTile{sort}, MergePass{sort, 32}, BitonicTile{sort}} {
+		shader := Shader(v)
+		if strings.Contains(shader.Source, "values_") || WorkgroupBytes(v) > 4*sort.Block.Tile()+16 {
+			t.Errorf("%s binds values, or takes %d bytes for %d keys", shader.Name, WorkgroupBytes(v), sort.Block.Tile())
+		}
+	}
+}

@@ -11,13 +11,15 @@ import (
 )
 
 // Survey returns the variants that a broad set of jobs needs on a few kinds of
-// device: every kernel, both rankings, and each width of key and value.
+// device: every kernel, every ranking, and each width of key and value.
 func Survey() ([]kernels.Variant, error) {
 	baseline := device.Info{Limits: device.Baseline()}
 	subgroups := device.Info{Limits: device.Baseline(), SubgroupMin: 4, SubgroupMax: 128}
 	large := device.Info{Vendor: device.NVIDIA, Limits: device.Baseline(), SubgroupMin: 32, SubgroupMax: 32}
 	large.Limits.WorkgroupBytes, large.Limits.WorkgroupSize = 32<<10, 1024 // the most that every API allows
-	hybrid, ballot := job.Tuning{Algorithm: job.Hybrid}, job.Tuning{Algorithm: job.OneSweep, Ranking: job.Ballot}
+	radix := func(ranking job.Ranking) []job.Tuning {
+		return []job.Tuning{{Algorithm: job.OneSweep, Ranking: ranking}, {Algorithm: job.Hybrid, Ranking: ranking}}
+	}
 	merge, bitonic := job.Tuning{Algorithm: job.Merge}, job.Tuning{Algorithm: job.Bitonic}
 
 	var variants []kernels.Variant
@@ -30,12 +32,12 @@ func Survey() ([]kernels.Variant, error) {
 		info    device.Info
 		tunings []job.Tuning
 	}{
-		{widths, baseline, []job.Tuning{hybrid, merge, bitonic}},
-		{widths, subgroups, []job.Tuning{ballot}},
-		{widths, large, []job.Tuning{hybrid}},
-		{widths[:2], large, []job.Tuning{ballot, merge}},
-		{others, baseline, []job.Tuning{{}, merge, bitonic}},
-		{others, subgroups, []job.Tuning{ballot}},
+		{widths, baseline, append(radix(job.Barrier), merge, bitonic)},
+		{widths, subgroups, radix(job.Ballot)},
+		{widths, large, radix(job.Atomic)},
+		{widths[:2], large, append(radix(job.Ballot), merge)},
+		{others, baseline, append(radix(job.Barrier), merge, bitonic)},
+		{others, subgroups, radix(job.Ballot)},
 	} {
 		for _, shape := range part.shapes {
 			for _, tuning := range part.tunings {

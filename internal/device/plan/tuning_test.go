@@ -27,32 +27,30 @@ func adapter(vendor device.Vendor, lanes [2]int, workgroupBytes, workgroupSize i
 	return info
 }
 
-// checkLimits also checks that passes are the kernel that p.Tuning describes.
+// checkLimits also checks that the kernels that rank are those that p.Tuning describes.
 func checkLimits(t rapid.TB, p *plan.Plan, info device.Info) {
 	t.Helper()
+	checkTile := func(k kernels.RankedTile) {
+		if k.WorkgroupSize != p.Tuning.WorkgroupSize || k.KeysPerThread != p.Tuning.KeysPerThread || k.Ranking != p.Tuning.Ranking {
+			t.Fatalf("%+v is reported as %+v", k, p.Tuning)
+		}
+		if k.Ranking == job.Ballot && (k.SubgroupMin != info.SubgroupMin || k.SubgroupMax != info.SubgroupMax || k.WorkgroupSize%k.SubgroupMax != 0) {
+			t.Fatalf("%+v does not serve the subgroups of %+v", k, info)
+		}
+	}
 	for _, step := range p.Steps {
-		threads := 0
 		switch k := step.Kernel.(type) {
 		case kernels.OneSweep:
-			threads = k.WorkgroupSize
-			if threads != p.Tuning.WorkgroupSize || k.KeysPerThread != p.Tuning.KeysPerThread || k.Ballot() != (p.Tuning.Ranking == job.Ballot) {
-				t.Fatalf("%+v is reported as %+v", k, p.Tuning)
-			}
-			if k.Ballot() && (k.SubgroupMin != info.SubgroupMin || k.SubgroupMax != info.SubgroupMax || threads%k.SubgroupMax != 0) {
-				t.Fatalf("%+v does not serve the subgroups of %+v", k, info)
-			}
+			checkTile(k.Tile)
+		case kernels.PartitionScatter:
+			checkTile(k.Tile)
 		case kernels.Finish:
-			threads = k.WorkgroupSize
-			if k.Tile() > kernels.MaxFinishTile || k.KeysPerThread%2 == 0 || k.KeysPerThread < kernels.MinFinishKeysPerThread {
+			if keys := k.Block.KeysPerThread; k.Block.Tile() > 1<<15 || keys%2 == 0 || keys < 3 || keys > 31 {
 				t.Fatalf("%+v cannot finish", k)
 			}
-		case kernels.Histogram:
-			threads = k.WorkgroupSize
-		case kernels.Schedule:
-			threads = k.WorkgroupSize
 		}
-		limits := info.Limits
-		if max(threads, p.Tuning.BlockSize) > limits.WorkgroupSize || kernels.WorkgroupBytes(step.Kernel) > limits.WorkgroupBytes || step.Groups > limits.DispatchGroups {
+		needs, limits := kernels.NeedsOf(step.Kernel), info.Limits
+		if needs.WorkgroupSize > limits.WorkgroupSize || needs.WorkgroupBytes > limits.WorkgroupBytes || step.Groups > limits.DispatchGroups {
 			t.Fatalf("%d workgroups of %#v exceed %+v", step.Groups, step.Kernel, limits)
 		}
 	}
@@ -72,9 +70,10 @@ func TestChoiceForEveryAdapter(t *testing.T) {
 
 func checkChoice(t *testing.T, info device.Info, keyWords, valueWords int) {
 	t.Helper()
-	// Barrier ranking measured faster on NVIDIA's devices.
 	want := job.Ballot
-	if info.SubgroupMax == 0 || info.Vendor == device.NVIDIA {
+	if info.Vendor == device.NVIDIA {
+		want = job.Atomic
+	} else if info.SubgroupMax == 0 {
 		want = job.Barrier
 	}
 	p, err := plan.Build(plan.Shape{Op: job.OpSort, N: 1 << 24, KeyWords: keyWords, ValueWords: valueWords}, info, job.Tuning{})
@@ -83,7 +82,8 @@ func checkChoice(t *testing.T, info device.Info, keyWords, valueWords int) {
 	}
 	checkLimits(t, p, info)
 	const worthwhileTile = 512
-	if got := p.Tuning; got.Algorithm != job.Hybrid || got.Ranking != want || got.WorkgroupSize*got.KeysPerThread < worthwhileTile {
+	got := p.Tuning
+	if got.Algorithm != job.Hybrid && keyWords == 2 || got.Ranking != want || got.WorkgroupSize*got.KeysPerThread < worthwhileTile {
 		t.Errorf("%+v, %d and %d words: chose %+v", info, keyWords, valueWords, got)
 	}
 }
@@ -117,7 +117,7 @@ func drawTuning(t *rapid.T) job.Tuning {
 	}
 	return job.Tuning{
 		Algorithm:     draw.Below(t, "Algorithm", job.Hybrid+2),
-		Ranking:       draw.From(t, "Ranking", 0, 0, 0, job.Ballot, job.Ballot, job.Barrier, job.Barrier, job.Barrier+1),
+		Ranking:       draw.From(t, "Ranking", 0, 0, 0, job.Ballot, job.Ballot, job.Barrier, job.Atomic, job.Atomic+1),
 		WorkgroupSize: field("WorkgroupSize", 32, draw.From(t, "up to", 8, 40)),
 		KeysPerThread: field("KeysPerThread", 1, draw.From(t, "up to", 24, 400)),
 		BlockSize:     draw.From(t, "BlockSize", 0, 0, 0, 0, 0, 0, 0, 0, 1, 32, 64, 256, 1024, 4096, 96, -2),
@@ -138,7 +138,7 @@ func follow(t *rapid.T, tuning *job.Tuning, err error) (field string) {
 	case "Algorithm":
 		tuning.Algorithm = map[string]job.Algorithm{"OneSweep": job.OneSweep, "Merge": job.Merge}[value]
 	case "Ranking":
-		tuning.Ranking = map[string]job.Ranking{"Ballot": job.Ballot, "Barrier": job.Barrier}[value]
+		tuning.Ranking = map[string]job.Ranking{"Ballot": job.Ballot, "Barrier": job.Barrier, "Atomic": job.Atomic}[value]
 	case "WorkgroupSize":
 		tuning.WorkgroupSize = number
 	case "KeysPerThread":
@@ -176,17 +176,14 @@ func TestRefusalsSayWhatWorks(t *testing.T) {
 
 // passFits tries every pass that has the fields that are set.
 func passFits(shape plan.Shape, info device.Info, asked job.Tuning) bool {
-	pass := kernels.OneSweep{
-		Digits: kernels.Digits{Key: kernels.KeyFormat{Words: shape.KeyWords}}, ValueWords: shape.ValueWords,
-		KeysPerThread: cmp.Or(asked.KeysPerThread, 1),
-	}
-	for ranking, lanes := range map[job.Ranking][2]int{job.Barrier: {}, job.Ballot: {info.SubgroupMin, info.SubgroupMax}} {
-		pass.SubgroupMin, pass.SubgroupMax = lanes[0], lanes[1]
+	pass := kernels.OneSweep{Digits: kernels.Digits{Key: kernels.KeyFormat{Words: shape.KeyWords}}, ValueWords: shape.ValueWords}
+	for ranking, lanes := range map[job.Ranking][2]int{job.Barrier: {}, job.Atomic: {}, job.Ballot: {info.SubgroupMin, info.SubgroupMax}} {
+		tile := kernels.RankedTile{Ranking: ranking, KeysPerThread: cmp.Or(asked.KeysPerThread, 1), SubgroupMin: lanes[0], SubgroupMax: lanes[1]}
 		step := max(32, lanes[1])
-		for pass.WorkgroupSize = step; pass.WorkgroupSize <= info.Limits.WorkgroupSize; pass.WorkgroupSize += step {
-			isAsked := cmp.Or(asked.Ranking, ranking) == ranking && cmp.Or(asked.WorkgroupSize, pass.WorkgroupSize) == pass.WorkgroupSize
-			exists := pass.Ballot() == (ranking == job.Ballot) && pass.KeysPerThread > 0 && pass.KeysPerThread <= math.MaxUint16/pass.WorkgroupSize
-			if isAsked && exists && kernels.WorkgroupBytes(pass) <= info.Limits.WorkgroupBytes {
+		for tile.WorkgroupSize = step; tile.WorkgroupSize <= info.Limits.WorkgroupSize; tile.WorkgroupSize += step {
+			isAsked := cmp.Or(asked.Ranking, ranking) == ranking && cmp.Or(asked.WorkgroupSize, tile.WorkgroupSize) == tile.WorkgroupSize
+			exists := (lanes[1] > 0) == (ranking == job.Ballot) && tile.KeysPerThread > 0 && tile.KeysPerThread <= math.MaxUint16/tile.WorkgroupSize
+			if pass.Tile = tile; isAsked && exists && kernels.WorkgroupBytes(pass) <= info.Limits.WorkgroupBytes {
 				return true
 			}
 		}

@@ -13,6 +13,8 @@ type Config struct {
 	StepBudget  int // 0 to derive it from each dispatch
 	Fail        Failures
 	Strict      bool // the house rules, beyond the specification
+	// LanesInOrder serves the lanes of an atomic from first to last, as some hardware does.
+	LanesInOrder bool
 	// Zeroed are the lines at which a shuffle gives zero, and not junk, where its value is indeterminate.
 	Zeroed []int
 }

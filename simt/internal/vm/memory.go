@@ -158,6 +158,9 @@ func (s *subgroup) atomically(at *wgsl.Address, kind accessKind, change func(lan
 	s.observe(v, at, kind)
 	bits, changed := g.random.Uint32(), uint32(0)
 	start, step := int(bits&0xFF), int(bits>>8&0xFF|1) // an odd step visits every lane
+	if g.device.config.LanesInOrder {
+		start, step = 0, 1
+	}
 	for i := range s.width {
 		if lane := (start + i*step) & (s.width - 1); s.active.has(lane) {
 			target := word(lane)

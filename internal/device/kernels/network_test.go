@@ -3,7 +3,6 @@ package kernels
 import (
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -41,12 +40,22 @@ func TestLongSortingNetworks(t *testing.T) {
 	}
 }
 
-func TestKeysAloneTakeNoMemoryForValues(t *testing.T) {
-	sort := Sort{Elements: Elements{Key: KeyFormat{Words: 1, Float: true}}, Block: Block{Size: 256, KeysPerThread: 16}}
-	for _, v := range []Variant{MergeTile{sort}, MergePass{sort, 32}, BitonicTile{sort}} {
-		shader := Shader(v)
-		if strings.Contains(shader.Source, "values_") || WorkgroupBytes(v) > 4*sort.Block.Tile()+16 {
-			t.Errorf("%s binds values, or takes %d bytes for %d keys", shader.Name, WorkgroupBytes(v), sort.Block.Tile())
+func TestMergingNetworkJoinsAnyHalvesOfZerosAndOnes(t *testing.T) {
+	for n := 2; n <= 33; n++ {
+		half := (n + 1) / 2
+		for ones := range (half + 1) * (n - half + 1) {
+			x := make([]int, n)
+			for i := range x {
+				if i < half && i >= ones%(half+1) || i >= half+ones/(half+1) {
+					x[i] = 1
+				}
+			}
+			for _, c := range mergingNetwork(n) {
+				x[c[0]], x[c[1]] = min(x[c[0]], x[c[1]]), max(x[c[0]], x[c[1]])
+			}
+			if !slices.IsSorted(x) {
+				t.Fatalf("%d places: %v", n, x)
+			}
 		}
 	}
 }
