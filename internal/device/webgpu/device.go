@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/rand/v2"
 
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/webgpu/api"
@@ -37,9 +38,11 @@ type buffer struct {
 
 func newDevice(c api.Device, a adapter) *Device {
 	limits := c.Limits()
+	info := a.info(limits)
+	info.Seed = rand.Uint32()
 	return &Device{
 		c:       c,
-		info:    a.info(limits),
+		info:    info,
 		kernels: map[*kernel]struct{}{},
 		buffers: map[*buffer]struct{}{},
 		layouts: map[[device.MaxBindings]device.Access]api.Handle{},

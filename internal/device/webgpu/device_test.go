@@ -303,3 +303,11 @@ func TestLargeRunGetsAHeadStart(t *testing.T) {
 		}
 	})
 }
+
+func TestEachDeviceHasItsOwnSeed(t *testing.T) {
+	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
+		if a, b := webgputest.Open(t, runtime).Info().Seed, webgputest.Open(t, runtime).Info().Seed; a == b {
+			t.Errorf("both are %#x", a)
+		}
+	})
+}
