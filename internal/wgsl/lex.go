@@ -16,13 +16,16 @@ const (
 	templateToken // an angle bracket that is no operator
 )
 
+// A token holds no pointer, so that the collector need not read a source's worth of them.
 type token struct {
-	kind tokenKind
-	line int32
-	text string
+	kind             tokenKind
+	line, start, end int32
 }
 
+func (t token) in(source string) string { return source[t.start:t.end] }
+
 type lexer struct {
+	source string
 	rest   string
 	line   int
 	tokens []token
@@ -38,7 +41,7 @@ func lex(source string) []token {
 	if len(source) > MaxSourceBytes {
 		refuse(1, "the source has %d bytes, and the limit is %d", len(source), MaxSourceBytes)
 	}
-	l := lexer{rest: strings.TrimPrefix(source, "\uFEFF"), line: 1, tokens: make([]token, 0, len(source)/4)}
+	l := lexer{source: source, rest: strings.TrimPrefix(source, "\uFEFF"), line: 1, tokens: make([]token, 0, len(source)/4)}
 	for l.skipBlanks(); l.rest != ""; l.skipBlanks() {
 		if n := numberLength(l.rest); n > 0 {
 			l.take(numberToken, n)
@@ -53,7 +56,8 @@ func lex(source string) []token {
 }
 
 func (l *lexer) take(kind tokenKind, n int) {
-	l.tokens = append(l.tokens, token{kind, int32(l.line), l.rest[:n]})
+	start := len(l.source) - len(l.rest)
+	l.tokens = append(l.tokens, token{kind, int32(l.line), int32(start), int32(start + n)})
 	l.rest = l.rest[n:]
 }
 
@@ -67,7 +71,7 @@ func (l *lexer) symbol() {
 	n := l.symbolLength()
 	switch l.rest[:n] {
 	case "<":
-		if last := len(l.tokens) - 1; last >= 0 && takesTemplate(l.tokens[last].text) {
+		if last := len(l.tokens) - 1; last >= 0 && takesTemplate(l.tokens[last].in(l.source)) {
 			l.pending = append(l.pending, opening{last + 1, l.depth})
 		}
 	case "(", "[":
@@ -119,7 +123,9 @@ func (l *lexer) symbolLength() int {
 	return 1
 }
 
-const lineBreaks = "\n\v\f\r\u0085\u2028\u2029"
+func breaksLine(r rune) bool {
+	return '\n' <= r && r <= '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
+}
 
 func (l *lexer) skipBlanks() {
 	for comments, opened := 0, 0; l.rest != "" || comments > 0; {
@@ -141,7 +147,7 @@ func (l *lexer) skipBlanks() {
 				comments, n = comments-1, 2
 			}
 		case strings.HasPrefix(l.rest, "//"):
-			if n = strings.IndexAny(l.rest, lineBreaks); n < 0 {
+			if n = strings.IndexFunc(l.rest, breaksLine); n < 0 {
 				n = len(l.rest)
 			}
 		case ' ' < r && r < utf8.RuneSelf || !unicode.Is(unicode.Pattern_White_Space, r):

@@ -9,14 +9,16 @@ type parser struct {
 	kind tokenKind // of the current token, as are text and line
 	text string
 	line int
-	rest []token
+
+	source string
+	rest   []token
 
 	nesting int
 	calls   []*expr // made so far by the function being parsed
 }
 
 func parse(source string) *syntax {
-	p := &parser{rest: lex(source)}
+	p := &parser{source: source, rest: lex(source)}
 	p.advance()
 	module := &syntax{extensions: map[string]bool{}}
 	for p.kind != endToken {
@@ -60,7 +62,7 @@ func (p *parser) extension(known []string) string {
 // advance moves to the next token, and returns the text of the one it left.
 func (p *parser) advance() string {
 	left, next := p.text, p.rest[0]
-	p.kind, p.text, p.line = next.kind, next.text, int(next.line)
+	p.kind, p.text, p.line = next.kind, next.in(p.source), int(next.line)
 	if next.kind != endToken {
 		p.rest = p.rest[1:]
 	}

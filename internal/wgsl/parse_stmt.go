@@ -24,7 +24,7 @@ func (p *parser) block() []stmt {
 func (p *parser) stmts() []stmt {
 	p.nest()
 	var body []stmt
-	for p.text != "}" && p.text != "continuing" && (p.text != "break" || p.rest[0].text != "if") {
+	for p.text != "}" && p.text != "continuing" && (p.text != "break" || p.rest[0].in(p.source) != "if") {
 		if !p.accept(";") {
 			body = append(body, p.stmt())
 		}

@@ -13,9 +13,10 @@ type op func(s *subgroup)
 type Code struct {
 	Source
 	*wgsl.Program
-	module    *wgsl.Module
-	main      []op
-	functions []string
+	hazard       *wgsl.Error // as in the module
+	subgroupLine int
+	main         []op
+	functions    []string
 }
 
 type compiler struct {
@@ -31,7 +32,7 @@ func NewCode(source Source, module *wgsl.Module, entry string, overrides map[str
 	if err != nil {
 		return nil, source.Refusal(err)
 	}
-	c := &compiler{Code: Code{Source: source, Program: program, module: module}, indices: map[*wgsl.Function]int{}}
+	c := &compiler{Code: Code{Source: source, Program: program, hazard: module.Hazard, subgroupLine: module.SubgroupLine}, indices: map[*wgsl.Function]int{}}
 	c.main = c.block(program.Main.Body)
 	return &c.Code, nil
 }

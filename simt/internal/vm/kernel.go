@@ -29,10 +29,10 @@ func (c *Config) Admit(code *Code) error {
 		return code.fault(LimitExceeded, entry, "a workgroup's z is %d, where the limit is %d", size[2], maxWorkgroupDepth)
 	case code.WorkgroupBytes > limits.WorkgroupBytes:
 		return code.fault(LimitExceeded, entry, "%d bytes of workgroup memory, where the limit is %d", code.WorkgroupBytes, limits.WorkgroupBytes)
-	case code.module.SubgroupLine > 0 && c.Quirk == NoSubgroups:
-		return code.Refusal(&wgsl.Error{Line: code.module.SubgroupLine, Message: "the device has no subgroups"})
-	case code.module.Hazard != nil && c.Strict:
-		return code.Refusal(code.module.Hazard)
+	case code.subgroupLine > 0 && c.Quirk == NoSubgroups:
+		return code.Refusal(&wgsl.Error{Line: code.subgroupLine, Message: "the device has no subgroups"})
+	case code.hazard != nil && c.Strict:
+		return code.Refusal(code.hazard)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"context"
+	"sync"
 
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/wgsl"
@@ -20,12 +21,7 @@ func (d *Device) Compile(shader *device.Shader) (device.Kernel, error) {
 	if err := d.attempt("compilation", &d.counters.Compilations, d.config.Fail.Compilation, errInjected); err != nil {
 		return nil, err
 	}
-	source := Source{Name: shader.Name, Origins: shader.Origins}
-	module, err := wgsl.Compile(shader.Source)
-	if err != nil {
-		return nil, source.Refusal(err)
-	}
-	code, err := NewCode(source, module, "main", nil)
+	code, err := compileShader(shader)
 	if err != nil {
 		return nil, err
 	}
@@ -38,6 +34,42 @@ func (d *Device) Compile(shader *device.Shader) (device.Kernel, error) {
 		}
 	}
 	return &shaderKernel{d.load(code), shader.Bindings}, nil
+}
+
+// compiled keeps recent shaders by their text, since tests open many devices for the same few.
+var compiled = struct {
+	sync.Mutex
+	codes map[string]*Code
+}{codes: map[string]*Code{}}
+
+const maxCompiled = 128
+
+func compileShader(shader *device.Shader) (*Code, error) {
+	source := Source{Name: shader.Name, Origins: shader.Origins}
+	compiled.Lock()
+	kept := compiled.codes[shader.Source]
+	compiled.Unlock()
+	if kept != nil {
+		code := *kept
+		code.Source = source
+		return &code, nil
+	}
+
+	module, err := wgsl.Compile(shader.Source)
+	if err != nil {
+		return nil, source.Refusal(err)
+	}
+	code, err := NewCode(source, module, "main", nil)
+	if err != nil {
+		return nil, err
+	}
+	compiled.Lock()
+	defer compiled.Unlock()
+	if len(compiled.codes) == maxCompiled {
+		clear(compiled.codes)
+	}
+	compiled.codes[shader.Source] = code
+	return code, nil
 }
 
 func fitsLayout(v *wgsl.Variable, shader *device.Shader) bool {
