@@ -34,6 +34,7 @@ func versus[E any](b *testing.B, input []E, n int, agree func(a, b E) bool, ours
 	contenders := [2]contender[E]{ours, peer}
 	outputs := [2][]E{slices.Clone(input), slices.Clone(input)}
 	best := [2]time.Duration{math.MaxInt64, math.MaxInt64}
+	runtime.GC() // of what made the input
 	for b.Loop() {
 		for i, c := range contenders {
 			x := outputs[i]

@@ -88,12 +88,13 @@ func TestInconsistentComparisonLeavesAPermutation(t *testing.T) {
 
 func TestPanickingComparisonLeavesAPermutation(t *testing.T) {
 	for name, sort := range mergeSorts {
-		checkPanics(t, name, sort, 50) // values that repeat are partitioned
-		checkPanics(t, name, sort, math.MaxUint32)
+		checkPanics(t, name, sort, func(x uint32) uint32 { return x % 50 }) // values that repeat are partitioned
+		checkPanics(t, name, sort, func(x uint32) uint32 { return x })
+		checkPanics(t, name, sort, func(x uint32) uint32 { return []uint32{0, 2, 1}[min(x%50, 2)] }) // nearly constant
 	}
 }
 
-func checkPanics(t *testing.T, name string, sort func(x []uint32, compare func(a, b uint32) int), values uint32) {
+func checkPanics(t *testing.T, name string, sort func(x []uint32, compare func(a, b uint32) int), key func(uint32) uint32) {
 	for fatal, finished := int64(1), false; !finished; fatal += 1 + fatal/8 {
 		x := shuffled(2*grain + 1)
 		var calls atomic.Int64
@@ -108,7 +109,7 @@ func checkPanics(t *testing.T, name string, sort func(x []uint32, compare func(a
 				if calls.Add(1) == fatal {
 					panic("fatal")
 				}
-				return cmp.Compare(a%values, b%values)
+				return cmp.Compare(key(a), key(b))
 			})
 		}()
 		if !isPermutation(x) {

@@ -2,27 +2,36 @@ package compare
 
 import (
 	"math/bits"
-	"slices"
 	"unsafe"
 )
 
-// shortestPartition is the length below which ties save too little to look for them.
-const shortestPartition = 24
+const (
+	// shortestPartition is the length below which ties save too little to look for them.
+	shortestPartition = 24
+	// A pivot with manyEquals shows that its neighbours are likely to have some too.
+	manyEquals = 4
+)
 
-// quicksort partitions x for as long as a sample shows ties, to that depth at
-// most, and gives the parts that remain to finish.
-func (s *sorter[E, F]) quicksort(x []E, depth int, finish func(x []E)) {
+// quicksort partitions x for as long as it shows ties, to that depth at most, and
+// gives the parts that remain to finish. tied says that ties are to be expected.
+func (s *sorter[E, F]) quicksort(x []E, tied bool, depth int, finish func(x []E)) {
 	for ; len(x) >= shortestPartition && depth > 0; depth-- {
-		pivot, ties := s.sample(x)
-		if !ties {
+		// If the average element has a few equals, √n of them are likely to hold a pair.
+		count := root(len(x) - shortestPartition/2)
+		if tied {
+			count = max(count/3, 3)
+		}
+		pivot, ties := s.sample(x, count|1)
+		if ties == 0 && !tied {
 			break
 		}
-		less, greater := s.partition(x, pivot)
+		less, greater := s.partition(x, pivot, ties >= count*7/8)
 		if len(x) > pollEvery && s.stopped() {
 			return
 		}
+		tied = len(x)-len(less)-len(greater) >= manyEquals
 		if !s.allTie(less) {
-			s.quicksort(less, depth-1, finish)
+			s.quicksort(less, tied, depth-1, finish)
 		}
 		if x = greater; s.allTie(x) {
 			return
@@ -36,14 +45,12 @@ func (c *Comparison[E, F]) allTie(x []E) bool {
 	return end >= len(x)
 }
 
-// sample returns the place of the median of about √n elements, and whether any of
-// those tie. They are likely to if the average element has a few equals.
-func (s *sorter[E, F]) sample(x []E) (median int, ties bool) {
-	var room [32]int
-	places := room[:0]
-	count := root(len(x)-shortestPartition/2) | 1
-	if count > len(room) {
-		places = make([]int, 0, count)
+// sample returns the place of the median of so many elements, and how many of
+// those repeat another.
+func (s *sorter[E, F]) sample(x []E, count int) (median, ties int) {
+	places := make([]int, 32)
+	if count > len(places) {
+		places = make([]int, count)
 	}
 	gap := len(x) / count
 	for i := range count {
@@ -57,55 +64,71 @@ func (s *sorter[E, F]) sample(x []E) (median int, ties bool) {
 			case order > 0:
 				lo = middle + 1
 			default:
-				lo, hi, ties = middle, middle, true
+				lo, hi, ties = middle, middle, ties+1
 			}
 		}
-		places = slices.Insert(places, lo, place)
+		copy(places[lo+1:], places[lo:i])
+		places[lo] = place
 	}
 	return places[count/2], ties
 }
 
-// partition divides x three ways about the element at that place, stably.
-func (s *sorter[E, F]) partition(x []E, place int) (less, greater []E) {
+// partition divides x three ways about the element at that place, stably. The
+// greater fill the buffer from its end down. The lesser stay in x and the equal
+// fill the buffer from its start, or the other way round if most are equal.
+func (s *sorter[E, F]) partition(x []E, place int, mostlyEqual bool) (less, greater []E) {
 	buffer := s.room(len(x) + 1)
-	pivot := &buffer[len(x)]
-	*pivot = x[place]
-	// The lesser stay in x. The buffer gets the equal from its start up, and the
-	// greater from its end down.
-	var taken sides
+	buffer[len(x)] = x[place]
+	taken := sides[E]{lessAt: &x[0], equalAt: &buffer[0]}
+	if mostlyEqual {
+		taken.lessAt, taken.equalAt = taken.equalAt, taken.lessAt
+	}
 	defer func() {
 		less, greater = x[:taken.less], x[taken.less+taken.equal:]
-		s.move(x[taken.less:], buffer[:taken.equal])
+		if mostlyEqual {
+			for end := taken.equal; end > 0 && taken.less > 0; end -= pollEvery {
+				start := max(end-pollEvery, 0)
+				s.move(x[taken.less+start:], x[start:end])
+			}
+			s.move(x, buffer[:taken.less])
+		} else {
+			s.move(x[taken.less:], buffer[:taken.equal])
+		}
 		for i := range greater[:taken.greater] {
 			greater[i] = buffer[len(x)-1-i]
 		}
 	}()
 	for end := 0; end < len(x) && (end == 0 || !s.stopped()); {
 		end = min(end+pollEvery, len(x))
-		distribute[F](x[:end], buffer, s.Values, s.Pointers, &taken)
+		distribute[F](x[:end], &buffer[len(x)], s.Values, s.Pointers, &taken)
 	}
 	return
 }
 
-// sides is how many elements a partition has sent each way.
-type sides struct{ less, equal, greater int }
+// sides is where a partition puts elements, and how many it has sent each way.
+type sides[E any] struct {
+	lessAt, equalAt      *E
+	less, equal, greater int
+}
 
-// distribute goes on with a partition to the end of x. The pivot ends the buffer.
-func distribute[F Form, E any](x, buffer []E, values func(a, b E) int, pointers func(a, b *E) int, taken *sides) {
+// distribute goes on with a partition to the end of x. The greater go before pivot.
+func distribute[F Form, E any](x []E, pivot *E, values func(a, b E) int, pointers func(a, b *E) int, taken *sides[E]) {
 	size := int(unsafe.Sizeof(x[0]))
 	less, equal, greater := taken.less*size, taken.equal*size, taken.greater*size
-	defer func() { *taken = sides{less / sizeOf[E](), equal / sizeOf[E](), greater / sizeOf[E]()} }()
-	first, room, pivot := &x[0], &buffer[0], &buffer[len(buffer)-1]
-	for p, last := at(first, less+equal+greater), &x[len(x)-1]; ; p = at(p, size) {
+	defer func() {
+		taken.less, taken.equal, taken.greater = less/sizeOf[E](), equal/sizeOf[E](), greater/sizeOf[E]()
+	}()
+	lessAt, equalAt := taken.lessAt, taken.equalAt
+	for p, last := at(&x[0], less+equal+greater), &x[len(x)-1]; ; p = at(p, size) {
 		switch order := call[F](values, pointers, p, pivot); {
 		case order < 0:
-			*at(first, less) = *p
+			*at(lessAt, less) = *p
 			less += size
 		case order > 0:
 			greater += size
 			*at(pivot, -greater) = *p
 		default:
-			*at(room, equal) = *p
+			*at(equalAt, equal) = *p
 			equal += size
 		}
 		if p == last {

@@ -104,6 +104,9 @@ func (s *sorter[E, F]) room(n int) []E {
 }
 
 // move is copy for a dst that may be long enough to hold off the garbage collector.
+// It is a real call, since that is where a goroutine yields.
+//
+//go:noinline
 func (s *sorter[E, F]) move(dst, src []E) int {
 	if len(src) <= pollEvery {
 		return copy(dst, src)
@@ -116,7 +119,7 @@ func (s *sorter[E, F]) move(dst, src []E) int {
 // chance, and are gathered more quickly than those are merged.
 func (s *sorter[E, F]) sort(x []E) {
 	s.mergeRuns(x, max(shortestRun, root(len(x))), func(x []E) {
-		s.quicksort(x, 2*bits.Len(uint(len(x))), func(x []E) {
+		s.quicksort(x, false, 2*bits.Len(uint(len(x))), func(x []E) {
 			if len(x) <= shortestRun*shortestRun {
 				s.sortDistinct(x)
 			} else {
