@@ -21,8 +21,15 @@ func (s *sorter[E, F]) mergeSort(x []E) {
 	left := s.room(len(x) / skew)
 	s.mergeSort(x[:len(left)])
 	s.mergeSort(x[len(left):])
-	s.move(left, x[:len(left)])
-	s.merge(x, left, x[len(left):], pollEvery)
+	if len(x) > pollEvery {
+		s.move(left, x[:len(left)])
+		s.merge(x, left, x[len(left):], pollEvery)
+		return
+	}
+	var taken progress
+	copy(left, x)
+	defer func() { copy(x[taken.a+taken.b:], left[taken.a:]) }()
+	interleave[F](x, left, x[len(left):], s.Values, s.Pointers, &taken)
 }
 
 // shortestStreak is how many elements in a row must come from one side before a
@@ -96,19 +103,25 @@ type progress struct{ a, b int }
 func interleave[F Form, E any](dst, a, b []E, values func(a, b E) int, pointers func(a, b *E) int, taken *progress) {
 	_ = dst[len(a)+len(b)-1] // so the loop can do without bounds checks
 	size := int(unsafe.Sizeof(a[0]))
-	i, j := taken.a*size, taken.b*size
-	defer func() { *taken = progress{i / sizeOf[E](), j / sizeOf[E]()} }()
-	for to, left, right := &dst[0], &a[0], &b[0]; ; {
-		if call[F](values, pointers, at(right, j), at(left, i)) < 0 {
-			*at(to, i+j) = *at(right, j)
-			if j += size; j == len(b)*size {
+	to, left, right := &dst[taken.a+taken.b], &a[taken.a], &b[taken.b]
+	// What a deferred call reads stays in memory, so it gets copies that the loop never waits for.
+	seenLeft, seenRight, fromA, fromB := left, right, 0, 0
+	defer func() { *taken = progress{index(a, seenLeft) + fromA, index(b, seenRight) + fromB} }()
+	for lastLeft, lastRight := &a[len(a)-1], &b[len(b)-1]; ; to = at(to, size) {
+		if call[F](values, pointers, right, left) < 0 {
+			if *to = *right; right == lastRight {
+				fromB = 1
 				return
 			}
+			right = at(right, size)
+			seenRight = right
 		} else {
-			*at(to, i+j) = *at(left, i)
-			if i += size; i == len(a)*size {
+			if *to = *left; left == lastLeft {
+				fromA = 1
 				return
 			}
+			left = at(left, size)
+			seenLeft = left
 		}
 	}
 }

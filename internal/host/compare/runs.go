@@ -32,8 +32,9 @@ func (s *sorter[E, F]) mergeRuns(x []E, shortest int, sortRest func(x []E)) {
 
 // nextRun finds a run from that place on, or gives an empty one at the end. It
 // takes one that is all the rest, however short.
-func (c *Comparison[E, F]) nextRun(x []E, from, shortest int) (lo, hi int) {
-	for lo = from; lo < len(x) && (lo == from || !c.stopped()); lo += shortest {
+func (c *Comparison[E, F]) nextRun(x []E, from, shortest int) (start, end int) {
+	// The longer none is found, the less often one is looked for.
+	for lo, skip := from, shortest; lo < len(x) && (lo == from || lo+shortest <= len(x) && !c.stopped()); lo, skip = lo+skip, min(2*skip, 8*shortest) {
 		if length := c.run(x[lo:]); length >= min(shortest, len(x)-from) {
 			return lo, lo + length
 		}
@@ -123,7 +124,7 @@ func scan[F Form, E any](x []E, from int, values func(a, b E) int, pointers func
 	size := int(unsafe.Sizeof(x[0]))
 	for p, last := &x[from-1], &x[len(x)-1]; p != last; p = at(p, size) {
 		if order := call[F](values, pointers, at(p, size), p); uint(order-least) > span {
-			return int(uintptr(unsafe.Pointer(p))-uintptr(unsafe.Pointer(&x[0])))/sizeOf[E]() + 1, order
+			return index(x, p) + 1, order
 		}
 	}
 	return len(x), 0

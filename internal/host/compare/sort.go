@@ -57,7 +57,7 @@ const pollEvery = 1 << 12
 func (c *Comparison[E, F]) stopped() bool { return c.Context != nil && c.Context.Err() != nil }
 
 // insertionLimit is the most elements that are sorted by insertion.
-const insertionLimit = 12
+const insertionLimit = 14
 
 // Sort sorts x on this goroutine, with a buffer of at most its length.
 func (c Comparison[E, F]) Sort(pool *workers.Pool, x []E) {
@@ -120,7 +120,7 @@ func (s *sorter[E, F]) move(dst, src []E) int {
 func (s *sorter[E, F]) sort(x []E) {
 	s.mergeRuns(x, max(shortestRun, root(len(x))), func(x []E) {
 		s.quicksort(x, false, 2*bits.Len(uint(len(x))), func(x []E) {
-			if len(x) <= shortestRun*shortestRun {
+			if len(x) <= 4*shortestRun*shortestRun {
 				s.sortDistinct(x)
 			} else {
 				s.mergeRuns(x, 2*shortestRun, s.sortDistinct)
@@ -142,14 +142,34 @@ func (s *sorter[E, F]) sortDistinct(x []E) {
 
 func root(n int) int { return int(math.Sqrt(float64(n))) }
 
-// insert swaps, so that x is whole at each comparison.
+// insert is an insertion sort.
 func insert[F Form, E any](x []E, values func(a, b E) int, pointers func(a, b *E) int) {
 	size := int(unsafe.Sizeof(x[0]))
-	for i := 1; i < len(x); i++ {
-		for p := &x[i]; p != &x[0] && call[F](values, pointers, p, at(p, -size)) < 0; p = at(p, -size) {
-			*p, *at(p, -size) = *at(p, -size), *p
+	if unsafe.Sizeof(*new(F)) != 0 { // a pointer to a lifted element would put it on the heap
+		for i := 1; i < len(x); i++ {
+			for j := i; j > 0 && pointers(&x[j], &x[j-1]) < 0; j-- {
+				x[j], x[j-1] = x[j-1], x[j]
+			}
 		}
+		return
 	}
+	first := &x[0]
+	seenHole, seenLifted := first, x[0]
+	defer func() { *seenHole = seenLifted }()
+	for i := 1; i < len(x); i++ {
+		hole := at(first, i*size)
+		lifted := *hole
+		for seenHole, seenLifted = hole, lifted; hole != first && values(lifted, *at(hole, -size)) < 0; seenHole = hole {
+			*hole = *at(hole, -size)
+			hole = at(hole, -size)
+		}
+		*hole = lifted
+	}
+}
+
+// index returns the place in x of the element at p.
+func index[E any](x []E, p *E) int {
+	return int(uintptr(unsafe.Pointer(p))-uintptr(unsafe.Pointer(unsafe.SliceData(x)))) / sizeOf[E]()
 }
 
 // sizeOf is never zero, so that it can divide.

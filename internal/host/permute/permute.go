@@ -110,13 +110,14 @@ func Apply[E any](ctx context.Context, pool *workers.Pool, x []E, perm job.Words
 // After an error both are untouched.
 func ApplyBoth[A, B any](ctx context.Context, pool *workers.Pool, a []A, b []B, perm job.Words) error {
 	moved := workers.BorrowTyped[A](pool, len(a))
-	defer moved.Release()
 	err := cmp.Or(Gather(ctx, pool, moved.Words, a, perm.U32), Gather(ctx, pool, moved.Words, a, perm.U64))
 	if err == nil && len(b) > 0 {
 		err = Apply(ctx, pool, b, perm)
 	}
-	if err == nil {
-		workers.Copy(pool, a, moved.Words)
+	if err != nil {
+		return err // the collector gets the copy, since clearing it for reuse would take time
 	}
-	return err
+	workers.Copy(pool, a, moved.Words)
+	moved.Release()
+	return nil
 }
