@@ -21,12 +21,13 @@ const (
 	SegmentWords           = 10
 	FewestBucketBits       = 3
 	PartitionTileWords     = 4
-	FinishTileWords        = 8
+	FinishTileWords        = 6
 	Totals                 = 5
 	EachTile               = 0
-	EachBand               = 1
-	EachFinishTile         = 2
-	PartitionDispatches    = 3
+	EachHalfTile           = 1
+	EachBand               = 2
+	EachFinishTile         = 3
+	PartitionDispatches    = 4
 	OracleBlock            = 128
 	ScanRows               = 16
 	Radix                  = 256
@@ -369,7 +370,7 @@ type PartitionCountArgs struct {
 	Segments   Buffer
 	Splitters  Buffer
 	Oracle     Buffer
-	TileCounts Buffer
+	TileCounts Buffer // the second half's above the first's
 	BandCounts Buffer
 	Tiles      Buffer
 }
@@ -472,7 +473,7 @@ type PartitionScatterArgs struct {
 	ValuesOut       Buffer
 	Tiles           Buffer
 	Oracle          Buffer
-	TileCounts      Buffer // by now, where each bucket's keys go
+	TileCounts      Buffer // by now, where the halves meet in each bucket
 	BandCounts      Buffer
 }
 

@@ -75,17 +75,17 @@ func (p *partition) allocateTables() {
 	p.owners = p.buffer(Scratch, most.tiles+most.bands)
 	p.tiles = p.buffer(Scratch, most.tiles*kernels.PartitionTileWords)
 	p.tileCounts, p.bandCounts = p.buffer(Scratch, tileCounts), p.buffer(Scratch, bandCounts)
-	// The last tile of a segment takes at most a block more than its share.
-	tile := p.scatter.Tile.Keys()
-	oracleBlocks := ceilDiv(p.shape.N, tile)*ceilDiv(tile, kernels.OracleBlock) + most.segments
-	p.oracle = p.buffer(Scratch, oracleBlocks*kernels.OracleBlock/4)
+	// The last block of a tile may use only one byte of each word.
+	const blockWords = kernels.OracleBlock / 4
+	tileWords := ceilDiv(p.tileKeys(), kernels.OracleBlock) * blockWords
+	p.oracle = p.buffer(Scratch, ceilDiv(p.shape.N, p.tileKeys())*tileWords+most.segments*blockWords*3/4)
 	p.finishTiles = p.buffer(Scratch, p.mostFinishTiles()*kernels.FinishTileWords)
-	p.sized = p.indirectTable(kernels.PartitionDispatches, max(most.tiles, p.mostFinishTiles()))
+	p.sized = p.indirectTable(kernels.PartitionDispatches, max(2*most.tiles, p.mostFinishTiles()))
 }
 
 func (p *partition) params(depth int) kernels.PartitionParams {
 	l := p.levels[depth]
-	return kernels.PartitionParams{TileKeys: p.scatter.Tile.Keys(), BandTiles: p.bandTiles, FinishKeys: p.finish.Block.Tile(), RowWords: l.buckets, FirstBandOwner: l.tiles}
+	return kernels.PartitionParams{TileKeys: p.tileKeys(), BandTiles: p.bandTiles, FinishKeys: p.finish.Block.Tile(), RowWords: l.buckets, FirstBandOwner: l.tiles}
 }
 
 // segmentGroups sizes a dispatch whose workgroups take segment after segment.
@@ -122,7 +122,7 @@ func (p *partition) split(depth int, from, to arrays) {
 		RowWords: l.buckets, Interchangeable: p.wholeKeys() && !key.Float,
 		KeysIn: from.keys, KeysOut: to.keys, ValuesIn: from.values, ValuesOut: to.values,
 		Tiles: p.tiles, Oracle: p.oracle, TileCounts: p.tileCounts, BandCounts: p.bandCounts,
-	}), l.tiles, p.sized.arguments(kernels.EachTile))
+	}), 2*l.tiles, p.sized.arguments(kernels.EachHalfTile))
 }
 
 // finishBuckets queues what follows the last level.

@@ -41,10 +41,13 @@ type level struct {
 	segments, tiles, bands int
 }
 
+// tileKeys is what a workgroup counts, and two scatter.
+func (p *partition) tileKeys() int { return 2 * p.scatter.Tile.Keys() }
+
 // planLevels plans as few levels as leave buckets that fill four fifths of the finish, and one
 // in reserve.
 func (p *partition) planLevels() {
-	finishKeys, tiles := p.finish.Block.Tile(), ceilDiv(p.shape.N, p.scatter.Tile.Keys())
+	finishKeys, tiles := p.finish.Block.Tile(), ceilDiv(p.shape.N, p.tileKeys())
 	// A band's workgroup reads the counts of every band, and then of its own tiles.
 	p.bandTiles = 16 * ceilDiv(int(math.Sqrt(float64(tiles))), 16)
 
@@ -53,11 +56,11 @@ func (p *partition) planLevels() {
 	needed := ceilDiv(neededBits, mostBits)
 	segments := 1
 	for depth := range needed + 1 {
-		// Each level takes its share, and the last whatever its segments turn out to need.
+		// Each level takes its share, and the last has room for segments that are longer than most.
 		bucketBits := max(ceilDiv(neededBits+2, needed), kernels.FewestBucketBits)
 		switch depth {
 		case needed - 1:
-			bucketBits = mostBits
+			bucketBits = max(bits.Len(uint(p.shape.N/segments/(finishKeys/5))), kernels.FewestBucketBits)
 		case needed:
 			bucketBits = reserveBucketBits
 		}
@@ -71,14 +74,14 @@ func (p *partition) planLevels() {
 // mostSegments bounds those of any level: but for the first, each is too long to finish.
 func (p *partition) mostSegments() int { return ceilDiv(p.shape.N, p.finish.Block.Tile()) }
 
-// mostFinishTiles bounds the tiles of all levels together. A tile ends for one of
-// three reasons. The next bucket does not fit, and then two tiles are more than one full
-// one. It is equal keys, over half a tile, which may be a tile or more of their own. Or it
-// is a segment, or the end of one. Zero and the NaNs add two each.
+// mostFinishTiles bounds the tiles of all levels together. Where the next bucket does not
+// fit, two tiles are more than a full one. Equal keys that are more than a tile end one,
+// and have their own. A segment ends one in the level that makes it, and one in its own.
+// Zero and the NaNs add two each.
 func (p *partition) mostFinishTiles() int {
-	segments := p.mostSegments() // left over by the last level
+	tiles := 2*p.mostSegments() + 4
 	for _, l := range p.levels {
-		segments += 2 * l.segments
+		tiles += 2 * l.segments
 	}
-	return 4*p.mostSegments() + segments + 4
+	return tiles
 }

@@ -1,9 +1,9 @@
 // Sorts a tile of Hybrid's buckets in workgroup memory, in one step however many bits
 // are left, and leaves it in the home buffers.
 //
-// The tile's range is cut into a bin for each key, and a counting sort puts each key in its bin. Where
-// keys are spread out a bin has a few, and two rounds of sorting blocks end all
-// disorder. Where they are crowded, merges follow.
+// The tile's range is cut into a bin for each key, and a counting sort puts each key in its bin. If a bin
+// is crowded, all are cut again by their counts. Two rounds of sorting blocks then end
+// the disorder within small bins, and merges what remains.
 //
 // Bare keys, which carry nothing and tie only when their bits are the same, are their
 // own items. Any other key's item is its place in the range above its position.
@@ -28,6 +28,14 @@ var<storage, read> finish_tiles: array<FinishTile>;
 
 const POSITION_MASK: u32 = (1u << POSITION_BITS) - 1u;
 
+struct Tile {
+    low: Key,
+    high: Key,
+    start: u32,
+    count: u32,
+    in_spare: bool,
+}
+
 alias Keys = array<Key, KEYS_PER_THREAD>;
 alias Words = array<u32, KEYS_PER_THREAD>;
 
@@ -46,8 +54,8 @@ fn used_position(thread: u32, k: u32, count: u32) -> u32 {
     return position_of(thread, select(0u, k, is_key(thread, k, count)));
 }
 
-fn load_keys(thread: u32, tile: FinishTile, keys: ptr<function, Keys>) {
-    if tile.in_spare != 0u {
+fn load_keys(thread: u32, tile: Tile, keys: ptr<function, Keys>) {
+    if tile.in_spare {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             (*keys)[k] = spare_keys[tile.start + used_position(thread, k, tile.count)];
         }
@@ -58,7 +66,7 @@ fn load_keys(thread: u32, tile: FinishTile, keys: ptr<function, Keys>) {
     }
 }
 
-fn store_keys(thread: u32, tile: FinishTile, keys: ptr<function, Keys>) {
+fn store_keys(thread: u32, tile: Tile, keys: ptr<function, Keys>) {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         home_keys[tile.start + used_position(thread, k, tile.count)] = (*keys)[k];
     }
@@ -67,8 +75,8 @@ fn store_keys(thread: u32, tile: FinishTile, keys: ptr<function, Keys>) {
 #if HAS_VALUES
 alias Values = array<Value, KEYS_PER_THREAD>;
 
-fn load_values(thread: u32, tile: FinishTile, values: ptr<function, Values>) {
-    if tile.in_spare != 0u {
+fn load_values(thread: u32, tile: Tile, values: ptr<function, Values>) {
+    if tile.in_spare {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             (*values)[k] = spare_values[tile.start + used_position(thread, k, tile.count)];
         }
@@ -79,16 +87,16 @@ fn load_values(thread: u32, tile: FinishTile, values: ptr<function, Values>) {
     }
 }
 
-fn store_values(thread: u32, tile: FinishTile, values: ptr<function, Values>) {
+fn store_values(thread: u32, tile: Tile, values: ptr<function, Values>) {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         home_values[tile.start + used_position(thread, k, tile.count)] = (*values)[k];
     }
 }
 #endif
 
-fn bring_home(thread: u32, equal: FinishTile) {
+fn bring_home(thread: u32, equal: Tile) {
     for (var done = 0u; done + position_of(thread, 0u) < equal.count; done += TILE_KEYS) {
-        let part = FinishTile(equal.low, equal.high, equal.start + done, equal.count - done, 1u);
+        let part = Tile(equal.low, equal.high, equal.start + done, equal.count - done, true);
         var keys = Keys();
         load_keys(thread, part, &keys);
 #if HAS_VALUES
@@ -107,10 +115,15 @@ struct Range {
     bin_scale: u32,
 }
 
-fn range_of(tile: FinishTile) -> Range {
-    let extent = difference(key_of(tile.high), key_of(tile.low));
+// A key's spot is its bin, above this many bits that say how far through the bin it lies.
+const FRACTION_BITS: u32 = 32u - POSITION_BITS;
+// How many of a key's leading bits go into its spot. The rest leave room for bin_scale.
+const SPOT_BITS: u32 = 26u;
+
+fn range_of(tile: Tile) -> Range {
+    let extent = difference(tile.high, tile.low);
     let shift = leading_zeros(extent);
-    return Range(key_of(tile.low), shift, (TILE_KEYS << 16u) / ((shifted_left(extent, shift) >> 16u) + 1u));
+    return Range(tile.low, shift, (TILE_KEYS << FRACTION_BITS) / ((shifted_left(extent, shift) >> (32u - SPOT_BITS)) + 1u));
 }
 
 // The words of a key's place in the stretched range.
@@ -130,14 +143,23 @@ fn item_of(range: Range, bits: Key, position: u32) -> Item {
 #endif
 }
 
-// Replaces each bin's count with its start. A thread takes an odd number of
-// neighbouring bins, so neighbouring threads use different banks.
-fn scan_bins(thread: u32) {
-    var counts = array<u32, KEYS_PER_THREAD>();
+// Leaves in places how many keys came to each one's bin before it.
+fn count_bins(thread: u32, count: u32, spots: ptr<function, Words>, places: ptr<function, Words>) {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        (*places)[k] = atomicAdd(&planes[0][(*spots)[k] >> FRACTION_BITS], u32(is_key(thread, k, count)));
+    }
+}
+
+// Gives each bin its start, above its count, and returns whether one is crowded. A thread
+// takes an odd number of neighbouring bins, so neighbouring threads use different banks.
+fn scan_bins(thread: u32) -> bool {
+    var counts = Words();
     var total = 0u;
+    var largest = 0u;
     for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
         counts[i] = atomicLoad(&planes[0][thread * KEYS_PER_THREAD + i]);
         total += counts[i];
+        largest = max(largest, counts[i]);
     }
     scan_put(thread, total);
     workgroupBarrier();
@@ -145,58 +167,71 @@ fn scan_bins(thread: u32) {
     workgroupBarrier();
     var start = scan_prefix(thread);
     for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
-        atomicStore(&planes[0][thread * KEYS_PER_THREAD + i], start);
+        atomicStore(&planes[0][thread * KEYS_PER_THREAD + i], (start << 16u) + counts[i]);
         start += counts[i];
     }
+    // Blocks put half their length in order. Chance alone seldom gives a bin more than 7.
+    return vote(thread, u32(largest > max(KEYS_PER_THREAD / 2u + 1u, 7u))) != 0u;
 }
 
-// Leaves in places how many keys came to each one's bin before it.
-fn count_bins(thread: u32, count: u32, bins: ptr<function, Words>, places: ptr<function, Words>) {
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        (*places)[k] = atomicAdd(&planes[0][(*bins)[k]], u32(is_key(thread, k, count)));
+// Cuts each bin into as many as it has keys. It ends in a barrier.
+fn refine_bins(thread: u32, count: u32, spots: ptr<function, Words>) {
+    if is_key(thread, 0u, count) {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            let bin = atomicLoad(&planes[0][(*spots)[k] >> FRACTION_BITS]);
+            (*spots)[k] = ((bin >> 16u) << FRACTION_BITS) + ((*spots)[k] & ((1u << FRACTION_BITS) - 1u)) * (bin & 0xffffu);
+        }
     }
+    workgroupBarrier();
 }
 
 // Stages the items bin by bin, and then the padding. It ends in a barrier.
-fn stage_by_bin(thread: u32, tile: FinishTile, range: Range) {
+fn stage_by_bin(thread: u32, tile: Tile, range: Range) {
     let has_keys = is_key(thread, 0u, tile.count);
     var items = Items();
-    var bins = Words();
-    for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
-        atomicStore(&planes[0][thread + i * WORKGROUP_SIZE], 0u);
-    }
+    var spots = Words();
     if has_keys {
         var keys = Keys();
         load_keys(thread, tile, &keys);
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             let bits = ordered_bits(keys[k]);
             items[k] = item_of(range, bits, position_of(thread, k));
-            bins[k] = ((leading_word(range, bits) >> 16u) * range.bin_scale) >> 16u;
+            spots[k] = (leading_word(range, bits) >> (32u - SPOT_BITS)) * range.bin_scale;
         }
     }
-    workgroupBarrier();
 
     var places = Words();
-#if BARE_KEYS
-    if has_keys {
-        count_bins(thread, tile.count, &bins, &places);
-    }
-    workgroupBarrier();
-#else
-    // Taking turns is not needed for the result. But most hardware then leaves equal keys
-    // in order, which spares them the merges.
-    for (var turn = 0u; turn * 32u * KEYS_PER_THREAD < tile.count; turn++) {
-        if has_keys & (thread / 32u == turn) {
-            count_bins(thread, tile.count, &bins, &places);
+    for (var refined = false; ; refined = true) {
+        for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
+            atomicStore(&planes[0][thread + i * WORKGROUP_SIZE], 0u);
         }
         workgroupBarrier();
-    }
+#if BARE_KEYS
+        // Where bins are narrower than keys are apart, a crowded one is all one key.
+        let last = refined | (32u * KEY_WORDS - range.shift < POSITION_BITS - 1u);
+        let turns = 1u;
+#else
+        // Taking turns is not needed for the result. But most hardware then leaves equal keys
+        // in order, which spares them the merges.
+        let last = refined;
+        let turns = select(1u, WORKGROUP_SIZE / 32u, refined);
 #endif
-    scan_bins(thread);
-    workgroupBarrier();
+        for (var turn = 0u; turn < turns; turn++) {
+            if has_keys & ((turns == 1u) | (thread / 32u == turn)) {
+                count_bins(thread, tile.count, &spots, &places);
+            }
+            workgroupBarrier();
+        }
+        let crowded = scan_bins(thread);
+        if last | !crowded {
+            break;
+        }
+        refine_bins(thread, tile.count, &spots);
+    }
+
     if has_keys {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            places[k] += atomicLoad(&planes[0][bins[k]]);
+            places[k] += atomicLoad(&planes[0][spots[k] >> FRACTION_BITS]) >> 16u;
         }
     }
     workgroupBarrier();
@@ -268,8 +303,8 @@ fn first_tie(item: Item, own: u32) -> u32 {
     return low;
 }
 
-fn bits_at(tile: FinishTile, position: u32) -> Key {
-    if tile.in_spare != 0u {
+fn bits_at(tile: Tile, position: u32) -> Key {
+    if tile.in_spare {
         return ordered_bits(spare_keys[tile.start + position]);
     }
     return ordered_bits(home_keys[tile.start + position]);
@@ -277,7 +312,7 @@ fn bits_at(tile: FinishTile, position: u32) -> Key {
 
 // If any sorted items tie for lack of those bits, restages them all as the place of
 // their first tie, the bits and the position. It returns whether it did.
-fn restore_clipped_bits(thread: u32, tile: FinishTile, range: Range) -> bool {
+fn restore_clipped_bits(thread: u32, tile: Tile, range: Range) -> bool {
     var held = Items();
     let own = thread * KEYS_PER_THREAD;
     var ties = 0u; // a bit for each item that ties with the one before
@@ -305,14 +340,13 @@ fn restore_clipped_bits(thread: u32, tile: FinishTile, range: Range) -> bool {
             stage(own + k, Item((clipped << POSITION_BITS) | position, first));
         }
     }
-    workgroupBarrier();
     storageBarrier(); // threads have read each other's keys, and the tile may be sorted in place
     return true;
 }
 #endif
 
 #if BARE_KEYS
-fn store_tile(thread: u32, tile: FinishTile) {
+fn store_tile(thread: u32, tile: Tile) {
     if is_key(thread, 0u, tile.count) {
         var keys = Keys();
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
@@ -324,7 +358,7 @@ fn store_tile(thread: u32, tile: FinishTile) {
 #else
 // Keys and values go through workgroup memory to the places of their items. To read the
 // keys again, from cache, is cheaper than to hold them in registers.
-fn store_tile(thread: u32, tile: FinishTile) {
+fn store_tile(thread: u32, tile: Tile) {
     let has_keys = is_key(thread, 0u, tile.count);
     let moves_keys = has_keys & (params.keep_keys != 0u);
     var keys = Keys();
@@ -343,7 +377,6 @@ fn store_tile(thread: u32, tile: FinishTile) {
             sources[k] = atomicLoad(&planes[0][used_position(thread, k, tile.count)]) & POSITION_MASK;
         }
     }
-    workgroupBarrier();
     if moves_keys {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             stage_words(position_of(thread, k), words_of(keys[k]), KEY_WORDS);
@@ -391,8 +424,9 @@ fn staged_words(place: u32, used: u32) -> vec2<u32> {
 #endif
 
 fn run(group: u32, thread: u32) {
-    let tile = finish_tiles[group];
-    if bits_equal(key_of(tile.low), key_of(tile.high)) {
+    let row = finish_tiles[group];
+    let tile = Tile(key_of(row.low), key_of(row.high), row.start, row.count & ~IN_SPARE, row.count >= IN_SPARE);
+    if bits_equal(tile.low, tile.high) {
         bring_home(thread, tile);
         return;
     }

@@ -200,7 +200,6 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
         write_values(thread, count, &values, &places, &destinations);
 #endif
 #if PERSISTENT
-        workgroupBarrier();
         tile = next;
 #else
         break;

@@ -9,7 +9,7 @@ var<storage, read> owners: array<u32>;
 var<storage, read> segments: array<Segment>;
 var<storage, read> splitters: array<Key>;
 var<storage, read_write> oracle: array<u32>;
-var<storage, read_write> tile_counts: array<u32>;
+var<storage, read_write> tile_counts: array<u32>; // the second half's above the first's
 var<storage, read_write> band_counts: array<atomic<u32>>;
 var<storage, read_write> tiles: array<PartitionTile>;
 
@@ -20,38 +20,37 @@ var<storage, read_write> tiles: array<PartitionTile>;
 const BATCH_WORDS: u32 = 2u;
 const BATCH: u32 = 4u * BATCH_WORDS;
 
-// The splitters as a binary search tree: the children of node i are 2i and 2i + 1. The
-// nodes of one depth are neighbours, so few searches meet in a bank.
+// The splitters as a binary search tree. The nodes of one depth are neighbours, so few searches
+// meet in a bank. Their order is that of their paths read backwards, so a step adds a constant.
 var<workgroup> tree: array<Key, RADIX>;
-// Padding is counted after the buckets.
-var<workgroup> counts: array<atomic<u32>, (RADIX + 1u)>;
+// For each half of the tile, and then for padding.
+var<workgroup> counts: array<atomic<u32>, (2u * RADIX + 1u)>;
 
 fn plant_tree(thread: u32, index: u32, depth: u32) {
     for (var n = thread; n < 1u << depth; n += WORKGROUP_SIZE) {
         atomicStore(&counts[n], 0u);
+        atomicStore(&counts[RADIX + n], 0u);
         if n > 0u {
-            tree[((1u << depth) + n) >> (firstTrailingBit(n) + 1u)] = splitters[index * params.row_words + n];
+            // Backwards, a splitter's number is the path to it under a leading one.
+            tree[reverseBits(n) >> (32u - depth)] = splitters[index * params.row_words + n];
         }
     }
     if thread == 0u {
-        atomicStore(&counts[RADIX], 0u);
+        atomicStore(&counts[2u * RADIX], 0u);
     }
 }
 
 fn search_tree(depth: u32, bits: ptr<function, array<Key, BATCH>>, buckets: ptr<function, array<u32, BATCH>>) {
-    var nodes = array<u32, BATCH>();
-    for (var k = 0u; k < BATCH; k++) { // unroll
-        nodes[k] = 1u;
-    }
+    var paths = array<u32, BATCH>();
     for (var step = 0u; step < 8u; step++) { // unroll
         if step < FEWEST_BUCKET_BITS || step < depth {
             for (var k = 0u; k < BATCH; k++) { // unroll
-                nodes[k] = 2u * nodes[k] + u32(!bits_less((*bits)[k], tree[nodes[k]]));
+                paths[k] = select(paths[k] + (1u << step), paths[k], bits_less((*bits)[k], tree[(1u << step) + paths[k]]));
             }
         }
     }
     for (var k = 0u; k < BATCH; k++) { // unroll
-        (*buckets)[k] = nodes[k] - (1u << depth);
+        (*buckets)[k] = reverseBits(paths[k]) >> (32u - depth);
     }
 }
 
@@ -76,7 +75,9 @@ fn take_batch(word: u32, tile: PartitionTile, segment: Segment, even: bool) {
     var packed = array<u32, BATCH_WORDS>();
     for (var k = 0u; k < BATCH; k++) { // unroll
         packed[k / 4u] += buckets[k] << (k % 4u * 8u);
-        atomicAdd(&counts[select(RADIX, buckets[k], batch_position(word, k) < tile.count)], 1u);
+        let position = batch_position(word, k);
+        let counter = buckets[k] + select(RADIX, 0u, position < params.tile_keys / 2u);
+        atomicAdd(&counts[select(2u * RADIX, counter, position < tile.count)], 1u);
     }
     for (var i = 0u; i < BATCH_WORDS; i++) { // unroll
         if batch_position(word, 4u * i) < tile.count {
@@ -120,9 +121,9 @@ fn run(group: u32, thread: u32) {
 
     let band = band_row(segment.first_band + 1u + nth / params.band_tiles, params.row_words);
     for (var bucket = thread; bucket < tile.buckets; bucket += WORKGROUP_SIZE) {
-        let count = atomicLoad(&counts[bucket]);
-        tile_counts[group * params.row_words + bucket] = count;
-        atomicAdd(&band_counts[band + bucket], count);
+        let halves = vec2<u32>(atomicLoad(&counts[bucket]), atomicLoad(&counts[RADIX + bucket]));
+        tile_counts[group * params.row_words + bucket] = halves.x | (halves.y << 16u);
+        atomicAdd(&band_counts[band + bucket], halves.x + halves.y);
     }
     if thread == 0u {
         tiles[group] = tile;

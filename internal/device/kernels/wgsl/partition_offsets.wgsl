@@ -1,6 +1,6 @@
-// Replaces the counts of a band's tiles with where their buckets go. A segment's first
-// band sends the buckets on: long ones to the next level, and the rest, as many
-// together as fit, to the finish. There is a thread for each bucket.
+// Replaces each count of a band's tiles with where, in its bucket, the tile's halves meet.
+// A segment's first band sends the buckets on: long ones to the next level, and the
+// rest, as many together as fit, to the finish. There is a thread for each bucket.
 
 struct Params {
 #include partition_params.wgsl
@@ -56,8 +56,8 @@ fn write_offsets(segment: Segment, bucket: u32, nth: u32, first_offset: u32) {
             counts[i] = tile_counts[min(first + i, end - 1u) * params.row_words + bucket];
         }
         for (var i = 0u; i < LOADS_IN_FLIGHT; i++) { // unroll
-            tile_counts[min(first + i, end - 1u) * params.row_words + bucket] = offset;
-            offset += select(0u, counts[i], first + i + 1u < end);
+            tile_counts[min(first + i, end - 1u) * params.row_words + bucket] = offset + (counts[i] & 0xffffu);
+            offset += select(0u, (counts[i] & 0xffffu) + (counts[i] >> 16u), first + i + 1u < end);
         }
     }
 }
@@ -72,15 +72,14 @@ fn bucket_high(index: u32, segment: Segment, bucket: u32) -> Key {
     return select(predecessor(splitters[index * params.row_words + min(bucket + 1u, last)]), key_of(segment.high), bucket == last);
 }
 
-// Equal keys need no sorting, but a few are cheaper to sort than to part a tile for.
 fn stays_apart(low: Key, high: Key, count: u32) -> bool {
-    var most_equal = params.finish_keys / 2u;
 #if FLOAT_KEYS
-    if params.isolate_lookalikes != 0u && (bits_equal(low, Key(params.nan_bits)) || bits_equal(low, ordered_bits(Key(0u)))) {
-        most_equal = 0u;
+    let lookalikes = bits_equal(low, high) & (bits_equal(low, Key(params.nan_bits)) | bits_equal(low, ordered_bits(Key(0u))));
+    if lookalikes & (params.isolate_lookalikes != 0u) {
+        return count > 0u;
     }
 #endif
-    return count > select(params.finish_keys, most_equal, bits_equal(low, high));
+    return count > params.finish_keys;
 }
 
 // Neighbouring buckets that travel together. A thread that has none has a count of zero.
@@ -110,7 +109,7 @@ fn send_on(thread: u32, parcel: Parcel) {
     first += broadcast(thread, before);
     for (var i = 0u; i < tiles; i++) {
         let count = min(most, parcel.count - i * most);
-        finish_tiles[first + i] = FinishTile(words_of(parcel.low), words_of(parcel.high), parcel.start + i * most, count, params.to_spare);
+        finish_tiles[first + i] = FinishTile(words_of(parcel.low), words_of(parcel.high), parcel.start + i * most, count | (params.to_spare * IN_SPARE));
     }
 }
 

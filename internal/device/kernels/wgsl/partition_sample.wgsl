@@ -33,6 +33,7 @@ const SAMPLES_IN_FINISH: u32 = 40u;
 
 fn begin_level() {
     set_dispatch(EACH_TILE, totals[TILES]);
+    set_dispatch(EACH_HALF_TILE, 2u * totals[TILES]);
     set_dispatch(EACH_BAND, totals[BANDS]);
     for (var total = 0u; total < TOTALS; total++) {
         next_totals[total] = select(0u, totals[total], total == FINISH_TILES);

@@ -1,4 +1,4 @@
-// Moves the keys of a tile to their buckets, by way of workgroup memory, so that
+// Moves the keys of half a tile to their buckets, by way of workgroup memory, so that
 // neighbouring threads write neighbouring words.
 
 struct Params {
@@ -16,7 +16,7 @@ var<storage, read_write> values_out: array<Value>;
 #endif
 var<storage, read> tiles: array<PartitionTile>;
 var<storage, read> oracle: array<u32>;
-var<storage, read_write> tile_counts: array<u32>; // by now, where each bucket's keys go
+var<storage, read_write> tile_counts: array<u32>; // by now, where the halves meet in each bucket
 var<storage, read> band_counts: array<u32>;
 
 #include radix.wgsl
@@ -26,12 +26,12 @@ var<storage, read> band_counts: array<u32>;
 // What to add to a key's place in the tile to get its place in the output.
 var<workgroup> bucket_offsets: array<u32, RADIX>;
 
-fn load_buckets(thread: u32, width: u32, tile: PartitionTile, buckets: ptr<function, Words>) {
+fn load_buckets(thread: u32, width: u32, tile: PartitionTile, skipped: u32, buckets: ptr<function, Words>) {
     // With these constants a compiler can see that four keys share a word.
     let shared_words = (group_lanes(width) == 32u) & (KEYS_PER_THREAD % 4u == 0u);
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let position = owned_position(thread, width, select(k, k & ~3u, shared_words));
-        let word = oracle[tile.first_oracle_word + oracle_word(min(position, tile.count - 1u))];
+        let position = skipped + min(owned_position(thread, width, select(k, k & ~3u, shared_words)), tile.count - 1u);
+        let word = oracle[tile.first_oracle_word + oracle_word(position)];
         (*buckets)[k] = (word >> (select(position / 32u, k, shared_words) % 4u * 8u)) & 255u;
     }
 }
@@ -61,12 +61,17 @@ fn run(group: u32, thread: u32) {
     if band_counts[UNSORTED] == 0u {
         return;
     }
-    let tile = tiles[group];
+    let whole = tiles[group / 2u];
+    let skipped = group % 2u * TILE_KEYS;
+    if whole.count <= skipped {
+        return;
+    }
+    let tile = PartitionTile(whole.start + skipped, min(whole.count - skipped, TILE_KEYS), whole.buckets, whole.first_oracle_word);
     var buckets = Words();
-    load_buckets(thread, width, tile, &buckets);
-    var offsets = DigitWords();
+    load_buckets(thread, width, tile, skipped, &buckets);
+    var meetings = DigitWords();
     for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
-        offsets[d] = tile_counts[group * params.row_words + min(striped_place(thread, d), tile.buckets - 1u)];
+        meetings[d] = tile_counts[group / 2u * params.row_words + min(striped_place(thread, d), tile.buckets - 1u)];
     }
     // The ranking hides these loads.
     var low = Words();
@@ -80,12 +85,14 @@ fn run(group: u32, thread: u32) {
     begin_voting(thread);
     pad_digits(thread, width, tile.count, &buckets);
     count_digits(thread, width, &buckets);
+    var totals = DigitWords();
+    sum_counters(thread, &totals);
     var starts = DigitWords();
-    sum_counters(thread, &starts);
     start_counters(thread, &starts);
     for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
         if striped_place(thread, d) < RADIX {
-            bucket_offsets[striped_place(thread, d)] = offsets[d] - starts[d];
+            let end = min(starts[d] + totals[d], tile.count); // without padding
+            bucket_offsets[striped_place(thread, d)] = meetings[d] - select(starts[d], end, skipped == 0u);
         }
     }
     // Padding is told by its position.

@@ -32,7 +32,8 @@ export struct Segment {
 // Enough for a frequent key to have a bucket, even beside zero's and the NaNs'.
 export const FEWEST_BUCKET_BITS: u32 = 3u;
 
-// What the scatter needs to know of a tile.
+// What the scatter needs to know of a tile. It gives each half a workgroup, so that one
+// row of counts serves two.
 export struct PartitionTile {
     start: u32,
     count: u32,
@@ -46,9 +47,10 @@ export struct FinishTile {
     low: vec2<u32>,
     high: vec2<u32>,
     start: u32,
-    count: u32,
-    in_spare: u32,
+    count: u32, // with IN_SPARE, if they are
 }
+
+const IN_SPARE: u32 = 0x80000000u;
 
 // A level's totals: how much of each table its segments have taken.
 const SEGMENTS: u32 = 0u;
@@ -60,9 +62,10 @@ export const TOTALS: u32 = 5u;
 
 // The dispatches that the device sizes.
 export const EACH_TILE: u32 = 0u;
-export const EACH_BAND: u32 = 1u;
-export const EACH_FINISH_TILE: u32 = 2u;
-export const PARTITION_DISPATCHES: u32 = 3u;
+export const EACH_HALF_TILE: u32 = 1u;
+export const EACH_BAND: u32 = 2u;
+export const EACH_FINISH_TILE: u32 = 3u;
+export const PARTITION_DISPATCHES: u32 = 4u;
 
 // The table of the bands' counts has a row to spare at its start. This word of it is
 // set once the input is known not to be sorted already.
@@ -100,7 +103,7 @@ fn oracle_word(position: u32) -> u32 {
 }
 
 fn oracle_words(keys: u32) -> u32 {
-    return ceil_div(keys, ORACLE_BLOCK) * 32u;
+    return keys / ORACLE_BLOCK * 32u + min(keys % ORACLE_BLOCK, 32u);
 }
 
 fn ceil_div(a: u32, b: u32) -> u32 {
