@@ -83,25 +83,14 @@ func (code opcode) compares() bool { return code <= opLessEqual }
 // Apply sets dst[i] to the result for a[i] and b[i]. It serves both constant
 // folding and execution, so the two cannot disagree.
 func (op Op) Apply(dst, a, b []uint32) {
-	switch op.scalar {
-	case F32:
+	if op.scalar == F32 {
 		op.code.applyFloat(dst, a, b)
-	case I32:
-		op.code.applySigned(dst, a, b)
-	default:
-		op.code.applyUnsigned(dst, a, b)
+		return
 	}
-}
-
-// Of returns the result for one pair of words.
-func (op Op) Of(a, b uint32) uint32 {
-	var dst [1]uint32
-	op.Apply(dst[:], []uint32{a}, []uint32{b})
-	return dst[0]
-}
-
-func (code opcode) applyUnsigned(dst, a, b []uint32) {
-	switch code {
+	if op.scalar == I32 && op.code.applySigned(dst, a, b) {
+		return
+	}
+	switch op.code {
 	case opAdd:
 		each(dst, a, b, func(x, y uint32) uint32 { return x + y })
 	case opSub:
@@ -163,7 +152,22 @@ func (code opcode) applyUnsigned(dst, a, b []uint32) {
 	}
 }
 
-func (code opcode) applySigned(dst, a, b []uint32) {
+// Of returns the result for one pair of words.
+func (op Op) Of(a, b uint32) uint32 {
+	if op.code == opAdd && op.scalar != F32 { // most atomics and reductions
+		return a + b
+	}
+	return op.ofAny(a, b)
+}
+
+func (op Op) ofAny(a, b uint32) uint32 {
+	var dst [1]uint32
+	op.Apply(dst[:], []uint32{a}, []uint32{b})
+	return dst[0]
+}
+
+// applySigned reports false for what is the same without a sign.
+func (code opcode) applySigned(dst, a, b []uint32) bool {
 	switch code {
 	case opDiv: // Go agrees with WGSL on the least number over -1
 		each(dst, a, b, func(x, y uint32) uint32 { return uint32(int32(x) / int32(max(y, 1))) })
@@ -186,8 +190,9 @@ func (code opcode) applySigned(dst, a, b []uint32) {
 	case opToF32:
 		each(dst, a, b, func(x, _ uint32) uint32 { return word(float32(int32(x))) })
 	default:
-		code.applyUnsigned(dst, a, b)
+		return false
 	}
+	return true
 }
 
 // each is inlined together with f.

@@ -45,25 +45,34 @@ func (s *subgroup) observe(v *view, at *wgsl.Address, kind accessKind) {
 	if v.cells == nil || at.Atomic && !strictHere {
 		return
 	}
-	cells, shift, clock, needsWrite := v.cells, v.cellShift&3, v.clock, strictHere && !kind.writes()
-	anonymous, past, invocations := newAccess(stamp, at.Line, kind), clock.past, s.invocations
 	if at.Index < 0 && kind == read {
 		lanes = lanes[:min(len(lanes), 2)] // all read one cell, which remembers no more
 	}
-	for _, lane := range lanes {
+	anonymous, needsWrite := newAccess(stamp, at.Line, kind), strictHere && !kind.writes()
+	for _, lane := range s.noteAlone(v, at, lanes, anonymous, needsWrite) {
 		offset := first + indices[lane]*scale
-		cell := &cells[offset>>shift]
+		cell, a := &v.cells[offset>>v.cellShift], anonymous|access(s.invocations[lane])
 		if needsWrite && cell.exclusive == 0 {
 			s.unwritten(v, at.Line, kind, int(lane), offset)
 		}
-		a := anonymous | access(invocations[lane])
-		if cell.noteAlone(a, past) {
-			continue
-		}
-		if rival := cell.note(a, clock); rival != 0 {
+		if rival := cell.note(a, v.clock); rival != 0 {
 			s.race(v, a, rival, offset)
 		}
 	}
+}
+
+// noteAlone takes the short cut for the lanes that it can, in a loop without calls, and returns the others.
+func (s *subgroup) noteAlone(v *view, at *wgsl.Address, lanes []uint8, anonymous access, needsWrite bool) []uint8 {
+	indices, cells, shift, past, left := s.register(at.Index), v.cells, v.cellShift&3, v.clock.past, 0
+	first, scale, invocations := at.Offset, at.Scale, s.invocations[:len(indices)]
+	for _, lane := range lanes {
+		cell := &cells[(first+indices[lane]*scale)>>shift]
+		if needsWrite && cell.exclusive == 0 || !cell.noteAlone(anonymous|access(invocations[lane]), past) {
+			s.contended[left%MaxWidth] = lane
+			left++
+		}
+	}
+	return s.contended[:left]
 }
 
 // failAt blames an access to the scalar at a byte offset. The reason follows its name.

@@ -21,8 +21,9 @@ type subgroup struct {
 
 	group       *workgroup
 	index       int
-	invocations []uint32 // by lane
-	all, some   laneList // the present lanes, and the last other set that was active
+	invocations []uint32        // by lane
+	all, some   laneList        // the present lanes, and the last other set that was active
+	contended   [MaxWidth]uint8 // scratch
 	fault       error
 
 	next  func() (pause, bool)
