@@ -16,6 +16,7 @@ import (
 
 func TestContract(t *testing.T) {
 	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
+		webgputest.LeaveTo(t, webgpu.Native, runtime) // TestContractOfAuto falls to the bundled one without it
 		contract.Run(t, 3000, func(t *testing.T) lanesort.Sorter {
 			s, err := New(Config{Runtime: Runtime(runtime), AllowSoftware: true, MaxDeviceBytes: 32 << 10})
 			webgputest.Check(t, err)

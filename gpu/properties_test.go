@@ -160,13 +160,11 @@ func TestPropertiesOfRadixSorts(t *testing.T) {
 			{"multisplit/Ballot", splits, lanesort.OneSweep, lanesort.Ballot, 0, element{1, 0, false}},
 		} {
 			t.Run(path.name, func(t *testing.T) {
+				webgputest.LeaveTo(t, path.share, runtime)
 				dev := webgputest.Open(t, runtime)
 				software := dev.Info().Software
 				if path.ranking == lanesort.Ballot && dev.Info().SubgroupMax == 0 && runtime != webgpu.Browser {
 					t.Skip("the device has no subgroups")
-				}
-				if software && runtime != webgpu.Browser && runtime != path.share && os.Getenv("LANESORT_TRIALS") == "" {
-					t.Skip("slow to compile; set LANESORT_TRIALS")
 				}
 				tuning := lanesort.Tuning{Algorithm: path.algorithm, Ranking: path.ranking}
 				config := proptest.Config{Ops: path.ops, Flat: true, Trials: 100, MaxLen: 50_000, Seed: 10*int(runtime) + i}

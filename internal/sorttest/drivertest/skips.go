@@ -22,6 +22,9 @@ func largerThan(limit int) func(*device.Shader) bool {
 
 // testSkippedDispatches runs on devices that drop some dispatches without a word.
 func (b *suite) testSkippedDispatches(t *testing.T) {
+	if b.brief() && b.dev.Info().SubgroupMax == 0 {
+		t.Skip("it compiles many kernels, and a device with subgroups runs all of it")
+	}
 	input := Pick("pairs")[0].Job(300)
 	skipping := func(skips func(*device.Shader) bool, tuning job.Tuning) (*driver.Driver, *spy) {
 		s := b.spy()

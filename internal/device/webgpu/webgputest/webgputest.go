@@ -51,3 +51,12 @@ func EachRuntime(t *testing.T, test func(*testing.T, webgpu.Runtime)) {
 		t.Run(runtime.String(), func(t *testing.T) { test(t, runtime) })
 	}
 }
+
+// LeaveTo skips a slow test on a software adapter, unless runtime is the one that
+// takes it, or a browser, or LANESORT_TRIALS asks for more.
+func LeaveTo(t *testing.T, taker, runtime webgpu.Runtime) {
+	t.Helper()
+	if runtime != taker && runtime != webgpu.Browser && os.Getenv("LANESORT_TRIALS") == "" && Open(t, runtime).Info().Software {
+		t.Skip("slow on a software adapter; set LANESORT_TRIALS")
+	}
+}
