@@ -46,12 +46,13 @@ func (p PartitionOffsets) define(d *defines) {
 
 // PartitionScatter moves each tile's keys to their buckets.
 type PartitionScatter struct {
-	KeyWords, ValueWords int
-	Tile                 RankedTile
+	Key        KeyFormat
+	ValueWords int
+	Tile       RankedTile
 }
 
 func (p PartitionScatter) define(d *defines) {
-	KeyFormat{Words: p.KeyWords}.define(d) // it moves keys, and never looks at one
+	p.Key.define(d)
 	defineValues(d, p.ValueWords)
 	p.Tile.define(d)
 }

@@ -20,12 +20,12 @@ const (
 	CopyWordsPerThread     = 8
 	SegmentWords           = 10
 	FewestBucketBits       = 3
-	PartitionTileWords     = 4
+	PartitionTileWords     = 6
 	FinishTileWords        = 6
 	Totals                 = 5
 	EachTile               = 0
 	EachHalfTile           = 1
-	EachBand               = 2
+	TwiceEachBand          = 2
 	EachFinishTile         = 3
 	PartitionDispatches    = 4
 	OracleBlock            = 128
@@ -88,19 +88,6 @@ type RadixParams struct {
 	LowBit        int // where the lowest digit starts
 	Digits        int
 	SplitterCount int
-}
-
-// PartitionTileRow is a PartitionTile of partition.wgsl.
-type PartitionTileRow struct {
-	Start           int
-	Count           int
-	Buckets         int
-	FirstOracleWord int
-}
-
-// Append adds the row to a table.
-func (r PartitionTileRow) Append(table []uint32) []uint32 {
-	return append(table, uint32(r.Start), uint32(r.Count), uint32(r.Buckets), uint32(r.FirstOracleWord))
 }
 
 // CountParams are the parameters of count_params.wgsl.

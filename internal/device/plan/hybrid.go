@@ -36,7 +36,7 @@ func (b *builder) hybrid(data arrays) error {
 	}
 	p := &partition{
 		builder: b, home: b.homeOf(data), finish: b.chooseFinish(tile.Keys(), defaults.finish),
-		scatter: kernels.PartitionScatter{KeyWords: b.shape.KeyWords, ValueWords: b.shape.ValueWords, Tile: tile},
+		scatter: kernels.PartitionScatter{Key: b.keyFormat(), ValueWords: b.shape.ValueWords, Tile: tile},
 	}
 	p.sample = b.chooseFinish(tile.Keys(), defaults.sample).Block
 	p.spare = b.scratchLike(p.home)
@@ -116,7 +116,7 @@ func (p *partition) split(depth int, from, to arrays) {
 		ToSpare: to == p.spare, IsolateLookalikes: isolate,
 		Owners: p.owners, Segments: p.segments[own], Splitters: p.splitters, BandCounts: p.bandCounts, TileCounts: p.tileCounts,
 		FinishTiles: p.finishTiles, NextTotals: p.totals[next], NextSegments: p.segments[next],
-	}), l.bands, p.sized.arguments(kernels.EachBand))
+	}), 2*l.bands, p.sized.arguments(kernels.TwiceEachBand))
 
 	p.dispatchIndirect(p.scatter.With(kernels.PartitionScatterArgs{
 		RowWords: l.buckets, Interchangeable: p.wholeKeys() && !key.Float,

@@ -65,7 +65,7 @@ func (p *partition) planLevels() {
 			bucketBits = reserveBucketBits
 		}
 		l := level{buckets: 1 << min(bucketBits, mostBits), segments: segments, tiles: tiles + segments - 1}
-		l.bands = ceilDiv(l.tiles, p.bandTiles) + 2*segments - 1
+		l.bands = ceilDiv(l.tiles, p.bandTiles) + segments - 1
 		p.levels = append(p.levels, l)
 		segments = int(min(int64(segments)*int64(l.buckets), int64(p.mostSegments())))
 	}

@@ -1,4 +1,4 @@
-// Finds the bucket of each key of a tile, notes it in the oracle, and counts the buckets.
+// Finds the bucket of each key of a tile, and counts the buckets.
 
 struct Params {
 #include partition_params.wgsl
@@ -59,30 +59,36 @@ fn batch_position(word: u32, k: u32) -> u32 {
     return word / 32u * ORACLE_BLOCK + word % 32u + k / 4u * 4u * WORKGROUP_SIZE + k % 4u * 32u;
 }
 
-fn take_batch(word: u32, tile: PartitionTile, segment: Segment, even: bool) {
+fn write_oracle(word: u32, tile: PartitionTile, buckets: ptr<function, array<u32, BATCH>>) {
+    for (var i = 0u; i < BATCH_WORDS; i++) { // unroll
+        var packed = 0u;
+        for (var byte = 0u; byte < 4u; byte++) { // unroll
+            packed += (*buckets)[4u * i + byte] << (8u * byte);
+        }
+        if batch_position(word, 4u * i) < tile.count {
+            oracle[tile.lookup + word + i * WORKGROUP_SIZE] = packed;
+        }
+    }
+}
+
+fn take_batch(word: u32, tile: PartitionTile, depth: u32) {
     var bits = array<Key, BATCH>();
     for (var k = 0u; k < BATCH; k++) { // unroll
         bits[k] = ordered_bits(keys[tile.start + min(batch_position(word, k), tile.count - 1u)]);
     }
     var buckets = array<u32, BATCH>();
-    if even {
+    if tile.lookup >= EVEN_LOOKUP {
         for (var k = 0u; k < BATCH; k++) { // unroll
-            buckets[k] = even_bucket(segment, even_shift(segment), bits[k]);
+            buckets[k] = even_bucket(tile.low, tile.lookup - EVEN_LOOKUP, bits[k]);
         }
     } else {
-        search_tree(segment.bucket_bits, &bits, &buckets);
+        search_tree(depth, &bits, &buckets);
+        write_oracle(word, tile, &buckets);
     }
-    var packed = array<u32, BATCH_WORDS>();
     for (var k = 0u; k < BATCH; k++) { // unroll
-        packed[k / 4u] += buckets[k] << (k % 4u * 8u);
         let position = batch_position(word, k);
         let counter = buckets[k] + select(RADIX, 0u, position < params.tile_keys / 2u);
         atomicAdd(&counts[select(2u * RADIX, counter, position < tile.count)], 1u);
-    }
-    for (var i = 0u; i < BATCH_WORDS; i++) { // unroll
-        if batch_position(word, 4u * i) < tile.count {
-            oracle[tile.first_oracle_word + word + i * WORKGROUP_SIZE] = packed[i];
-        }
     }
 }
 
@@ -101,15 +107,15 @@ fn run(group: u32, thread: u32) {
     let segment = segments[index];
     let nth = group - segment.first_tile;
     let before = nth * params.tile_keys;
-    let first_word = segment.first_oracle_word + nth * oracle_words(params.tile_keys);
-    let tile = PartitionTile(segment.start + before, min(params.tile_keys, segment.count - before), 1u << segment.bucket_bits, first_word);
     let even = high_word(splitters[index * params.row_words]) == EVEN_SPLITTERS;
+    let lookup = select(segment.first_oracle_word + nth * oracle_words(params.tile_keys), EVEN_LOOKUP + even_shift(segment), even);
+    let tile = PartitionTile(segment.low, segment.start + before, min(params.tile_keys, segment.count - before), 1u << segment.bucket_bits, lookup);
     var unsorted = atomicLoad(&band_counts[UNSORTED]) != 0u;
     plant_tree(thread, index, segment.bucket_bits);
     workgroupBarrier();
 
     for (var word = thread; word < oracle_words(tile.count); word += BATCH_WORDS * WORKGROUP_SIZE) {
-        take_batch(word, tile, segment, even);
+        take_batch(word, tile, segment.bucket_bits);
         if !unsorted {
             unsorted = has_descent(word, tile, segment.start + segment.count - 1u);
             if unsorted {
@@ -119,7 +125,7 @@ fn run(group: u32, thread: u32) {
     }
     workgroupBarrier();
 
-    let band = band_row(segment.first_band + 1u + nth / params.band_tiles, params.row_words);
+    let band = band_row(segment.first_band + nth / params.band_tiles, params.row_words);
     for (var bucket = thread; bucket < tile.buckets; bucket += WORKGROUP_SIZE) {
         let halves = vec2<u32>(atomicLoad(&counts[bucket]), atomicLoad(&counts[RADIX + bucket]));
         tile_counts[group * params.row_words + bucket] = halves.x | (halves.y << 16u);

@@ -1,6 +1,7 @@
 // Replaces each count of a band's tiles with where, in its bucket, the tile's halves meet.
-// A segment's first band sends the buckets on: long ones to the next level, and the
-// rest, as many together as fit, to the finish. There is a thread for each bucket.
+// Each band has a second workgroup. That of a segment's first band sends the buckets on
+// meanwhile: long ones to the next level, and the rest, as many together as fit, to the
+// finish. There is a thread for each bucket.
 
 struct Params {
 #include partition_params.wgsl
@@ -37,7 +38,7 @@ var<workgroup> tiles_sent: atomic<u32>;
 fn sum_bands(segment: Segment, bucket: u32, nth: u32) -> vec2<u32> {
     let bands = bands_of(segment.count, params.tile_keys, params.band_tiles);
     var sums = vec2<u32>(0u);
-    for (var first = 1u; first < bands; first += LOADS_IN_FLIGHT) {
+    for (var first = 0u; first < bands; first += LOADS_IN_FLIGHT) {
         for (var i = 0u; i < LOADS_IN_FLIGHT; i++) { // unroll
             let count = band_counts[band_row(segment.first_band + min(first + i, bands - 1u), params.row_words) + bucket];
             sums += select(vec2<u32>(0u), vec2<u32>(count), vec2<u32>(first + i) < vec2<u32>(bands, nth));
@@ -47,7 +48,7 @@ fn sum_bands(segment: Segment, bucket: u32, nth: u32) -> vec2<u32> {
 }
 
 fn write_offsets(segment: Segment, bucket: u32, nth: u32, first_offset: u32) {
-    let begin = segment.first_tile + (nth - 1u) * params.band_tiles;
+    let begin = segment.first_tile + nth * params.band_tiles;
     let end = min(begin + params.band_tiles, segment.first_tile + ceil_div(segment.count, params.tile_keys));
     var offset = first_offset;
     for (var first = begin; first < end; first += LOADS_IN_FLIGHT) {
@@ -151,12 +152,13 @@ fn send_buckets(index: u32, segment: Segment, bucket: u32, start: u32, count: u3
 }
 
 fn run(group: u32, thread: u32) {
-    if band_counts[UNSORTED] == 0u {
+    let index = owners[params.first_band_owner + group / 2u];
+    let segment = segments[index];
+    let nth = group / 2u - segment.first_band;
+    let sends = group % 2u == 1u;
+    if band_counts[UNSORTED] == 0u || (sends && nth > 0u) {
         return;
     }
-    let index = owners[params.first_band_owner + group];
-    let segment = segments[index];
-    let nth = group - segment.first_band;
     let has_bucket = thread < (1u << segment.bucket_bits);
     var sums = vec2<u32>(0u);
     if has_bucket {
@@ -167,7 +169,7 @@ fn run(group: u32, thread: u32) {
     scan_rows(thread);
     workgroupBarrier();
     let start = scan_prefix(thread);
-    if nth == 0u {
+    if sends {
         send_buckets(index, segment, thread, start, sums.x);
     } else if has_bucket {
         write_offsets(segment, thread, nth, segment.start + start + sums.y);

@@ -34,7 +34,7 @@ const SAMPLES_IN_FINISH: u32 = 40u;
 fn begin_level() {
     set_dispatch(EACH_TILE, totals[TILES]);
     set_dispatch(EACH_HALF_TILE, 2u * totals[TILES]);
-    set_dispatch(EACH_BAND, totals[BANDS]);
+    set_dispatch(TWICE_EACH_BAND, 2u * totals[BANDS]);
     for (var total = 0u; total < TOTALS; total++) {
         next_totals[total] = select(0u, totals[total], total == FINISH_TILES);
     }
@@ -81,7 +81,7 @@ fn is_even(thread: u32, segment: Segment, oversampling: u32, held: ptr<function,
     let shift = even_shift(segment);
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         if thread * KEYS_PER_THREAD + k < oversampling << segment.bucket_bits {
-            atomicAdd(&planes[0][even_bucket(segment, shift, (*held)[k])], 1u);
+            atomicAdd(&planes[0][even_bucket(segment.low, shift, (*held)[k])], 1u);
         }
     }
     workgroupBarrier();
@@ -99,7 +99,7 @@ fn is_even(thread: u32, segment: Segment, oversampling: u32, held: ptr<function,
 fn even_splitter(n: u32, segment: Segment) -> Key {
     let shift = even_shift(segment);
     let high = key_of(segment.high);
-    return select(key_sum(key_of(segment.low), shifted_key(n, shift)), successor(high), n > even_bucket(segment, shift, high));
+    return select(key_sum(key_of(segment.low), shifted_key(n, shift)), successor(high), n > even_bucket(segment.low, shift, high));
 }
 
 // A splitter that repeats the one before moves up by one, which leaves the key that they

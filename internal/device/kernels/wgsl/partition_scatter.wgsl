@@ -26,12 +26,12 @@ var<storage, read> band_counts: array<u32>;
 // What to add to a key's place in the tile to get its place in the output.
 var<workgroup> bucket_offsets: array<u32, RADIX>;
 
-fn load_buckets(thread: u32, width: u32, tile: PartitionTile, skipped: u32, buckets: ptr<function, Words>) {
+fn read_oracle(thread: u32, width: u32, tile: PartitionTile, skipped: u32, buckets: ptr<function, Words>) {
     // With these constants a compiler can see that four keys share a word.
     let shared_words = (group_lanes(width) == 32u) & (KEYS_PER_THREAD % 4u == 0u);
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         let position = skipped + min(owned_position(thread, width, select(k, k & ~3u, shared_words)), tile.count - 1u);
-        let word = oracle[tile.first_oracle_word + oracle_word(position)];
+        let word = oracle[tile.lookup + oracle_word(position)];
         (*buckets)[k] = (word >> (select(position / 32u, k, shared_words) % 4u * 8u)) & 255u;
     }
 }
@@ -41,10 +41,10 @@ fn index_in(tile: PartitionTile, position: u32) -> u32 {
 }
 
 // Gives each place the word of the position that its tag names.
-fn permute(thread: u32, tags: ptr<function, Words>, words: ptr<function, Words>) {
+fn permute(thread: u32, width: u32, tags: ptr<function, Words>, words: ptr<function, Words>) {
     workgroupBarrier();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        atomicStore(&staging[striped_place(thread, k)], (*words)[k]);
+        atomicStore(&staging[owned_position(thread, width, k)], (*words)[k]);
     }
     workgroupBarrier();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
@@ -66,20 +66,26 @@ fn run(group: u32, thread: u32) {
     if whole.count <= skipped {
         return;
     }
-    let tile = PartitionTile(whole.start + skipped, min(whole.count - skipped, TILE_KEYS), whole.buckets, whole.first_oracle_word);
+    let tile = PartitionTile(whole.low, whole.start + skipped, min(whole.count - skipped, TILE_KEYS), whole.buckets, whole.lookup);
     var buckets = Words();
-    load_buckets(thread, width, tile, skipped, &buckets);
+    if tile.lookup < EVEN_LOOKUP {
+        read_oracle(thread, width, tile, skipped, &buckets);
+    }
     var meetings = DigitWords();
     for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
         meetings[d] = tile_counts[group / 2u * params.row_words + min(striped_place(thread, d), tile.buckets - 1u)];
     }
-    // The ranking hides these loads.
     var low = Words();
     var high = Words();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let words = words_of(keys_in[index_in(tile, striped_place(thread, k))]);
+        let words = words_of(keys_in[index_in(tile, owned_position(thread, width, k))]);
         low[k] = words.x;
         high[k] = words.y;
+    }
+    if tile.lookup >= EVEN_LOOKUP {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            buckets[k] = even_bucket(tile.low, tile.lookup - EVEN_LOOKUP, ordered_bits(key_of(vec2<u32>(low[k], high[k]))));
+        }
     }
 
     begin_voting(thread);
@@ -114,14 +120,14 @@ fn run(group: u32, thread: u32) {
     var values_low = Words();
     var values_high = Words();
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let words = value_words(values_in[index_in(tile, striped_place(thread, k))]);
+        let words = value_words(values_in[index_in(tile, owned_position(thread, width, k))]);
         values_low[k] = words.x;
         values_high[k] = words.y;
     }
 #endif
-    permute(thread, &tags, &low);
+    permute(thread, width, &tags, &low);
 #if WIDE_KEYS
-    permute(thread, &tags, &high);
+    permute(thread, width, &tags, &high);
 #endif
     var destinations = Words();
     if thread < tile.count {
@@ -131,9 +137,9 @@ fn run(group: u32, thread: u32) {
         }
     }
 #if HAS_VALUES
-    permute(thread, &tags, &values_low);
+    permute(thread, width, &tags, &values_low);
 #if WIDE_VALUES
-    permute(thread, &tags, &values_high);
+    permute(thread, width, &tags, &values_high);
 #endif
     if thread < tile.count {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll

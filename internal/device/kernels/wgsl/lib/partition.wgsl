@@ -35,11 +35,14 @@ export const FEWEST_BUCKET_BITS: u32 = 3u;
 // What the scatter needs to know of a tile. It gives each half a workgroup, so that one
 // row of counts serves two.
 export struct PartitionTile {
+    low: vec2<u32>, // its segment's
     start: u32,
     count: u32,
     buckets: u32,
-    first_oracle_word: u32,
+    lookup: u32, // its first word of the oracle, or EVEN_LOOKUP and the shift of even splitters
 }
+
+const EVEN_LOOKUP: u32 = 0x80000000u;
 
 // Whole buckets for one workgroup of the finish. If low is high they are in order,
 // and only have to be brought home.
@@ -63,7 +66,7 @@ export const TOTALS: u32 = 5u;
 // The dispatches that the device sizes.
 export const EACH_TILE: u32 = 0u;
 export const EACH_HALF_TILE: u32 = 1u;
-export const EACH_BAND: u32 = 2u;
+export const TWICE_EACH_BAND: u32 = 2u;
 export const EACH_FINISH_TILE: u32 = 3u;
 export const PARTITION_DISPATCHES: u32 = 4u;
 
@@ -71,9 +74,8 @@ export const PARTITION_DISPATCHES: u32 = 4u;
 // set once the input is known not to be sorted already.
 const UNSORTED: u32 = 0u;
 
-// A segment's first band has no tiles, which leaves its workgroup free to send the buckets on.
 fn bands_of(keys: u32, tile_keys: u32, band_tiles: u32) -> u32 {
-    return 1u + ceil_div(ceil_div(keys, tile_keys), band_tiles);
+    return ceil_div(ceil_div(keys, tile_keys), band_tiles);
 }
 
 fn band_row(band: u32, row_words: u32) -> u32 {
@@ -87,15 +89,15 @@ fn even_shift(segment: Segment) -> u32 {
     return range_bits - min(range_bits, segment.bucket_bits);
 }
 
-fn even_bucket(segment: Segment, shift: u32, bits: Key) -> u32 {
-    return shifted_right(difference(bits, key_of(segment.low)), shift);
+fn even_bucket(low: vec2<u32>, shift: u32, bits: Key) -> u32 {
+    return shifted_right(difference(bits, key_of(low)), shift);
 }
 
 // A segment's row of splitters has no use for its first, which says whether they are even.
 const EVEN_SPLITTERS: u32 = 1u;
 
-// The oracle remembers each key's bucket in a byte, from the count to the scatter. A
-// word serves four keys that lie 32 apart, as a thread's do.
+// The oracle remembers the result of each search in a byte, from the count to the scatter.
+// A word serves four keys that lie 32 apart, as a thread's do.
 export const ORACLE_BLOCK: u32 = 128u;
 
 fn oracle_word(position: u32) -> u32 {
