@@ -119,11 +119,13 @@ struct Range {
 const FRACTION_BITS: u32 = 32u - POSITION_BITS;
 // How many of a key's leading bits go into its spot. The rest leave room for bin_scale.
 const SPOT_BITS: u32 = 26u;
+// The last bin is kept for padding.
+const PADDING_SPOT: u32 = (TILE_KEYS - 1u) << FRACTION_BITS;
 
 fn range_of(tile: Tile) -> Range {
     let extent = difference(tile.high, tile.low);
     let shift = leading_zeros(extent);
-    return Range(tile.low, shift, (TILE_KEYS << FRACTION_BITS) / ((shifted_left(extent, shift) >> (32u - SPOT_BITS)) + 1u));
+    return Range(tile.low, shift, PADDING_SPOT / ((shifted_left(extent, shift) >> (32u - SPOT_BITS)) + 1u));
 }
 
 // The words of a key's place in the stretched range.
@@ -143,11 +145,18 @@ fn item_of(range: Range, bits: Key, position: u32) -> Item {
 #endif
 }
 
-// Leaves in places how many keys came to each one's bin before it.
-fn count_bins(thread: u32, count: u32, spots: ptr<function, Words>, places: ptr<function, Words>) {
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        (*places)[k] = atomicAdd(&planes[0][(*spots)[k] >> FRACTION_BITS], u32(is_key(thread, k, count)));
+// An addition of one that returns nothing is as fast for a crowded bin as for any other.
+fn count_bins(thread: u32, count: u32, spots: ptr<function, Words>) {
+    for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
+        atomicStore(&planes[0][thread + i * WORKGROUP_SIZE], 0u);
     }
+    workgroupBarrier();
+    if is_key(thread, 0u, count) {
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            atomicAdd(&planes[0][(*spots)[k] >> FRACTION_BITS], 1u);
+        }
+    }
+    workgroupBarrier();
 }
 
 // Gives each bin its start, above its count, and returns whether one is crowded. A thread
@@ -159,7 +168,7 @@ fn scan_bins(thread: u32) -> bool {
     for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
         counts[i] = atomicLoad(&planes[0][thread * KEYS_PER_THREAD + i]);
         total += counts[i];
-        largest = max(largest, counts[i]);
+        largest = max(largest, select(counts[i], 0u, (i == KEYS_PER_THREAD - 1u) & (thread == WORKGROUP_SIZE - 1u)));
     }
     scan_put(thread, total);
     workgroupBarrier();
@@ -196,45 +205,43 @@ fn stage_by_bin(thread: u32, tile: Tile, range: Range) {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             let bits = ordered_bits(keys[k]);
             items[k] = item_of(range, bits, position_of(thread, k));
-            spots[k] = (leading_word(range, bits) >> (32u - SPOT_BITS)) * range.bin_scale;
+            spots[k] = select(PADDING_SPOT, (leading_word(range, bits) >> (32u - SPOT_BITS)) * range.bin_scale, is_key(thread, k, tile.count));
         }
     }
 
-    var places = Words();
-    for (var refined = false; ; refined = true) {
-        for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
-            atomicStore(&planes[0][thread + i * WORKGROUP_SIZE], 0u);
-        }
-        workgroupBarrier();
 #if BARE_KEYS
-        // Where bins are narrower than keys are apart, a crowded one is all one key.
-        let last = refined | (32u * KEY_WORDS - range.shift < POSITION_BITS - 1u);
-        let turns = 1u;
+    // Where bins are narrower than keys are apart, a crowded one is all one key.
+    let exact = 32u * KEY_WORDS - range.shift < POSITION_BITS - 1u;
 #else
-        // Taking turns is not needed for the result. But most hardware then leaves equal keys
-        // in order, which spares them the merges.
-        let last = refined;
-        let turns = select(1u, WORKGROUP_SIZE / 32u, refined);
+    let exact = false;
 #endif
-        for (var turn = 0u; turn < turns; turn++) {
-            if has_keys & ((turns == 1u) | (thread / 32u == turn)) {
-                count_bins(thread, tile.count, &spots, &places);
-            }
-            workgroupBarrier();
-        }
+    var refined = false;
+    loop {
+        count_bins(thread, tile.count, &spots);
         let crowded = scan_bins(thread);
-        if last | !crowded {
+        if refined | exact | !crowded {
             break;
         }
         refine_bins(thread, tile.count, &spots);
+        refined = true;
     }
 
-    if has_keys {
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            places[k] += atomicLoad(&planes[0][spots[k] >> FRACTION_BITS]) >> 16u;
+#if BARE_KEYS
+    let turns = 1u;
+#else
+    // Taking turns is not needed for the result. But most hardware then leaves equal keys
+    // in order, which spares them the merges.
+    let turns = select(1u, WORKGROUP_SIZE / 32u, refined);
+#endif
+    var places = Words();
+    for (var turn = 0u; turn < turns; turn++) {
+        if has_keys & ((turns == 1u) | (thread / 32u == turn)) {
+            for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+                places[k] = atomicAdd(&planes[0][spots[k] >> FRACTION_BITS], u32(is_key(thread, k, tile.count)) << 16u) >> 16u;
+            }
         }
+        workgroupBarrier();
     }
-    workgroupBarrier();
     if position_of(thread, 0u) < tile.count + KEYS_PER_THREAD {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             let real = is_key(thread, k, tile.count);

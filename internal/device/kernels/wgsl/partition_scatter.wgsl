@@ -40,6 +40,14 @@ fn index_in(tile: PartitionTile, position: u32) -> u32 {
     return tile.start + min(position, tile.count - 1u);
 }
 
+fn load_keys(thread: u32, width: u32, tile: PartitionTile, low: ptr<function, Words>, high: ptr<function, Words>) {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        let words = words_of(keys_in[index_in(tile, owned_position(thread, width, k))]);
+        (*low)[k] = words.x;
+        (*high)[k] = words.y;
+    }
+}
+
 // Gives each place the word of the position that its tag names.
 fn permute(thread: u32, width: u32, tags: ptr<function, Words>, words: ptr<function, Words>) {
     workgroupBarrier();
@@ -67,25 +75,22 @@ fn run(group: u32, thread: u32) {
         return;
     }
     let tile = PartitionTile(whole.low, whole.start + skipped, min(whole.count - skipped, TILE_KEYS), whole.buckets, whole.lookup);
-    var buckets = Words();
-    if tile.lookup < EVEN_LOOKUP {
-        read_oracle(thread, width, tile, skipped, &buckets);
-    }
     var meetings = DigitWords();
     for (var d = 0u; d < DIGITS_PER_THREAD; d++) { // unroll
         meetings[d] = tile_counts[group / 2u * params.row_words + min(striped_place(thread, d), tile.buckets - 1u)];
     }
+    var buckets = Words();
     var low = Words();
     var high = Words();
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        let words = words_of(keys_in[index_in(tile, owned_position(thread, width, k))]);
-        low[k] = words.x;
-        high[k] = words.y;
-    }
     if tile.lookup >= EVEN_LOOKUP {
+        load_keys(thread, width, tile, &low, &high);
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             buckets[k] = even_bucket(tile.low, tile.lookup - EVEN_LOOKUP, ordered_bits(key_of(vec2<u32>(low[k], high[k]))));
         }
+    } else {
+        // In this order the ranking hides the keys' loads.
+        read_oracle(thread, width, tile, skipped, &buckets);
+        load_keys(thread, width, tile, &low, &high);
     }
 
     begin_voting(thread);
