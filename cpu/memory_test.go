@@ -5,6 +5,7 @@
 package cpu_test
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
@@ -15,6 +16,8 @@ import (
 	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/internal/host/few"
 	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/internal/sorttest"
+	"github.com/lanesort/lanesort/internal/workers"
 )
 
 func TestReusedSorterAllocatesNothing(t *testing.T) {
@@ -91,5 +94,34 @@ func TestFewRecordsAllocateNothing(t *testing.T) {
 	by := lanesort.By(func(e *time.Time) string { return e.Month().String() }).Then(lanesort.ByTime(func(e *time.Time) time.Time { return *e }))
 	if allocations := testing.AllocsPerRun(10, func() { by.Sort(x); must(t, lanesort.Records(t.Context(), s, x, by, lanesort.Descending())) }); allocations > 0 {
 		t.Errorf("%v allocations", allocations)
+	}
+}
+
+func TestSortsWithNoSorterKeepToTheirScratch(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	const n, perWorker = layout.MinShared, 2 << 20
+	type row = [4]uint64
+	for name, call := range map[string]struct {
+		sort    func(x []row)
+		scratch int
+	}{
+		"SortBy":           {func(x []row) { lanesort.SortBy(x, func(r *row) uint64 { return r[0] }) }, 2*8 + 8},
+		"SortFunc":         {func(x []row) { lanesort.SortFunc(x, func(a, b row) int { return cmp.Compare(a[0], b[0]) }) }, 32},
+		"ParallelSortFunc": {func(x []row) { lanesort.ParallelSortFunc(x, func(a, b *row) int { return cmp.Compare(a[0], b[0]) }) }, 32},
+	} {
+		for _, d := range []sorttest.Distribution{sorttest.Uniform, sorttest.Few, sorttest.NearlySorted} {
+			x := make([]row, n)
+			for i, key := range sorttest.Keys[uint64](d, n, 1) {
+				x[i][0] = key
+			}
+			workers.Default().Trim()
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			call.sort(x)
+			runtime.ReadMemStats(&after)
+			if got := int(after.TotalAlloc - before.TotalAlloc); got > call.scratch*n+2*perWorker {
+				t.Errorf("%s of %s took %d bytes for each row, want at most %d", name, d, got/n, call.scratch)
+			}
+		}
 	}
 }

@@ -58,9 +58,6 @@ func (s *sorter[E, F]) mergeNeighbours(x []E, middle int) {
 		copy(x[placed+1:], x[placed:middle])
 		x[placed], middle = e, middle+1
 	}
-	if middle-placed > len(s.buffer) {
-		s.room(max(middle-placed, min(2*len(s.buffer), len(x)))) // so that it seldom grows
-	}
 	left := s.room(middle - placed)
 	s.move(left, x[placed:middle])
 	s.merge(x[placed:], left, x[middle:], shortestStreak)

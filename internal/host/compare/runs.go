@@ -16,7 +16,7 @@ const shortestRun = 16
 // rising or falling runs. sortRest must be as stable as the result is to be.
 func (c Comparison[E, F]) MergeRuns(pool *workers.Pool, x []E, sortRest func(x []E)) {
 	const fewRuns = 8
-	s := sorter[E, F]{Comparison: c, pool: pool.Alone()}
+	s := sorter[E, F]{Comparison: c, pool: pool.Alone(), most: len(x)}
 	defer s.release()
 	s.mergeRuns(x, max(shortestRun, len(x)/fewRuns), sortRest)
 }

@@ -71,7 +71,7 @@ func (c Comparison[E, F]) Sort(pool *workers.Pool, x []E) {
 }
 
 func (c Comparison[E, F]) sortLong(pool *workers.Pool, x []E) {
-	s := sorter[E, F]{Comparison: c, pool: pool.Alone()}
+	s := sorter[E, F]{Comparison: c, pool: pool.Alone(), most: len(x) + 1}
 	defer s.release()
 	s.sort(x)
 }
@@ -82,6 +82,7 @@ type sorter[E any, F Form] struct {
 	pool     *workers.Pool
 	buffer   []E
 	borrowed workers.Buffer[E]
+	most     int // that it could need
 }
 
 func (s *sorter[E, F]) release() {
@@ -89,17 +90,23 @@ func (s *sorter[E, F]) release() {
 	s.buffer, s.borrowed = nil, workers.Buffer[E]{}
 }
 
-// room returns n elements of the buffer, and forgets what it held.
+// room returns n elements of the buffer, and forgets what it held. The buffer grows
+// by leaps, so that those it has outgrown add up to little.
 func (s *sorter[E, F]) room(n int) []E {
-	const worthPooling = 4 << 10 // bytes
-	if n > len(s.buffer) {
-		if s.release(); n*int(unsafe.Sizeof(s.buffer[0])) < worthPooling {
-			s.buffer = make([]E, n)
-		} else {
-			s.borrowed = workers.BorrowTyped[E](s.pool, n)
-			s.buffer = s.borrowed.Words
-		}
+	const worthPooling, small = 4 << 10, 32 // bytes; a share of the most
+	if n <= len(s.buffer) {
+		return s.buffer[:n]
 	}
+	size := max(n, min(2*len(s.buffer), s.most))
+	if s.release(); size*sizeOf[E]() < worthPooling {
+		s.buffer = make([]E, size)
+		return s.buffer[:n]
+	}
+	if size > s.most/small {
+		size = s.most
+	}
+	s.borrowed = workers.BorrowTyped[E](s.pool, size)
+	s.buffer = s.borrowed.Words
 	return s.buffer[:n]
 }
 
@@ -135,9 +142,12 @@ func (s *sorter[E, F]) sortDistinct(x []E) {
 	if kind := reflect.TypeFor[E]().Kind(); (kind == reflect.Slice || kind == reflect.String) && s.Context == nil {
 		s.room(len(x))
 		s.paritySort(x)
-	} else {
-		s.mergeSort(x)
+		return
 	}
+	if len(x)+1 == s.most { // nothing else is left to sort
+		s.most = len(x) / skew
+	}
+	s.mergeSort(x)
 }
 
 func root(n int) int { return int(math.Sqrt(float64(n))) }
