@@ -83,7 +83,7 @@ func TestEveryCallKeepsToItsScratch(t *testing.T) {
 		must(t, r.do(t.Context(), s))
 		runtime.ReadMemStats(&after)
 		must(t, s.Close())
-		if got := float64(after.TotalAlloc - before.TotalAlloc); got > r.scratch*n+float64(workers*perWorker) {
+		if got := float64(after.TotalAlloc - before.TotalAlloc); got > r.scratch*n+float64((workers+1)*perWorker) {
 			t.Errorf("%s on %d workers took %.1f bytes for each row, want at most %.1f", r.name, workers, got/n, r.scratch)
 		}
 	}

@@ -31,11 +31,13 @@ type Comparison[E any, F Form] struct {
 
 // A Form says how a comparison takes its elements. The two differ in size, so
 // each gets code of its own, with no test in its loops.
-type (
-	Form      interface{ ByValue | ByPointer }
-	ByValue   [0]byte // for Values
-	ByPointer [1]byte // for Pointers
-)
+type Form interface{ ByValue | ByPointer }
+
+// ByValue is the Form of [Comparison.Values].
+type ByValue [0]byte
+
+// ByPointer is the Form of [Comparison.Pointers].
+type ByPointer [1]byte
 
 // call takes the functions as parameters because that lets it be inlined. Go
 // reloads every live variable after a call, so the loops around it keep few.
