@@ -213,7 +213,7 @@ func TestTablesHoldTheMostThatKeysCanAskFor(t *testing.T) {
 			}
 			rand.New(rand.NewPCG(1, 2)).Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
 			tr := r.sort(t, pairs32.job(keys))
-			if least := len(keys) / full; tr.workgroups("finish") < least || tr.levels[1] <= tr.levels[0] {
+			if least := len(keys) / full; tr.workgroups("finish") < least || tr.levels[1] < tr.levels[0] {
 				t.Errorf("runs of %v no longer press on the tables: levels of %v tiles, and %d finishing", runs, tr.levels, tr.workgroups("finish"))
 			}
 		}

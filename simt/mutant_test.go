@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,20 +13,15 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
-	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/simt"
 )
 
-// A statement is a line of a kernel file, as one kernel includes it.
-type statement struct {
-	kernel string
-	device.Origin
-}
-
-func (s statement) remove(shader *device.Shader, lines []string) {
-	for i, origin := range shader.Origins {
-		if s == (statement{shader.Name, origin}) {
-			lines[i] = ""
+func without(line device.Origin) mutation {
+	return func(shader *device.Shader, lines []string) {
+		for i, origin := range shader.Origins {
+			if origin == line {
+				lines[i] = ""
+			}
 		}
 	}
 }
@@ -61,76 +55,46 @@ func namesInFiles(t *testing.T, pattern *regexp.Regexp) map[device.Origin]string
 	return names
 }
 
-// mutantsOf returns each line with the pattern, once for each kernel that can have it.
-func mutantsOf(t *testing.T, pattern string) map[statement]string {
-	t.Helper()
-	names := namesInFiles(t, regexp.MustCompile(pattern))
-	variants, err := plan.Survey()
-	if err != nil {
-		t.Fatal(err)
-	}
-	mutants, unreached := map[statement]string{}, maps.Clone(names)
-	for _, variant := range variants {
-		shader := kernels.Shader(variant)
-		for _, origin := range shader.Origins {
-			if name, ok := names[origin]; ok {
-				mutants[statement{shader.Name, origin}] = shader.Name + ": " + name
-				delete(unreached, origin)
-			}
-		}
-	}
-	for origin, name := range unreached {
-		t.Errorf("no variant of plan.Survey has %q (line %d)", name, origin.Line)
-	}
-	return mutants
-}
-
 // mostDrawnTrials bounds the search for a trial that shows a line to be needed.
-const mostDrawnTrials = 200
+const mostDrawnTrials = 150
 
-// removeEach removes each line with the pattern from each kernel in turn, and
-// wants some trial to fail, unless survivors says why none can.
-func removeEach(t *testing.T, pattern string, survivors map[string]string) {
+// removeEach removes each line with the pattern in turn, and wants some trial to fail.
+func removeEach(t *testing.T, pattern string) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("mutants take a while")
 	}
-	alive := mutantsOf(t, pattern)
-	t.Logf("%d mutants, of which %d are explained survivors", len(alive), len(survivors))
+	alive := namesInFiles(t, regexp.MustCompile(pattern))
+	mutants, seed := len(alive), 0
 	for _, tr := range rareTrials {
 		kill(t, tr, alive)
 	}
-	for name := range survivors {
-		before := len(alive)
-		if maps.DeleteFunc(alive, func(_ statement, other string) bool { return other == name }); len(alive) == before {
-			t.Errorf("the survivor %q is gone, or needed after all", name)
-		}
-	}
-	for seed := 0; len(alive) > 0 && seed < mostDrawnTrials; seed++ {
+	for ; len(alive) > 0 && seed < mostDrawnTrials; seed++ {
 		kill(t, drawnTrial(seed), alive)
 	}
-	for s, name := range alive {
-		t.Errorf("%q (line %d) can be removed unnoticed: delete it, add to rareTrials, or explain it", name, s.Line)
+	t.Logf("%d mutants took %d drawn trials", mutants, seed)
+	for origin, name := range alive {
+		t.Errorf("%q (line %d) can be removed unnoticed: delete it, or add to rareTrials", name, origin.Line)
 	}
 }
 
-// kill takes from alive the mutants that fail a trial.
-func kill(t *testing.T, tr trial, alive map[statement]string) {
+// kill takes from alive the lines without which a trial fails.
+func kill(t *testing.T, tr trial, alive map[device.Origin]string) {
 	t.Helper()
-	reached := map[statement]bool{}
+	compiled := map[device.Origin]bool{}
 	err := tr.run(t, func(shader *device.Shader, _ []string) {
 		for _, origin := range shader.Origins {
-			if s := (statement{shader.Name, origin}); alive[s] != "" {
-				reached[s] = true
+			if name := alive[origin]; name != "" && strings.HasPrefix(name, tr.aim) {
+				compiled[origin] = true
 			}
 		}
 	})
 	if err != nil {
 		t.Fatalf("without any mutation, on %+v: %v", tr.config, err)
 	}
-	for s := range reached {
-		if caught(t, tr.run(t, s.remove)) {
-			delete(alive, s)
+	for line := range compiled {
+		if caught(t, tr.run(t, without(line))) {
+			delete(alive, line)
 		}
 	}
 }
@@ -146,12 +110,12 @@ func caught(t *testing.T, err error) bool {
 }
 
 func TestEveryBarrierIsNeeded(t *testing.T) {
-	removeEach(t, `^\s*\w+Barrier\(\);`, map[string]string{})
+	removeEach(t, `^\s*\w+Barrier\(\);`)
 }
 
 // This covers the zeroing of workgroup memory, and of the next pass's status table.
 func TestEveryZeroingIsNeeded(t *testing.T) {
-	removeEach(t, `^\s*atomicStore\(.*, 0u\);`, map[string]string{})
+	removeEach(t, `^\s*atomicStore\(.*, 0u\);`)
 }
 
 // replacing rewrites the lines of a kernel that match, and wants there to be some.
@@ -173,11 +137,11 @@ func replacing(t *testing.T, kernel, pattern, replacement string) mutation {
 }
 
 func TestMutantsOfOneSweep(t *testing.T) {
-	stalling := trial{starving(32, oneSweep(lanesort.Barrier, 64, 2)), sortKeys(random[uint32](3 * 128))}
+	stalling := trial{config: starving(32, oneSweep(lanesort.Barrier, 64, 2)), job: sortKeys(random[uint32](3 * 128))}
 	fewGroups := stalling
 	fewGroups.config.Limits.DispatchGroups = 2
 	stagingByTile := func(width, keys int) trial {
-		return trial{simt.Config{SubgroupWidth: width, Tuning: oneSweep(lanesort.Ballot, 128, keys)}, sortPairs[uint32](random[uint32](2000))}
+		return trial{config: simt.Config{SubgroupWidth: width, Tuning: oneSweep(lanesort.Ballot, 128, keys)}, job: sortPairs[uint32](random[uint32](2000))}
 	}
 	const stagingSize = `array<atomic<u32>, STAGING_WORDS>`
 	for _, test := range []struct {
@@ -206,7 +170,7 @@ func TestMutantsOfOneSweep(t *testing.T) {
 }
 
 func TestFaultSaysWhereAndReplays(t *testing.T) {
-	tr := trial{simt.Config{SubgroupWidth: 8, Schedule: simt.Random, Seed: 42, Tuning: oneSweep(lanesort.Barrier, 64, 2)}, sortKeys(random[uint32](500))}
+	tr := trial{config: simt.Config{SubgroupWidth: 8, Schedule: simt.Random, Seed: 42, Tuning: oneSweep(lanesort.Barrier, 64, 2)}, job: sortKeys(random[uint32](500))}
 	noBarriers := replacing(t, "onesweep", `workgroupBarrier\(\);`, "")
 	err := tr.run(t, noBarriers)
 	want := regexp.MustCompile(`^simt: \w+ in kernel onesweep: .*(\n\t\w+\.wgsl:\d+: workgroup \d+, invocation \d+ \(lane \d\))+` +

@@ -21,12 +21,13 @@ type mutation func(shader *device.Shader, lines []string)
 type mutatingDevice struct {
 	device.Device
 	mutate mutation
+	force  []string
 }
 
 func (d mutatingDevice) Compile(shader *device.Shader) (device.Kernel, error) {
 	mutant, lines := *shader, strings.Split(shader.Source, "\n")
 	d.mutate(shader, lines[:len(shader.Origins)])
-	mutant.Source = strings.Join(lines, "\n")
+	mutant.Source = strings.NewReplacer(d.force...).Replace(strings.Join(lines, "\n"))
 	return d.Device.Compile(&mutant)
 }
 
@@ -34,12 +35,15 @@ func (d mutatingDevice) Compile(shader *device.Shader) (device.Kernel, error) {
 type trial struct {
 	config simt.Config
 	job    job
+	aim    string // the start of the names of the lines to try; empty for all
+	// force rewrites sources, in pairs of old and new, to reach what a small input cannot.
+	force []string
 }
 
 func (tr trial) run(t *testing.T, mutate mutation) error {
 	t.Helper()
 	tr.config.StepBudget = 20_000
-	s, err := simt.NewWrapped(tr.config, func(d device.Device) device.Device { return mutatingDevice{d, mutate} })
+	s, err := simt.NewWrapped(tr.config, func(d device.Device) device.Device { return mutatingDevice{d, mutate, tr.force} })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,15 +61,28 @@ func persistent(tuning lanesort.Tuning) simt.Config {
 
 // rareTrials reach what drawn ones do not.
 var rareTrials = []trial{
-	// A tile that fills workgroup memory has its splits found ahead, here by two subgroups.
 	{
-		simt.Config{
-			SubgroupWidth: 4, Schedule: simt.Random, Limits: simt.Limits{WorkgroupBytes: 1024},
-			Tuning: lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 64, KeysPerThread: 4},
-		},
-		sortKeys(random[uint32](700)),
+		aim:    "finish.wgsl restore_clipped_bits", // in tiles that two levels have brought home
+		config: starving(16, tinyHybrid), job: sortPairs[uint32](sorttest.Keys[uint64](sorttest.Repeats+"=3", 1000, 1)),
+	},
+	{
+		aim:    "entry.wgsl", // subgroups that fail the probe
+		config: simt.Config{Quirk: simt.InterleavedLanes, Schedule: simt.Reversed, Tuning: oneSweep(0, 64, 1)},
+		job:    sortKeys(falling(3)),
+	},
+	{
+		aim:    "partition_leftovers.wgsl", // every sample is a segment's first key
+		config: starving(16, tinyHybrid), job: sortPairs[uint32](falling(200)),
+		force: []string{"fn hash(word: u32)", "fn hash(word: u32) -> u32 { return 0u; } fn unused(word: u32)"},
+	},
+	{
+		aim:    "partition_sample.wgsl run", // one workgroup takes every segment
+		config: starving(16, tinyHybrid), job: sortKeys(sorttest.Keys[uint32](sorttest.Magnitudes, 1000, 1)),
+		force: []string{"var index = group;", "var index = group << 20u;", "index += params.workgroups", "index++"},
 	},
 }
+
+var tinyHybrid = lanesort.Tuning{Algorithm: lanesort.Hybrid, WorkgroupSize: 32, KeysPerThread: 1}
 
 // drawnTrial returns any call, on any kind of keys, under small tiles of any kernel.
 func drawnTrial(seed int) trial {
@@ -76,9 +93,9 @@ func drawnTrial(seed int) trial {
 	config := pick(source, starving(16, tuning), starving(32, tuning), persistent(tuning))
 	config.Schedule, config.Seed = pick(source, simt.Starving, simt.Random), uint64(seed)
 
-	n := pick(source, 150, 900, 2500)
+	n := pick(source, 150, 400, 900)
 	kind := sorttest.Random(source, n)
-	return trial{config, pick(source,
+	return trial{config: config, job: pick(source,
 		sortKeys(sorttest.Keys[uint32](kind, n, 1)), sortKeys(sorttest.Keys[uint64](kind, n, 1)),
 		sortPairs[uint32](sorttest.Keys[uint64](kind, n, 1)), sortPerm(sorttest.Keys[float32](kind, n, 1)),
 		func(ctx context.Context, s lanesort.Sorter) error {

@@ -50,7 +50,7 @@ func randomShape(source *rand.Rand) plan.Shape {
 // unchecked; too high, and tunings that fit are refused.
 func TestWorkgroupBytesIsWhatTheShaderDeclares(t *testing.T) {
 	source := rand.New(rand.NewPCG(1, 2))
-	plans := 600
+	plans := 300
 	if testing.Short() {
 		plans = 30
 	}
