@@ -18,7 +18,9 @@ var (
 	tinyHybrid = newRig(lanesort.Hybrid, lanesort.Ballot, 32, 1)
 )
 
-const oneLevel = 2000
+const oneLevel = 2100
+
+func (r rig) pairs(n int) int { return (r.tiles(n) + 1) / 2 }
 
 func (r rig) finishKeys(t *testing.T, e element) int {
 	return steps[kernels.Finish](t, r, e, oneLevel)[0].Kernel.(kernels.Finish).Block.Tile()
@@ -30,10 +32,10 @@ func forEachElement(t *testing.T, test func(*testing.T, element)) {
 	}
 }
 
-func (tr *trace) wantLevels(t *testing.T, tiles ...int) {
+func (tr *trace) wantLevels(t *testing.T, pairs ...int) {
 	t.Helper()
-	if !slices.Equal(tr.levels, tiles) {
-		t.Errorf("the levels split %v tiles, want %v", tr.levels, tiles)
+	if !slices.Equal(tr.levels, pairs) {
+		t.Errorf("the levels split %v pairs of tiles, want %v", tr.levels, pairs)
 	}
 }
 
@@ -44,7 +46,7 @@ func TestEvenKeysNeedNoSearch(t *testing.T) {
 			tr.want(t, "partition_count", "search_tree", searches)
 			tr.want(t, "partition_count", "even_bucket", !searches)
 			tr.want(t, "partition_leftovers", "merge_leftover", false)
-			tr.wantLevels(t, smallHybrid.tiles(oneLevel), 0)
+			tr.wantLevels(t, smallHybrid.pairs(oneLevel), 0)
 		}
 	})
 }
@@ -67,7 +69,7 @@ func TestSortedKeysAreNotMoved(t *testing.T) {
 func TestFrequentKeysAreNotFinished(t *testing.T) {
 	forEachElement(t, func(t *testing.T, e element) {
 		tr := smallHybrid.sort(t, e.job(keysOf(oneLevel, masked(0x1000_0100))))
-		tr.wantLevels(t, smallHybrid.tiles(oneLevel), 0)
+		tr.wantLevels(t, smallHybrid.pairs(oneLevel), 0)
 		tr.want(t, "finish", "bring_home", true)
 		tr.want(t, "finish", "stage_by_bin", false)
 	})
@@ -111,7 +113,7 @@ func TestOnlyALongBucketTakesTheReserveLevel(t *testing.T) {
 	forEachElement(t, func(t *testing.T, e element) {
 		keys, left := unlucky(t, smallHybrid, e, oneLevel, 1, anyBits)
 		tr := smallHybrid.sort(t, e.job(keys))
-		tr.wantLevels(t, smallHybrid.tiles(oneLevel), smallHybrid.tiles(left))
+		tr.wantLevels(t, smallHybrid.pairs(oneLevel), smallHybrid.pairs(left))
 		tr.want(t, "partition_leftovers", "merge_leftover", false)
 	})
 }
@@ -119,7 +121,7 @@ func TestOnlyALongBucketTakesTheReserveLevel(t *testing.T) {
 func TestFrequentKeysThatEndAtHomeAreLeftThere(t *testing.T) {
 	keys, left := unlucky(t, smallHybrid, pairs32, oneLevel, 1, masked(0x1000_0000))
 	tr := smallHybrid.sort(t, pairs32.job(keys))
-	tr.wantLevels(t, smallHybrid.tiles(oneLevel), smallHybrid.tiles(left))
+	tr.wantLevels(t, smallHybrid.pairs(oneLevel), smallHybrid.pairs(left))
 	if got := tr.workgroups("finish"); got != 1 {
 		t.Errorf("%d finishing tiles; want one, for the key that the first level set apart", got)
 	}
@@ -214,7 +216,7 @@ func TestTablesHoldTheMostThatKeysCanAskFor(t *testing.T) {
 			rand.New(rand.NewPCG(1, 2)).Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
 			tr := r.sort(t, pairs32.job(keys))
 			if least := len(keys) / full; tr.workgroups("finish") < least || tr.levels[1] < tr.levels[0] {
-				t.Errorf("runs of %v no longer press on the tables: levels of %v tiles, and %d finishing", runs, tr.levels, tr.workgroups("finish"))
+				t.Errorf("runs of %v no longer press on the tables: levels %v, and %d finishing tiles", runs, tr.levels, tr.workgroups("finish"))
 			}
 		}
 	}

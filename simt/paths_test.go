@@ -18,7 +18,7 @@ import (
 // A trace is the path that one sort took through the kernels.
 type trace struct {
 	*vm.Device
-	levels []int // the tiles that each of Hybrid's levels split
+	levels []int // how many pairs of tiles each of Hybrid's levels split
 }
 
 func (tr *trace) Run(ctx context.Context, steps []device.Step) error {

@@ -5,7 +5,9 @@ type Info struct {
 	Name     string
 	Vendor   Vendor
 	Software bool // a CPU that poses as a GPU
-	Limits   Limits
+	// SlowCompiler says that kernels go through FXC, whose time grows steeply with a thread's keys.
+	SlowCompiler bool
+	Limits       Limits
 	// The range of subgroup widths that a kernel may be given; 0 without subgroups.
 	SubgroupMin, SubgroupMax int
 	// Seed varies the samples that a sort takes, so that no input is always unlucky.

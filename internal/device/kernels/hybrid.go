@@ -98,7 +98,6 @@ func defineTileSort(d *defines, block Block, itemWords int) {
 	d.workgroup(block.Size)
 	d.constant("KEYS_PER_THREAD", block.KeysPerThread)
 	d.constant("TILE_KEYS", block.Tile())
-	d.constant("ITEM_WORDS", itemWords)
 	d.wordsAlias("Item", itemWords)
 	d.flag("WIDE_ITEMS", itemWords == 2)
 }

@@ -12,6 +12,9 @@
 //	var<storage, read> name: Type;   with no @binding, which the generator assigns
 //	export                           before a const, a struct or a field that the host needs
 //
+// For FXC's sake a function has one return if a barrier depends on its result, none
+// returns an array, and a long workgroup array has one dimension.
+//
 // The files are the one declaration of all that host and shader share. From them
 // go generate writes seam.go: each kernel's Args, and what is exported.
 package kernels

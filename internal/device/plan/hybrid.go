@@ -26,7 +26,7 @@ type partition struct {
 // hybrid sorts data in place or, under OpPerm, finds its indices. It queues every step
 // that the keys could need, and the device runs those that they do.
 func (b *builder) hybrid(data arrays) error {
-	defaults := radixDefaultsFor(b.info.Vendor, b.shape.KeyWords, b.shape.ValueWords)
+	defaults := radixDefaultsFor(b.info, b.shape.KeyWords, b.shape.ValueWords)
 	tile, err := b.useTile(job.Hybrid, defaults.scatter)
 	if err != nil {
 		return err

@@ -27,7 +27,7 @@ func (b *builder) oneSweep(data arrays) error {
 
 // newPasses chooses the kernel for passes over that many bits, from lowBit up.
 func (b *builder) newPasses(lowBit, bits int, splitters BufferID) (*passes, error) {
-	defaults := radixDefaultsFor(b.info.Vendor, b.shape.KeyWords, b.shape.ValueWords)
+	defaults := radixDefaultsFor(b.info, b.shape.KeyWords, b.shape.ValueWords)
 	start := defaults.pass
 	// A tuning of the tile is for the kernel that large sorts use.
 	if b.shape.N < defaults.passFrom && b.wanted.WorkgroupSize == 0 && b.wanted.KeysPerThread == 0 {

@@ -30,11 +30,11 @@ type radixDefaults struct {
 	radixFrom, passFrom, hybridFrom, largeFinishFrom int
 }
 
-func radixDefaultsFor(vendor device.Vendor, keyWords, valueWords int) radixDefaults {
-	switch vendor {
-	case device.NVIDIA:
+func radixDefaultsFor(info device.Info, keyWords, valueWords int) radixDefaults {
+	switch {
+	case info.Vendor == device.NVIDIA && !info.SlowCompiler: // FXC takes half a minute over its tiles
 		return nvidiaDefaults[element{keyWords, valueWords}]
-	case device.Mesa:
+	case info.Vendor == device.Mesa:
 		return lavapipeDefaults
 	}
 	defaults := unmeasuredDefaults[max(keyWords, valueWords)]

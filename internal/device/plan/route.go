@@ -67,7 +67,7 @@ func (b *builder) route(data arrays) error {
 func (b *builder) radixAlgorithm() job.Algorithm {
 	s := b.shape
 	flat := len(s.Layout.Segments) == 0 && s.Layout.Count(s.N) == 1
-	sizes := radixDefaultsFor(b.info.Vendor, s.KeyWords, s.ValueWords)
+	sizes := radixDefaultsFor(b.info, s.KeyWords, s.ValueWords)
 	switch {
 	case !flat || s.KeyWords > 2 || s.LowMemory:
 		return 0

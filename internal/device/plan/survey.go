@@ -11,7 +11,8 @@ import (
 )
 
 // Survey returns the variants that a broad set of jobs needs on a few kinds of
-// device: every kernel, every ranking, and each width of key and value.
+// device: every kernel, every ranking, and each width of key and value. It leaves out
+// NVIDIA's longest radix tiles, which differ only in their constants and which D3D12 is never given.
 func Survey() ([]kernels.Variant, error) {
 	baseline := device.Info{Limits: device.Baseline()}
 	subgroups := device.Info{Limits: device.Baseline(), SubgroupMin: 4, SubgroupMax: 128}
@@ -19,6 +20,9 @@ func Survey() ([]kernels.Variant, error) {
 	large.Limits.WorkgroupBytes, large.Limits.WorkgroupSize = 32<<10, 1024 // the most that every API allows
 	radix := func(ranking job.Ranking) []job.Tuning {
 		return []job.Tuning{{Algorithm: job.OneSweep, Ranking: ranking}, {Algorithm: job.Hybrid, Ranking: ranking}}
+	}
+	persistent := func(ranking job.Ranking) job.Tuning {
+		return job.Tuning{Algorithm: job.OneSweep, Ranking: ranking, KeysPerThread: 8}
 	}
 	merge, bitonic := job.Tuning{Algorithm: job.Merge}, job.Tuning{Algorithm: job.Bitonic}
 
@@ -34,8 +38,8 @@ func Survey() ([]kernels.Variant, error) {
 	}{
 		{widths, baseline, append(radix(job.Barrier), merge, bitonic)},
 		{widths, subgroups, radix(job.Ballot)},
-		{widths, large, radix(job.Atomic)},
-		{widths[:2], large, append(radix(job.Ballot), merge)},
+		{widths, baseline, radix(job.Atomic)},
+		{widths[:2], large, []job.Tuning{merge, persistent(job.Atomic), persistent(job.Ballot)}},
 		{others, baseline, append(radix(job.Barrier), merge, bitonic)},
 		{others, subgroups, radix(job.Ballot)},
 	} {

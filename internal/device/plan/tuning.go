@@ -29,7 +29,7 @@ func CheckTuning(info device.Info, t job.Tuning) error {
 	if t.Algorithm == job.Merge || t.Algorithm == job.Bitonic {
 		t.KeysPerThread = 0 // it sizes their tiles instead
 	}
-	_, err := chooseTile(info, t, radixDefaultsFor(info.Vendor, 1, 0).pass)
+	_, err := chooseTile(info, t, radixDefaultsFor(info, 1, 0).pass)
 	return err
 }
 

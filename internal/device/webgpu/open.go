@@ -89,9 +89,10 @@ type adapter struct {
 
 func (a adapter) info(limits api.Limits) device.Info {
 	return device.Info{
-		Name:     a.Name,
-		Vendor:   a.vendor(),
-		Software: a.Kind == api.Software,
+		Name:         a.Name,
+		Vendor:       a.vendor(),
+		Software:     a.Kind == api.Software,
+		SlowCompiler: a.Backend == "D3D12",
 		Limits: device.Limits{
 			WorkgroupBytes: int(limits.WorkgroupBytes),
 			WorkgroupSize:  int(min(limits.Invocations, limits.SizeX)),

@@ -148,12 +148,12 @@ fn item_of(range: Range, bits: Key, position: u32) -> Item {
 // An addition of one that returns nothing is as fast for a crowded bin as for any other.
 fn count_bins(thread: u32, count: u32, spots: ptr<function, Words>) {
     for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
-        atomicStore(&planes[0][thread + i * WORKGROUP_SIZE], 0u);
+        atomicStore(&low_plane[thread + i * WORKGROUP_SIZE], 0u);
     }
     workgroupBarrier();
     if is_key(thread, 0u, count) {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            atomicAdd(&planes[0][(*spots)[k] >> FRACTION_BITS], 1u);
+            atomicAdd(&low_plane[(*spots)[k] >> FRACTION_BITS], 1u);
         }
     }
     workgroupBarrier();
@@ -166,7 +166,7 @@ fn scan_bins(thread: u32) -> bool {
     var total = 0u;
     var largest = 0u;
     for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
-        counts[i] = atomicLoad(&planes[0][thread * KEYS_PER_THREAD + i]);
+        counts[i] = atomicLoad(&low_plane[thread * KEYS_PER_THREAD + i]);
         total += counts[i];
         largest = max(largest, select(counts[i], 0u, (i == KEYS_PER_THREAD - 1u) & (thread == WORKGROUP_SIZE - 1u)));
     }
@@ -176,7 +176,7 @@ fn scan_bins(thread: u32) -> bool {
     workgroupBarrier();
     var start = scan_prefix(thread);
     for (var i = 0u; i < KEYS_PER_THREAD; i++) { // unroll
-        atomicStore(&planes[0][thread * KEYS_PER_THREAD + i], (start << 16u) + counts[i]);
+        atomicStore(&low_plane[thread * KEYS_PER_THREAD + i], (start << 16u) + counts[i]);
         start += counts[i];
     }
     // Blocks put half their length in order. Chance alone seldom gives a bin more than 7.
@@ -187,7 +187,7 @@ fn scan_bins(thread: u32) -> bool {
 fn refine_bins(thread: u32, count: u32, spots: ptr<function, Words>) {
     if is_key(thread, 0u, count) {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            let bin = atomicLoad(&planes[0][(*spots)[k] >> FRACTION_BITS]);
+            let bin = atomicLoad(&low_plane[(*spots)[k] >> FRACTION_BITS]);
             (*spots)[k] = ((bin >> 16u) << FRACTION_BITS) + ((*spots)[k] & ((1u << FRACTION_BITS) - 1u)) * (bin & 0xffffu);
         }
     }
@@ -237,7 +237,7 @@ fn stage_by_bin(thread: u32, tile: Tile, range: Range) {
     for (var turn = 0u; turn < turns; turn++) {
         if has_keys & ((turns == 1u) | (thread / 32u == turn)) {
             for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-                places[k] = atomicAdd(&planes[0][spots[k] >> FRACTION_BITS], u32(is_key(thread, k, tile.count)) << 16u) >> 16u;
+                places[k] = atomicAdd(&low_plane[spots[k] >> FRACTION_BITS], u32(is_key(thread, k, tile.count)) << 16u) >> 16u;
             }
         }
         workgroupBarrier();
@@ -256,7 +256,9 @@ fn join_halves(first: u32) {
     var held = Items();
     hold_block(first, &held);
     for (i, j) in merging_network(KEYS_PER_THREAD) { // unroll
-        order_held(&held, i, j);
+        let least = least_item(held[i], held[j]);
+        held[j] = greatest_item(held[i], held[j]);
+        held[i] = least;
     }
     stage_block(first, &held);
 }
@@ -331,24 +333,24 @@ fn restore_clipped_bits(thread: u32, tile: Tile, range: Range) -> bool {
             before = held[k];
         }
     }
-    if vote(thread, ties) == 0u {
-        return false;
-    }
-    var first = own;
-    if (ties & 1u) != 0u {
-        first = first_tie(held[0], own);
-    }
-    workgroupBarrier();
-    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        if own + k < tile.count {
-            first = select(own + k, first, (ties & (1u << k)) != 0u);
-            let position = held[k].x & POSITION_MASK;
-            let clipped = trailing_word(range, bits_at(tile, position)) & POSITION_MASK;
-            stage(own + k, Item((clipped << POSITION_BITS) | position, first));
+    let tied = vote(thread, ties) != 0u;
+    if tied {
+        var first = own;
+        if (ties & 1u) != 0u {
+            first = first_tie(held[0], own);
         }
+        workgroupBarrier();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            if own + k < tile.count {
+                first = select(own + k, first, (ties & (1u << k)) != 0u);
+                let position = held[k].x & POSITION_MASK;
+                let clipped = trailing_word(range, bits_at(tile, position)) & POSITION_MASK;
+                stage(own + k, Item((clipped << POSITION_BITS) | position, first));
+            }
+        }
+        storageBarrier(); // threads have read each other's keys, and the tile may be sorted in place
     }
-    storageBarrier(); // threads have read each other's keys, and the tile may be sorted in place
-    return true;
+    return tied;
 }
 #endif
 
@@ -381,7 +383,7 @@ fn store_tile(thread: u32, tile: Tile) {
         load_values(thread, tile, &values);
 #endif
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            sources[k] = atomicLoad(&planes[0][used_position(thread, k, tile.count)]) & POSITION_MASK;
+            sources[k] = atomicLoad(&low_plane[used_position(thread, k, tile.count)]) & POSITION_MASK;
         }
     }
     if moves_keys {
@@ -415,16 +417,16 @@ fn store_tile(thread: u32, tile: Tile) {
 }
 
 fn stage_words(place: u32, words: vec2<u32>, used: u32) {
-    atomicStore(&planes[0][place], words.x);
+    atomicStore(&low_plane[place], words.x);
     if used == 2u {
-        atomicStore(&planes[1][place], words.y);
+        atomicStore(&high_plane[place], words.y);
     }
 }
 
 fn staged_words(place: u32, used: u32) -> vec2<u32> {
-    var words = vec2<u32>(atomicLoad(&planes[0][place]), 0u);
+    var words = vec2<u32>(atomicLoad(&low_plane[place]), 0u);
     if used == 2u {
-        words.y = atomicLoad(&planes[1][place]);
+        words.y = atomicLoad(&high_plane[place]);
     }
     return words;
 }

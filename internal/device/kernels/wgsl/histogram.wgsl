@@ -20,11 +20,11 @@ var<storage, read_write> counters: Counters;
 export const HISTOGRAM_BATCH: u32 = 8u;
 const KEY_DIGITS: u32 = 4u * KEY_WORDS;
 
-var<workgroup> counts: array<array<atomic<u32>, RADIX>, KEY_DIGITS>;
+var<workgroup> counts: array<atomic<u32>, (KEY_DIGITS * RADIX)>;
 var<workgroup> flags: atomic<u32>;
 
 fn count_key(key: Key, digit: u32) {
-    atomicAdd(&counts[digit][digit_of(key, nth_digit(digit))], 1u);
+    atomicAdd(&counts[digit * RADIX + digit_of(key, nth_digit(digit))], 1u);
 }
 
 fn descent_after(key: Key, i: u32, count: u32) -> u32 {
@@ -90,7 +90,7 @@ fn run(group: u32, thread: u32) {
         atomicStore(&flags, 0u);
     }
     for (var i = thread; i < params.digits * RADIX; i += WORKGROUP_SIZE) {
-        atomicStore(&counts[i / RADIX][i % RADIX], 0u);
+        atomicStore(&counts[i], 0u);
     }
     workgroupBarrier();
 
@@ -107,7 +107,7 @@ fn run(group: u32, thread: u32) {
     workgroupBarrier();
 
     for (var i = thread; i < params.digits * RADIX; i += WORKGROUP_SIZE) {
-        let keys = atomicLoad(&counts[i / RADIX][i % RADIX]);
+        let keys = atomicLoad(&counts[i]);
         if keys != 0u {
             atomicAdd(&counters.histogram[i], keys);
         }

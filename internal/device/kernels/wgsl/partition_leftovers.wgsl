@@ -59,13 +59,16 @@ fn merged_position(segment: Segment, i: u32, run_keys: u32, in_spare: bool) -> u
 }
 
 fn merge_leftover(thread: u32, segment: Segment) {
-    var in_spare = params.in_spare != 0u;
-    for (var run_keys = 1u; run_keys < segment.count || in_spare; run_keys *= 2u) {
+    // One more merge, which changes nothing, may be needed to end at home.
+    let needed = 32u - countLeadingZeros(segment.count - 1u);
+    let merges = needed + (needed + params.in_spare) % 2u;
+    for (var merge = 0u; merge < merges; merge++) {
+        let run_keys = 1u << merge;
+        let in_spare = (merge + params.in_spare) % 2u != 0u;
         for (var i = thread; i < segment.count; i += WORKGROUP_SIZE) {
             move_across(segment.start + i, segment.start + merged_position(segment, i, run_keys, in_spare), in_spare);
         }
         storageBarrier();
-        in_spare = !in_spare;
     }
 }
 

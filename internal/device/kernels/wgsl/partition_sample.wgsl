@@ -75,13 +75,13 @@ fn nth_sample(n: u32, segment: Segment, oversampling: u32) -> Key {
 // Whether every bucket between even splitters would be near its share, or short enough to finish.
 fn is_even(thread: u32, segment: Segment, oversampling: u32, held: ptr<function, Items>) -> bool {
     for (var bucket = thread; bucket < 1u << segment.bucket_bits; bucket += WORKGROUP_SIZE) {
-        atomicStore(&planes[0][bucket], 0u);
+        atomicStore(&low_plane[bucket], 0u);
     }
     workgroupBarrier();
     let shift = even_shift(segment);
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
         if thread * KEYS_PER_THREAD + k < oversampling << segment.bucket_bits {
-            atomicAdd(&planes[0][even_bucket(segment.low, shift, (*held)[k])], 1u);
+            atomicAdd(&low_plane[even_bucket(segment.low, shift, (*held)[k])], 1u);
         }
     }
     workgroupBarrier();
@@ -89,7 +89,7 @@ fn is_even(thread: u32, segment: Segment, oversampling: u32, held: ptr<function,
     let most = max(5u * oversampling / 2u + 2u, 2u * in_finish / 3u);
     var crowded = params.isolate_lookalikes != 0u;
     for (var bucket = thread; bucket < 1u << segment.bucket_bits; bucket += WORKGROUP_SIZE) {
-        crowded |= atomicLoad(&planes[0][bucket]) > most;
+        crowded |= atomicLoad(&low_plane[bucket]) > most;
     }
     // With no shift every bucket is one key.
     return vote(thread, u32(crowded & (shift > 0u))) == 0u;

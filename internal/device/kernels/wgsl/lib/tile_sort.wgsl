@@ -8,9 +8,11 @@
 alias Items = array<Item, KEYS_PER_THREAD>;
 
 // A plane for each word of an item. They are atomic so that counters can borrow them.
-var<workgroup> planes: array<array<atomic<u32>, TILE_KEYS>, ITEM_WORDS>;
+var<workgroup> low_plane: array<atomic<u32>, TILE_KEYS>;
 
 #if WIDE_ITEMS
+var<workgroup> high_plane: array<atomic<u32>, TILE_KEYS>;
+
 fn item_less(a: Item, b: Item) -> bool {
     return (a.y < b.y) | ((a.y == b.y) & (a.x < b.x));
 }
@@ -24,12 +26,12 @@ fn greatest_item(a: Item, b: Item) -> Item {
 }
 
 fn staged(place: u32) -> Item {
-    return Item(atomicLoad(&planes[0][place]), atomicLoad(&planes[1][place]));
+    return Item(atomicLoad(&low_plane[place]), atomicLoad(&high_plane[place]));
 }
 
 fn stage(place: u32, item: Item) {
-    atomicStore(&planes[0][place], item.x);
-    atomicStore(&planes[1][place], item.y);
+    atomicStore(&low_plane[place], item.x);
+    atomicStore(&high_plane[place], item.y);
 }
 #else
 fn item_less(a: Item, b: Item) -> bool {
@@ -45,11 +47,11 @@ fn greatest_item(a: Item, b: Item) -> Item {
 }
 
 fn staged(place: u32) -> Item {
-    return atomicLoad(&planes[0][place]);
+    return atomicLoad(&low_plane[place]);
 }
 
 fn stage(place: u32, item: Item) {
-    atomicStore(&planes[0][place], item);
+    atomicStore(&low_plane[place], item);
 }
 #endif
 
@@ -66,16 +68,11 @@ fn stage_block(first: u32, held: ptr<function, Items>) {
     }
 }
 
-fn order_held(held: ptr<function, Items>, i: u32, j: u32) {
-    let a = (*held)[i];
-    let b = (*held)[j];
-    (*held)[i] = least_item(a, b);
-    (*held)[j] = greatest_item(a, b);
-}
-
 fn sort_held(held: ptr<function, Items>) {
     for (i, j) in sorting_network(KEYS_PER_THREAD) { // unroll
-        order_held(held, i, j);
+        let least = least_item((*held)[i], (*held)[j]);
+        (*held)[j] = greatest_item((*held)[i], (*held)[j]);
+        (*held)[i] = least;
     }
 }
 
