@@ -144,12 +144,22 @@ func TestWhatEveryLevelMissesIsMerged(t *testing.T) {
 	})
 }
 
-func TestFinishMergesOnlyCrowdedBins(t *testing.T) {
+func TestFinishRefinesAndMergesOnlyCrowdedBins(t *testing.T) {
 	forEachElement(t, func(t *testing.T, e element) {
 		const n = 200
 		spread := keysOf(n, func(_ *rand.Rand, i int) uint64 { return uint64(i*77%n) * (math.MaxUint64 >> (64 - e.keyBits) / n) })
 		tr := smallHybrid.sort(t, e.job(spread))
 		tr.want(t, "finish", "join_halves", true)
+		tr.want(t, "finish", "refine_bins", false)
+		tr.want(t, "finish", "merge_blocks", false)
+
+		// One far key leaves the others a few of the bins, and finer ones part them.
+		for i := range spread {
+			spread[i] /= 16
+		}
+		spread[0] = math.MaxUint64
+		tr = smallHybrid.sort(t, e.job(spread))
+		tr.want(t, "finish", "refine_bins", true)
 		tr.want(t, "finish", "merge_blocks", false)
 
 		crowded := keysOf(n, masked(0x8000_0000_8000_00ff))
