@@ -48,25 +48,25 @@ type element struct{ keyWords, valueWords int }
 // its processors share 48 KiB. Hybrid's kernels take half, so that one hides the other's
 // waits. OneSweep's look-back costs more the more tiles there are, so it takes all.
 var nvidiaDefaults = map[element]radixDefaults{
-	{1, 0}: nvidia(21, 256, 21, 3<<19, 1<<23),
-	{1, 1}: nvidia(22, 256, 11, 1<<18, never),
-	{1, 2}: nvidia(15, 256, 11, 1<<19, never),
-	{2, 0}: nvidia(19, 256, 11, 3<<18, 5<<18),
-	{2, 1}: nvidia(15, 512, 11, 1<<19, 1<<20),
-	{2, 2}: nvidia(15, 512, 11, 1<<19, 1<<20),
+	{1, 0}: nvidia(21, 256, 20, 21, 3<<19, 1<<23),
+	{1, 1}: nvidia(22, 512, 20, 11, 1<<18, never),
+	{1, 2}: nvidia(15, 512, 20, 11, 1<<19, 1<<22),
+	{2, 0}: nvidia(19, 256, 20, 11, 3<<18, 5<<18),
+	{2, 1}: nvidia(15, 512, 20, 11, 1<<19, 1<<20),
+	{2, 2}: nvidia(15, 512, 16, 11, 1<<19, 1<<20),
 }
 
 const never = MaxKeys + 1
 
-func nvidia(passKeys, scatterThreads, finishKeys, radixFrom, hybridFrom int) radixDefaults {
+func nvidia(passKeys, scatterThreads, scatterKeys, finishKeys, radixFrom, hybridFrom int) radixDefaults {
 	return radixDefaults{
 		pass:      tileShape{ranking: job.Atomic, threads: 512, keys: passKeys, persistent: true},
 		smallPass: tileShape{ranking: job.Atomic, threads: 512, keys: 8},
-		scatter:   tileShape{ranking: job.Atomic, threads: scatterThreads, keys: 20},
+		scatter:   tileShape{ranking: job.Atomic, threads: scatterThreads, keys: scatterKeys},
 		sample:    tileShape{threads: 384, keys: 7},
 		finish:    tileShape{threads: 256, keys: finishKeys},
 		radixFrom: radixFrom, passFrom: 1 << 21, hybridFrom: hybridFrom,
-		largeFinishFrom: finishKeys << 23, // where two levels would no longer do
+		largeFinishFrom: 11 * finishKeys << 20, // where two levels would no longer do
 	}
 }
 
