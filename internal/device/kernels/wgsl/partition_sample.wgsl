@@ -86,7 +86,7 @@ fn is_even(thread: u32, segment: Segment, oversampling: u32, held: ptr<function,
     }
     workgroupBarrier();
     let in_finish = (oversampling << segment.bucket_bits) * params.finish_keys / max(segment.count, params.finish_keys);
-    let most = max(5u * oversampling / 2u + 2u, 2u * in_finish / 3u);
+    let most = max(5u * oversampling / 2u + 2u, in_finish / 2u);
     var crowded = params.isolate_lookalikes != 0u;
     for (var bucket = thread; bucket < 1u << segment.bucket_bits; bucket += WORKGROUP_SIZE) {
         crowded |= atomicLoad(&low_plane[bucket]) > most;
