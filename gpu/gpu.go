@@ -109,7 +109,7 @@ func open(config Config, wholeOnly bool) (*Sorter, error) {
 
 func newSorter(dev device.Device, config Config, wholeOnly bool) (*Sorter, error) {
 	d, err := driver.New(dev, driver.Config{
-		Tuning: config.Tuning, MaxDeviceBytes: config.MaxDeviceBytes, WholeOnly: wholeOnly,
+		Tuning: config.Tuning, MaxDeviceBytes: config.MaxDeviceBytes, WholeOnly: wholeOnly, Tiered: true,
 	})
 	return driver.OrNil(Sorter{d}, err)
 }

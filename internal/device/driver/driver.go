@@ -27,6 +27,8 @@ type Config struct {
 	// FreshBuffers gives each job new buffers, so that a simulator can tell when
 	// a kernel reads what the job has not written.
 	FreshBuffers bool
+	// Tiered lets jobs start on kernels that compile sooner than the fastest do.
+	Tiered bool
 	// WholeOnly refuses a job that does not fit, in place of running it in portions.
 	WholeOnly bool
 	// EvictPeriod is how often unused memory is looked for. It goes back to the
@@ -47,13 +49,14 @@ type Driver struct {
 	config Config
 	info   device.Info
 
-	lock     chan struct{} // holds a token while the fields below are in use
-	dev      device.Device // nil once closed
-	compiler *Compiler
-	pool     pool
-	steps    []device.Step // reused from run to run
-	evictor  *time.Timer   // nil while no eviction is due
-	active   bool          // memory was used since the last eviction
+	lock          chan struct{} // holds a token while the fields below are in use
+	dev           device.Device // nil once closed
+	compiler      *Compiler
+	pool          pool
+	withoutHybrid int64         // words of keys; see tuningFor
+	steps         []device.Step // reused from run to run
+	evictor       *time.Timer   // nil while no eviction is due
+	active        bool          // memory was used since the last eviction
 }
 
 // New returns a Driver that owns dev. If it fails, it closes dev.

@@ -16,12 +16,9 @@ func TestPlansOfHugeJobs(t *testing.T) {
 	if math.MaxInt == math.MaxInt32 {
 		t.Skip("no slice is that long here")
 	}
-	card := device.Info{Vendor: device.NVIDIA, SubgroupMin: 32, SubgroupMax: 32, Limits: device.Limits{
-		WorkgroupBytes: 48 << 10, WorkgroupSize: 1024, DispatchGroups: 65535, BindingBytes: 2<<30 - 4, BindingAlign: 16,
-	}}
-	roomy := card
+	roomy := card{}.Info()
 	roomy.Limits.BindingBytes = 1 << 40
-	for _, info := range []device.Info{{Limits: device.Baseline()}, card, roomy} {
+	for _, info := range []device.Info{{Limits: device.Baseline()}, card{}.Info(), roomy} {
 		for _, n := range []int64{1<<30 + 1, 1<<31 + 1, 1<<32 - 1} {
 			for _, words := range [][2]int{{1, 0}, {1, 1}, {2, 0}, {2, 2}} {
 				shape := plan.Shape{Op: job.OpSort, N: int(n), KeyWords: words[0], ValueWords: words[1]}

@@ -29,7 +29,7 @@ func (p *portion) keys() job.Words { return p.Keys[0].Words }
 // whole runs p on the device in one piece. If it fails, only indices may have been written.
 func (e *execution) whole(ctx context.Context, p *portion) error {
 	shape := ShapeOf(&p.Job)
-	chosen, err := e.compiler.planWithin(ctx, shape, e.config.Tuning, e.pool.room())
+	chosen, err := e.compiler.planWithin(ctx, shape, e.tuningFor(shape), e.pool.room())
 	if chosen == nil {
 		return err
 	}
