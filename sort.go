@@ -16,7 +16,7 @@ import (
 //
 // A long slice is sorted on up to GOMAXPROCS goroutines, which concurrent calls
 // share. Up to 256 numbers need no scratch memory, and more need at most one
-// copy of x. Strings need 40 bytes each. Scratch is reused between calls, and
+// copy of x and 1 MiB for each goroutine. Strings need 40 bytes each. Scratch is reused between calls, and
 // the garbage collector frees it once it lies idle.
 func Sort[S ~[]E, E cmp.Ordered](x S) {
 	switch {

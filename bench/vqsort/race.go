@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"time"
@@ -28,6 +29,7 @@ const (
 	byVQSort = "vqsort"
 	byNumPy  = "NumPy"
 	byIPS4o  = "IPS4o"
+	byNth    = "Nth"
 	bySlices = "slices.Sort"
 )
 
@@ -46,7 +48,9 @@ type race struct {
 func (c race) measure(contenders []string) ([]float64, error) {
 	best := slices.Repeat([]float64{math.Inf(1)}, len(contenders))
 	for round, start := 0, time.Now(); round < *rounds || time.Since(start) < *perRow; round++ {
-		for i, contender := range contenders {
+		// Whoever follows another process finds the caches cold, so the order varies.
+		for _, i := range rand.Perm(len(contenders)) {
+			contender := contenders[i]
 			took, err := c.run(contender)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", contender, err)
@@ -94,6 +98,8 @@ func keysRace[K key](d sorttest.Distribution, n int, python *numpy) race {
 					lanesort.Sort(output[i : i+n])
 				}
 			})
+		case byNth:
+			return timeMedians(output, n)
 		case bySlices:
 			took = timed(func() {
 				for i := 0; i < len(output); i += n {
@@ -115,6 +121,22 @@ func keysRace[K key](d sorttest.Distribution, n int, python *numpy) race {
 		return took, err
 	}
 	return c
+}
+
+// timeMedians finds the median of each n keys.
+func timeMedians[K key](x []K, n int) (time.Duration, error) {
+	medians := make([]K, len(x)/n)
+	took := timed(func() {
+		for i := range medians {
+			medians[i] = lanesort.Nth(x[i*n:][:n], n/2)
+		}
+	})
+	for i, median := range medians {
+		if lanesort.Sort(x[i*n:][:n]); x[i*n+n/2] != median {
+			return 0, errWrong
+		}
+	}
+	return took, nil
 }
 
 // fingerprint is the same for two slices that hold the same keys in any order.

@@ -50,7 +50,7 @@ func Perm[W keybits.Word, V numeric.Value](ctx context.Context, pool *workers.Po
 
 // A task is the arguments of a sort.
 type task[W keybits.Word] struct {
-	ctx   context.Context
+	ctx   workers.Context
 	pool  *workers.Pool
 	order keybits.Order
 	rows  simd.Rows[W]

@@ -2,10 +2,10 @@ package host
 
 import (
 	"cmp"
-	"context"
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/host/numeric"
+	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
@@ -46,6 +46,6 @@ func numbers[W keybits.Word](first *W, n int, kind job.KeyKind) {
 	if keys, o := unsafe.Slice(first, n), (keybits.Order{Kind: kind}); n <= numeric.SmallLimit {
 		numeric.Keys(keys, o, nil)
 	} else {
-		_ = Keys(context.Background(), workers.Default(), keys, o) // only a context makes it fail
+		_ = task[W]{ctx: workers.Forever{}, pool: workers.Default(), order: o, rows: simd.KeysOnly(keys)}.sort() // only a context makes it fail
 	}
 }

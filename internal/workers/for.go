@@ -1,11 +1,20 @@
 package workers
 
 import (
-	"context"
 	"runtime"
 	"sync"
 	"sync/atomic"
 )
+
+// Context is all that work needs of a [context.Context]. To hold a whole one would link
+// package time's formats and zones into every program that sorts.
+type Context interface{ Err() error }
+
+// Forever is a Context that never ends.
+type Forever struct{}
+
+// Err implements Context.
+func (Forever) Err() error { return nil }
 
 // For calls body(0) to body(n-1), starting them in that order, on the caller's
 // goroutine and on as many helpers as the budget allows. A call should be worth
@@ -14,7 +23,7 @@ import (
 // Once ctx is done or a call panics, no more are started. For returns ctx's
 // error only if that left calls out. It returns, or raises the panic again,
 // only after all running calls have ended.
-func (p *Pool) For(ctx context.Context, n int, body func(i int)) error {
+func (p *Pool) For(ctx Context, n int, body func(i int)) error {
 	limit := 1
 	if n > 1 {
 		limit = p.Workers()
@@ -46,7 +55,7 @@ func (p *Pool) For(ctx context.Context, n int, body func(i int)) error {
 }
 
 // ForRange is [Pool.For] over [0, n) in pieces of at most grain.
-func (p *Pool) ForRange(ctx context.Context, n, grain int, body func(lo, hi int)) error {
+func (p *Pool) ForRange(ctx Context, n, grain int, body func(lo, hi int)) error {
 	return p.For(ctx, Pieces(n, grain), func(i int) {
 		lo := i * grain
 		body(lo, lo+min(grain, n-lo))
@@ -54,7 +63,7 @@ func (p *Pool) ForRange(ctx context.Context, n, grain int, body func(lo, hi int)
 }
 
 // TryRange is [Pool.ForRange] for a body that can fail. It returns one of the errors.
-func (p *Pool) TryRange(ctx context.Context, n, grain int, body func(lo, hi int) error) error {
+func (p *Pool) TryRange(ctx Context, n, grain int, body func(lo, hi int) error) error {
 	var failure atomic.Pointer[error]
 	err := p.ForRange(ctx, n, grain, func(lo, hi int) {
 		if err := body(lo, hi); err != nil {
@@ -69,12 +78,12 @@ func (p *Pool) TryRange(ctx context.Context, n, grain int, body func(lo, hi int)
 
 // All is [Pool.For] for work that must not stop half done.
 func (p *Pool) All(n int, body func(i int)) {
-	_ = p.For(context.Background(), n, body) // only a context makes it fail
+	_ = p.For(Forever{}, n, body) // only a context makes it fail
 }
 
 // AllRanges is [Pool.ForRange] for work that must not stop half done.
 func (p *Pool) AllRanges(n, grain int, body func(lo, hi int)) {
-	_ = p.ForRange(context.Background(), n, grain, body) // only a context makes it fail
+	_ = p.ForRange(Forever{}, n, grain, body) // only a context makes it fail
 }
 
 // Pieces returns how many pieces of at most grain make up n.
@@ -83,7 +92,7 @@ func Pieces(n, grain int) int { return n/grain + min(n%grain, 1) }
 // A loop is the state of one For. It is reused, so that For allocates nothing.
 type loop struct {
 	pool     *Pool
-	ctx      context.Context
+	ctx      Context
 	body     func(int)
 	help     func() // runHelper, bound once
 	n, limit int64

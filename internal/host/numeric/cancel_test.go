@@ -16,7 +16,7 @@ import (
 func TestStoppedSortKeepsItsRows(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		for _, d := range []sorttest.Distribution{
-			sorttest.Uniform, sorttest.ForeignKeys, sorttest.Few.With(40), sorttest.Appended, sorttest.NearlySorted, sorttest.Reversed.With(2),
+			sorttest.Uniform, sorttest.ForeignKeys, sorttest.Few.With(200), sorttest.Appended, sorttest.NearlySorted, sorttest.Reversed.With(2),
 		} {
 			checkStops(t, d, sorttest.Format{Width: 64})
 		}

@@ -22,8 +22,7 @@ func room[T any, W keybits.Word](s *sorter[W], p *part[W]) []T {
 
 // countable reports whether p is worth counting in an array, if its bounds are so far apart.
 func (s *sorter[W]) countable(p *part[W], span W) bool {
-	return uint64(span) < uint64(p.n) && uint64(span) >= uint64(s.fewestCounters) && p.n <= s.counted &&
-		int(span) < len(room[uint32](s, p))
+	return uint64(span) < uint64(p.n) && p.n <= s.counted && int(span) < len(room[uint32](s, p))
 }
 
 func (s *sorter[W]) sortByCounting(p *part[W]) {
@@ -38,12 +37,6 @@ func (s *sorter[W]) sortByCounting(p *part[W]) {
 	}
 }
 
-// slot is an entry of a hash table with linear probing. It is empty while its count is zero.
-type slot[W keybits.Word] struct {
-	key   W
-	count uint32
-}
-
 // A table has so many slots for each value that is expected, and gives up at a value for
 // every fewestSlots. Nearly every key must be in its own slot, as each other one costs
 // a mispredicted branch.
@@ -52,7 +45,7 @@ const slotsPerValue, fewestSlots = 8, 3
 // slotsFor returns the size of a table for so many values, or 0 if hashing p would not pay.
 func (s *sorter[W]) slotsFor(p *part[W], values int) int {
 	slots := 1 << bits.Len(uint(max(values*slotsPerValue, 1024)-1))
-	if values < s.fewestHashed || values > p.n/s.hashedRepeats || p.n > s.counted || slots > len(room[slot[W]](s, p)) {
+	if values < s.fewestHashed || values > p.n/s.hashedRepeats || p.n > s.counted || slots > len(room[simd.Slot[W]](s, p)) {
 		return 0
 	}
 	return slots
@@ -61,11 +54,11 @@ func (s *sorter[W]) slotsFor(p *part[W], values int) int {
 // sortByHashing reports false, having moved no key, if p has too many values for so many slots.
 func (s *sorter[W]) sortByHashing(p *part[W], slots int) bool {
 	s.bringHome(p)
-	keys, table := s.keys(p), room[slot[W]](s, p)[:slots]
+	keys, table := s.keys(p), simd.Table[W](room[simd.Slot[W]](s, p)[:slots])
 	clear(table)
 	vacant := slots / fewestSlots
 	for i := 0; i < len(keys) && vacant >= 0 && s.allows(i); i += chunk {
-		vacant = countInTable(table, keys[i:min(len(keys), i+chunk)], vacant)
+		vacant = table.Count(keys[i:min(len(keys), i+chunk)], vacant)
 	}
 	if vacant < 0 || s.stopped() {
 		return false
@@ -73,65 +66,18 @@ func (s *sorter[W]) sortByHashing(p *part[W], slots int) bool {
 	// The values are sorted at the end of the keys. Writing out each cannot reach the next.
 	n := 0
 	for _, e := range table {
-		keys[len(keys)-1-n] = e.key
-		n += simd.Bit(e.count != 0)
+		keys[len(keys)-1-n] = e.Key
+		n += simd.Bit(e.Count != 0)
 	}
 	values := keys[len(keys)-n:]
 	inner := sorter[W]{home: simd.KeysOnly(values), spare: simd.KeysOnly(keys[:n]), view: s.view, tuning: s.tuning, proxies: s.proxies}
 	inner.sort(&part[W]{n: n, src: atHome, lo: p.lo, hi: p.hi, distinct: true})
 	written := 0
 	for i, value := range values {
-		counts := [...]uint32{table[find(table, value)].count}
+		counts := [...]uint32{table.Find(value).Count}
 		start := written
 		written += int(counts[0])
 		s.fill(keys[start:len(keys)-n+i+1], counts[:], s.view.OrderedBits(value))
 	}
 	return true
 }
-
-// hash returns the first slot to try, of 2^(64-shift). Folding the key first brings in all
-// of its bits, and breaks up the patterns that a multiplier alone leaves in evenly spaced keys.
-func hash[W keybits.Word](key W, shift int) int {
-	if keybits.Width[W]() == 64 {
-		key ^= key >> (keybits.Width[W]() / 2)
-	}
-	return int(uint64(key) * golden >> (shift & 63))
-}
-
-// find returns the slot that holds key or, if none does, the one that would.
-func find[W keybits.Word](table []slot[W], key W) int {
-	at := hash(key, bits.LeadingZeros64(uint64(len(table)-1)))
-	for table[at].key != key && table[at].count != 0 {
-		at = (at + 1) & (len(table) - 1)
-	}
-	return at
-}
-
-// countInTable may take so many vacant slots. It returns how many are left, or -1 if it ran out.
-//
-//go:noinline
-func countInTable[W keybits.Word](table []slot[W], keys []W, vacant int) int {
-	shift := bits.LeadingZeros64(uint64(len(table) - 1))
-	for _, key := range keys {
-		at := hash(key, shift)
-		e := &table[at]
-		for e.key != key {
-			if e.count == 0 {
-				if vacant--; vacant < 0 {
-					return -1
-				}
-				e.key = key
-				break
-			}
-			at = (at + 1) & (len(table) - 1)
-			if e = &table[at]; (at-hash(key, shift))&(len(table)-1) > longestProbe {
-				return -1
-			}
-		}
-		e.count++
-	}
-	return vacant
-}
-
-// longestProbe bounds the work on keys that were made to collide.
-const longestProbe = 32

@@ -3,6 +3,7 @@ package numeric
 import (
 	"math/bits"
 
+	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
@@ -41,6 +42,15 @@ func (s *sorter[W]) sort(p *part[W]) {
 	s.sortLeaf(p)
 }
 
+// sortUnsigned sorts words that another sort has made, given as many spare ones, and what is known of them.
+func sortUnsigned[W keybits.Word](words, spare []W, proxies []uint32, p part[W]) {
+	s := sorter[W]{home: simd.KeysOnly(words), spare: simd.KeysOnly(spare), view: simd.View[W]{Mask: ^W(0)}, proxies: proxies}
+	if s.tuning, p.n, p.src = tuningFor[W](true), len(words), atHome; !p.measured {
+		s.measure(&p)
+	}
+	s.sort(&p)
+}
+
 // method is a way to go on with a part.
 type method int
 
@@ -65,6 +75,8 @@ func (s *sorter[W]) byBounds(p *part[W]) method {
 	switch span := p.hi - p.lo; {
 	case span == 0:
 		return notAtAll
+	case uint64(span>>s.lowestBit()) < uint64(min(s.fewestCounters, p.n/(SmallLimit/2))):
+		return byPivot // each value ends in a part of its own, after a few
 	case s.countable(p, span):
 		return byCounting
 	case s.dense(p):
@@ -89,7 +101,7 @@ func (s *sorter[W]) choose(p *part[W]) choice[W] {
 	}
 	median, tied := ninther(s.keys(p), s.view)
 	radix := p.n >= s.radix && !tied
-	if radix && !p.measured || tied && p.lo < median && median < p.hi {
+	if radix && !p.measured || tied {
 		s.measure(p)
 	}
 	switch {

@@ -10,6 +10,9 @@ const maxInsertion = 7
 
 // sortLeaf finishes a part that fits a network, or whose keys all tie.
 func (s *sorter[W]) sortLeaf(p *part[W]) {
+	if keys := s.keys(p); p.n > maxInsertion && p.lo != p.hi && (keys[0]^keys[p.n/2])|(keys[0]^keys[p.n-1]) == 0 {
+		s.measure(p) // they may all tie
+	}
 	switch {
 	case p.lo == p.hi:
 		s.bringHome(p)

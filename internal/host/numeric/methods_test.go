@@ -88,13 +88,13 @@ func TestSampleChoosesTheMethod(t *testing.T) {
 			{sorttest.Magnitudes, false, [...]method{byPivot, byPivot, byPivot}},
 			{sorttest.Constant, false, [...]method{notAtAll, notAtAll, notAtAll}},
 			{sorttest.Few.With(2), false, [...]method{byPivot, byPivot, byPivot}},
-			{sorttest.Few.With(40), false, [...]method{byHashing, byHashing, byHashing}},
+			{sorttest.Few.With(70), false, [...]method{byHashing, byHashing, byHashing}},
 			{sorttest.ForeignKeys, false, [...]method{byCounting, byCounting, byCounting}},
 			{sorttest.ForeignKeys.With(1), true, [...]method{byDigit, byProxy, byProxy}},
-			{sorttest.ForeignKeys, true, [...]method{byDigit, byDigit, byDigit}},
+			{sorttest.ForeignKeys.With(30), true, [...]method{byDigit, byDigit, byDigit}},
 			{sorttest.ZipfRanks, false, [...]method{byDigit, byNarrowing, byNarrowing}},
 		} {
-			const n = 16_000
+			n := 16_000 + 54_000*simd.Bit(c.want[0] == byHashing)
 			s, p := newSorter(sorttest.Keys[uint64](c.keys, n, 1), counting[uint32](n*simd.Bit(c.hasValues)))
 			if got, want := s.choose(p).method, c.want[simd.Active()]; got != want {
 				t.Errorf("%s, with values: %t: chose method %d, want %d", c.keys, c.hasValues, got, want)
@@ -103,11 +103,13 @@ func TestSampleChoosesTheMethod(t *testing.T) {
 	})
 }
 
-func TestHashingGivesUpWithTheKeysUntouched(t *testing.T) {
+func TestHashingGivesUpWithTheKeysUntouched(t *testing.T) { onEveryPath(t, checkHashing) }
+
+func checkHashing(t *testing.T) {
 	const n, slots = 20_000, 1024
 	var colliding []uint64
-	for key := uint64(1); len(colliding) < 2*longestProbe; key++ {
-		if hash(key, 54) == 7 {
+	for key := uint64(1); len(colliding) < 100; key++ {
+		if key*simd.Golden>>54 == slots-2 {
 			colliding = append(colliding, key)
 		}
 	}

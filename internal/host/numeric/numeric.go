@@ -2,16 +2,17 @@
 //
 // Input that is nearly in order only has its outliers moved (presorted.go, short.go).
 // Otherwise floats are divided into classes that order as integers (float.go), and
-// keys with few values are only counted (counting.go). The rest are split, by a radix
-// digit (radix.go) or about a pivot (quick.go) as a sample suggests (dispatch.go),
-// until the parts fit a sorting network (leaf.go).
+// the keys are split, about a pivot (quick.go) or by a radix digit (radix.go) as a sample
+// suggests (dispatch.go), until a part can be counted (counting.go), has a range that 32-bit
+// words can stand for (proxy.go), or fits a sorting network (leaf.go).
+//
+// Splitters (distribute.go) do one worker's share of a sort that several make together.
 package numeric
 
 import (
-	"context"
-
 	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/workers"
 )
 
 // SmallLimit is the most keys that Keys and Pairs sort without a Scratch.
@@ -20,7 +21,7 @@ const SmallLimit = 256
 // Value is a word that travels with a key.
 type Value = simd.Value
 
-// Scratch is memory that sorts reuse: at most one copy of the largest input so far.
+// Scratch is memory that sorts reuse: at most one copy of the largest input so far, and 128 KiB.
 // The zero value is ready.
 type Scratch struct{ words []uint64 }
 
@@ -46,7 +47,7 @@ func Pairs[W keybits.Word, V Value](keys []W, values []V, o keybits.Order, s *Sc
 }
 
 // Sort is [Pairs] that stops soon after ctx has ended, and then leaves a permutation of rows.
-func Sort[W keybits.Word](ctx context.Context, rows simd.Rows[W], o keybits.Order, s *Scratch) error {
+func Sort[W keybits.Word](ctx workers.Context, rows simd.Rows[W], o keybits.Order, s *Scratch) error {
 	w := watch{ctx: ctx}
 	(&request[W]{home: rows, order: o, scratch: s, watch: &w}).submit()
 	return w.err

@@ -65,6 +65,18 @@ func (o *Ordering[W]) Run(keys []W) int {
 	return simd.Run(keys, o.integers)
 }
 
+// Untied returns how many of the first keys, of which there are some, do not tie with the one before.
+func (o *Ordering[W]) Untied(keys []W) int {
+	for i, view, previous := 1, *o, o.Bits(keys[0]); i < len(keys); i++ {
+		ordered := view.Bits(keys[i])
+		if ordered == previous {
+			return i
+		}
+		previous = ordered
+	}
+	return len(keys)
+}
+
 // TiesAreIdentical reports whether no one could tell if a sort of rows were unstable.
 func (o *Ordering[W]) TiesAreIdentical(rows simd.Rows[W]) bool {
 	return !o.isFloat && tiesAreIdentical(rows, o.integers)

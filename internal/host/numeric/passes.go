@@ -1,9 +1,8 @@
 package numeric
 
 import (
-	"context"
-
 	"github.com/lanesort/lanesort/internal/host/simd"
+	"github.com/lanesort/lanesort/internal/workers"
 )
 
 // The passes over any number of rows. They go to package simd a chunk at a time, and
@@ -13,7 +12,7 @@ const chunk = simd.ChunkLimit
 
 // A watch remembers that its context has ended.
 type watch struct {
-	ctx  context.Context
+	ctx  workers.Context
 	err  error
 	rows int // dealt with since the last poll
 }

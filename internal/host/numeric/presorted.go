@@ -85,14 +85,15 @@ func (s *sorter[W]) reverseTies(o *Ordering[W]) {
 		}
 		return
 	}
-	for start, end := 0, 1; end <= len(keys) && (end%chunk > 0 || s.poll()); end++ {
-		if end < len(keys) && o.Bits(keys[end]) == o.Bits(keys[start]) {
-			continue
+	for at := 0; at < len(keys)-1 && !s.stopped(); {
+		start := at + o.Untied(keys[at:min(at+chunk, len(keys))]) - 1
+		end := start + 1
+		for end < len(keys) && o.Bits(keys[end]) == o.Bits(keys[start]) && (end%chunk > 0 || s.poll()) {
+			end++
 		}
-		if end-start > 1 {
-			s.reverse(s.home.Slice(start, end-start))
-		}
-		start = end
+		s.reverse(s.home.Slice(start, end-start))
+		s.spend(end - at)
+		at = end
 	}
 }
 

@@ -56,9 +56,7 @@ func sortProxies(proxies, spare []uint32, greatest uint32, distinct bool) {
 		simd.Network(proxies, proxies, 0)
 		return
 	}
-	s := sorter[uint32]{home: simd.KeysOnly(proxies), spare: simd.KeysOnly(spare), view: simd.View[uint32]{Mask: ^uint32(0)}}
-	s.tuning = tuningFor[uint32](true)
-	s.sort(&part[uint32]{n: len(proxies), src: atHome, hi: greatest, measured: true, distinct: distinct})
+	sortUnsigned(proxies, spare, nil, part[uint32]{hi: greatest, measured: true, distinct: distinct})
 }
 
 // breakTies finishes p, which is at home and in the order of (ordered bits - base)>>shift.

@@ -62,7 +62,7 @@ func (p *part[W]) pivotNear(median W) W {
 	return min(median, p.hi-1)
 }
 
-// ninther returns Tukey's estimate of the median of keys, and whether most of those that it saw tie.
+// ninther returns Tukey's estimate of the median of keys, and whether it saw signs of few values.
 func ninther[W keybits.Word](keys []W, v simd.View[W]) (estimate W, tied bool) {
 	// An odd stride keeps clear of the periods that are powers of two.
 	stride := (len(keys)/9 - 1) | 1
@@ -71,7 +71,7 @@ func ninther[W keybits.Word](keys []W, v simd.View[W]) (estimate W, tied bool) {
 	}
 	first := (len(keys) - 8*stride) / 2
 	a, b, c := three(first), three(first+stride), three(first+2*stride)
-	return median(a, b, c), (a^b)|(b^c) == 0
+	return median(a, b, c), min(a^b, b^c, a^c) == 0
 }
 
 func median[W keybits.Word](a, b, c W) W { return max(min(a, b), min(max(a, b), c)) }

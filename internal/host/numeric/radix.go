@@ -31,14 +31,14 @@ func (d *digit[W]) counter(bucket int) uint {
 
 func (s *sorter[W]) lowestBit() int { return bits.TrailingZeros64(uint64(s.view.Mask)) }
 
-// dense reports whether one radix pass finishes p, without more buckets than keys, and sooner than partitions.
+// dense reports whether one radix pass finishes p, without more buckets than keys.
 func (s *sorter[W]) dense(p *part[W]) bool {
 	if s.unstable {
 		return false
 	}
 	low := s.lowestBit()
 	span := uint64(p.hi>>low - p.lo>>low)
-	return span < uint64(min(p.n, 1<<maxDigitBits)) && span >= uint64(s.fewestCounters) && p.n <= s.radixMax
+	return span < uint64(min(p.n, 1<<maxDigitBits)) && p.n <= s.radixMax
 }
 
 // topDigit returns the digit that divides the range of p by about 2^width.

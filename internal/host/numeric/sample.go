@@ -8,13 +8,10 @@ import (
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
-// golden is 2^64 over the golden ratio, whose multiples spread evenly.
-const golden = 0x9E37_79B9_7F4A_7C15
-
 // samplePosition picks a different place in each stride, so that periodic input
 // does not fool a sample.
 func samplePosition(i, stride int) int {
-	offset, _ := bits.Mul64(uint64(i+stride)*golden, uint64(stride))
+	offset, _ := bits.Mul64(uint64(i+stride)*simd.Golden, uint64(stride))
 	return i*stride + int(offset)
 }
 
@@ -24,7 +21,13 @@ func sortedSample[W keybits.Word](sample, keys []W, v simd.View[W]) {
 	for i := range sample {
 		sample[i] = v.OrderedBits(keys[samplePosition(i, stride)])
 	}
-	sortSmall(simd.KeysOnly(sample), &keybits.Order{})
+	if len(sample) <= simd.NetworkLimit[W]() {
+		simd.Network(sample, sample, 0)
+		return
+	}
+	var spare [SmallLimit]W
+	var proxies [SmallLimit]uint32
+	sortUnsigned(sample, spare[:], proxies[:], part[W]{hi: ^W(0)})
 }
 
 // middle returns the pivot that divides a sorted sample most evenly.

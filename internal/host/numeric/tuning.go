@@ -51,17 +51,17 @@ func tuningFor[W keybits.Word](identical bool) tuning {
 	case identical:
 		// A part that has been counted must be written out, which cancellation has to wait for.
 		t.unstable, t.leaf, t.counted, t.fewestCounters = true, max(t.leaf, t.direct), 256<<20/(width/8), 16
-		t.radix, t.radixMax, t.fewestHashed = 2048, cacheBytes/2/(width/8), 8
+		t.radix, t.radixMax, t.fewestHashed = 2048, cacheBytes/2/(width/8), 64
 		if width == 32 || simd.Active() == simd.AVX512 {
 			t.radix = math.MaxInt
 		}
 		if width == 32 {
-			t.fewestHashed = 256
+			t.fewestHashed = 2048
 		} else {
 			t.narrowed = simd.ChunkLimit
 		}
 	case simd.Active() == simd.AVX512:
-		t.leaf, t.radix, t.fewestCounters, t.proxied = simd.NetworkLimit[uint32](), math.MaxInt, 16, 1<<14
+		t.leaf, t.radix, t.fewestCounters, t.proxied = simd.NetworkLimit[uint32](), math.MaxInt, 256, 1<<14
 	default:
 		t.proxied = 1 << 14
 	}

@@ -25,6 +25,7 @@ type routines[W keybits.Word] struct {
 	count           func(counters *uint32, keys *W, n int, field uint64)
 	histogram       func(counts *uint32, keys *W, n int, flip, lo W)
 	fill            func(dst *W, room int, counts *uint32, n int, first, flip W) (keys, written int)
+	countInTable    func(slots *byte, shift int, keys *W, n, vacant int) int
 	widen           func(dst *W, proxies *uint32, n int, flip, lo W) // 64-bit keys only
 }
 

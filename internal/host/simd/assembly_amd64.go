@@ -12,7 +12,7 @@ import (
 
 func widest() Path {
 	switch {
-	case !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT || !cpu.X86.HasBMI1:
+	case !cpu.X86.HasAVX2 || !cpu.X86.HasPOPCNT || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2:
 		return Go
 	case !cpu.X86.HasAVX512F:
 		return AVX2

@@ -19,6 +19,7 @@ var routines32AVX2 = routines[uint32]{
 	count:           count32,
 	histogram:       histogram32,
 	fill:            fill32,
+	countInTable:    countInTable32,
 	gather:          gatherRoutines[uint32]{0: gather32Keys, 1: gather32x32, 2: gather32x64},
 	scatter:         scatterRoutines[uint32]{0: scatter32Keys, 1: scatter32x32, 2: scatter32x64},
 }
@@ -38,6 +39,7 @@ var routines32AVX512 = routines[uint32]{
 	count:           count32,
 	histogram:       histogram32,
 	fill:            fill32,
+	countInTable:    countInTable32,
 	gather:          gatherRoutines[uint32]{0: gather32Keys, 1: gather32x32, 2: gather32x64},
 	scatter:         scatterRoutines[uint32]{0: scatter32Keys, 1: scatter32x32, 2: scatter32x64},
 }
@@ -57,6 +59,7 @@ var routines64AVX2 = routines[uint64]{
 	count:           count64,
 	histogram:       histogram64,
 	fill:            fill64,
+	countInTable:    countInTable64,
 	gather:          gatherRoutines[uint64]{0: gather64Keys, 1: gather64x32, 2: gather64x64},
 	scatter:         scatterRoutines[uint64]{0: scatter64Keys, 1: scatter64x32, 2: scatter64x64},
 	widen:           widen64,
@@ -77,6 +80,7 @@ var routines64AVX512 = routines[uint64]{
 	count:           count64,
 	histogram:       histogram64,
 	fill:            fill64,
+	countInTable:    countInTable64,
 	gather:          gatherRoutines[uint64]{0: gather64Keys, 1: gather64x32, 2: gather64x64},
 	scatter:         scatterRoutines[uint64]{0: scatter64Keys, 1: scatter64x32, 2: scatter64x64},
 	widen:           widen64,

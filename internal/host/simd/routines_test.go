@@ -334,6 +334,33 @@ func checkFoldSigns[W keybits.Word](t *testing.T, r *rand.Rand) {
 	}
 }
 
+func TestTable(t *testing.T) {
+	onEveryPath(t, checkTable[uint16], checkTable[uint32], checkTable[uint64])
+}
+
+func checkTable[W keybits.Word](t *testing.T, r *rand.Rand) {
+	for _, n := range lengths() {
+		values, keys, want := randomKeys[W](r, 1+r.IntN(30)), make([]W, n), map[W]uint32{}
+		for i := range keys {
+			keys[i] = values[r.IntN(len(values))]
+			want[keys[i]]++
+		}
+		taken := len(want) - Bit(want[0] > 0) // every empty slot already holds zero
+		table := make(Table[W], 32<<r.IntN(3))
+		if left := table.Count(keys, taken+1); left != 1 {
+			t.Fatalf("%x left %d slots vacant, want 1", keys, left)
+		}
+		for key, count := range want {
+			if got := table.Find(key); *got != (Slot[W]{key, count}) {
+				t.Fatalf("%x has %+v, want %d", key, *got, count)
+			}
+		}
+		if clear(table); taken > 0 && table.Count(keys, taken-1) != -1 {
+			t.Fatalf("%x took more slots than it might", keys)
+		}
+	}
+}
+
 func TestHistogramAndFill(t *testing.T) {
 	onEveryPath(t, checkCounting[uint8], checkCounting[uint32], checkCounting[uint64])
 }

@@ -1,7 +1,6 @@
 package simd
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/keybits"
@@ -115,8 +114,8 @@ func Mirror[W keybits.Word](a, b Rows[W]) {
 }
 
 func mirror[T any](a, b []T) {
-	for i, e := range slices.Backward(b[:len(a)]) {
-		j := len(a) - 1 - i
-		a[j], b[i] = e, a[j]
+	b = b[:len(a)]
+	for i, j := 0, len(b)-1; i < len(a) && j >= 0; i, j = i+1, j-1 {
+		a[i], b[j] = b[j], a[i]
 	}
 }

@@ -104,6 +104,9 @@ func histogram32(counts *uint32, keys *uint32, n int, flip uint32, lo uint32)
 func fill32(dst *uint32, room int, counts *uint32, n int, first uint32, flip uint32) (keys int, written int)
 
 //go:noescape
+func countInTable32(slots *byte, shift int, keys *uint32, n int, vacant int) int
+
+//go:noescape
 func gather32Keys(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
 
 //go:noescape
@@ -210,6 +213,9 @@ func histogram64(counts *uint32, keys *uint64, n int, flip uint64, lo uint64)
 
 //go:noescape
 func fill64(dst *uint64, room int, counts *uint32, n int, first uint64, flip uint64) (keys int, written int)
+
+//go:noescape
+func countInTable64(slots *byte, shift int, keys *uint64, n int, vacant int) int
 
 //go:noescape
 func gather64Keys(proxies *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, positionMask uint32)

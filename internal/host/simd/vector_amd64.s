@@ -4009,7 +4009,7 @@ loop:
 	RET
 
 // func partitionEnds32AVX2(dst *uint32, src *uint32, n int, flip uint32, pivot uint32) int
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·partitionEnds32AVX2(SB), $0-40
 	LEAQ         pack8<>+0(SB), AX
 	VMOVDQU      nibbles<>+0(SB), Y0
@@ -4063,6 +4063,7 @@ TEXT ·partitionEnds32AVX2(SB), $0-40
 	POPCNTL      R9, R9
 	SUBQ         R9, DX
 	SUBQ         R9, BX
+	PREFETCHT0   4096(SI)(R8*4)
 	ADDQ         $0x08, DX
 	ADDQ         $0x08, R8
 	PCALIGN      $0x40
@@ -4080,6 +4081,7 @@ loop:
 	POPCNTL      R9, R9
 	SUBQ         R9, DX
 	SUBQ         R9, BX
+	PREFETCHT0   4096(SI)(R8*4)
 	VMOVDQU      32(SI)(R8*4), Y3
 	VPXOR        Y3, Y1, Y4
 	VPCMPGTD     Y2, Y4, Y4
@@ -8763,7 +8765,7 @@ loop:
 	RET
 
 // func partitionEnds32AVX512(dst *uint32, src *uint32, n int, flip uint32, pivot uint32) int
-// Requires: AVX, AVX512F, POPCNT
+// Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·partitionEnds32AVX512(SB), $0-40
 	MOVLQZX      flip+24(FP), AX
 	BTCQ         $0x1f, AX
@@ -8817,6 +8819,7 @@ TEXT ·partitionEnds32AVX512(SB), $0-40
 	SUBQ          R9, BX
 	KMOVW         (CX)(R9*2), K1
 	VMOVDQU32     Z2, K1, (AX)(BX*4)
+	PREFETCHT0    4096(SI)(R8*4)
 	ADDQ          $0x10, DX
 	ADDQ          $0x10, R8
 	PCALIGN       $0x40
@@ -8835,6 +8838,7 @@ loop:
 	SUBQ          R9, BX
 	KMOVW         (CX)(R9*2), K1
 	VMOVDQU32     Z2, K1, (AX)(BX*4)
+	PREFETCHT0    4096(SI)(R8*4)
 	VMOVDQU64     64(SI)(R8*4), Z2
 	VPXORD        Z2, Z0, Z3
 	VPCMPGTD      Z1, Z3, K1
@@ -8848,6 +8852,7 @@ loop:
 	SUBQ          R9, BX
 	KMOVW         (CX)(R9*2), K1
 	VMOVDQU32     Z2, K1, (AX)(BX*4)
+	PREFETCHT0    4160(SI)(R8*4)
 	ADDQ          $0x20, DX
 	ADDQ          $0x20, R8
 	CMPQ          R8, DI
@@ -9406,7 +9411,7 @@ found:
 	RET
 
 // func orderedFloats32(dst *uint32, keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·orderedFloats32(SB), $0-40
 	MOVLQZX      zero+32(FP), AX
 	VMOVQ        AX, X0
@@ -9429,28 +9434,30 @@ TEXT ·orderedFloats32(SB), $0-40
 	PCALIGN      $0x40
 
 loop:
-	VMOVDQU   (CX)(DX*4), Y5
-	VPCMPGTD  Y5, Y2, Y6
-	VPAND     Y3, Y5, Y5
-	VPCMPGTD  Y4, Y5, Y7
-	VPXOR     Y6, Y5, Y5
-	VPSUBD    Y6, Y5, Y5
-	VPXOR     Y0, Y5, Y5
-	VBLENDVPS Y7, Y1, Y5, Y5
-	VMOVDQU   Y5, (AX)(DX*4)
-	ADDQ      $0x08, DX
-	CMPQ      DX, BX
-	JLT       loop
-	MOVQ      BX, DX
-	VMOVDQU   (CX)(DX*4), Y5
-	VPCMPGTD  Y5, Y2, Y2
-	VPAND     Y3, Y5, Y5
-	VPCMPGTD  Y4, Y5, Y3
-	VPXOR     Y2, Y5, Y5
-	VPSUBD    Y2, Y5, Y5
-	VPXOR     Y0, Y5, Y5
-	VBLENDVPS Y3, Y1, Y5, Y5
-	VMOVDQU   Y5, (AX)(DX*4)
+	VMOVDQU    (CX)(DX*4), Y5
+	VPCMPGTD   Y5, Y2, Y6
+	VPAND      Y3, Y5, Y5
+	VPCMPGTD   Y4, Y5, Y7
+	VPXOR      Y6, Y5, Y5
+	VPSUBD     Y6, Y5, Y5
+	VPXOR      Y0, Y5, Y5
+	VBLENDVPS  Y7, Y1, Y5, Y5
+	VMOVDQU    Y5, (AX)(DX*4)
+	PREFETCHT0 4096(CX)(DX*4)
+	ADDQ       $0x08, DX
+	CMPQ       DX, BX
+	JLT        loop
+	MOVQ       BX, DX
+	VMOVDQU    (CX)(DX*4), Y5
+	VPCMPGTD   Y5, Y2, Y2
+	VPAND      Y3, Y5, Y5
+	VPCMPGTD   Y4, Y5, Y3
+	VPXOR      Y2, Y5, Y5
+	VPSUBD     Y2, Y5, Y5
+	VPXOR      Y0, Y5, Y5
+	VBLENDVPS  Y3, Y1, Y5, Y5
+	VMOVDQU    Y5, (AX)(DX*4)
+	PREFETCHT0 4096(CX)(DX*4)
 	VZEROUPPER
 	RET
 
@@ -9669,6 +9676,67 @@ done:
 	MOVQ SI, keys+40(FP)
 	MOVQ DI, written+48(FP)
 	VZEROUPPER
+	RET
+
+// func countInTable32(slots *byte, shift int, keys *uint32, n int, vacant int) int
+// Requires: BMI2
+TEXT ·countInTable32(SB), $0-48
+	MOVQ n+24(FP), AX
+	MOVQ keys+16(FP), CX
+	LEAQ (CX)(AX*4), CX
+	MOVQ slots+0(FP), DX
+	MOVQ shift+8(FP), BX
+	MOVQ vacant+32(FP), SI
+	MOVQ $0x9e3779b97f4a7c15, DI
+
+	// at is twice the number of a slot.
+	DECQ    BX
+	MOVQ    $-1, R8
+	SHRXQ   BX, R8, R8
+	DECQ    R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVL  (CX)(AX*4), R9
+	MOVQ  R9, R10
+	IMULQ DI, R10
+	SHRXQ BX, R10, R10
+	ANDQ  R8, R10
+	CMPL  R9, (DX)(R10*4)
+	JNE   miss
+
+found:
+	MOVL 4(DX)(R10*4), R9
+	INCQ R9
+	MOVL R9, 4(DX)(R10*4)
+	ADDQ $0x01, AX
+	JNZ  loop
+	MOVQ SI, ret+40(FP)
+	RET
+
+miss:
+	MOVQ $0x00000020, R11
+
+probe:
+	CMPL 4(DX)(R10*4), $0x00
+	JEQ  claim
+	DECQ R11
+	JZ   full
+	ADDQ $0x02, R10
+	ANDQ R8, R10
+	CMPL R9, (DX)(R10*4)
+	JNE  probe
+	JMP  found
+
+claim:
+	MOVL R9, (DX)(R10*4)
+	DECQ SI
+	JGE  found
+
+full:
+	MOVQ $-1, SI
+	MOVQ SI, ret+40(FP)
 	RET
 
 // func gather32Keys(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
@@ -10943,7 +11011,7 @@ loop:
 	RET
 
 // func partitionEnds64AVX2(dst *uint64, src *uint64, n int, flip uint64, pivot uint64) int
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·partitionEnds64AVX2(SB), $0-48
 	LEAQ         pack4<>+0(SB), AX
 	MOVQ         flip+24(FP), CX
@@ -10961,78 +11029,80 @@ TEXT ·partitionEnds64AVX2(SB), $0-48
 	XORL         R9, R9
 
 	// The odd keys go first, while there is room.
-	MOVQ      DI, BX
-	MOVQ      DI, R8
-	XORL      DX, DX
-	ANDQ      $0x03, R8
-	BTSL      R8, R9
-	DECL      R9
-	VMOVDQU   (SI), Y2
-	VPXOR     Y2, Y0, Y3
-	VPCMPGTQ  Y1, Y3, Y3
-	VMOVMSKPD Y3, R10
-	ANDL      R9, R10
-	LEAQ      (R10)(R10*1), R9
-	ADDQ      R9, R9
-	VMOVDQU   (AX)(R9*8), Y3
-	VPERMD    Y2, Y3, Y2
-	VMOVDQU   Y2, (CX)(DX*8)
-	VMOVDQU   Y2, -32(CX)(BX*8)
-	POPCNTL   R10, R10
-	SUBQ      R10, DX
-	SUBQ      R10, BX
-	ADDQ      R8, DX
-	TESTQ     $0x00000004, DI
-	JZ        loop
-	VMOVDQU   (SI)(R8*8), Y2
-	VPXOR     Y2, Y0, Y3
-	VPCMPGTQ  Y1, Y3, Y3
-	VMOVMSKPD Y3, R9
-	LEAQ      (R9)(R9*1), R10
-	ADDQ      R10, R10
-	VMOVDQU   (AX)(R10*8), Y3
-	VPERMD    Y2, Y3, Y2
-	VMOVDQU   Y2, (CX)(DX*8)
-	VMOVDQU   Y2, -32(CX)(BX*8)
-	POPCNTL   R9, R9
-	SUBQ      R9, DX
-	SUBQ      R9, BX
-	ADDQ      $0x04, DX
-	ADDQ      $0x04, R8
-	PCALIGN   $0x40
+	MOVQ       DI, BX
+	MOVQ       DI, R8
+	XORL       DX, DX
+	ANDQ       $0x03, R8
+	BTSL       R8, R9
+	DECL       R9
+	VMOVDQU    (SI), Y2
+	VPXOR      Y2, Y0, Y3
+	VPCMPGTQ   Y1, Y3, Y3
+	VMOVMSKPD  Y3, R10
+	ANDL       R9, R10
+	LEAQ       (R10)(R10*1), R9
+	ADDQ       R9, R9
+	VMOVDQU    (AX)(R9*8), Y3
+	VPERMD     Y2, Y3, Y2
+	VMOVDQU    Y2, (CX)(DX*8)
+	VMOVDQU    Y2, -32(CX)(BX*8)
+	POPCNTL    R10, R10
+	SUBQ       R10, DX
+	SUBQ       R10, BX
+	ADDQ       R8, DX
+	TESTQ      $0x00000004, DI
+	JZ         loop
+	VMOVDQU    (SI)(R8*8), Y2
+	VPXOR      Y2, Y0, Y3
+	VPCMPGTQ   Y1, Y3, Y3
+	VMOVMSKPD  Y3, R9
+	LEAQ       (R9)(R9*1), R10
+	ADDQ       R10, R10
+	VMOVDQU    (AX)(R10*8), Y3
+	VPERMD     Y2, Y3, Y2
+	VMOVDQU    Y2, (CX)(DX*8)
+	VMOVDQU    Y2, -32(CX)(BX*8)
+	POPCNTL    R9, R9
+	SUBQ       R9, DX
+	SUBQ       R9, BX
+	PREFETCHT0 4096(SI)(R8*8)
+	ADDQ       $0x04, DX
+	ADDQ       $0x04, R8
+	PCALIGN    $0x40
 
 loop:
-	VMOVDQU   (SI)(R8*8), Y2
-	VPXOR     Y2, Y0, Y3
-	VPCMPGTQ  Y1, Y3, Y3
-	VMOVMSKPD Y3, R9
-	LEAQ      (R9)(R9*1), R10
-	ADDQ      R10, R10
-	VMOVDQU   (AX)(R10*8), Y3
-	VPERMD    Y2, Y3, Y2
-	VMOVDQU   Y2, (CX)(DX*8)
-	VMOVDQU   Y2, -32(CX)(BX*8)
-	POPCNTL   R9, R9
-	SUBQ      R9, DX
-	SUBQ      R9, BX
-	VMOVDQU   32(SI)(R8*8), Y2
-	VPXOR     Y2, Y0, Y3
-	VPCMPGTQ  Y1, Y3, Y3
-	VMOVMSKPD Y3, R9
-	LEAQ      (R9)(R9*1), R10
-	ADDQ      R10, R10
-	VMOVDQU   (AX)(R10*8), Y3
-	VPERMD    Y2, Y3, Y2
-	VMOVDQU   Y2, 32(CX)(DX*8)
-	VMOVDQU   Y2, -32(CX)(BX*8)
-	POPCNTL   R9, R9
-	SUBQ      R9, DX
-	SUBQ      R9, BX
-	ADDQ      $0x08, DX
-	ADDQ      $0x08, R8
-	CMPQ      R8, DI
-	JLT       loop
-	MOVQ      DX, ret+40(FP)
+	VMOVDQU    (SI)(R8*8), Y2
+	VPXOR      Y2, Y0, Y3
+	VPCMPGTQ   Y1, Y3, Y3
+	VMOVMSKPD  Y3, R9
+	LEAQ       (R9)(R9*1), R10
+	ADDQ       R10, R10
+	VMOVDQU    (AX)(R10*8), Y3
+	VPERMD     Y2, Y3, Y2
+	VMOVDQU    Y2, (CX)(DX*8)
+	VMOVDQU    Y2, -32(CX)(BX*8)
+	POPCNTL    R9, R9
+	SUBQ       R9, DX
+	SUBQ       R9, BX
+	PREFETCHT0 4096(SI)(R8*8)
+	VMOVDQU    32(SI)(R8*8), Y2
+	VPXOR      Y2, Y0, Y3
+	VPCMPGTQ   Y1, Y3, Y3
+	VMOVMSKPD  Y3, R9
+	LEAQ       (R9)(R9*1), R10
+	ADDQ       R10, R10
+	VMOVDQU    (AX)(R10*8), Y3
+	VPERMD     Y2, Y3, Y2
+	VMOVDQU    Y2, 32(CX)(DX*8)
+	VMOVDQU    Y2, -32(CX)(BX*8)
+	POPCNTL    R9, R9
+	SUBQ       R9, DX
+	SUBQ       R9, BX
+	ADDQ       $0x08, DX
+	ADDQ       $0x08, R8
+	CMPQ       R8, DI
+	JLT        loop
+	MOVQ       DX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -14901,7 +14971,7 @@ loop:
 	RET
 
 // func partitionEnds64AVX512(dst *uint64, src *uint64, n int, flip uint64, pivot uint64) int
-// Requires: AVX, AVX512F, POPCNT
+// Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·partitionEnds64AVX512(SB), $0-48
 	LEAQ         pack8<>+0(SB), AX
 	VPMOVZXDQ    nibbles<>+0(SB), Z0
@@ -14954,6 +15024,7 @@ TEXT ·partitionEnds64AVX512(SB), $0-48
 	POPCNTL      R9, R9
 	SUBQ         R9, DX
 	SUBQ         R9, BX
+	PREFETCHT0   4096(SI)(R8*8)
 	ADDQ         $0x08, DX
 	ADDQ         $0x08, R8
 	PCALIGN      $0x40
@@ -14971,6 +15042,7 @@ loop:
 	POPCNTL      R9, R9
 	SUBQ         R9, DX
 	SUBQ         R9, BX
+	PREFETCHT0   4096(SI)(R8*8)
 	VMOVDQU64    64(SI)(R8*8), Z3
 	VPXORD       Z3, Z1, Z4
 	VPCMPGTQ     Z2, Z4, K1
@@ -14983,6 +15055,7 @@ loop:
 	POPCNTL      R9, R9
 	SUBQ         R9, DX
 	SUBQ         R9, BX
+	PREFETCHT0   4160(SI)(R8*8)
 	ADDQ         $0x10, DX
 	ADDQ         $0x10, R8
 	CMPQ         R8, DI
@@ -15660,7 +15733,7 @@ found:
 	RET
 
 // func orderedFloats64(dst *uint64, keys *uint64, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·orderedFloats64(SB), $0-56
 	MOVQ         zero+40(FP), AX
 	VMOVQ        AX, X0
@@ -15683,46 +15756,48 @@ TEXT ·orderedFloats64(SB), $0-56
 	PCALIGN      $0x40
 
 loop:
-	VMOVDQU   (CX)(DX*8), Y5
-	VPCMPGTQ  Y5, Y2, Y6
-	VPAND     Y3, Y5, Y5
-	VPCMPGTQ  Y4, Y5, Y7
-	VPXOR     Y6, Y5, Y5
-	VPSUBQ    Y6, Y5, Y5
-	VPXOR     Y0, Y5, Y5
-	VBLENDVPS Y7, Y1, Y5, Y5
-	VMOVDQU   32(CX)(DX*8), Y6
-	VPCMPGTQ  Y6, Y2, Y7
-	VPAND     Y3, Y6, Y6
-	VPCMPGTQ  Y4, Y6, Y8
-	VPXOR     Y7, Y6, Y6
-	VPSUBQ    Y7, Y6, Y6
-	VPXOR     Y0, Y6, Y6
-	VBLENDVPS Y8, Y1, Y6, Y6
-	VMOVDQU   Y5, (AX)(DX*8)
-	VMOVDQU   Y6, 32(AX)(DX*8)
-	ADDQ      $0x08, DX
-	CMPQ      DX, BX
-	JLT       loop
-	MOVQ      BX, DX
-	VMOVDQU   (CX)(DX*8), Y5
-	VPCMPGTQ  Y5, Y2, Y6
-	VPAND     Y3, Y5, Y5
-	VPCMPGTQ  Y4, Y5, Y7
-	VPXOR     Y6, Y5, Y5
-	VPSUBQ    Y6, Y5, Y5
-	VPXOR     Y0, Y5, Y5
-	VBLENDVPS Y7, Y1, Y5, Y5
-	VMOVDQU   32(CX)(DX*8), Y6
-	VPCMPGTQ  Y6, Y2, Y2
-	VPAND     Y3, Y6, Y6
-	VPCMPGTQ  Y4, Y6, Y3
-	VPXOR     Y2, Y6, Y6
-	VPSUBQ    Y2, Y6, Y6
-	VPXOR     Y0, Y6, Y6
-	VBLENDVPS Y3, Y1, Y6, Y6
-	VMOVDQU   Y5, (AX)(DX*8)
-	VMOVDQU   Y6, 32(AX)(DX*8)
+	VMOVDQU    (CX)(DX*8), Y5
+	VPCMPGTQ   Y5, Y2, Y6
+	VPAND      Y3, Y5, Y5
+	VPCMPGTQ   Y4, Y5, Y7
+	VPXOR      Y6, Y5, Y5
+	VPSUBQ     Y6, Y5, Y5
+	VPXOR      Y0, Y5, Y5
+	VBLENDVPS  Y7, Y1, Y5, Y5
+	VMOVDQU    32(CX)(DX*8), Y6
+	VPCMPGTQ   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTQ   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBQ     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VMOVDQU    Y5, (AX)(DX*8)
+	VMOVDQU    Y6, 32(AX)(DX*8)
+	PREFETCHT0 4096(CX)(DX*8)
+	ADDQ       $0x08, DX
+	CMPQ       DX, BX
+	JLT        loop
+	MOVQ       BX, DX
+	VMOVDQU    (CX)(DX*8), Y5
+	VPCMPGTQ   Y5, Y2, Y6
+	VPAND      Y3, Y5, Y5
+	VPCMPGTQ   Y4, Y5, Y7
+	VPXOR      Y6, Y5, Y5
+	VPSUBQ     Y6, Y5, Y5
+	VPXOR      Y0, Y5, Y5
+	VBLENDVPS  Y7, Y1, Y5, Y5
+	VMOVDQU    32(CX)(DX*8), Y6
+	VPCMPGTQ   Y6, Y2, Y2
+	VPAND      Y3, Y6, Y6
+	VPCMPGTQ   Y4, Y6, Y3
+	VPXOR      Y2, Y6, Y6
+	VPSUBQ     Y2, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y3, Y1, Y6, Y6
+	VMOVDQU    Y5, (AX)(DX*8)
+	VMOVDQU    Y6, 32(AX)(DX*8)
+	PREFETCHT0 4096(CX)(DX*8)
 	VZEROUPPER
 	RET
 
@@ -15961,6 +16036,67 @@ done:
 	MOVQ SI, keys+48(FP)
 	MOVQ DI, written+56(FP)
 	VZEROUPPER
+	RET
+
+// func countInTable64(slots *byte, shift int, keys *uint64, n int, vacant int) int
+// Requires: BMI2
+TEXT ·countInTable64(SB), $0-48
+	MOVQ n+24(FP), AX
+	MOVQ keys+16(FP), CX
+	LEAQ (CX)(AX*8), CX
+	MOVQ slots+0(FP), DX
+	MOVQ shift+8(FP), BX
+	MOVQ vacant+32(FP), SI
+	MOVQ $0x9e3779b97f4a7c15, DI
+
+	// at is twice the number of a slot.
+	DECQ    BX
+	MOVQ    $-1, R8
+	SHRXQ   BX, R8, R8
+	DECQ    R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVQ  (CX)(AX*8), R9
+	MOVQ  R9, R10
+	IMULQ DI, R10
+	SHRXQ BX, R10, R10
+	ANDQ  R8, R10
+	CMPQ  R9, (DX)(R10*8)
+	JNE   miss
+
+found:
+	MOVL 8(DX)(R10*8), R9
+	INCQ R9
+	MOVL R9, 8(DX)(R10*8)
+	ADDQ $0x01, AX
+	JNZ  loop
+	MOVQ SI, ret+40(FP)
+	RET
+
+miss:
+	MOVQ $0x00000020, R11
+
+probe:
+	CMPL 8(DX)(R10*8), $0x00
+	JEQ  claim
+	DECQ R11
+	JZ   full
+	ADDQ $0x02, R10
+	ANDQ R8, R10
+	CMPQ R9, (DX)(R10*8)
+	JNE  probe
+	JMP  found
+
+claim:
+	MOVQ R9, (DX)(R10*8)
+	DECQ SI
+	JGE  found
+
+full:
+	MOVQ $-1, SI
+	MOVQ SI, ret+40(FP)
 	RET
 
 // func gather64Keys(proxies *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, positionMask uint32)

@@ -59,3 +59,56 @@ func fill(width int) {
 	build.Store(at, build.ReturnIndex(1))
 	finish()
 }
+
+// These are simd.Golden and simd.longestProbe.
+const golden, longestProbe = 0x9E37_79B9_7F4A_7C15, 32
+
+// countInTable is simd.Table.Count. A slot takes the room of two keys.
+func countInTable(width int) {
+	routine{width: width, field: "countInTable"}.begin("func(slots *byte, shift int, keys *W, n, vacant int) int")
+	w, size := newWalker(), width/8
+	keys, slots, shift, vacant := w.array(width, "keys"), argument("slots"), argument("shift"), argument("vacant")
+	move, compare := choose(width == 32, build.MOVL, build.MOVQ), choose(width == 32, build.CMPL, build.CMPQ)
+	multiplier, wrap, key, at, probes := build.GP64(), build.GP64(), build.GP64(), build.GP64(), build.GP64()
+	build.MOVQ(operand.U64(golden), multiplier)
+	build.Comment("at is twice the number of a slot.")
+	build.DECQ(shift)
+	build.MOVQ(operand.I32(-1), wrap)
+	build.SHRXQ(shift, wrap, wrap)
+	build.DECQ(wrap)
+	slot := element(width, slots, at)
+	w.loop(1, func() {
+		move(keys, sized(width, key))
+		build.MOVQ(key, at)
+		build.IMULQ(multiplier, at)
+		build.SHRXQ(shift, at, at)
+		build.ANDQ(wrap, at)
+		compare(sized(width, key), slot)
+		build.JNE(operand.LabelRef("miss"))
+		build.Label("found")
+		increment(32, slot.Offset(size))
+	})
+	build.Store(vacant, build.ReturnIndex(0))
+	build.RET()
+
+	build.Label("miss")
+	build.MOVQ(operand.U32(longestProbe), probes)
+	build.Label("probe")
+	build.CMPL(slot.Offset(size), operand.U8(0))
+	build.JEQ(operand.LabelRef("claim"))
+	build.DECQ(probes)
+	build.JZ(operand.LabelRef("full"))
+	build.ADDQ(operand.U8(2), at)
+	build.ANDQ(wrap, at)
+	compare(sized(width, key), slot)
+	build.JNE(operand.LabelRef("probe"))
+	build.JMP(operand.LabelRef("found"))
+	build.Label("claim")
+	move(sized(width, key), slot)
+	build.DECQ(vacant)
+	build.JGE(operand.LabelRef("found"))
+	build.Label("full")
+	build.MOVQ(operand.I32(-1), vacant)
+	build.Store(vacant, build.ReturnIndex(0))
+	build.RET()
+}

@@ -41,6 +41,7 @@ func orderedFloats(width int) {
 		for part, r := range ordered(element(width, keys, i)) {
 			x.move(r, element(width, dst, i).Offset(part*x.bytes))
 		}
+		build.PREFETCHT0(element(width, keys, i).Offset(prefetchBytes))
 	})
 	finish()
 }

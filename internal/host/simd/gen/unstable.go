@@ -78,7 +78,10 @@ func partitionEnds(x isa, t tables, width int) {
 
 	steps := func(vectors int) {
 		for j := range vectors {
-			e.distribute(x.load(element(width, src, i).Offset(j*x.bytes)), j, nil)
+			at := element(width, src, i).Offset(j * x.bytes)
+			if e.distribute(x.load(at), j, nil); j*x.bytes%64 == 0 {
+				build.PREFETCHT0(at.Offset(prefetchBytes)) // a selection reads from memory
+			}
 		}
 		build.ADDQ(operand.U8(vectors*lanes), e.left)
 		build.ADDQ(operand.U8(vectors*lanes), i)
