@@ -15,13 +15,19 @@ import (
 // A Case is one call with all its arguments. It holds a recipe for its data, so
 // it is small, and can be verified on any number of Sorters.
 type Case struct {
-	op      Ops
+	choices
 	length  int
 	columns []columnRecipe
 	layout  layoutKind
-	seed    uint64
+	bits    bool
+}
 
-	descending, nanLast, bits, lowMemory bool
+// choices are the part of a call that does not depend on its data.
+type choices struct {
+	op   Ops
+	seed uint64 // of the data and the buckets
+
+	descending, nanLast, lowMemory bool
 
 	index   indexType
 	value   valueType
@@ -57,12 +63,14 @@ func (c Config) nthCase(i int) Case {
 
 func (c Config) drawCase(t *rapid.T, op Ops, key *keyType) Case {
 	drawn := Case{
-		op:      op,
 		length:  c.drawLength(t),
 		columns: []columnRecipe{{key, draw.Below(t, "pattern", patterns)}},
-		seed:    uint64(draw.Below(t, "seed", 1<<30)),
-		index:   draw.Below(t, "index type", indexTypes),
-		value:   draw.Below(t, "value type", valueTypes),
+		choices: choices{
+			op:    op,
+			seed:  uint64(draw.Below(t, "seed", 1<<30)),
+			index: draw.Below(t, "index type", indexTypes),
+			value: draw.Below(t, "value type", valueTypes),
+		},
 	}
 	if op&(Multisplit|MultisplitPairs) != 0 {
 		drawn.buckets = draw.Below(t, "buckets", bucketRules)
@@ -82,7 +90,7 @@ func (c Config) drawCase(t *rapid.T, op Ops, key *keyType) Case {
 		drawn.layout = anyAxis
 	}
 	if op&(PermBy|Records) == 0 {
-		drawn.bits = key.kind == unsigned && rapid.Bool().Draw(t, "bits")
+		drawn.bits = !key.Signed && !key.Float && !key.text && rapid.Bool().Draw(t, "bits")
 		return drawn
 	}
 	for range draw.Below(t, "more columns", 4) {
@@ -125,18 +133,7 @@ func (c Case) GoString() string { return c.String() }
 // instance follows the recipe.
 func (c Case) instance() *instance {
 	r := rand.New(rand.NewPCG(c.seed, 0))
-	t := &instance{
-		op:         c.op,
-		descending: c.descending,
-		nanLast:    c.nanLast,
-		lowMemory:  c.lowMemory,
-		index:      c.index,
-		value:      c.value,
-		rule:       c.buckets,
-		bucketBits: c.bucketBits,
-		seed:       c.seed,
-		division:   c.layout.divide(r, c.length),
-	}
+	t := &instance{choices: c.choices, division: c.layout.divide(r, c.length)}
 	for _, recipe := range c.columns {
 		col := column{
 			keys: recipe.keyType.generate(r, recipe.pattern, t.n),
@@ -148,7 +145,7 @@ func (c Case) instance() *instance {
 		t.columns = append(t.columns, col)
 	}
 	if c.bits {
-		t.bits = new(drawBitRange(r, c.columns[0].keyType.width, 64))
+		t.bits = new(drawBitRange(r, c.columns[0].keyType.Width, 64))
 	}
 	if c.op == TopK {
 		length := t.axisLength()

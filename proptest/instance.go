@@ -12,19 +12,11 @@ import (
 
 // An instance is a call with its data.
 type instance struct {
-	op      Ops
+	choices
 	columns []column
 	division
-
-	descending, nanLast, lowMemory bool
-	bits                           *bitRange
-	k                              int
-
-	index      indexType
-	value      valueType
-	rule       bucketRule
-	bucketBits int
-	seed       uint64 // of the buckets
+	bits *bitRange
+	k    int
 }
 
 // mostShown is the longest input that a failure prints.
@@ -75,12 +67,9 @@ func (t *instance) options() []lanesort.Option {
 
 func (t *instance) verify(ctx context.Context, s lanesort.Sorter) error {
 	var err error
-	switch t.op {
-	case PermBy:
-		err = t.verifyPermBy(ctx, s)
-	case Records:
+	if t.op == Records {
 		err = t.verifyRecords(ctx, s)
-	default:
+	} else {
 		err = t.columns[0].keys.verify(ctx, s, t)
 	}
 	if err != nil {
@@ -91,7 +80,7 @@ func (t *instance) verify(ctx context.Context, s lanesort.Sorter) error {
 
 func (a ordered[K]) verify(ctx context.Context, s lanesort.Sorter, t *instance) error {
 	keys := slices.Clone(a.keys)
-	if t.op == Perm || t.op == TopK {
+	if t.op&(Perm|TopK|PermBy) != 0 {
 		if err := a.verifyIndices(ctx, s, t, keys); err != nil {
 			return err
 		}
@@ -128,6 +117,9 @@ func (a ordered[K]) verifyIndices(ctx context.Context, s lanesort.Sorter, t *ins
 }
 
 func verifyIndices[K cmp.Ordered, I lanesort.Index](ctx context.Context, s lanesort.Sorter, t *instance, keys []K) error {
+	if t.op == PermBy {
+		return verifyPermBy[I](ctx, s, t)
+	}
 	return withIndices(t.wantIndices(), func(indices []I) error {
 		if t.op == TopK {
 			return lanesort.TopK(ctx, s, keys, t.k, indices, t.options()...)

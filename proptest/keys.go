@@ -11,21 +11,12 @@ import (
 	"github.com/lanesort/lanesort/internal/sorttest"
 )
 
-type keyKind int
-
-const (
-	unsigned keyKind = iota
-	signed
-	float
-	text
-)
-
 // A keyType is one of the types that can be a key.
 type keyType struct {
-	name  string
-	kind  keyKind
-	width int
-	from  func(words []uint64) keyArray
+	name            string
+	sorttest.Format // of a string, that of the word that it is made from
+	text            bool
+	from            func(words []uint64) keyArray
 }
 
 type (
@@ -36,28 +27,28 @@ type (
 
 // Numbers come first, since a multisplit takes only them.
 var keyTypes = []*keyType{
-	unsignedType[uint32](), numberType[float32](float), unsignedType[uint64](), numberType[float64](float),
-	numberType[int32](signed), unsignedType[uint8](), numberType[namedInt](signed), unsignedType[uint16](),
-	numberType[int8](signed), numberType[namedFloat](float), numberType[int16](signed), numberType[int](signed),
+	unsignedType[uint32](), numberType[float32](), unsignedType[uint64](), numberType[float64](),
+	numberType[int32](), unsignedType[uint8](), numberType[namedInt](), unsignedType[uint16](),
+	numberType[int8](), numberType[namedFloat](), numberType[int16](), numberType[int](),
 	unsignedType[uintptr](),
 	stringType[string](), stringType[namedString](),
 }
 
 func keyTypesOf(op Ops) []*keyType {
 	if op&(Multisplit|MultisplitPairs) != 0 {
-		return keyTypes[:slices.IndexFunc(keyTypes, func(kt *keyType) bool { return kt.kind == text })]
+		return keyTypes[:slices.IndexFunc(keyTypes, func(kt *keyType) bool { return kt.text })]
 	}
 	return keyTypes
 }
 
-func numberType[K lanesort.Number](kind keyKind) *keyType {
-	return &keyType{fmt.Sprintf("%T", K(0)), kind, widthOf[K](), func(words []uint64) keyArray {
+func numberType[K lanesort.Number]() *keyType {
+	return &keyType{fmt.Sprintf("%T", K(0)), sorttest.FormatOf[K](), false, func(words []uint64) keyArray {
 		return numbersOf(mapped(words, sorttest.FromBits[K]))
 	}}
 }
 
 func unsignedType[K uint8 | uint16 | uint32 | uint64 | uintptr]() *keyType {
-	kt := numberType[K](unsigned)
+	kt := numberType[K]()
 	kt.from = func(words []uint64) keyArray {
 		a := numbersOf(mapped(words, sorttest.FromBits[K]))
 		a.bitField = lanesort.BitField[K]
@@ -67,7 +58,7 @@ func unsignedType[K uint8 | uint16 | uint32 | uint64 | uintptr]() *keyType {
 }
 
 func stringType[K ~string]() *keyType {
-	return &keyType{fmt.Sprintf("%T", K("")), text, 64, func(words []uint64) keyArray {
+	return &keyType{fmt.Sprintf("%T", K("")), sorttest.Format{Width: 64}, true, func(words []uint64) keyArray {
 		return ordered[K]{keys: mapped(words, func(word uint64) K { return K(textOf(word)) })}
 	}}
 }
@@ -102,7 +93,7 @@ type keyArray interface {
 	// column returns a copy of the keys, and a check that it is still one.
 	column() (col lanesort.Column, unchanged func() error)
 	field() lanesort.Order[record]
-	// verify makes t's call, which takes one slice of keys, on a copy.
+	// verify makes t's call, whose first column these keys are, on a copy.
 	verify(ctx context.Context, s lanesort.Sorter, t *instance) error
 }
 
@@ -158,8 +149,6 @@ type numbers[K lanesort.Number] struct {
 func numbersOf[K lanesort.Number](keys []K) numbers[K] {
 	return numbers[K]{ordered: ordered[K]{keys, sorttest.Bits[K]}}
 }
-
-func widthOf[K lanesort.Number]() int { return sorttest.FormatOf[K]().Width }
 
 func mapped[From, To any](x []From, f func(From) To) []To {
 	y := make([]To, len(x))

@@ -40,11 +40,11 @@ var knownFaults = []knownFault{
 		length: 3, keys: repeating(0, negativeZero, 0), want: []int{0, 1, 2},
 	},
 	{
-		name: "descending by reversal flips ties", ops: Pairs | Perm, call: instance{descending: true},
+		name: "descending by reversal flips ties", ops: Pairs | Perm, call: instance{choices: choices{descending: true}},
 		length: 3, keys: repeating[int32](0, 1, 0), want: []int{1, 0, 2},
 	},
 	{
-		name: "descending floats of mixed sign", ops: Keys, call: instance{descending: true},
+		name: "descending floats of mixed sign", ops: Keys, call: instance{choices: choices{descending: true}},
 		length: 4, keys: repeating[float32](-1, 2, -3, 4), want: []int{3, 1, 0, 2},
 	},
 	{
@@ -72,7 +72,7 @@ var knownFaults = []knownFault{
 		length: 3, keys: repeating[uint32](3, 1, 2), want: []int{1, 2, 0},
 	},
 	{
-		name: "top-k ties differ between devices", ops: TopK, call: instance{descending: true, k: 3},
+		name: "top-k ties differ between devices", ops: TopK, call: instance{choices: choices{descending: true}, k: 3},
 		length: 6, keys: repeating[int32](3, 2, 3, 2, 1, 1), want: []int{0, 2, 1, 3, 4, 5},
 	},
 }
@@ -89,8 +89,8 @@ func falling(step uint32) func(n int) keyArray {
 	}
 }
 
-// trials returns the calls for op on n keys.
-func (f *knownFault) trials(op Ops, n int) []*instance {
+// instances returns the calls for op on n keys.
+func (f *knownFault) instances(op Ops, n int) []*instance {
 	t := f.call
 	t.op, t.n = op, n
 	t.columns = []column{{keys: f.keys(n), name: f.name}}
@@ -149,7 +149,7 @@ func (c Config) verifyKnown(ctx context.Context, s lanesort.Sorter) error {
 }
 
 func (f *knownFault) verify(ctx context.Context, s lanesort.Sorter, op Ops, n int) error {
-	for _, t := range f.trials(op, n) {
+	for _, t := range f.instances(op, n) {
 		if n == f.length && f.want != nil && !slices.Equal(t.wantSources(), f.want) {
 			return fmt.Errorf("%v: the oracle gives %v, want %v", t, t.wantSources(), f.want)
 		}

@@ -39,10 +39,9 @@ var crowdedKinds = []sorttest.Distribution{
 	sorttest.Clusters, sorttest.Nested, sorttest.Repeats, sorttest.Zipf, sorttest.Magnitudes, sorttest.Hitters,
 }
 
-// source returns a stream of the bits of keys. Only the low kt.width count.
+// source returns a stream of the bits of keys. Only the low kt.Width count.
 func (p pattern) source(r *rand.Rand, kt *keyType, n int) func() uint64 {
-	format := sorttest.Format{Width: kt.width, Signed: kt.kind == signed, Float: kt.kind == float}
-	special := format.Extremes()
+	special := kt.Extremes()
 	extreme := func() uint64 { return special[r.IntN(len(special))] }
 	withExtremes := func(oneIn int, others func() uint64) func() uint64 {
 		return func() uint64 {
@@ -53,7 +52,7 @@ func (p pattern) source(r *rand.Rand, kt *keyType, n int) func() uint64 {
 		}
 	}
 	oneOf := func(kinds []sorttest.Distribution) func() uint64 {
-		source, i := kinds[r.IntN(len(kinds))].Vary(r, n).Source(format, n, r.Uint64()), uint64(0)
+		source, i := kinds[r.IntN(len(kinds))].Vary(r, n).Source(kt.Format, n, r.Uint64()), uint64(0)
 		return func() uint64 {
 			i++
 			return source(i - 1)
@@ -76,7 +75,7 @@ func (p pattern) source(r *rand.Rand, kt *keyType, n int) func() uint64 {
 	case sprinkled:
 		return mixed
 	case window: // all other digits are constant
-		base, varying := r.Uint64(), drawBitRange(r, kt.width, 20)
+		base, varying := r.Uint64(), drawBitRange(r, kt.Width, 20)
 		return func() uint64 { return base ^ varying.of(r.Uint64())<<varying.lo }
 	case constant:
 		return palette(r, 1, extreme)

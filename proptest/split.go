@@ -31,15 +31,15 @@ type split[K lanesort.Number] struct {
 
 func (a numbers[K]) drawSplit(t *instance) split[K] {
 	r := rand.New(rand.NewPCG(t.seed, 1))
-	if t.rule == bitFieldRule && a.bitField != nil {
-		field := drawBitRange(r, widthOf[K](), t.bucketBits)
+	if t.buckets == bitFieldRule && a.bitField != nil {
+		field := drawBitRange(r, sorttest.FormatOf[K]().Width, t.bucketBits)
 		return split[K]{
 			a.bitField(field.lo, field.hi), fmt.Sprintf("BitField(%d, %d)", field.lo, field.hi),
 			1 << (field.hi - field.lo), func(key K) int { return int(field.of(sorttest.Bits(key))) },
 		}
 	}
 	count := []int{1, 2, 256, 257, 1 << t.bucketBits, logUniform(r, 256), logUniform(r, 256), logUniform(r, 1<<t.bucketBits)}[r.IntN(8)]
-	if t.rule == funcRule {
+	if t.buckets == funcRule {
 		hash := func(key K) int { return int(sorttest.Bits(key) * 0x9E3779B97F4A7C15 >> 32 % uint64(count)) }
 		return split[K]{lanesort.BucketFunc(count, hash), fmt.Sprintf("BucketFunc(%d)", count), count, hash}
 	}

@@ -49,7 +49,7 @@ func (c *column) describe(withData bool) string {
 	return text
 }
 
-func (t *instance) verifyPermBy(ctx context.Context, s lanesort.Sorter) error {
+func verifyPermBy[I lanesort.Index](ctx context.Context, s lanesort.Sorter, t *instance) error {
 	cols := make([]lanesort.Column, len(t.columns))
 	unchanged := make([]func() error, len(t.columns))
 	for i, c := range t.columns {
@@ -63,25 +63,11 @@ func (t *instance) verifyPermBy(ctx context.Context, s lanesort.Sorter) error {
 			cols[i] = cols[i].NullsFirst(c.valid)
 		}
 	}
-	var err error
-	switch t.index {
-	case int32Index:
-		err = verifyPermBy[int32](ctx, s, t, cols)
-	case uint32Index:
-		err = verifyPermBy[uint32](ctx, s, t, cols)
-	case uint64Index:
-		err = verifyPermBy[uint64](ctx, s, t, cols)
-	default:
-		err = verifyPermBy[int](ctx, s, t, cols)
-	}
+	err := withIndices(t.wantIndices(), func(perm []I) error { return lanesort.PermBy(ctx, s, cols, perm, t.options()...) })
 	for _, check := range unchanged {
 		err = errors.Join(err, check())
 	}
 	return err
-}
-
-func verifyPermBy[I lanesort.Index](ctx context.Context, s lanesort.Sorter, t *instance, cols []lanesort.Column) error {
-	return withIndices(t.wantIndices(), func(perm []I) error { return lanesort.PermBy(ctx, s, cols, perm, t.options()...) })
 }
 
 func (t *instance) verifyRecords(ctx context.Context, s lanesort.Sorter) error {
