@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -78,11 +77,7 @@ func (c *checkCommand) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if c.json {
-		err = json.NewEncoder(command.OutOrStdout()).Encode(cells)
-	} else {
-		err = c.print(command.OutOrStdout(), cells)
-	}
+	err = show(command, c.json, cells, func(out io.Writer) error { return c.print(out, cells) })
 	if failures := len(slices.DeleteFunc(slices.Clone(cells), func(cell checkCell) bool { return cell.Outcome == passed })); failures > 0 {
 		return fmt.Errorf("%d of %d runs failed", failures, len(cells))
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -33,13 +32,10 @@ func newDevicesCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			found, err := takeInventory()
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case asJSON:
-				return json.NewEncoder(command.OutOrStdout()).Encode(found)
 			}
-			return found.print(command.OutOrStdout())
+			return show(command, asJSON, found, found.print)
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")

@@ -16,7 +16,9 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -32,6 +34,14 @@ func main() {
 
 // cause puts a message of the library in the command's terms.
 var cause = strings.NewReplacer("lanesort: ", "", "AllowSoftware", "--allow-software").Replace
+
+// show prints a command's result as JSON, or else as text.
+func show[T any](command *cobra.Command, asJSON bool, result T, text func(io.Writer) error) error {
+	if asJSON {
+		return json.NewEncoder(command.OutOrStdout()).Encode(result)
+	}
+	return text(command.OutOrStdout())
+}
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{

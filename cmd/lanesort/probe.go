@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -101,11 +100,7 @@ func (c *probeCommand) run(command *cobra.Command, _ []string) (err error) {
 	if err = cmp.Or(err, progress.Close()); err != nil {
 		return err
 	}
-	if c.json {
-		err = json.NewEncoder(command.OutOrStdout()).Encode(report)
-	} else {
-		err = report.print(command.OutOrStdout())
-	}
+	err = show(command, c.json, report, report.print)
 	switch {
 	case len(report.Wrong) > 0:
 		return fmt.Errorf("%d tunings sorted wrongly; please report this with the output above", len(report.Wrong))

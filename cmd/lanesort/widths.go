@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -153,11 +152,7 @@ func (c *widthsCommand) run(command *cobra.Command, _ []string) error {
 			cells[i].Replay = replay(command, fmt.Sprintf("--case %s --width %d", cells[i].Case, cells[i].Width), "case", "width")
 		}
 	}
-	if c.json {
-		err = json.NewEncoder(command.OutOrStdout()).Encode(cells)
-	} else {
-		err = printMatrix(command.OutOrStdout(), c.widths, cells)
-	}
+	err = show(command, c.json, cells, func(out io.Writer) error { return printMatrix(out, c.widths, cells) })
 	if failures > 0 {
 		return fmt.Errorf("%d of %d simulations failed", failures, len(cells))
 	}
