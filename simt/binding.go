@@ -44,7 +44,7 @@ func holdsPointers(t reflect.Type) bool {
 
 func address(data []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(data))) }
 
-// A region is a stretch of the caller's memory, by the address where it starts.
+// A region is a range of the caller's memory, by the address where it starts.
 type region struct {
 	start uintptr
 	copy  []byte

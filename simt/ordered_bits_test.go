@@ -57,9 +57,9 @@ func checkOrderedBits[W uint32 | uint64](t *testing.T, order keybits.Order) {
 	if err := errors.Join(compileErr, err); err != nil {
 		t.Fatal(err)
 	}
-	var call kernels.Call
-	call.SetOrder(order, width/32)
-	step := device.Step{Kernel: kernel, Params: call.Params, Groups: len(keys)}
+	var launch kernels.Launch
+	launch.SetOrder(order, width/32)
+	step := device.Step{Kernel: kernel, Params: launch.Params, Groups: len(keys)}
 	step.Bindings[0] = device.Span{Buffer: buffer, Words: len(words)}
 	ctx, all := t.Context(), device.Transfer{Buffer: buffer, Host: words}
 	if err := errors.Join(dev.Upload(ctx, all), dev.Run(ctx, []device.Step{step}), dev.Download(ctx, all), dev.Close()); err != nil {

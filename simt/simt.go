@@ -1,6 +1,6 @@
 // Package simt runs WGSL compute shaders on a simulated GPU, in pure Go, at any
-// subgroup width from 4 to 128. It reports a race, a stray access, a divergent
-// barrier or a hang as a [*Fault].
+// subgroup width from 4 to 128. It reports a race, an access out of bounds, a
+// divergent barrier or a hang as a [*Fault].
 //
 // To test a kernel of your own, [Compile] it and call [Module.Check]. A [Sorter]
 // runs the driver and the kernels of package gpu on the same device; expect

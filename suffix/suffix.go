@@ -107,8 +107,8 @@ func (b *builder) keyByPrefix(text []byte) (compared, keyBits int, err error) {
 	})
 }
 
-// A tally sums up some sorted keys: at first a worker's, and then all before them.
-type tally struct {
+// A summary counts some sorted keys: at first a worker's, and then all before them.
+type summary struct {
 	unfinished, groups int
 	lastHead           int // the last key that does not tie, or -1
 }
@@ -117,19 +117,19 @@ type tally struct {
 // the suffixes that still tie by as many more.
 func (b *builder) nextRound(compared int) (keyBits int, err error) {
 	n := len(b.keys)
-	tallies := make([]tally, workers.Pieces(n, grain))
+	summaries := make([]summary, workers.Pieces(n, grain))
 	b.marks[n] = startsGroup
-	if err := b.pool.ForRange(b.ctx, n, grain, func(lo, hi int) { tallies[lo/grain] = b.record(lo, hi) }); err != nil {
+	if err := b.pool.ForRange(b.ctx, n, grain, func(lo, hi int) { summaries[lo/grain] = b.record(lo, hi) }); err != nil {
 		return 0, err
 	}
-	var total tally
-	for i, t := range tallies {
-		tallies[i] = total
-		total = tally{total.unfinished + t.unfinished, total.groups + t.groups, max(total.lastHead, t.lastHead)}
+	var total summary
+	for i, t := range summaries {
+		summaries[i] = total
+		total = summary{total.unfinished + t.unfinished, total.groups + t.groups, max(total.lastHead, t.lastHead)}
 	}
 
 	b.lowBits = bits.Len(uint(len(b.array)))
-	if err := b.pool.ForRange(b.ctx, n, grain, func(lo, hi int) { b.regroup(lo, hi, tallies[lo/grain]) }); err != nil {
+	if err := b.pool.ForRange(b.ctx, n, grain, func(lo, hi int) { b.regroup(lo, hi, summaries[lo/grain]) }); err != nil {
 		return 0, err
 	}
 	n = total.unfinished
@@ -145,8 +145,8 @@ func (b *builder) nextRound(compared int) (keyBits int, err error) {
 }
 
 // record puts sorted suffixes lo to hi-1 in their slots, and marks them.
-func (b *builder) record(lo, hi int) tally {
-	t := tally{lastHead: -1}
+func (b *builder) record(lo, hi int) summary {
+	t := summary{lastHead: -1}
 	keys := b.keys
 	for i := lo; i < hi; i++ {
 		b.array[b.slots[i]] = b.suffixes[i]
@@ -171,7 +171,7 @@ func (b *builder) record(lo, hi int) tally {
 
 // regroup ranks suffixes lo to hi-1 and keeps the unfinished ones. Their new
 // slots go into b.suffixes, which record has left free.
-func (b *builder) regroup(lo, hi int, t tally) {
+func (b *builder) regroup(lo, hi int, t summary) {
 	for i := lo; i < hi; i++ {
 		heads := b.marks[i] != ties
 		if heads {

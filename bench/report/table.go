@@ -106,7 +106,7 @@ func kindsTable(results []measure.Result) string {
 	})
 }
 
-func sweepTable(results []measure.Result) string {
+func worstTable(results []measure.Result) string {
 	return crossTable(results, func(r measure.Row) (string, string) {
 		return string(r.Distribution), fmt.Sprintf("%s %s %s", measure.FormatCount(r.N()), r.Type, r.Work)
 	})

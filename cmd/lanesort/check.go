@@ -39,8 +39,8 @@ func newCheckCommand() *cobra.Command {
 		Use:   "check KERNEL.wgsl",
 		Short: "Run your WGSL kernel in the simulator at every subgroup width",
 		Long: "Run a compute shader at every subgroup width and under every schedule, and print the matrix.\n" +
-			"A race, a stray index, a divergent barrier, a hang, or a run whose results differ from the\n" +
-			"others' ends with exit status 1. No GPU is needed.\n\n" + sourceHelp,
+			"A race, an index out of bounds, a divergent barrier, a hang, or a run whose results differ\n" +
+			"from the others' ends with exit status 1. No GPU is needed.\n\n" + sourceHelp,
 		Example: "  lanesort check scan.wgsl --entry main --groups 16,1,1 --bind 0:0=in.npy --bind 0:1=zeros:4096 --out 0:1=sums.npy",
 		Args:    cobra.ExactArgs(1),
 		RunE:    c.run,

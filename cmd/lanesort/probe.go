@@ -177,7 +177,7 @@ func (p *probeReport) print(out io.Writer) error {
 		fmt.Fprintf(w, "\nThe default, %s, takes %s.\n", measure.FormatTuning(p.Default.Tuning), measure.FormatSeconds(p.Default.Seconds))
 	}
 	if p.Best != "" {
-		fmt.Fprintf(w, "The best of the sweep takes %s:\n\n    %s\n", measure.FormatSeconds(p.Ran[0].Seconds), p.Best)
+		fmt.Fprintf(w, "The fastest tuning takes %s:\n\n    %s\n", measure.FormatSeconds(p.Ran[0].Seconds), p.Best)
 	}
 	return w.Flush()
 }

@@ -32,8 +32,8 @@ func checkOrderedBits[W Word, T Word | int8 | int16 | int32 | int64 | float32 | 
 	isNaN := func(w W) bool { return math.IsNaN(float64(value(w))) }
 	for _, o.Descending = range []bool{false, true} {
 		for _, a := range words {
-			if rank := OrderedBits(o, a); rank>>o.Bits(Width[W]()) != 0 {
-				t.Fatalf("%+v: %#x has rank %#x, wider than Bits says", o, a, rank)
+			if ordered := OrderedBits(o, a); ordered>>o.Bits(Width[W]()) != 0 {
+				t.Fatalf("%+v: %#x has ordered bits %#x, wider than Bits says", o, a, ordered)
 			}
 			for _, b := range words {
 				want := cmp.Compare(value(a), value(b))

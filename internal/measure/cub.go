@@ -55,7 +55,7 @@ func (c *CUB) Close() error {
 	return errors.Join(err, c.file.Close())
 }
 
-func (c *CUB) call(request string, answers ...any) error {
+func (c *CUB) exchange(request string, answers ...any) error {
 	_, err := fmt.Fprintln(c.ask, request)
 	if err == nil {
 		_, err = fmt.Fscanln(c.answers, answers...)
@@ -68,7 +68,7 @@ func (c *CUB) call(request string, answers ...any) error {
 
 func (c *CUB) run(restore, sort bool, repeats int) (l lap, err error) {
 	bit := map[bool]int{true: 1}
-	err = c.call(fmt.Sprintf("run %d %d %d", bit[restore], bit[sort], repeats), &l.total, &l.host)
+	err = c.exchange(fmt.Sprintf("run %d %d %d", bit[restore], bit[sort], repeats), &l.total, &l.host)
 	return l, err
 }
 
@@ -80,7 +80,7 @@ func (c *CUB) load(name inputName, keys []byte) error {
 		return err
 	}
 	c.loaded = name
-	return c.call(fmt.Sprint("load ", len(keys)), new(bool))
+	return c.exchange(fmt.Sprint("load ", len(keys)), new(bool))
 }
 
 // cubTask returns the harness's name for the row's work, if it could have one.
@@ -105,7 +105,7 @@ func (b *Bench) timeCUB(ctx context.Context, row Row, keys []byte) (peer Result,
 	watch := &stopwatch{contender: c, err: c.load(row.inputName(0), keys)}
 	prepare := func(task string) (exists bool) {
 		if watch.err == nil {
-			watch.err = c.call(fmt.Sprintf("task %s:%s %d %d", task, row.Type, row.N(), row.Length), &exists)
+			watch.err = c.exchange(fmt.Sprintf("task %s:%s %d %d", task, row.Type, row.N(), row.Length), &exists)
 		}
 		if exists {
 			watch.calls(true, true, 1)
@@ -125,7 +125,7 @@ func (b *Bench) timeCUB(ctx context.Context, row Row, keys []byte) (peer Result,
 		}
 	}
 	var sorted bool
-	if err = cmp.Or(watch.err, c.call("check", &sorted)); err == nil && !sorted {
+	if err = cmp.Or(watch.err, c.exchange("check", &sorted)); err == nil && !sorted {
 		err = errors.New("CUB's result is not sorted")
 	}
 	return peer, err

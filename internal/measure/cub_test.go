@@ -71,7 +71,7 @@ func TestCUBSortsOurKeysFromBothKindsOfMemory(t *testing.T) {
 
 func TestSustainedTimeLeavesOutRestoringAndWaiting(t *testing.T) {
 	b := benchWithFakeCUB(t, "1")
-	watch := &stopwatch{contender: b.CUB, err: b.CUB.call("task pinned:u32", new(bool))}
+	watch := &stopwatch{contender: b.CUB, err: b.CUB.exchange("task pinned:u32", new(bool))}
 	if got, want := watch.sustained().total, 0.003; watch.err != nil || math.Abs(got-want) > 1e-9 {
 		t.Errorf("got %v and %v, want %v", got, watch.err, want)
 	}

@@ -11,7 +11,7 @@ type place struct {
 	uniform  *Variable // if it is known to be in that uniform buffer
 	vector   *value    // of which it is a component or a swizzle
 	swizzle  []int     // the components, if it is several
-	// checks wait until the place is used: to form a stray pointer is no fault.
+	// checks wait until the place is used: to form a pointer out of bounds is no fault.
 	checks []*CheckIndex
 }
 

@@ -40,8 +40,8 @@ type Buffer int
 // Bindings hold the buffer for @binding(i+1) at i.
 type Bindings [device.MaxBindings]Buffer
 
-// A Call is a kernel with its arguments, but for those of common_params.wgsl.
-type Call struct {
+// A Launch is a kernel with its arguments, but for those of common_params.wgsl.
+type Launch struct {
 	Kernel   Variant
 	Params   device.Params
 	Bindings Bindings

@@ -20,7 +20,7 @@ func (f KeyFormat) define(d *defines) {
 }
 
 // SetOrder fills the parameters that key.wgsl reads, for keys of that many words.
-func (c *Call) SetOrder(order keybits.Order, keyWords int) {
+func (l *Launch) SetOrder(order keybits.Order, keyWords int) {
 	width := 32 * min(keyWords, 2)
 	mask := ^uint64(0) >> (64 - order.Bits(width)) << order.SkipLow
 	var flip uint64
@@ -30,7 +30,7 @@ func (c *Call) SetOrder(order keybits.Order, keyWords int) {
 	if order.Kind == job.Signed {
 		flip ^= 1 << (width - 1)
 	}
-	c.Params[MaskLowParam], c.Params[MaskHighParam] = uint32(mask), uint32(mask>>32)
-	c.Params[FlipLowParam], c.Params[FlipHighParam] = uint32(flip), uint32(flip>>32)
-	c.Params[NaNBitsParam] = -flagWord(order.NaNLast || order.Descending)
+	l.Params[MaskLowParam], l.Params[MaskHighParam] = uint32(mask), uint32(mask>>32)
+	l.Params[FlipLowParam], l.Params[FlipHighParam] = uint32(flip), uint32(flip>>32)
+	l.Params[NaNBitsParam] = -flagWord(order.NaNLast || order.Descending)
 }

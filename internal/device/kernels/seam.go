@@ -139,8 +139,8 @@ type BitonicStepArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k BitonicStep) With(a BitonicStepArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.Distance)}, Bindings{a.KeysIn, a.ValuesIn, a.CountIn, a.Descriptors}}
+func (k BitonicStep) With(a BitonicStepArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.Distance)}, Bindings{a.KeysIn, a.ValuesIn, a.CountIn, a.Descriptors}}
 }
 func (BitonicStep) name() string { return "bitonic_step" }
 
@@ -158,8 +158,8 @@ type BitonicTileArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k BitonicTile) With(a BitonicTileArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.SlicesPerTile), 14: flagWord(a.InPlace), 15: uint32(a.MergeSize)}, Bindings{a.CountIn, a.KeysIn, a.ValuesIn, a.KeysOut, a.ValuesOut, a.Tiles, a.Pieces}}
+func (k BitonicTile) With(a BitonicTileArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.SlicesPerTile), 14: flagWord(a.InPlace), 15: uint32(a.MergeSize)}, Bindings{a.CountIn, a.KeysIn, a.ValuesIn, a.KeysOut, a.ValuesOut, a.Tiles, a.Pieces}}
 }
 func (BitonicTile) name() string { return "bitonic_tile" }
 
@@ -174,8 +174,8 @@ type BucketOffsetsArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k BucketOffsets) With(a BucketOffsetsArgs) Call {
-	return Call{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Count), 11: uint32(a.Buckets)}, Bindings{a.Splitters, a.Keys, a.Offsets}}
+func (k BucketOffsets) With(a BucketOffsetsArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Count), 11: uint32(a.Buckets)}, Bindings{a.Splitters, a.Keys, a.Offsets}}
 }
 func (BucketOffsets) name() string { return "bucket_offsets" }
 
@@ -189,8 +189,8 @@ type ClampArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k Clamp) With(a ClampArgs) Call {
-	return Call{k, device.Params{7: uint32(a.SourceOffset), 8: uint32(a.TargetOffset), 9: uint32(a.Limit)}, Bindings{a.WordsIn, a.WordsOut}}
+func (k Clamp) With(a ClampArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.SourceOffset), 8: uint32(a.TargetOffset), 9: uint32(a.Limit)}, Bindings{a.WordsIn, a.WordsOut}}
 }
 func (Clamp) name() string { return "clamp" }
 
@@ -204,8 +204,8 @@ type CopyArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k Copy) With(a CopyArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Count), 8: uint32(a.SourceOffset), 9: uint32(a.TargetOffset)}, Bindings{a.WordsIn, a.WordsOut}}
+func (k Copy) With(a CopyArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Count), 8: uint32(a.SourceOffset), 9: uint32(a.TargetOffset)}, Bindings{a.WordsIn, a.WordsOut}}
 }
 func (Copy) name() string { return "copy" }
 
@@ -220,8 +220,8 @@ type FillArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k Fill) With(a FillArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Count), 8: uint32(a.Offset), 9: uint32(a.First), 10: uint32(a.Step), 11: uint32(a.Threads)}, Bindings{a.Words}}
+func (k Fill) With(a FillArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Count), 8: uint32(a.Offset), 9: uint32(a.First), 10: uint32(a.Step), 11: uint32(a.Threads)}, Bindings{a.Words}}
 }
 func (Fill) name() string { return "fill" }
 
@@ -236,8 +236,8 @@ type FinishArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k Finish) With(a FinishArgs) Call {
-	return Call{k, device.Params{7: flagWord(a.KeepKeys)}, Bindings{a.HomeKeys, a.SpareKeys, a.HomeValues, a.SpareValues, a.FinishTiles}}
+func (k Finish) With(a FinishArgs) Launch {
+	return Launch{k, device.Params{7: flagWord(a.KeepKeys)}, Bindings{a.HomeKeys, a.SpareKeys, a.HomeValues, a.SpareValues, a.FinishTiles}}
 }
 func (Finish) name() string { return "finish" }
 
@@ -250,8 +250,8 @@ type GatherArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k Gather) With(a GatherArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Count)}, Bindings{a.Indices, a.ElementsIn, a.ElementsOut}}
+func (k Gather) With(a GatherArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Count)}, Bindings{a.Indices, a.ElementsIn, a.ElementsOut}}
 }
 func (Gather) name() string { return "gather" }
 
@@ -269,8 +269,8 @@ type HistogramArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k Histogram) With(a HistogramArgs) Call {
-	return Call{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Capacity), 11: flagWord(a.CountOnDevice), 12: uint32(a.Rounds), 13: flagWord(a.CopyKeys)}, Bindings{a.KeysIn, a.KeysOut, a.Counters, a.CountBuffer, a.Splitters}}
+func (k Histogram) With(a HistogramArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Capacity), 11: flagWord(a.CountOnDevice), 12: uint32(a.Rounds), 13: flagWord(a.CopyKeys)}, Bindings{a.KeysIn, a.KeysOut, a.Counters, a.CountBuffer, a.Splitters}}
 }
 func (Histogram) name() string { return "histogram" }
 
@@ -288,8 +288,8 @@ type MergePassArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k MergePass) With(a MergePassArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.PassesAfter)}, Bindings{a.KeysIn, a.ValuesIn, a.CountIn, a.Descriptors, a.KeysOut, a.ValuesOut, a.SplitsIn}}
+func (k MergePass) With(a MergePassArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.PassesAfter)}, Bindings{a.KeysIn, a.ValuesIn, a.CountIn, a.Descriptors, a.KeysOut, a.ValuesOut, a.SplitsIn}}
 }
 func (MergePass) name() string { return "merge_pass" }
 
@@ -305,8 +305,8 @@ type MergeSplitsArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k MergeSplits) With(a MergeSplitsArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.PassesAfter)}, Bindings{a.KeysIn, a.ValuesIn, a.CountIn, a.Descriptors, a.SplitsOut}}
+func (k MergeSplits) With(a MergeSplitsArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.PassesAfter)}, Bindings{a.KeysIn, a.ValuesIn, a.CountIn, a.Descriptors, a.SplitsOut}}
 }
 func (MergeSplits) name() string { return "merge_splits" }
 
@@ -324,8 +324,8 @@ type MergeTileArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k MergeTile) With(a MergeTileArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.SlicesPerTile), 14: flagWord(a.InPlace), 15: uint32(a.MergeSize)}, Bindings{a.CountIn, a.KeysIn, a.ValuesIn, a.KeysOut, a.ValuesOut, a.Tiles, a.Pieces}}
+func (k MergeTile) With(a MergeTileArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.SlicesPerTile), 14: flagWord(a.InPlace), 15: uint32(a.MergeSize)}, Bindings{a.CountIn, a.KeysIn, a.ValuesIn, a.KeysOut, a.ValuesOut, a.Tiles, a.Pieces}}
 }
 func (MergeTile) name() string { return "merge_tile" }
 
@@ -344,8 +344,8 @@ type OneSweepArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k OneSweep) With(a OneSweepArgs) Call {
-	return Call{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Slot), 11: uint32(a.TableWords)}, Bindings{a.KeysIn, a.KeysOut, a.ValuesIn, a.ValuesOut, a.Counters, a.Schedule, a.Splitters}}
+func (k OneSweep) With(a OneSweepArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Slot), 11: uint32(a.TableWords)}, Bindings{a.KeysIn, a.KeysOut, a.ValuesIn, a.ValuesOut, a.Counters, a.Schedule, a.Splitters}}
 }
 func (OneSweep) name() string { return "onesweep" }
 
@@ -363,8 +363,8 @@ type PartitionCountArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k PartitionCount) With(a PartitionCountArgs) Call {
-	return Call{k, device.Params{7: uint32(a.TileKeys), 8: uint32(a.BandTiles), 9: uint32(a.FinishKeys), 10: uint32(a.RowWords), 11: uint32(a.FirstBandOwner)}, Bindings{a.Keys, a.Owners, a.Segments, a.Splitters, a.Oracle, a.TileCounts, a.BandCounts, a.Tiles}}
+func (k PartitionCount) With(a PartitionCountArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.TileKeys), 8: uint32(a.BandTiles), 9: uint32(a.FinishKeys), 10: uint32(a.RowWords), 11: uint32(a.FirstBandOwner)}, Bindings{a.Keys, a.Owners, a.Segments, a.Splitters, a.Oracle, a.TileCounts, a.BandCounts, a.Tiles}}
 }
 func (PartitionCount) name() string { return "partition_count" }
 
@@ -383,8 +383,8 @@ type PartitionLeftoversArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k PartitionLeftovers) With(a PartitionLeftoversArgs) Call {
-	return Call{k, device.Params{7: uint32(a.DispatchLimit), 8: uint32(a.DispatchParts), 9: uint32(a.Workgroups), 10: flagWord(a.InSpare)}, Bindings{a.Totals, a.Segments, a.HomeKeys, a.SpareKeys, a.HomeValues, a.SpareValues, a.IndirectArgs}}
+func (k PartitionLeftovers) With(a PartitionLeftoversArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.DispatchLimit), 8: uint32(a.DispatchParts), 9: uint32(a.Workgroups), 10: flagWord(a.InSpare)}, Bindings{a.Totals, a.Segments, a.HomeKeys, a.SpareKeys, a.HomeValues, a.SpareValues, a.IndirectArgs}}
 }
 func (PartitionLeftovers) name() string { return "partition_leftovers" }
 
@@ -405,8 +405,8 @@ type PartitionOffsetsArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k PartitionOffsets) With(a PartitionOffsetsArgs) Call {
-	return Call{k, device.Params{7: uint32(a.TileKeys), 8: uint32(a.BandTiles), 9: uint32(a.FinishKeys), 10: uint32(a.RowWords), 11: uint32(a.FirstBandOwner), 12: uint32(a.NextRowWords), 13: flagWord(a.ToSpare), 14: flagWord(a.IsolateLookalikes)}, Bindings{a.Owners, a.Segments, a.Splitters, a.BandCounts, a.TileCounts, a.FinishTiles, a.NextTotals, a.NextSegments}}
+func (k PartitionOffsets) With(a PartitionOffsetsArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.TileKeys), 8: uint32(a.BandTiles), 9: uint32(a.FinishKeys), 10: uint32(a.RowWords), 11: uint32(a.FirstBandOwner), 12: uint32(a.NextRowWords), 13: flagWord(a.ToSpare), 14: flagWord(a.IsolateLookalikes)}, Bindings{a.Owners, a.Segments, a.Splitters, a.BandCounts, a.TileCounts, a.FinishTiles, a.NextTotals, a.NextSegments}}
 }
 func (PartitionOffsets) name() string { return "partition_offsets" }
 
@@ -422,8 +422,8 @@ type PartitionRootArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k PartitionRoot) With(a PartitionRootArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice), 9: uint32(a.TileKeys), 10: uint32(a.BandTiles), 11: uint32(a.FinishKeys), 12: uint32(a.RowWords), 13: uint32(a.FirstBandOwner), 14: uint32(a.NextRowWords)}, Bindings{a.BandCounts, a.CountBuffer, a.NextTotals, a.NextSegments}}
+func (k PartitionRoot) With(a PartitionRootArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice), 9: uint32(a.TileKeys), 10: uint32(a.BandTiles), 11: uint32(a.FinishKeys), 12: uint32(a.RowWords), 13: uint32(a.FirstBandOwner), 14: uint32(a.NextRowWords)}, Bindings{a.BandCounts, a.CountBuffer, a.NextTotals, a.NextSegments}}
 }
 func (PartitionRoot) name() string { return "partition_root" }
 
@@ -445,8 +445,8 @@ type PartitionSampleArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k PartitionSample) With(a PartitionSampleArgs) Call {
-	return Call{k, device.Params{7: uint32(a.TileKeys), 8: uint32(a.BandTiles), 9: uint32(a.FinishKeys), 10: uint32(a.RowWords), 11: uint32(a.FirstBandOwner), 12: uint32(a.DispatchLimit), 13: uint32(a.DispatchParts), 14: uint32(a.Workgroups), 15: uint32(a.Seed), 16: flagWord(a.IsolateLookalikes)}, Bindings{a.Keys, a.Totals, a.Segments, a.NextTotals, a.Splitters, a.Owners, a.BandCounts, a.IndirectArgs}}
+func (k PartitionSample) With(a PartitionSampleArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.TileKeys), 8: uint32(a.BandTiles), 9: uint32(a.FinishKeys), 10: uint32(a.RowWords), 11: uint32(a.FirstBandOwner), 12: uint32(a.DispatchLimit), 13: uint32(a.DispatchParts), 14: uint32(a.Workgroups), 15: uint32(a.Seed), 16: flagWord(a.IsolateLookalikes)}, Bindings{a.Keys, a.Totals, a.Segments, a.NextTotals, a.Splitters, a.Owners, a.BandCounts, a.IndirectArgs}}
 }
 func (PartitionSample) name() string { return "partition_sample" }
 
@@ -465,8 +465,8 @@ type PartitionScatterArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k PartitionScatter) With(a PartitionScatterArgs) Call {
-	return Call{k, device.Params{7: uint32(a.RowWords), 8: flagWord(a.Interchangeable)}, Bindings{a.KeysOut, a.KeysIn, a.ValuesIn, a.ValuesOut, a.Tiles, a.Oracle, a.TileCounts, a.BandCounts}}
+func (k PartitionScatter) With(a PartitionScatterArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.RowWords), 8: flagWord(a.Interchangeable)}, Bindings{a.KeysOut, a.KeysIn, a.ValuesIn, a.ValuesOut, a.Tiles, a.Oracle, a.TileCounts, a.BandCounts}}
 }
 func (PartitionScatter) name() string { return "partition_scatter" }
 
@@ -486,8 +486,8 @@ type ScheduleArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k Schedule) With(a ScheduleArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice), 9: uint32(a.DispatchLimit), 10: uint32(a.DispatchParts), 11: uint32(a.Digits), 12: uint32(a.FirstSlot), 13: uint32(a.TileKeys), 14: uint32(a.Workgroups), 15: flagWord(a.WholeKeys)}, Bindings{a.Counters, a.Schedule, a.CountBuffer, a.IndirectArgs}}
+func (k Schedule) With(a ScheduleArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice), 9: uint32(a.DispatchLimit), 10: uint32(a.DispatchParts), 11: uint32(a.Digits), 12: uint32(a.FirstSlot), 13: uint32(a.TileKeys), 14: uint32(a.Workgroups), 15: flagWord(a.WholeKeys)}, Bindings{a.Counters, a.Schedule, a.CountBuffer, a.IndirectArgs}}
 }
 func (Schedule) name() string { return "schedule" }
 
@@ -499,8 +499,8 @@ type TopCandidatesArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k TopCandidates) With(a TopCandidatesArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.Minima, a.Candidates}}
+func (k TopCandidates) With(a TopCandidatesArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.Minima, a.Candidates}}
 }
 func (TopCandidates) name() string { return "top_candidates" }
 
@@ -513,8 +513,8 @@ type TopMinimaArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k TopMinima) With(a TopMinimaArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.KeysIn, a.ValuesIn, a.Minima}}
+func (k TopMinima) With(a TopMinimaArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.KeysIn, a.ValuesIn, a.Minima}}
 }
 func (TopMinima) name() string { return "top_minima" }
 
@@ -528,7 +528,7 @@ type TopResultsArgs struct {
 }
 
 // With gives the kernel its arguments.
-func (k TopResults) With(a TopResultsArgs) Call {
-	return Call{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.SortedLength), 14: uint32(a.SortedStride)}, Bindings{a.Sorted, a.Results}}
+func (k TopResults) With(a TopResultsArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.SortedLength), 14: uint32(a.SortedStride)}, Bindings{a.Sorted, a.Results}}
 }
 func (TopResults) name() string { return "top_results" }

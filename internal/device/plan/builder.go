@@ -41,24 +41,26 @@ func (b *builder) keyFormat() kernels.KeyFormat {
 	return kernels.KeyFormat{Words: b.shape.KeyWords, Float: b.shape.Order.Kind == job.Float}
 }
 
-// dispatch runs call on that many workgroups, split at the device's limit.
-func (b *builder) dispatch(call kernels.Call, groups int) { b.dispatchIndirect(call, groups, Place{}) }
+// dispatch runs launch on that many workgroups, split at the device's limit.
+func (b *builder) dispatch(launch kernels.Launch, groups int) {
+	b.dispatchIndirect(launch, groups, Place{})
+}
 
-// dispatchIndirect queues call for at most that many workgroups. The indirect
+// dispatchIndirect queues launch for at most that many workgroups. The indirect
 // arguments of its parts lie one after another.
-func (b *builder) dispatchIndirect(call kernels.Call, groups int, arguments Place) {
-	call.SetOrder(b.shape.Order, b.shape.KeyWords)
+func (b *builder) dispatchIndirect(launch kernels.Launch, groups int, arguments Place) {
+	launch.SetOrder(b.shape.Order, b.shape.KeyWords)
 	limit := b.info.Limits.DispatchGroups
 	for first := 0; first < groups; first += limit {
-		call.Params[kernels.FirstGroupParam] = uint32(first)
-		b.Steps = append(b.Steps, Step{call, min(limit, groups-first), arguments})
+		launch.Params[kernels.FirstGroupParam] = uint32(first)
+		b.Steps = append(b.Steps, Step{launch, min(limit, groups-first), arguments})
 		arguments.Offset += IndirectWords
 	}
 }
 
 // eachThread dispatches a kernel whose threads work alone, in workgroups of loneSize.
-func (b *builder) eachThread(call kernels.Call, threads int) {
-	b.dispatch(call, ceilDiv(threads, b.loneSize().Threads()))
+func (b *builder) eachThread(launch kernels.Launch, threads int) {
+	b.dispatch(launch, ceilDiv(threads, b.loneSize().Threads()))
 }
 
 // plainSize sizes the kernels that have no tile to tune.

@@ -78,7 +78,7 @@ type Place struct {
 // A Step is a dispatch that is within the device's limits. Its Bindings are read
 // only where the kernel's Shader has one, and each binds exactly Buffer.Words words.
 type Step struct {
-	kernels.Call
+	kernels.Launch
 	Groups int
 	// Indirect, if it has a Buffer, is where an earlier step leaves the indirect
 	// arguments that replace Groups.

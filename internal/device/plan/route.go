@@ -37,7 +37,7 @@ func Build(shape Shape, info device.Info, tuning job.Tuning) (*Plan, error) {
 		}
 	}
 	for i := range b.Steps {
-		if err := checkCall(&b.Steps[i].Call, info.Limits); err != nil {
+		if err := checkLaunch(&b.Steps[i].Launch, info.Limits); err != nil {
 			return nil, err
 		}
 	}
@@ -83,16 +83,16 @@ func (b *builder) radixAlgorithm() job.Algorithm {
 	return job.Hybrid
 }
 
-// checkCall refuses a kernel that the device cannot hold. The planners shrink what
+// checkLaunch refuses a kernel that the device cannot hold. The planners shrink what
 // they can, so this catches those of a fixed size.
-func checkCall(call *kernels.Call, limits device.Limits) error {
-	needs := kernels.NeedsOf(call.Kernel)
+func checkLaunch(launch *kernels.Launch, limits device.Limits) error {
+	needs := kernels.NeedsOf(launch.Kernel)
 	if needs.WorkgroupBytes > limits.WorkgroupBytes || needs.WorkgroupSize > limits.WorkgroupSize {
 		return fmt.Errorf("%w: kernel %s needs %d invocations and %d bytes of workgroup memory, and the limits are %d and %d; no tuning works",
 			job.ErrTuning, needs.Name, needs.WorkgroupSize, needs.WorkgroupBytes, limits.WorkgroupSize, limits.WorkgroupBytes)
 	}
 	for i, name := range needs.Buffers {
-		if name != "" && call.Bindings[i] == None {
+		if name != "" && launch.Bindings[i] == None {
 			return fmt.Errorf("lanesort: the plan gives kernel %s no buffer for %s", needs.Name, name)
 		}
 	}

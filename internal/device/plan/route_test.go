@@ -19,18 +19,18 @@ func TestAnUnknownOpIsRefused(t *testing.T) {
 	}
 }
 
-func TestACallIsCheckedAgainstItsKernel(t *testing.T) {
+func TestALaunchIsCheckedAgainstItsKernel(t *testing.T) {
 	whole := kernels.CopyArgs{WordsIn: 1, WordsOut: 2}
 	for _, c := range []struct {
-		call kernels.Call
-		want string
+		launch kernels.Launch
+		want   string
 	}{
 		{kernels.Copy{PlainSize: 8}.With(whole), ""},
 		{kernels.Copy{PlainSize: 9}.With(whole), "kernel copy needs 512 invocations"},
 		{kernels.Copy{PlainSize: 8}.With(kernels.CopyArgs{WordsIn: 1}), "kernel copy no buffer for words_out"},
 	} {
-		if err := checkCall(&c.call, device.Baseline()); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%+v: got %v, want %q", c.call.Kernel, err, c.want)
+		if err := checkLaunch(&c.launch, device.Baseline()); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v: got %v, want %q", c.launch.Kernel, err, c.want)
 		}
 	}
 }

@@ -152,19 +152,19 @@ func follow(t *rapid.T, tuning *job.Tuning, err error) (field string) {
 	return field
 }
 
-// Several fields can be wrong at once, but none is refused again once mended.
+// Several fields can be wrong at once, but none is refused again once corrected.
 func TestRefusalsSayWhatWorks(t *testing.T) {
 	draw.Check(t, 1, 1500, func(t *rapid.T) {
 		info, shape, tuning := drawAdapter(t), drawShape(t), drawTuning(t)
-		mended := map[string]bool{}
+		corrected := map[string]bool{}
 		p, err := plan.Build(shape, info, tuning)
 		for ; err != nil; p, err = plan.Build(shape, info, tuning) {
 			t.Logf("%+v: %v", tuning, err)
 			field := follow(t, &tuning, err)
-			if mended[field] {
+			if corrected[field] {
 				t.Fatalf("the %s that was said to work does not", field)
 			}
-			mended[field] = true
+			corrected[field] = true
 		}
 		checkLimits(t, p, info)
 		got := p.Tuning

@@ -1,5 +1,5 @@
 // Package vm is a device that interprets WGSL, with subgroups of any width in
-// lockstep, and stops at the first race or stray access. It knows no kernel.
+// lockstep, and stops at the first race or access out of bounds. It knows no kernel.
 package vm
 
 import (

@@ -55,8 +55,8 @@ func (s *subgroup) observe(v *view, at *wgsl.Address, kind accessKind) {
 		if needsWrite && cell.exclusive == 0 {
 			s.unwritten(v, at.Line, kind, int(lane), offset)
 		}
-		if rival := cell.note(a, v.clock); rival != 0 {
-			s.race(v, a, rival, offset)
+		if earlier := cell.note(a, v.clock); earlier != 0 {
+			s.race(v, a, earlier, offset)
 		}
 	}
 }
@@ -87,18 +87,18 @@ func (s *subgroup) unwritten(v *view, line int, kind accessKind, lane int, offse
 	s.failAt(v, offset, Uninitialized, []Site{s.site(line, lane)}, kind, "which nothing wrote")
 }
 
-func (s *subgroup) race(v *view, a, rival access, offset uint32) {
+func (s *subgroup) race(v *view, a, earlier access, offset uint32) {
 	g := s.group
-	workgroup, reason := g.id, "with no workgroupBarrier since another invocation's "+rival.kind().String()
+	workgroup, reason := g.id, "with no workgroupBarrier since another invocation's "+earlier.kind().String()
 	if v.Space == wgsl.Storage {
-		workgroup, reason = v.clock.team(rival), "with no storageBarrier since another invocation's "+rival.kind().String()
+		workgroup, reason = v.clock.team(earlier), "with no storageBarrier since another invocation's "+earlier.kind().String()
 	}
 	if workgroup != g.id {
-		reason = "in the same dispatch as another workgroup's " + rival.kind().String()
+		reason = "in the same dispatch as another workgroup's " + earlier.kind().String()
 	}
-	if a.kind() == componentWrite || rival.kind() == componentWrite {
+	if a.kind() == componentWrite || earlier.kind() == componentWrite {
 		reason += " (a write to one component may write the whole vector)"
 	}
-	sites := []Site{g.site(a.line(), g.id, a.invocation()), g.site(rival.line(), workgroup, rival.invocation())}
+	sites := []Site{g.site(a.line(), g.id, a.invocation()), g.site(earlier.line(), workgroup, earlier.invocation())}
 	s.failAt(v, offset, Race, sites, a.kind(), reason)
 }

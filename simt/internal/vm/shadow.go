@@ -117,7 +117,7 @@ func (c *cell) noteAlone(a access, past uint32) bool {
 }
 
 // note records a, or returns an earlier access that it races with.
-func (c *cell) note(a access, clock *clock) (rival access) {
+func (c *cell) note(a access, clock *clock) (earlier access) {
 	if clock.current(c.exclusive) && !clock.orders(c.exclusive, a) {
 		return c.exclusive
 	}

@@ -77,8 +77,8 @@ func TestStampsStartOver(t *testing.T) {
 	if stamp != 1 || cells[0].exclusive == 0 || cells[1].exclusive != 0 {
 		t.Fatalf("stamp %d and cells %v, want stamp 1 and only the first cell written", stamp, cells)
 	}
-	if rival := cells[0].note(newAccess(stamp, 1, write)|1, &time); rival != 0 {
-		t.Errorf("a write races with %#x from the era before", rival)
+	if earlier := cells[0].note(newAccess(stamp, 1, write)|1, &time); earlier != 0 {
+		t.Errorf("a write races with %#x from the era before", earlier)
 	}
 }
 
