@@ -155,7 +155,7 @@ func TestFinishRefinesAndMergesOnlyCrowdedBins(t *testing.T) {
 
 		// One far key leaves the others a few of the bins, and finer ones part them.
 		for i := range spread {
-			spread[i] /= 16
+			spread[i] /= 40
 		}
 		spread[0] = math.MaxUint64
 		tr = smallHybrid.sort(t, e.job(spread))

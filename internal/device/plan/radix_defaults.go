@@ -74,8 +74,9 @@ func nvidia(passKeys, scatterThreads, scatterKeys, finishKeys, radixFrom, hybrid
 // run it. Persistent workgroups would pass its limit on a loop's iterations.
 var lavapipeDefaults = modest(4, 4, 5, 1<<21)
 
-// unmeasuredDefaults, by the words of a key, serve every other vendor.
-var unmeasuredDefaults = map[int]radixDefaults{1: modest(11, 12, 13, never), 2: modest(7, 12, 7, 1<<21)}
+// unmeasuredDefaults, by the words of a key, serve every other vendor, and D3D12.
+// With more keys in the finish, FXC takes over 15 s.
+var unmeasuredDefaults = map[int]radixDefaults{1: modest(11, 12, 7, never), 2: modest(7, 12, 5, 1<<21)}
 
 // modest tiles leave a thread's keys in registers, and take ballots where there are any.
 func modest(passKeys, scatterKeys, finishKeys, hybridFrom int) radixDefaults {

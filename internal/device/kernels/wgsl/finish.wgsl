@@ -340,13 +340,11 @@ fn restore_clipped_bits(thread: u32, tile: Tile, range: Range) -> bool {
             first = first_tie(held[0], own);
         }
         workgroupBarrier();
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            if own + k < tile.count {
-                first = select(own + k, first, (ties & (1u << k)) != 0u);
-                let position = held[k].x & POSITION_MASK;
-                let clipped = trailing_word(range, bits_at(tile, position)) & POSITION_MASK;
-                stage(own + k, Item((clipped << POSITION_BITS) | position, first));
-            }
+        for (var place = own; place < min(own + KEYS_PER_THREAD, tile.count); place++) {
+            first = select(place, first, (ties & (1u << (place - own))) != 0u);
+            let position = staged(place).x & POSITION_MASK;
+            let clipped = trailing_word(range, bits_at(tile, position)) & POSITION_MASK;
+            stage(place, Item((clipped << POSITION_BITS) | position, first));
         }
         storageBarrier(); // threads have read each other's keys, and the tile may be sorted in place
     }

@@ -18,7 +18,11 @@ var<storage, read_write> counters: Counters;
 
 // How many loads a thread has in flight.
 export const HISTOGRAM_BATCH: u32 = 8u;
+#if SPLITTERS
+const KEY_DIGITS: u32 = 2u; // of a bucket
+#else
 const KEY_DIGITS: u32 = 4u * KEY_WORDS;
+#endif
 
 var<workgroup> counts: array<atomic<u32>, (KEY_DIGITS * RADIX)>;
 var<workgroup> flags: atomic<u32>;
