@@ -31,6 +31,10 @@ func (b *builder) useTile(algorithm job.Algorithm, start tileShape) (kernels.Ran
 	return tile, err
 }
 
+// mostRepairedKeys keeps a repair under Atomic ranking within the 65,535 loop iterations
+// after which lavapipe ends a thread's loops in silence.
+const mostRepairedKeys = 32
+
 type tileSearch struct {
 	info  device.Info
 	start tileShape
@@ -65,6 +69,9 @@ func (s tileSearch) fitRanking(ranking job.Ranking, wanted job.Tuning) (kernels.
 	}
 	for tile.WorkgroupSize = mostThreads; tile.WorkgroupSize >= fewestThreads; tile.WorkgroupSize -= lanes {
 		tile.KeysPerThread = min(mostKeys, kernels.MaxRankedTile/tile.WorkgroupSize)
+		if ranking == job.Atomic && s.info.Software {
+			tile.KeysPerThread = min(tile.KeysPerThread, mostRepairedKeys)
+		}
 		for ; tile.KeysPerThread >= fewestKeys; tile.KeysPerThread-- {
 			if tileBytes(tile) <= limits.WorkgroupBytes {
 				return tile, true
@@ -122,6 +129,9 @@ func (s tileSearch) explain(wanted job.Tuning) error {
 	s.start.keys = wanted.KeysPerThread
 	nearest, _ := s.fit(job.Tuning{Ranking: wanted.Ranking, WorkgroupSize: wanted.WorkgroupSize})
 	why := fmt.Sprintf("the tile does not fit: %s, and a tile holds at most %d keys", memory, kernels.MaxRankedTile)
+	if nearest.Ranking == job.Atomic && s.info.Software && nearest.KeysPerThread == mostRepairedKeys {
+		why = fmt.Sprintf("a software adapter takes at most %d under Ranking %v", mostRepairedKeys, job.Atomic)
+	}
 	return refuse("KeysPerThread", wanted.KeysPerThread, why, nearest.KeysPerThread)
 }
 

@@ -1,9 +1,9 @@
 // Sorts a tile of Hybrid's buckets in workgroup memory, in one step however many bits
 // are left, and leaves it in the home buffers.
 //
-// The tile's range is cut into a bin for each key, and a counting sort puts each key in its bin. If a bin
-// is crowded, all are cut again by their counts. Two rounds of sorting blocks then end
-// the disorder within small bins, and merges what remains.
+// The tile's range is cut into as many bins as it can hold keys, and a counting sort puts
+// each key in its bin. If a bin is crowded, all are cut again by their counts. Two rounds of
+// sorting blocks then end the disorder within small bins, and merges what remains.
 //
 // Bare keys, which carry nothing and tie only when their bits are the same, are their
 // own items. Any other key's item is its place in the range above its position.
