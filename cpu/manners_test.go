@@ -124,6 +124,9 @@ func (t *table) requests() (all []request) {
 		})
 		add("PermBy", 12+16+index, index, nil, func(ctx context.Context, s sorter) error { return lanesort.PermBy(ctx, s, cols, t.indices, o) })
 		add("Records", key+index+2*key+index+wide, key+index, nil, func(ctx context.Context, s sorter) error { return lanesort.Records(ctx, s, t.wide, byKey, o) })
+		add("Records in LowMemory", key+index, index, nil, func(ctx context.Context, s sorter) error {
+			return lanesort.Records(ctx, s, t.wide, byKey, o, lanesort.LowMemory())
+		})
 		if a.slices > 0 {
 			k := n / a.slices / 8
 			add("TopK", 3*(key+index)/8.0, key+index, nil, func(ctx context.Context, s sorter) error {

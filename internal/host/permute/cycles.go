@@ -1,12 +1,27 @@
 package permute
 
+import (
+	"context"
+
+	"github.com/lanesort/lanesort/internal/layout"
+	"github.com/lanesort/lanesort/job"
+)
+
 // chains is how many stretches of the permutation's cycles are followed side by
 // side. Each step of one waits for memory, and this many misses can overlap.
 const chains = 16
 
 // InPlace sets x[i] to the old x[perm[i]], in place, moving each element once.
-// It uses up perm.
-func InPlace[E any, V Index](x []E, perm []V) {
+// It uses up perm. If ctx ends, each element is left somewhere on its cycle, and
+// so within its own segment or slice.
+func InPlace[E any](ctx context.Context, x []E, perm job.Words) error {
+	if len(perm.U64) > 0 {
+		return followCycles(ctx, x, perm.U64)
+	}
+	return followCycles(ctx, x, perm.U32)
+}
+
+func followCycles[E any, V Index](ctx context.Context, x []E, perm []V) error {
 	// A chain lifts an element out of x, and then keeps filling the hole from
 	// where perm says. It ends when that is where some chain began. A place that
 	// has been visited points at itself.
@@ -17,7 +32,7 @@ func InPlace[E any, V Index](x []E, perm []V) {
 		active, nextOpen int
 	)
 	perm = perm[:len(x)]
-	for {
+	for round := 1; ; round++ {
 		for ; active < chains && nextOpen < len(perm); nextOpen++ {
 			at := V(nextOpen)
 			if perm[at] != at {
@@ -27,7 +42,13 @@ func InPlace[E any, V Index](x []E, perm []V) {
 			}
 		}
 		if active == 0 {
-			return
+			return nil
+		}
+		if round%(layout.BatchKeys/chains) == 0 && ctx.Err() != nil {
+			for c := range active {
+				x[hole[c]] = lifted[c]
+			}
+			return ctx.Err()
 		}
 		for c := 0; c < active; c++ {
 			from := source[c]
@@ -41,8 +62,10 @@ func InPlace[E any, V Index](x []E, perm []V) {
 				began++
 			}
 			x[hole[c]] = lifted[began]
+			// The two chains are now one, which began where c did.
+			lifted[began], origin[began] = lifted[c], origin[c]
 			active--
-			lifted[began], origin[began] = lifted[active], origin[active]
+			lifted[c], origin[c] = lifted[active], origin[active]
 			hole[c], source[c] = hole[active], source[active]
 		}
 	}

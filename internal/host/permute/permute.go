@@ -2,7 +2,6 @@
 package permute
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"unsafe"
@@ -93,31 +92,72 @@ func Stoppable[E any](ctx context.Context, x []E) bool {
 // It moves x in place, on one thread and with no way to stop. Only a long x goes
 // through a copy, if it is [Stoppable] or there are enough workers to earn it back.
 func Apply[E any](ctx context.Context, pool *workers.Pool, x []E, perm job.Words) error {
-	const fewestWorkers = 4
 	switch {
 	case unsafe.Sizeof(x[0]) == 0:
-	case len(x) >= layout.MinShared && pool.Workers() >= fewestWorkers, Stoppable(ctx, x):
+		return nil
+	case throughCopy(ctx, pool, x):
 		return ApplyBoth(ctx, pool, x, []E(nil), perm)
-	case len(perm.U64) > 0:
-		InPlace(x, perm.U64)
-	default:
-		InPlace(x, perm.U32)
 	}
-	return nil
+	return InPlace(context.Background(), x, perm)
+}
+
+func throughCopy[E any](ctx context.Context, pool *workers.Pool, x []E) bool {
+	const fewestWorkers = 4
+	return len(x) >= layout.MinShared && pool.Workers() >= fewestWorkers || Stoppable(ctx, x)
 }
 
 // ApplyBoth is Apply to two slices, of which the first always goes through a copy.
 // After an error both are untouched.
 func ApplyBoth[A, B any](ctx context.Context, pool *workers.Pool, a []A, b []B, perm job.Words) error {
-	moved := workers.BorrowTyped[A](pool, len(a))
-	err := cmp.Or(Gather(ctx, pool, moved.Words, a, perm.U32), Gather(ctx, pool, moved.Words, a, perm.U64))
-	if err == nil && len(b) > 0 {
-		err = Apply(ctx, pool, b, perm)
+	if len(perm.U64) > 0 {
+		return applyBoth(ctx, pool, a, b, perm.U64)
+	}
+	return applyBoth(ctx, pool, a, b, perm.U32)
+}
+
+// applyBoth copies only the elements that move, so nearly sorted ones cost little.
+func applyBoth[A, B any, V Index](ctx context.Context, pool *workers.Pool, a []A, b []B, perm []V) error {
+	if unsafe.Sizeof(b[0]) == 0 {
+		b = nil
+	}
+	const grain = layout.BatchKeys / 8 // what is put back is then still in the cache to be cleared
+	room := workers.BorrowTyped[A](pool, len(a))
+	moving, copyB := room.Words, throughCopy(ctx, pool, b)
+	err := pool.ForRange(ctx, len(a), grain, func(lo, hi int) { lift(moving[lo:hi], a, perm[lo:hi], lo) })
+	if err == nil && copyB {
+		err = applyBoth(ctx, pool, b, b[:0], perm)
 	}
 	if err != nil {
 		return err // the collector gets the copy, since clearing it for reuse would take time
 	}
-	workers.Copy(pool, a, moved.Words)
-	moved.Release()
-	return nil
+	pool.AllRanges(len(a), grain, func(lo, hi int) { drop(a[lo:hi], moving[lo:hi], perm[lo:hi], lo) })
+	room.Words = nil // drop has cleared them
+	room.Release()
+	if copyB {
+		return nil
+	}
+	return followCycles(context.Background(), b, perm) // last, since it uses perm up
+}
+
+// lift packs into moving the elements of x that perm brings to the places from first on.
+func lift[E any, V Index](moving, x []E, perm []V, first int) {
+	n := 0
+	for i, from := range perm {
+		if int(from) != first+i {
+			moving[n] = x[from]
+			n++
+		}
+	}
+}
+
+// drop puts what lift has packed in dst, which starts at place first, and clears it.
+func drop[E any, V Index](dst, moving []E, perm []V, first int) {
+	n := 0
+	for i, from := range perm {
+		if int(from) != first+i {
+			dst[i] = moving[n]
+			n++
+		}
+	}
+	clear(moving[:n])
 }
