@@ -69,10 +69,10 @@ func BenchmarkTopK(b *testing.B) {
 	}
 }
 
-func segmentsVersusLoop[K cmp.Ordered](b *testing.B, convert func(uint64) K) {
+func segmentsVersusLoop[K cmp.Ordered](b *testing.B, name string, convert func(uint64) K) {
 	const n = 1_000_000
 	for _, lengths := range [][2]int{{2, 2}, {3, 3}, {4, 4}, {2, 4}, {6, 6}, {8, 8}, {1, 12}, {12, 12}} {
-		b.Run(fmt.Sprintf("%T/%dto%d", convert(0), lengths[0], lengths[1]), func(b *testing.B) {
+		b.Run(fmt.Sprintf("%s/%dto%d", name, lengths[0], lengths[1]), func(b *testing.B) {
 			s, offsets := oneWorker(b), []int{0}
 			for end := 0; end < n; offsets = append(offsets, end) {
 				end = min(n, end+lengths[0]+rand.IntN(lengths[1]-lengths[0]+1))
@@ -89,10 +89,11 @@ func segmentsVersusLoop[K cmp.Ordered](b *testing.B, convert func(uint64) K) {
 }
 
 func BenchmarkTinySegments(b *testing.B) {
-	segmentsVersusLoop(b, asUint32)
-	segmentsVersusLoop(b, asUint64)
-	segmentsVersusLoop(b, asFloat64)
-	segmentsVersusLoop(b, asString)
+	segmentsVersusLoop(b, "uint32", asUint32)
+	segmentsVersusLoop(b, "uint64", asUint64)
+	segmentsVersusLoop(b, "float64", asFloat64)
+	segmentsVersusLoop(b, "string", asString)
+	segmentsVersusLoop(b, "URL", func(bits uint64) string { return "https://example.com/" + asString(bits) })
 }
 
 func BenchmarkSortByName(b *testing.B) {

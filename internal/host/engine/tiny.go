@@ -1,7 +1,11 @@
 package engine
 
 import (
+	"math"
+	"strings"
+
 	"github.com/lanesort/lanesort/internal/host/simd"
+	"github.com/lanesort/lanesort/internal/host/strsort"
 	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/keybits"
 )
@@ -135,23 +139,54 @@ func reorder[W keybits.Word](x []W, from *[256]uint8) {
 	}
 }
 
-// SortTiny sorts by insertion.
+// tinyTexts is tiny for strings, whose other methods take longer to start.
+const tinyTexts = 16
+
+// SortTiny counts the keys before each, as for numbers. Their first bytes settle
+// most comparisons, and no branch depends on the order.
 func (m texts[V]) SortTiny(b batch[string, V]) (length int, all bool) {
+	var (
+		heads  [tinyTexts]uint64
+		old    [tinyTexts]string
+		values [tinyTexts]V
+		flip   uint64
+		before = -1
+	)
+	if m.descending {
+		flip, before = math.MaxUint64, 1
+	}
 	all = true
-	for s, keys := 0, b.keys; s < b.count; s++ {
-		start, end := b.start(s), b.start(s+1)
-		if end-start > tiny {
-			all = false
+	for s, end := 0, 0; s < b.count; s++ {
+		start := end
+		end = b.start(s + 1)
+		keys := b.keys[start:end]
+		if len(keys) > tinyTexts || len(keys) < 2 {
+			all = all && len(keys) < 2
 			continue
 		}
-		for i := start + 1; i < end; i++ {
-			for j := i; j > start && (m.descending && keys[j-1] < keys[j] || !m.descending && keys[j] < keys[j-1]); j-- {
-				keys[j], keys[j-1] = keys[j-1], keys[j]
-				if len(b.values) > 0 {
-					b.values[j], b.values[j-1] = b.values[j-1], b.values[j]
+		var places [tinyTexts]uint8
+		for i, key := range keys {
+			head, place := strsort.Prefix(key, 0)^flip, uint8(i)
+			old[i], heads[i] = key, head
+			for j, other := range heads[:i] {
+				first := uint8(simd.Bit(head < other))
+				if head == other {
+					first = uint8(simd.Bit(strings.Compare(key, old[j]) == before))
 				}
+				place -= first
+				places[j] += first
+			}
+			places[i] = place
+		}
+		for i, place := range places[:len(keys)] {
+			keys[place] = old[i]
+		}
+		if len(b.values) > 0 {
+			copy(values[:], b.values[start:end])
+			for i, place := range places[:len(keys)] {
+				b.values[start+int(place)] = values[i]
 			}
 		}
 	}
-	return tiny, all
+	return tinyTexts, all
 }

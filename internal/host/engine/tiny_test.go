@@ -50,3 +50,37 @@ func TestTinySegmentsAmongLongerOnes(t *testing.T) {
 		}
 	})
 }
+
+func TestTinySegmentsOfStrings(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		// Zero bytes tie with the padding of a prefix, and the stem fills most of one.
+		stem, descending := rapid.SampledFrom([]string{"", "abc", "abcdef"}).Draw(t, "stem"), rapid.Bool().Draw(t, "descending")
+		segments := rapid.SliceOfN(rapid.SliceOfN(rapid.StringMatching("[\x00a]{0,3}"), 0, tinyTexts+2), 1, 5).Draw(t, "segments")
+		input, offsets := []string{}, []int{0}
+		var want []uint32
+		for _, segment := range segments {
+			for _, key := range segment {
+				input, want = append(input, stem+key), append(want, uint32(len(want)))
+			}
+			offsets = append(offsets, len(input))
+		}
+		keys, values := slices.Clone(input), slices.Clone(want)
+		for i, end := range offsets[1:] {
+			slices.SortStableFunc(want[offsets[i]:end], func(a, b uint32) int {
+				if descending {
+					a, b = b, a
+				}
+				return cmp.Compare(input[a], input[b])
+			})
+		}
+		j := job.Job{Op: job.OpSort, Values: words.Of(values), Layout: job.Layout{Segments: offsets}}
+		if err := RunStrings(context.Background(), workers.Default(), &j, keys, descending); err != nil {
+			t.Fatal(err)
+		}
+		for i, from := range want {
+			if values[i] != from || keys[i] != input[from] {
+				t.Fatalf("place %d has row %d, want %d", i, values[i], from)
+			}
+		}
+	})
+}

@@ -45,8 +45,8 @@ const (
 	goesOn      = prefixBytes + 1
 )
 
-// prefixOf returns the prefix of s[depth:].
-func prefixOf(s string, depth int) uint64 {
+// Prefix returns the prefix of s[depth:].
+func Prefix(s string, depth int) uint64 {
 	b := unsafe.Slice(unsafe.StringData(s), len(s))
 	n := len(b) - depth
 	switch {
@@ -110,7 +110,7 @@ func (s stringSort[V]) load(r rows[V], depth int, stem string) (shared int) {
 		if stem != "" && !strings.HasPrefix(key[depth:], stem) {
 			stem = stem[:commonPrefix(stem, key[depth:])]
 		} else if end == depth+len(stem) {
-			prefixes[i] = prefixOf(key, end) ^ s.flip
+			prefixes[i] = Prefix(key, end) ^ s.flip
 		}
 	}
 	return len(stem)
