@@ -69,7 +69,7 @@ func Perm[K cmp.Ordered, I Index](ctx context.Context, s Sorter, keys []K, perm 
 // to k. TopK takes no [Segments].
 //
 // On the CPU its scratch is 3k keys and indices for each slice in progress. If k is
-// more than a third of the keys it is that of Perm, and an index for each key.
+// more than a third of the keys it is up to that of Perm, and an index for each key.
 func TopK[K cmp.Ordered, I Index](ctx context.Context, s Sorter, keys []K, k int, top []I, opts ...Option) error {
 	return index(ctx, s, OpTopK, keys, k, top, opts)
 }

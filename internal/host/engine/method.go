@@ -59,21 +59,27 @@ func (m numbers[W, V]) Collect(c candidates[W, V], keys []W, first int, b bar[W]
 				continue
 			}
 		}
-		for i := nextAtMost(block, 0, view, limit); i < len(block); i = nextAtMost(block, i+1, view, limit) {
-			c.keys[c.n], c.positions[c.n] = keys[at+i], V(first+at+i)
+		var passed [len(room)]uint8
+		for _, i := range passed[:findAtMost(&passed, block, view, limit)] {
+			i := at + int(i)
+			c.keys[c.n], c.positions[c.n] = keys[i], V(first+i)
 			if c.n++; c.n == len(c.keys) {
-				return c, at + i + 1
+				return c, i + 1
 			}
 		}
 	}
 	return c, len(keys)
 }
 
-func nextAtMost[W keybits.Word](block []W, i int, view simd.View[W], limit W) int {
-	for uint(i) < uint(len(block)) && block[i]&view.Mask^view.Flip > limit {
-		i++
+// findAtMost lists the places of the words that do not exceed limit, with no branch on any.
+//
+//go:noinline
+func findAtMost[W keybits.Word](places *[256]uint8, block []W, view simd.View[W], limit W) (n int) {
+	for i, word := range block {
+		places[uint8(n)] = uint8(i)
+		n += simd.Bit(word&view.Mask^view.Flip <= limit)
 	}
-	return i
+	return n
 }
 
 func (numbers[W, V]) Borrow(pool *workers.Pool, n int) workers.Buffer[W] {

@@ -21,11 +21,13 @@ const (
 func (t task[K, V, M]) top(e executor, b batch[K, V]) error {
 	k := t.job.K
 	room := k + max(k/2, minCandidates)
-	if b.length <= shortSlice || room > b.length/2 {
+	// Much room leaves one piece, whose scan would keep the other workers waiting.
+	shared := b.length >= layout.MinShared && e.pool.Workers() > 1
+	if b.length <= shortSlice || room > b.length || shared && room > b.length/2 {
 		return t.topBySorting(e, b)
 	}
 	s := selector[K, V, M]{method: t.method, k: k, room: room, pieces: 1, samples: 2 * int(math.Sqrt(float64(b.length)))}
-	if b.length >= layout.MinShared {
+	if shared {
 		s.pieces = max(1, min(e.pool.Workers(), b.length/(4*room)))
 	}
 	keys := t.method.Borrow(e.pool, max(s.pieces*room, s.samples))
@@ -59,7 +61,14 @@ func (t task[K, V, M]) topBySorting(e executor, b batch[K, V]) error {
 		return err
 	}
 	for i := range b.count {
-		workers.Copy(e.pool, top[i*k:][:k], b.values[i*b.length:])
+		to, from := top[i*k:][:k], b.values[i*b.length:][:k]
+		if k > tiny {
+			workers.Copy(e.pool, to, from)
+			continue
+		}
+		for j, index := range from {
+			to[j] = index
+		}
 	}
 	return nil
 }
