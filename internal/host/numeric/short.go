@@ -6,12 +6,15 @@ import (
 	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/host/simd"
+	"github.com/lanesort/lanesort/internal/keybits"
 )
 
 const (
 	// InsertionLimit is the most elements for which choosing a method could take
 	// longer than an insertion sort.
 	InsertionLimit = 12
+	// comparedLimit is the most for which, without vectors, a look for patterns costs more than it can gain.
+	comparedLimit = 40
 	// shortLimit is the most that SortShort looks at. Beyond it, Keys is as quick.
 	shortLimit = 1024
 )
@@ -38,7 +41,72 @@ func SortShort[E cmp.Ordered](x []E, isFloat bool) bool {
 		InsertionSort(x)
 		return true
 	}
-	return len(x) <= shortLimit && (sortShortPresorted(x, isFloat) || simd.Active() == simd.Go && sortPredictable(x, isFloat))
+	if len(x) > shortLimit {
+		return false
+	}
+	for len(x) > 1 && isNaN(x[0]) { // these are in their place
+		x = x[1:]
+	}
+	if simd.Active() != simd.Go {
+		return sortShortPresorted(x, isFloat)
+	}
+	return ascending(x) == len(x) || reverseIfFalling(x) || sortShortWithoutVectors(x, isFloat)
+}
+
+// sortShortWithoutVectors leaves to pdqsort what a branch predictor makes quicker there than in
+// a network: neighbours that seldom change direction, or often tie.
+func sortShortWithoutVectors[E cmp.Ordered](x []E, isFloat bool) bool {
+	if len(x) > comparedLimit {
+		window := x[len(x)/2:][:min(len(x)/8+6, 32)]
+		turns, ties, rose := 0, 0, 1
+		for i := 1; i < len(window); i++ {
+			rises := simd.Bit(window[i-1] <= window[i])
+			turns, ties, rose = turns+(rises^rose), ties+simd.Bit(window[i-1] == window[i]), rises
+		}
+		if turns <= 3 && sortShortPresorted(x, isFloat) {
+			return true
+		}
+		if 3*turns > len(window) && 5*ties < len(window) {
+			return false
+		}
+	}
+	// isNaN is false at compile time for integers, so their programs link no second pdqsort.
+	ones, first := [2]uint64{^uint64(0), ^uint64(0)}, unsafe.Pointer(&x[0])
+	if isNaN(*(*E)(unsafe.Pointer(&ones))) {
+		if unsafe.Sizeof(x[0]) == 4 && sortIfPositive(unsafe.Slice((*uint32)(first), len(x))) ||
+			unsafe.Sizeof(x[0]) == 8 && sortIfPositive(unsafe.Slice((*uint64)(first), len(x))) {
+			return true
+		}
+		if tiesDiffer(x) { // pdqsort is not stable
+			return false
+		}
+	}
+	slices.Sort(x)
+	return true
+}
+
+// sortIfPositive sorts floats as integers, which compare sooner, if none is negative or a NaN.
+func sortIfPositive[W keybits.Word](floats []W) bool {
+	infinity := keybits.Infinity[W]()
+	for _, bits := range floats {
+		if bits > infinity {
+			return false
+		}
+	}
+	slices.Sort(floats)
+	return true
+}
+
+// reverseIfFalling reverses x if each element is less than the one before, and reports whether it did.
+func reverseIfFalling[E cmp.Ordered](x []E) bool {
+	rest := x
+	for len(rest) > 1 && rest[0] > rest[1] {
+		rest = rest[1:]
+	}
+	if len(rest) == 1 {
+		slices.Reverse(x)
+	}
+	return len(rest) == 1
 }
 
 // risingLimit returns the most keys of that size which, unless they fall, a network
@@ -54,13 +122,13 @@ func risingLimit(bytes uintptr) int {
 }
 
 func sortShortPresorted[E cmp.Ordered](x []E, isFloat bool) bool {
-	for len(x) > 1 && isNaN(x[0]) { // these are in their place
-		x = x[1:]
-	}
 	switch trendOf(x) {
 	case Mixed:
 		return false
 	case Falling:
+		if reverseIfFalling(x) {
+			return true
+		}
 		if isFloat && tiesDiffer(x) {
 			return false
 		}
@@ -114,7 +182,7 @@ func tiesDiffer[E cmp.Ordered](x []E) bool {
 	var zero E
 	all, some := ^uint64(0), uint64(0)
 	for i, e := range x {
-		if e < zero || e > zero {
+		if e != zero && !isNaN(e) {
 			continue
 		}
 		bits := uint64(*(*uint32)(unsafe.Pointer(&x[i])))
@@ -124,20 +192,4 @@ func tiesDiffer[E cmp.Ordered](x []E) bool {
 		all, some = all&bits, some|bits
 	}
 	return some&^all != 0
-}
-
-// sortPredictable sorts x if its neighbours seldom change direction, or often tie.
-// A branch predictor then makes pdqsort quicker than a network without vectors.
-func sortPredictable[E cmp.Ordered](x []E, isFloat bool) bool {
-	window := x[max(len(x)/2-16, 0):min(len(x)/2+16, len(x))]
-	turns, ties, rose := 0, 0, 1
-	for i := 1; i < len(window); i++ {
-		rises := simd.Bit(window[i-1] <= window[i])
-		turns, ties, rose = turns+(rises^rose), ties+simd.Bit(window[i-1] == window[i]), rises
-	}
-	if 3*turns > len(window) && 5*ties < len(window) || isFloat && tiesDiffer(x) {
-		return false
-	}
-	slices.Sort(x)
-	return true
 }
