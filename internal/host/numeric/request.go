@@ -62,16 +62,15 @@ func (r *request[W]) sort() {
 		return
 	}
 	whole := part[W]{n: r.home.Len(), src: atHome}
-	switch {
-	case r.order.Kind == job.Float:
+	if r.order.Kind == job.Float {
 		s.sortFloats(&whole, &r.order)
-	default:
-		s.use(viewOf[W](&r.order), whole.n)
-		if whole.hi = s.view.Mask; whole.n <= 4*s.leaf {
-			s.measure(&whole) // proxies and counters need close bounds
-		}
-		s.sort(&whole)
+		return
 	}
+	s.use(viewOf[W](&r.order), whole.n)
+	if whole.hi = s.view.Mask; whole.n <= 4*s.leaf {
+		s.measure(&whole) // proxies and counters need close bounds
+	}
+	s.sort(&whole)
 }
 
 // sortSmall sorts up to SmallLimit rows where they are.

@@ -37,7 +37,7 @@ func InsertionSort[E cmp.Ordered](x []E) {
 // whether it did. If not, it has kept ties in order. It compares the caller's own type, for
 // inputs that are finished before Keys would have chosen a method.
 func SortShort[E cmp.Ordered](x []E, isFloat bool) bool {
-	if len(x) <= risingLimit(unsafe.Sizeof(x[0])) && !(x[0] > x[len(x)-1]) {
+	if falls := x[0] > x[len(x)-1]; len(x) <= risingLimit(unsafe.Sizeof(x[0])) && !falls {
 		InsertionSort(x)
 		return true
 	}

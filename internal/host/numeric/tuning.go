@@ -7,7 +7,9 @@ import (
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
-// tuning holds the sizes at which methods change.
+// tuning holds the sizes at which methods change. With AVX-512, partitions in the cache are
+// as quick as a radix pass on any keys, and quicker on skewed ones, so it takes only those
+// that finish a part.
 type tuning struct {
 	unstable bool // partitions need not keep ties in order, nor a spare row for each
 	leaf     int  // the largest part that goes to a network

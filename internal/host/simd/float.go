@@ -62,7 +62,7 @@ func floatRunGo[F float32 | float64, W keybits.Word](keys []W, v FloatView[W]) i
 	}
 	greater = greater[:len(lesser)]
 	for i, f := range lesser {
-		if !(f <= greater[i]) && keys[i] != keys[i+1] && v.OrderedBits(keys[i]) > v.OrderedBits(keys[i+1]) {
+		if inOrder := f <= greater[i]; !inOrder && keys[i] != keys[i+1] && v.OrderedBits(keys[i]) > v.OrderedBits(keys[i+1]) {
 			return i + 1
 		}
 	}
