@@ -48,7 +48,8 @@ func SortShort[E cmp.Ordered](x []E, isFloat bool) bool {
 		x = x[1:]
 	}
 	if simd.Active() != simd.Go {
-		return sortShortPresorted(x, isFloat)
+		// Reading so few takes less time than finding their trend.
+		return len(x) <= 3*trendSteps && ascending(x) == len(x) || sortShortPresorted(x, isFloat)
 	}
 	return ascending(x) == len(x) || reverseIfFalling(x) || sortShortWithoutVectors(x, isFloat)
 }
