@@ -74,7 +74,7 @@ func TestPackages(t *testing.T) {
 	// The other tests need files, gigabytes, threads or another runtime.
 	for name, tests := range map[string]string{
 		"gpu":                    "^Test(Properties|Browser|InfoAndAdapters|CountOnDevice|SlicesOfWide|ResidentMisuse)",
-		"internal/device/webgpu": "^Test(Steps|Indirect|Release|Prerecording|Bad|OneBad|Transfers|Uploads|Cancelled|FailedDownload)",
+		"internal/device/webgpu": "^Test(Steps|Indirect|Release|Bad|OneBad|Transfers|Uploads|Cancelled|FailedDownload)",
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := visit(t, mustBuild(t, "test", "-c", "github.com/lanesort/lanesort/"+name), setting{

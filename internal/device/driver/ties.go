@@ -38,7 +38,7 @@ func (e *execution) checkTuning(p *portion) error {
 		shape.Layout.Segments = []int{0, 1}
 	}
 	_, err := plan.Build(shape, e.compiler.Info(), e.config.Tuning)
-	if errors.Is(err, job.ErrTuning) {
+	if errors.Is(err, job.ErrTuning) || errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
 	return nil

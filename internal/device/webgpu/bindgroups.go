@@ -38,7 +38,6 @@ func (d *Device) bindGroup(key *groupKey) (api.Handle, error) {
 
 // dropGroupsOf releases the bind groups that would keep b's memory alive.
 func (d *Device) dropGroupsOf(b *buffer) {
-	d.dropPrerecording()
 	for key, group := range d.groups {
 		if slices.ContainsFunc(key.spans[:], func(s span) bool { return s.buffer == b }) {
 			d.c.Release(api.BindGroup, group)
@@ -48,7 +47,6 @@ func (d *Device) dropGroupsOf(b *buffer) {
 }
 
 func (d *Device) dropGroups() {
-	d.dropPrerecording()
 	for _, group := range d.groups {
 		d.c.Release(api.BindGroup, group)
 	}

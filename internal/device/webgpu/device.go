@@ -22,11 +22,10 @@ type Device struct {
 	groups  map[groupKey]api.Handle
 	params  paramTable
 
-	queue        queue
-	dispatches   []api.Dispatch // reused by every Run
-	prerecording prerecording
-	up, down     staging
-	transfer     transfer
+	queue      queue
+	dispatches []api.Dispatch // reused by every Run
+	up, down   staging
+	transfer   transfer
 }
 
 type buffer struct {

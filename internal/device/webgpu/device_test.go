@@ -235,44 +235,6 @@ func TestLargestBufferBinds(t *testing.T) {
 	})
 }
 
-// A wait records the next sort ahead. Whatever comes instead must run as given.
-func TestPrerecordingFollowsTheSteps(t *testing.T) {
-	eachDevice(t, func(t *testing.T, d device.Device) {
-		random := rand.New(rand.NewPCG(1, 2))
-		k, src, want := compile(t, d, mix), randomWords(50), randomWords(50)
-		srcBuffer, dstBuffer := upload(t, d, src), upload(t, d, want)
-		adds, used := []uint32{1, 2, 3, 4}, 0
-		for range 300 {
-			switch random.IntN(12) {
-			case 0, 1:
-				adds[random.IntN(len(adds))]++
-			case 2:
-				adds = append([]uint32{random.Uint32()}, adds[random.IntN(min(3, len(adds)+1)):]...)
-			case 3: // the new ones may get the handles of the old
-				srcBuffer.Release()
-				src = randomWords(len(src))
-				srcBuffer = upload(t, d, src)
-			}
-			var steps []device.Step
-			for _, add := range adds {
-				steps = append(steps, mixStep(k, dstBuffer, srcBuffer, add))
-				mixOnHost(want, src, add)
-			}
-			recorded := webgpu.CountRecorded(d)
-			must(t, d.Run(t.Context(), steps))
-			if recorded() < len(steps) {
-				used++
-			}
-			webgpu.StayBusy(d)
-			must(t, d.Wait())
-		}
-		expect(t, d, dstBuffer, want)
-		if used < 100 {
-			t.Errorf("only %d runs found their steps recorded", used)
-		}
-	})
-}
-
 func TestLargeRunGetsAHeadStart(t *testing.T) {
 	eachDevice(t, func(t *testing.T, d device.Device) {
 		k, src, want := compile(t, d, mix), randomWords(webgpu.HeadStartWords), randomWords(9)

@@ -66,9 +66,8 @@ func StagingShape() (buffers, words int) { return transfers.buffers, transfers.c
 // A tap stands between a Device and its runtime.
 type tap struct {
 	api.Device
-	recorded int  // dispatches
-	failAt   int  // the count of dispatches from which recordings fail, if not zero
-	busy     bool // the next poll finds work, however fast the adapter is
+	recorded int // dispatches
+	failAt   int // the count of dispatches from which recordings fail, if not zero
 }
 
 func tapOf(dev device.Device) *tap {
@@ -95,21 +94,6 @@ func (t *tap) Finish(encoder api.Handle) (api.Handle, error) {
 
 // FailRecording fails the recording that holds the nth dispatch from now.
 func FailRecording(dev device.Device, n int) { tapOf(dev).failAt = tapOf(dev).recorded + n }
-
-func (t *tap) Poll() bool {
-	defer func() { t.busy = false }()
-	return !t.busy && t.Device.Poll()
-}
-
-// CountRecorded returns a count of the dispatches that are recorded from now on.
-func CountRecorded(dev device.Device) func() int {
-	t := tapOf(dev)
-	t.recorded = 0
-	return func() int { return t.recorded }
-}
-
-// StayBusy makes the next wait a real one.
-func StayBusy(dev device.Device) { tapOf(dev).busy = true }
 
 // Saved returns how many host words the download in progress has kept for undoing.
 func Saved(dev device.Device) (words int) {

@@ -68,7 +68,6 @@ func (d *Device) layout(bindings [device.MaxBindings]device.Access) (api.Handle,
 }
 
 func (k *kernel) Release() {
-	k.owner.dropPrerecording()
 	k.owner.c.Release(api.Pipeline, k.pipeline)
 	k.pipeline = 0
 	delete(k.owner.kernels, k)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/device"
@@ -58,8 +59,11 @@ func TestMemoryIsGivenBack(t *testing.T) {
 		must(t, err)
 		step := mixStep(k, large, upload(t, d, make([]uint32, 64)), 0)
 		step.Groups = 1
-		must(t, d.Run(t.Context(), []device.Step{step}))
-		must(t, d.Wait())
+		// Nothing may hold on to the buffers of a step that repeats.
+		for range 4 {
+			must(t, d.Run(t.Context(), slices.Repeat([]device.Step{step}, 10)))
+			must(t, d.Wait())
+		}
 		if residentBytes(t)-before < 32<<20 {
 			t.Fatal("a large buffer does not show in resident memory")
 		}

@@ -56,12 +56,6 @@ func (d *Device) Wait() error {
 		return err
 	}
 	defer d.c.Leave()
-	if err := d.poll(); err != nil {
-		return err
-	}
-	if d.queue.queued > 0 {
-		d.prerecord()
-	}
 	return d.drain(context.Background())
 }
 

@@ -21,16 +21,11 @@ func (d *Device) Run(ctx context.Context, steps []device.Step) error {
 	if err := d.resolve(steps); err != nil || len(d.dispatches) == 0 {
 		return err
 	}
-	before, recorded := d.takePrerecorded(d.dispatches)
-	if recorded == 0 && d.worthHeadStart(steps) {
-		return d.runWithHeadStart(before)
+	if d.worthHeadStart(steps) {
+		return d.runWithHeadStart(d.dispatches)
 	}
-	if err := d.hold(before); err != nil {
-		d.c.Release(api.CommandBuffer, recorded)
+	if err := d.hold(d.dispatches); err != nil {
 		return err
-	}
-	if recorded != 0 {
-		d.queue.held = append(d.queue.held, recorded)
 	}
 	return d.submit()
 }
@@ -66,26 +61,19 @@ func (d *Device) runWithHeadStart(dispatches []api.Dispatch) error {
 	return d.submit()
 }
 
-// hold records dispatches, if there are any, for the next submit.
+// hold records dispatches as one compute pass, for the next submit. None is recorded on a
+// guess: the native runtime never frees the buffers of commands that are not submitted.
 func (d *Device) hold(dispatches []api.Dispatch) error {
-	if len(dispatches) == 0 {
-		return nil
+	encoder, err := d.c.NewEncoder()
+	if err != nil {
+		return err
 	}
-	commands, err := d.record(dispatches)
+	d.c.Pass(encoder, dispatches)
+	commands, err := d.c.Finish(encoder)
 	if err == nil {
 		d.queue.held = append(d.queue.held, commands)
 	}
 	return err
-}
-
-// record returns a command buffer that holds the dispatches as one compute pass.
-func (d *Device) record(dispatches []api.Dispatch) (api.Handle, error) {
-	encoder, err := d.c.NewEncoder()
-	if err != nil {
-		return 0, err
-	}
-	d.c.Pass(encoder, dispatches)
-	return d.c.Finish(encoder)
 }
 
 // resolve checks the steps and turns them into d.dispatches.
