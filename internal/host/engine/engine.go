@@ -31,6 +31,10 @@ func (e executor) alone() executor { return executor{e.ctx, e.pool.Alone()} }
 
 // Run carries out a valid job.
 func Run(ctx context.Context, pool *workers.Pool, j *job.Job) error {
+	if j.Keys[0].Words.Len() == 0 {
+		clear(j.Offsets)
+		return nil
+	}
 	if len(j.Values.U64) > 0 {
 		return run(executor{ctx, pool}, j, j.Values.U64)
 	}
@@ -52,9 +56,6 @@ func run[V value](e executor, j *job.Job, values []V) error {
 func runWords[W keybits.Word, V value](e executor, j *job.Job, keys, splitters []W, values []V) error {
 	m := numbers[W, V]{keybits.OrderOf(j.Keys[0])}
 	switch {
-	case len(keys) == 0:
-		clear(j.Offsets)
-		return nil
 	case j.Op == job.OpSort && j.Layout.Whole(): // the shortest way for the commonest job
 		return m.Sort(e, keys, values)
 	case j.Op == job.OpSplit:

@@ -12,7 +12,7 @@ import (
 
 const (
 	// A slice of up to tiny keys is sorted in less time than a method can be chosen for it.
-	tiny = 8
+	tiny = 16
 	// tinyBlock is how many keys of such slices are sorted together. Their places
 	// fit a byte, with room for the padding of the last.
 	tinyBlock = 256 - 4
@@ -21,7 +21,11 @@ const (
 // SortTiny finds each key's place by counting the keys before it, with no branch
 // on any of them, and then moves a block of slices at once.
 func (m numbers[W, V]) SortTiny(b batch[W, V]) (length int, all bool) {
-	if len(b.keys) > b.count*tiny || b.count < 4 {
+	average := tiny
+	if len(b.values) == 0 { // a network of vectors then starts sooner
+		average /= 2
+	}
+	if len(b.keys) > b.count*average || b.count < 4 {
 		return 1, false
 	}
 	var (
@@ -139,16 +143,13 @@ func reorder[W keybits.Word](x []W, from *[256]uint8) {
 	}
 }
 
-// tinyTexts is tiny for strings, whose other methods take longer to start.
-const tinyTexts = 16
-
 // SortTiny counts the keys before each, as for numbers. Their first bytes settle
 // most comparisons, and no branch depends on the order.
 func (m texts[V]) SortTiny(b batch[string, V]) (length int, all bool) {
 	var (
-		heads  [tinyTexts]uint64
-		old    [tinyTexts]string
-		values [tinyTexts]V
+		heads  [tiny]uint64
+		old    [tiny]string
+		values [tiny]V
 		flip   uint64
 		before = -1
 	)
@@ -160,11 +161,11 @@ func (m texts[V]) SortTiny(b batch[string, V]) (length int, all bool) {
 		start := end
 		end = b.start(s + 1)
 		keys := b.keys[start:end]
-		if len(keys) > tinyTexts || len(keys) < 2 {
+		if len(keys) > tiny || len(keys) < 2 {
 			all = all && len(keys) < 2
 			continue
 		}
-		var places [tinyTexts]uint8
+		var places [tiny]uint8
 		for i, key := range keys {
 			head, place := strsort.Prefix(key, 0)^flip, uint8(i)
 			old[i], heads[i] = key, head
@@ -188,5 +189,5 @@ func (m texts[V]) SortTiny(b batch[string, V]) (length int, all bool) {
 			}
 		}
 	}
-	return tinyTexts, all
+	return tiny, all
 }

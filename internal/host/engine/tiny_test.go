@@ -55,7 +55,7 @@ func TestTinySegmentsOfStrings(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		// Zero bytes tie with the padding of a prefix, and the stem fills most of one.
 		stem, descending := rapid.SampledFrom([]string{"", "abc", "abcdef"}).Draw(t, "stem"), rapid.Bool().Draw(t, "descending")
-		segments := rapid.SliceOfN(rapid.SliceOfN(rapid.StringMatching("[\x00a]{0,3}"), 0, tinyTexts+2), 1, 5).Draw(t, "segments")
+		segments := rapid.SliceOfN(rapid.SliceOfN(rapid.StringMatching("[\x00a]{0,3}"), 0, tiny+2), 1, 5).Draw(t, "segments")
 		input, offsets := []string{}, []int{0}
 		var want []uint32
 		for _, segment := range segments {
