@@ -116,7 +116,7 @@ func (o Order[T]) Sort(x []T) {
 }
 
 func (o Order[T]) sortFew(x []T, order *few.Order, descending bool) {
-	*order = few.Order{}
+	order.Reset()
 	for i := range o.fields {
 		o.fields[i].refine(x, order, o.fields[i].descending != descending)
 	}

@@ -9,17 +9,24 @@ import (
 // Most is the most rows.
 const Most = 64
 
-// An Order is the order of the rows by the columns so far.
+// An Order is the order of the rows by the columns so far. It starts with Reset.
 type Order struct {
-	// rows holds, for each place, its row XOR the place, so that zero is the input's order.
+	// rows holds, for each place, its row. The generic code here reads it with no
+	// method, since a caller's instance of that code could not inline one.
 	rows [Most]uint8
 	// Bit i of differs says that the row at place i does not tie with the one before.
 	differs uint64
 }
 
-func (o *Order) row(place int) int { return int(o.rows[place&(Most-1)]) ^ place }
+var unsorted = func() (o Order) {
+	for i := range o.rows {
+		o.rows[i] = uint8(i)
+	}
+	return o
+}()
 
-func (o *Order) set(place, row int) { o.rows[place&(Most-1)] = uint8(row ^ place) }
+// Reset makes o the input's order, with all rows tied.
+func (o *Order) Reset() { *o = unsorted }
 
 // Refine breaks the ties of o by keys, which has one for each row.
 func Refine[K cmp.Ordered](o *Order, keys []K, descending bool) {
@@ -29,18 +36,18 @@ func Refine[K cmp.Ordered](o *Order, keys []K, descending bool) {
 		}
 		hi := min(len(keys), lo+1+bits.TrailingZeros64(o.differs>>lo>>1))
 		for i := lo + 1; i < hi; i++ {
-			row, j := o.row(i), i
+			row, j := o.rows[i], i
 			for key := keys[row]; j > lo; j-- {
-				other := o.row(j - 1)
+				other := o.rows[j-1]
 				if descending && !cmp.Less(keys[other], key) || !descending && !cmp.Less(key, keys[other]) {
 					break
 				}
-				o.set(j, other)
+				o.rows[j] = other
 			}
-			o.set(j, row)
+			o.rows[j] = row
 		}
 		for i := lo + 1; i < hi; i++ {
-			if a, b := keys[o.row(i-1)], keys[o.row(i)]; a != b && (a == a || b == b) { //nolint:gocritic // NaNs tie
+			if a, b := keys[o.rows[i-1]], keys[o.rows[i]]; a != b && (a == a || b == b) { //nolint:gocritic // NaNs tie
 				o.differs |= 1 << (i & (Most - 1))
 			}
 		}
@@ -50,16 +57,16 @@ func Refine[K cmp.Ordered](o *Order, keys []K, descending bool) {
 
 // Apply puts x in order o, which it uses up.
 func Apply[E any](x []E, o *Order) {
-	for first := range x {
-		if o.row(first) == first {
+	for first := range uint8(len(x)) {
+		if o.rows[first] == first {
 			continue
 		}
 		lifted, hole := x[first], first
-		for from := o.row(hole); from != first; hole, from = from, o.row(from) {
+		for from := o.rows[hole]; from != first; hole, from = from, o.rows[from] {
 			x[hole] = x[from]
-			o.set(hole, hole)
+			o.rows[hole] = hole
 		}
 		x[hole] = lifted
-		o.set(hole, hole)
+		o.rows[hole] = hole
 	}
 }
