@@ -146,6 +146,7 @@ func reorder[W keybits.Word](x []W, from *[256]uint8) {
 // SortTiny counts the keys before each, as for numbers. Their first bytes settle
 // most comparisons, and no branch depends on the order.
 func (m texts[V]) SortTiny(b batch[string, V]) (length int, all bool) {
+	const fewTexts = 3 // make too few comparisons to earn their prefixes back
 	var (
 		heads  [tiny]uint64
 		old    [tiny]string
@@ -165,9 +166,17 @@ func (m texts[V]) SortTiny(b batch[string, V]) (length int, all bool) {
 			all = all && len(keys) < 2
 			continue
 		}
+		if len(keys) == 2 && len(b.values) == 0 {
+			first := simd.Bit(strings.Compare(keys[1], keys[0]) == before)
+			keys[0], keys[1] = keys[first], keys[1-first]
+			continue
+		}
 		var places [tiny]uint8
 		for i, key := range keys {
-			head, place := strsort.Prefix(key, 0)^flip, uint8(i)
+			head, place := uint64(0), uint8(i)
+			if len(keys) > fewTexts {
+				head = strsort.Prefix(key, 0) ^ flip
+			}
 			old[i], heads[i] = key, head
 			for j, other := range heads[:i] {
 				first := uint8(simd.Bit(head < other))

@@ -77,6 +77,11 @@ func TestTinySegmentsOfStrings(t *testing.T) {
 		if err := RunStrings(context.Background(), workers.Default(), &j, keys, descending); err != nil {
 			t.Fatal(err)
 		}
+		alone := slices.Clone(input)
+		j.Values = job.Words{}
+		if err := RunStrings(context.Background(), workers.Default(), &j, alone, descending); err != nil || !slices.Equal(alone, keys) {
+			t.Fatalf("without values: %q, %v; want %q", alone, err, keys)
+		}
 		for i, from := range want {
 			if values[i] != from || keys[i] != input[from] {
 				t.Fatalf("place %d has row %d, want %d", i, values[i], from)

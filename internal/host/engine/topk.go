@@ -64,10 +64,8 @@ func (t task[K, V, M]) topBySorting(e executor, b batch[K, V]) error {
 		to, from := top[i*k:][:k], b.values[i*b.length:][:k]
 		if k > tiny {
 			workers.Copy(e.pool, to, from)
-			continue
-		}
-		for j, index := range from {
-			to[j] = index
+		} else {
+			copy(to, from)
 		}
 	}
 	return nil
