@@ -17,7 +17,7 @@ import (
 // Up to 64 records are sorted on the host, and with no scratch, unless an option
 // gives a layout, bits or a place for NaNs. More need their columns, an index each,
 // what PermBy needs, and up to one copy of x. [LowMemory] spares that copy, but
-// then a ctx that ends while very many records move leaves some permutation of them.
+// then ctx cannot stop the records once they have begun to move.
 func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...Option) error {
 	if len(by.fields) == 0 {
 		return invalid("the Order, or a part of it, is zero or has a nil function")
@@ -56,10 +56,7 @@ func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...O
 	if !c.job.LowMemory {
 		return permute.Apply(ctx, c.pool(), x, perm)
 	}
-	if !permute.Stoppable(ctx, x) {
-		return permute.InPlace(context.Background(), x, perm) // soon over, and better than half done
-	}
-	return permute.InPlace(ctx, x, perm)
+	return permute.InPlace(context.Background(), x, perm) // an error must leave x untouched
 }
 
 func (o Order[T]) columns(ctx context.Context, c *call, x []T) ([]Column, error) {
