@@ -20,7 +20,7 @@ func histogram(width int) {
 			slots[j] = element(32, counts, key)
 		}
 		for _, slot := range slots {
-			increment(32, slot)
+			increment(slot)
 		}
 	})
 	build.RET()
@@ -86,7 +86,7 @@ func countInTable(width int) {
 		compare(sized(width, key), slot)
 		build.JNE(operand.LabelRef("miss"))
 		build.Label("found")
-		increment(32, slot.Offset(size))
+		increment(slot.Offset(size))
 	})
 	build.Store(vacant, build.ReturnIndex(0))
 	build.RET()

@@ -37,7 +37,7 @@ func orderedFloats(width int) {
 	routine{width: width, field: "orderedFloats"}.begin("func(dst, keys *W, n int, magnitude, infinity, zero, nan W)")
 	ordered := floatView(width, func(name string) op { return x.broadcast(width, argument(name)) })
 	dst, keys, i := argument("dst"), argument("keys"), zero()
-	cover("loop", x.step(), argument("n"), i, func(bool) {
+	cover(x.step(), argument("n"), i, func(bool) {
 		for part, r := range ordered(element(width, keys, i)) {
 			x.move(r, element(width, dst, i).Offset(part*x.bytes))
 		}
@@ -67,7 +67,7 @@ func foldSigns(width int) {
 	for half := range width / 32 {
 		tail = append(tail, x.load(element(width, keys, n).Offset((half-width/32)*x.bytes)))
 	}
-	cover("loop", x.step(), n, i, func(last bool) {
+	cover(x.step(), n, i, func(last bool) {
 		for half, v := range tail {
 			at, t := element(width, keys, i).Offset(half*x.bytes), x.vector()
 			if !last {

@@ -14,7 +14,7 @@ func proxies(x isa, t tables, width int) {
 	positions, stepSize := x.load(t.counting), build.GP64()
 	build.MOVQ(operand.U32(x.step()), stepSize)
 	step := x.broadcast(32, stepSize)
-	cover("loop", x.step(), argument("n"), i, func(last bool) {
+	cover(x.step(), argument("n"), i, func(last bool) {
 		if last {
 			build.VPADDD(t.counting, x.broadcast(32, i), positions)
 		}
@@ -42,7 +42,7 @@ func widen() {
 	x := avx2
 	routine{width: 64, field: "widen"}.begin("func(dst *W, proxies *uint32, n int, flip, lo W)")
 	dst, proxies, flip, lo, i := argument("dst"), argument("proxies"), x.broadcast(64, argument("flip")), x.broadcast(64, argument("lo")), zero()
-	cover("loop", x.step(), argument("n"), i, func(bool) {
+	cover(x.step(), argument("n"), i, func(bool) {
 		for half := range 2 {
 			v := x.vector()
 			build.VPMOVZXDQ(element(32, proxies, i).Offset(half*x.bytes/2), v)
@@ -63,7 +63,7 @@ func gather(widths ...int) {
 	for j := range widths {
 		src, dst = append(src, argument(columnName(j))), append(dst, argument(columnName(j)+"Out"))
 	}
-	cover("loop", unroll, argument("n"), i, func(bool) {
+	cover(unroll, argument("n"), i, func(bool) {
 		const batch = 4 // stores to one cache line are quicker in a row
 		for first := 0; first < unroll; first += batch {
 			var positions [batch]reg.GPVirtual

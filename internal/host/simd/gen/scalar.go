@@ -22,11 +22,11 @@ func moveWord(width int, src, dst operand.Mem) {
 }
 
 // increment adds one to a counter and returns the sum.
-func increment(width int, counter operand.Mem) reg.GPVirtual {
-	move, sum := choose(width == 32, build.MOVL, build.MOVQ), build.GP64()
-	move(counter, sized(width, sum))
+func increment(counter operand.Mem) reg.GPVirtual {
+	sum := build.GP64()
+	build.MOVL(counter, sized(32, sum))
 	build.INCQ(sum)
-	move(sized(width, sum), counter)
+	build.MOVL(sized(32, sum), counter)
 	return sum
 }
 
@@ -65,7 +65,7 @@ func count(width int) {
 			slots[j] = counter(width, keys.Offset(j*width/8), counters, field)
 		}
 		for _, slot := range slots {
-			increment(32, slot)
+			increment(slot)
 		}
 	})
 	build.RET()
@@ -91,7 +91,7 @@ func scatter(widths ...int) {
 			slots[j] = counter(widths[0], src[0].Offset(j*widths[0]/8), next, field)
 		}
 		for j := range batch {
-			places[j] = increment(32, slots[j])
+			places[j] = increment(slots[j])
 		}
 		for j, place := range places {
 			for c, width := range widths {

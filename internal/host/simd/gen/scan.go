@@ -62,7 +62,8 @@ func (v view) greaterBits(a []reg.VecVirtual, b func(i int) op) reg.GPVirtual {
 
 // cover runs body on steps that cover n keys, n being at least one step. The
 // last step overlaps the one before, so there is no scalar tail.
-func cover(label string, step int, n reg.Register, i reg.GPVirtual, body func(last bool)) {
+func cover(step int, n reg.Register, i reg.GPVirtual, body func(last bool)) {
+	const label = "loop"
 	build.SUBQ(operand.U8(step), n)
 	loopLabel(label)
 	body(false)
@@ -77,7 +78,7 @@ func bounds(x isa, width int) {
 	routine{isa: x.name, width: width, field: "bounds"}.begin("func(keys *W, n int, mask, flip W) (lo, hi W)")
 	v, keys, i := loadView(x, width), argument("keys"), zero()
 	lo, hi := v.orderedStep(element(width, keys, i)), v.orderedStep(element(width, keys, i))
-	cover("loop", x.step(), argument("n"), i, func(bool) {
+	cover(x.step(), argument("n"), i, func(bool) {
 		for j, r := range v.orderedStep(element(width, keys, i)) {
 			x.widen(width, lo[j], hi[j], r, r)
 		}
@@ -113,7 +114,7 @@ func findDescent(v view, ordered func(keys operand.Mem) []reg.VecVirtual) {
 	x, width := v.isa, v.width
 	keys, pairs, i, descents := argument("keys"), argument("n"), zero(), build.GP64()
 	build.DECQ(pairs)
-	cover("loop", x.step(), pairs, i, func(bool) {
+	cover(x.step(), pairs, i, func(bool) {
 		at := element(width, keys, i)
 		next := ordered(at.Offset(width / 8))
 		build.MOVQ(v.greaterBits(ordered(at), func(j int) op { return next[j] }), descents)
