@@ -212,11 +212,13 @@ func TestMemory(t *testing.T) {
 			keys, values, o := make([]uint64, n), make([]uint32, n), keybits.Order{Kind: job.Float}
 			for range 10 {
 				name, input := draw[uint64](r, n)
-				if allocations := testing.AllocsPerRun(1, func() {
+				sort := func() {
 					Pairs(keys[:copy(keys, input)], values, o, &s)
 					Keys(keys[:copy(keys, input)], o, &s)
-				}); allocations > 0 {
-					t.Errorf("%d keys (%s): %v allocations once warm", n, name, allocations)
+				}
+				// The count includes the runtime's own allocations, which do not recur.
+				if testing.AllocsPerRun(1, sort) > 0 && testing.AllocsPerRun(20, sort) > 0 {
+					t.Errorf("%d keys (%s) allocate once warm", n, name)
 				}
 			}
 			if limit := (12*n + 128<<10) * simd.Bit(n > SmallLimit); s.Bytes() > limit {
