@@ -15,18 +15,29 @@ import (
 type Shape struct {
 	Op job.Op
 	N  int // keys; at least 1
-	// KeyWords is the width of a key, least significant word first. Only OpPerm
-	// takes more than 2, and then Order is zero.
+	// KeyWords is the width of a key, least significant word first. Unless they are
+	// BigEndian, only OpPerm and OpTopK take more than 2, and then Order is zero.
 	KeyWords int
-	Order    keybits.Order
+	// HalfWords are keys of 16 bits, two to a word and the first in its low half. KeyWords
+	// is 1, and Order is that of 16 bits. Each of the Splitters has a word's low half.
+	HalfWords bool
+	// BigEndian keys are strings of bytes, of more than two words. Order gives only their
+	// direction. They take no values, and no OpSplit.
+	BigEndian bool
+	// Comparator, if not zero, orders elements of KeyWords words for OpSort, which then has
+	// no values, or for OpPerm. Order gives only their direction.
+	Comparator kernels.Comparator
+	Order      keybits.Order
 	// ValueWords is 0, 1 or 2. OpPerm and OpTopK write indices of 1 word.
 	ValueWords int
 	Layout     job.Layout
 	K          int
+	TopKeys    bool // OpTopK also writes the keys that it selects
 	LowMemory  bool
 	Splitters  int // how many bounds OpSplit has; with none it splits on Order's bits
 	// CountOnDevice makes N a capacity: the Count buffer says how many keys to
-	// sort. It needs OpSort and the zero Layout.
+	// take, at least K and, but for OpSort, at least 1. Keys and Values may be bound as
+	// short as that, and nothing past it is written. It needs the zero Layout.
 	CountOnDevice bool
 	// KeysExpendable lets OpPerm overwrite the Keys buffer, which saves a copy.
 	KeysExpendable bool
@@ -61,6 +72,7 @@ const (
 	Splitters               // input: the bounds, as keys
 	Offsets                 // result of OpSplit: a word for each bucket, and one more
 	Count                   // input: one word, which may exceed N
+	TopKeys                 // result of OpTopK: the key at each of its indices
 )
 
 // A BufferID is an index into Plan.Buffers.
