@@ -127,15 +127,30 @@ func (s *sorter[E, F]) move(dst, src []E) int {
 // sort first takes only long runs, since equal elements make short ones by
 // chance, and are gathered more quickly than those are merged.
 func (s *sorter[E, F]) sort(x []E) {
-	s.mergeRuns(x, max(shortestRun, root(len(x))), func(x []E) {
+	const short = 4 * shortestRun * shortestRun
+	sortRest := func(x []E) {
 		s.quicksort(x, false, 2*bits.Len(uint(len(x))), func(x []E) {
-			if len(x) <= 4*shortestRun*shortestRun {
+			if len(x) <= short {
 				s.sortDistinct(x)
 			} else {
 				s.mergeRuns(x, 2*shortestRun, s.sortDistinct)
 			}
 		})
-	})
+	}
+	shortest := max(shortestRun, root(len(x)))
+	switch lo, hi := s.nextRun(x, 0, shortest); {
+	case lo == hi, len(x) > short && hi-lo < len(x)/4 && s.mostlyTie(x):
+		sortRest(x)
+	case hi-lo < len(x):
+		s.mergeFrom(x, lo, hi, shortest, sortRest)
+	}
+}
+
+// mostlyTie guesses from three elements.
+func (c *Comparison[E, F]) mostlyTie(x []E) bool {
+	quarter := len(x) / 4
+	return call[F](c.Values, c.Pointers, &x[quarter], &x[2*quarter]) == 0 &&
+		call[F](c.Values, c.Pointers, &x[quarter], &x[3*quarter]) == 0
 }
 
 // sortDistinct sorts elements that show neither runs nor ties.
