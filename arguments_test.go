@@ -112,7 +112,8 @@ func TestBadArgumentsAreRefusedWithTheirCause(t *testing.T) {
 	refused("k is 4", lanesort.TopK(ctx, s, words[:3], 4, perm))
 	refused("k is 3", lanesort.TopK(ctx, s, keys, 3, perm, lanesort.Axis([]int{2, 2}, 1)))
 	refused("room for 4", lanesort.TopK(ctx, s, keys, 2, perm))
-	refused("no segments", lanesort.TopK(ctx, s, keys, 1, perm[:1], lanesort.Segments([]int{0, 4})))
+	refused("the result has 3", lanesort.TopK(ctx, s, keys, 2, perm, lanesort.Segments([]int{0, 1, 4})))
+	refused("k is -1", lanesort.TopK(ctx, s, keys, -1, perm[:0], lanesort.Segments([]int{0})))
 
 	refused("no columns", lanesort.PermBy(ctx, s, nil, perm))
 	refused("column 1 did not come from Col", lanesort.PermBy(ctx, s, cols(col, lanesort.Column{}), perm))

@@ -81,26 +81,47 @@ func checkWrites[A, B any](c *call, a []A, b []B) error {
 
 // run hands the job to the Sorter. Its arguments have been checked, so a bad one
 // is refused alike whoever wrote the Sorter.
-func (c *call) run(ctx context.Context) error { return c.sorter.Do(ctx, &c.job) }
+func (c *call) run(ctx context.Context) error {
+	if !c.job.NeedsExtended() {
+		return c.sorter.Do(ctx, &c.job)
+	}
+	c.job.Op |= job.Extended
+	err := c.sorter.Do(ctx, &c.job)
+	c.job.Op = c.job.Op.Base()
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	if err := c.checkSorter(ctx); err != nil {
+		return err
+	}
+	return engine.Run(ctx, c.pool(), &c.job)
+}
 
 // runStrings carries out the job, which lacks its keys, on the host.
 func (c *call) runStrings(ctx context.Context, keys []string, descending bool) error {
 	if c.Has(options.Bits) {
 		return options.ErrBitsNeedUnsigned
 	}
-	// An empty job asks the Sorter whether it is closed or was never made. Its
-	// other troubles do not concern a sort on the host.
-	j := c.job
-	c.job = Job{Op: OpSort, Keys: c.key[:]}
-	err := c.run(ctx)
-	c.job = j
-	if errors.Is(err, ErrClosed) || errors.Is(err, ErrInvalid) {
-		return err
+	if c.Has(options.Halves) {
+		return options.ErrHalvesNeedUint16
 	}
-	if err := ctx.Err(); err != nil {
+	if err := c.checkSorter(ctx); err != nil {
 		return err
 	}
 	return engine.RunStrings(ctx, c.pool(), &c.job, keys, descending)
+}
+
+// checkSorter comes before work on the host. An empty job asks the Sorter whether it
+// is closed or was never made. Its other troubles do not concern such work.
+func (c *call) checkSorter(ctx context.Context) error {
+	j, key := c.job, c.key[0]
+	c.job, c.key[0] = Job{Op: OpSort, Keys: c.key[:]}, Key{}
+	err := c.sorter.Do(ctx, &c.job)
+	c.job, c.key[0] = j, key
+	if errors.Is(err, ErrClosed) || errors.Is(err, ErrInvalid) {
+		return err
+	}
+	return ctx.Err()
 }
 
 // pool returns the workers for what the call does on the host.

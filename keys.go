@@ -66,7 +66,8 @@ func Perm[K cmp.Ordered, I Index](ctx context.Context, s Sorter, keys []K, perm 
 //
 // k is at most len(keys), and top has k elements. Under [Axis], k is at most
 // the length of the axis, and top has the shape of the keys with that axis cut
-// to k. TopK takes no [Segments].
+// to k. Under [Segments], k may be any count: each segment gives min(k, its length)
+// flat indices, and top holds those end to end.
 //
 // On the CPU its scratch is 3k keys and indices for each slice in progress. If k is
 // more than a third of the keys it is up to that of Perm, and an index for each key.

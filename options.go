@@ -18,6 +18,16 @@ func Descending() Option { return options.Flag(options.Descending) }
 // NaNLast puts NaNs after every number, in either direction.
 func NaNLast() Option { return options.Flag(options.NaNLast) }
 
+// NaNFirst puts NaNs before every number, in either direction.
+func NaNFirst() Option { return options.Flag(options.NaNFirst) }
+
+// Float16 reads keys of any ~uint16 type as the bits of IEEE 754 half-precision
+// floats. They are ordered as other floats are, and keep their bits.
+func Float16() Option { return options.Flag(options.Float16) }
+
+// BFloat16 is like [Float16], for the upper 16 bits of a float32.
+func BFloat16() Option { return options.Flag(options.BFloat16) }
+
 // Bits compares only bits lo to hi-1 of unsigned keys, counting from the least
 // significant. The other bits move with their key. In an empty range all keys tie.
 func Bits(lo, hi int) Option { return options.BitRange(lo, hi) }

@@ -40,12 +40,12 @@ func New(config Config) *Sorter {
 	return &Sorter{pool: pool, workers: pool.Workers(), device: describe(pool.Workers())}
 }
 
-// Do implements [lanesort.Sorter].
+// Do implements [lanesort.Sorter]. It takes every job but OpPermWith, whose order only a device can read.
 func (s *Sorter) Do(ctx context.Context, job *lanesort.Job) error {
 	if s == nil || s.pool == nil {
 		return fmt.Errorf("%w: a cpu.Sorter must come from cpu.New", lanesort.ErrInvalid)
 	}
-	if err := job.Validate(); err != nil {
+	if err := job.ValidateExtended(); err != nil {
 		return err
 	}
 	s.running.RLock()

@@ -15,7 +15,7 @@ type Job struct {
 	Values Words
 	// Layout divides the keys into slices that are sorted independently.
 	Layout Layout
-	// K is the number of indices that OpTopK writes for each slice.
+	// K is the number of indices that OpTopK writes for each slice, or at most for each segment.
 	K int
 	// LowMemory asks OpPerm to read keys through the indices, with no copy.
 	LowMemory bool
@@ -50,4 +50,18 @@ const (
 	Signed
 	// Float is IEEE 754 binary32 or binary64. All NaNs tie, and -0 ties with +0.
 	Float
+	// Float16 is IEEE 754 binary16, ordered as Float is. It needs [Extended].
+	Float16
+	// BFloat16 is the upper half of a binary32, ordered as Float is. It needs [Extended].
+	BFloat16
+
+	// NaNFirst is added to the kind of a float key that has no NaNLast, and puts its
+	// NaNs first even if it is Descending. It needs [Extended].
+	NaNFirst KeyKind = 0x40
 )
+
+// Base returns k without [NaNFirst].
+func (k KeyKind) Base() KeyKind { return k &^ NaNFirst }
+
+// IsFloat reports whether k is a float of any width.
+func (k KeyKind) IsFloat() bool { return k.Base() >= Float }

@@ -12,16 +12,29 @@ const maxBucketBits = 16
 
 // Validate reports whether j is well formed. An unknown [Op] gives
 // [errors.ErrUnsupported], and any other fault [ErrInvalid] with the cause.
-// Every [Sorter] calls it first.
+// Every Sorter calls it, or [Job.ValidateExtended], first.
 //
 // A valid job may have no keys. OpSplit then still sets Offsets to zeros.
 func (j *Job) Validate() error {
+	if j != nil && j.Op > OpSplit {
+		return j.Op.Unsupported()
+	}
+	return j.ValidateExtended()
+}
+
+// ValidateExtended is [Job.Validate] for a Sorter that knows [Extended] jobs.
+func (j *Job) ValidateExtended() error {
 	if j == nil {
 		return invalid("nil Job")
 	}
 	d := j.Op.Describe()
-	if d.Name == "" {
+	switch {
+	case d.Name == "" || j.Op == OpPermWith:
 		return j.Op.Unsupported()
+	case j.Op == Extended|OpPermWith:
+		return j.validateComparison()
+	case j.Op&Extended == 0 && j.NeedsExtended():
+		return invalid("an unknown KeyKind, or top-k with segments, in a job whose Op is not Extended")
 	}
 	if err := j.validateFields(&d); err != nil {
 		return err
@@ -55,7 +68,7 @@ func (j *Job) validateFields(d *Description) error {
 		return invalid("K is only for OpTopK")
 	case !d.Buckets && (j.Splitters.Len() > 0 || len(j.Offsets) > 0):
 		return invalid("Splitters and Offsets are only for OpSplit")
-	case !d.Order && (j.Keys[0].Descending || j.Keys[0].NaNLast):
+	case !d.Order && (j.Keys[0].Descending || j.Keys[0].NaNLast || j.Keys[0].Kind&NaNFirst != 0):
 		return invalid("%s takes neither a direction nor a place for NaNs", d.Name)
 	case !d.Segments && len(j.Layout.Segments) > 0:
 		return invalid("%s takes no segments", d.Name)
@@ -87,11 +100,15 @@ func (j *Job) validateKeys() (n int, err error) {
 
 // validateOrder takes the width of a word, or 0 if that is unknown.
 func (k *Key) validateOrder(width int) error {
-	switch {
-	case k.Kind > Float:
+	switch kind := k.Kind.Base(); {
+	case kind > BFloat16:
 		return invalid("unknown KeyKind %d", k.Kind)
-	case k.Kind == Float && (width == 8 || width == 16):
+	case kind == Float && (width == 8 || width == 16):
 		return invalid("float keys of %d bits", width)
+	case kind > Float && width != 0 && width != 16:
+		return invalid("half floats of %d bits", width)
+	case kind != k.Kind && (k.NaNLast || kind < Float):
+		return invalid("NaNFirst is only for float keys without NaNLast")
 	case k.SkipLow == 0 && k.SkipHigh == 0:
 		return nil
 	case k.Kind != Unsigned:
@@ -124,7 +141,7 @@ func (j *Job) validateValues(d *Description, n int) error {
 // at largest.
 func (j *Job) ValidateIndices(n, count int, largest uint64) error {
 	indices := j.Layout.Indices(n)
-	if j.K < 0 || j.K > indices {
+	if j.K < 0 || j.K > indices && len(j.Layout.Segments) == 0 {
 		return invalid("k is %d, outside 0 to %d", j.K, indices)
 	}
 	if want := j.Op.Results(j.Layout, n, j.K); count != want {
@@ -193,10 +210,26 @@ func (k KeyKind) less(a, b uint64, width int) bool {
 		return a < b
 	case k == Signed:
 		return int64(a<<(64-width)) < int64(b<<(64-width))
+	case k == Float16:
+		return halfRank(a, 0x7C00) < halfRank(b, 0x7C00)
+	case k == BFloat16:
+		return halfRank(a, 0x7F80) < halfRank(b, 0x7F80)
 	case width == 32:
 		return cmp.Less(math.Float32frombits(uint32(a)), math.Float32frombits(uint32(b)))
 	}
 	return cmp.Less(math.Float64frombits(a), math.Float64frombits(b))
+}
+
+// halfRank orders the half floats that have that infinity.
+func halfRank(key uint64, infinity int) int {
+	switch magnitude := int(key & 0x7FFF); {
+	case magnitude > infinity:
+		return math.MinInt
+	case key&0x8000 != 0:
+		return -magnitude
+	default:
+		return magnitude
+	}
 }
 
 // validateOverlap refuses memory that is written under one name and also used

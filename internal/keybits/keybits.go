@@ -16,15 +16,18 @@ type Word interface {
 
 // Order is a way to compare keys. Its fields mean what [job.Key]'s do.
 type Order struct {
-	Kind                job.KeyKind
-	Descending, NaNLast bool
-	SkipLow, SkipHigh   uint8
+	Kind                          job.KeyKind // without job.NaNFirst
+	Descending, NaNLast, NaNFirst bool
+	SkipLow, SkipHigh             uint8
 }
 
 // OrderOf returns the order of a valid key.
 func OrderOf(k job.Key) Order {
-	return Order{k.Kind, k.Descending, k.NaNLast, uint8(k.SkipLow), uint8(k.SkipHigh)}
+	return Order{k.Kind.Base(), k.Descending, k.NaNLast, k.Kind&job.NaNFirst != 0, uint8(k.SkipLow), uint8(k.SkipHigh)}
 }
+
+// NaNsAtEnd reports whether NaNs come after every number, and not before.
+func (o Order) NaNsAtEnd() bool { return o.NaNLast || o.Descending && !o.NaNFirst }
 
 // KindOf returns the kind of K, which must not be a string type. A type switch
 // cannot see through a named type, so it asks how K compares a chosen bit pattern.
@@ -46,11 +49,23 @@ func Width[W Word]() int { return 8 * int(unsafe.Sizeof(W(0))) }
 // Bits returns how many ordered bits a key of that width has.
 func (o Order) Bits(width int) int { return width - int(o.SkipLow) - int(o.SkipHigh) }
 
-// Infinity returns the bits of +Inf in a float as wide as W.
+// Infinity returns the bits of +Inf in a float of 32 or 64 bits.
 func Infinity[W Word]() W {
 	infinity := uint64(0x7FF0_0000_0000_0000)
 	if Width[W]() == 32 {
 		infinity = 0x7F80_0000
+	}
+	return W(infinity)
+}
+
+// InfinityOf is [Infinity] for floats of any kind, half floats too.
+func InfinityOf[W Word](kind job.KeyKind) W {
+	if Width[W]() != 16 {
+		return Infinity[W]()
+	}
+	infinity := uint16(0x7C00)
+	if kind == job.BFloat16 {
+		infinity = 0x7F80
 	}
 	return W(infinity)
 }
@@ -68,12 +83,12 @@ func OrderedBits[W Word](o Order, key W) W {
 		key = key >> o.SkipLow & all
 	case job.Signed:
 		key ^= sign
-	case job.Float:
-		magnitude := key &^ sign
+	default:
+		magnitude, infinity := key&^sign, InfinityOf[W](o.Kind)
 		switch {
-		case magnitude > Infinity[W]() && (o.NaNLast || o.Descending):
+		case magnitude > infinity && o.NaNsAtEnd():
 			return all
-		case magnitude > Infinity[W]():
+		case magnitude > infinity:
 			return none
 		case key&sign != 0:
 			key = sign - magnitude

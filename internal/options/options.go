@@ -21,7 +21,7 @@ type Option = struct {
 }
 
 // Kind is a set of kinds of option.
-type Kind uint8
+type Kind uint16
 
 // The kinds, in the order of their names.
 const (
@@ -31,13 +31,21 @@ const (
 	Segments
 	Axis
 	LowMemory
+	NaNFirst
+	Float16
+	BFloat16
+
+	// Halves say how to read 16-bit keys.
+	Halves = Float16 | BFloat16
+	// OfOrder are the kinds that say how one column compares.
+	OfOrder = Descending | NaNLast | NaNFirst | Bits | Halves
 )
 
-var names = [...]string{"Descending", "NaNLast", "Bits", "segments", "axis", "LowMemory"}
+var names = [...]string{"Descending", "NaNLast", "Bits", "segments", "axis", "LowMemory", "NaNFirst", "Float16", "BFloat16"}
 
 // takenBy returns the kinds that an operation takes.
 func takenBy(d job.Description) Kind {
-	return only(d.Order, Descending|NaNLast|Bits) | only(d.Segments, Segments) | only(d.Axis, Axis) | only(d.LowMemory, LowMemory)
+	return only(d.Order, OfOrder) | only(d.Buckets, Halves) | only(d.Segments, Segments) | only(d.Axis, Axis) | only(d.LowMemory, LowMemory)
 }
 
 func only(taken bool, kinds Kind) Kind {

@@ -42,6 +42,12 @@ func (s *Settings) add(o Option) error {
 		s.axis, s.offsets = o.axis, o.offsets
 	}
 	s.kind |= o.kind
+	switch {
+	case s.Has(NaNFirst) && s.Has(NaNLast):
+		return invalid("NaNFirst conflicts with NaNLast")
+	case s.Has(Float16) && s.Has(BFloat16):
+		return invalid("Float16 conflicts with BFloat16")
+	}
 	return o.err
 }
 
@@ -52,6 +58,18 @@ func (s *Settings) Has(kinds Kind) bool { return s.kind&kinds != 0 }
 func (s *Settings) Order(key *job.Key, width int) error {
 	key.Descending = key.Descending != s.Has(Descending)
 	key.NaNLast = s.Has(NaNLast)
+	if s.Has(Halves) {
+		if key.Kind != job.Unsigned || width != 16 {
+			return ErrHalvesNeedUint16
+		}
+		key.Kind = job.Float16
+		if s.Has(BFloat16) {
+			key.Kind = job.BFloat16
+		}
+	}
+	if s.Has(NaNFirst) && key.Descending && key.Kind.IsFloat() { // elsewhere it changes nothing
+		key.Kind |= job.NaNFirst
+	}
 	switch {
 	case !s.Has(Bits):
 		return nil
@@ -62,8 +80,11 @@ func (s *Settings) Order(key *job.Key, width int) error {
 	return CheckBitRange(s.lo, s.hi, width)
 }
 
-// ErrBitsNeedUnsigned refuses Bits for any other keys.
-var ErrBitsNeedUnsigned = invalid("Bits needs unsigned keys")
+// These refuse an option for any other keys.
+var (
+	ErrBitsNeedUnsigned = invalid("Bits needs unsigned keys")
+	ErrHalvesNeedUint16 = invalid("Float16 and BFloat16 need uint16 keys")
+)
 
 // CheckBitRange reports whether bits lo to hi-1 lie within a key of that width.
 func CheckBitRange(lo, hi, width int) error {

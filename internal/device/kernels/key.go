@@ -32,5 +32,5 @@ func (l *Launch) SetOrder(order keybits.Order, keyWords int) {
 	}
 	l.Params[MaskLowParam], l.Params[MaskHighParam] = uint32(mask), uint32(mask>>32)
 	l.Params[FlipLowParam], l.Params[FlipHighParam] = uint32(flip), uint32(flip>>32)
-	l.Params[NaNBitsParam] = -flagWord(order.NaNLast || order.Descending)
+	l.Params[NaNBitsParam] = -flagWord(order.NaNsAtEnd())
 }

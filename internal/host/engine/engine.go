@@ -31,6 +31,9 @@ func (e executor) alone() executor { return executor{e.ctx, e.pool.Alone()} }
 
 // Run carries out a valid job.
 func Run(ctx context.Context, pool *workers.Pool, j *job.Job) error {
+	if j.Op.Base() == job.OpPermWith {
+		return j.Op.Unsupported()
+	}
 	if j.Keys[0].Words.Len() == 0 {
 		clear(j.Offsets)
 		return nil
@@ -56,14 +59,14 @@ func run[V value](e executor, j *job.Job, values []V) error {
 func runWords[W keybits.Word, V value](e executor, j *job.Job, keys, splitters []W, values []V) error {
 	m := numbers[W, V]{keybits.OrderOf(j.Keys[0])}
 	switch {
-	case j.Op == job.OpSort && j.Layout.Whole(): // the shortest way for the commonest job
+	case j.Op.Base() == job.OpSort && j.Layout.Whole(): // the shortest way for the commonest job
 		return m.Sort(e, keys, values)
-	case j.Op == job.OpSplit:
+	case j.Op.Base() == job.OpSplit:
 		return m.split(e, keys, values, splitters, j.Offsets)
-	case j.Op == job.OpPerm && (j.LowMemory || len(j.Keys) > 1):
+	case j.Op.Base() == job.OpPerm && (j.LowMemory || len(j.Keys) > 1):
 		return eachSlice(e, j, len(keys), values, indirect[V]{j, values})
 	}
-	return eachSlice(e, j, len(keys), values, task[W, V, numbers[W, V]]{m, j, keys, values})
+	return task[W, V, numbers[W, V]]{m, j, keys, values}.run(e)
 }
 
 // RunStrings carries out a valid job whose keys are these, in place of j.Keys.
@@ -75,7 +78,7 @@ func RunStrings(ctx context.Context, pool *workers.Pool, j *job.Job, keys []stri
 }
 
 func runStrings[V value](e executor, j *job.Job, keys []string, values []V, descending bool) error {
-	return eachSlice(e, j, len(keys), values, task[string, V, texts[V]]{texts[V]{descending}, j, keys, values})
+	return task[string, V, texts[V]]{texts[V]{descending}, j, keys, values}.run(e)
 }
 
 // A slicer does its job on slices lo to hi-1.
@@ -87,7 +90,7 @@ func eachSlice[V value, S slicer](e executor, j *job.Job, n int, values []V, s S
 	if n == 0 {
 		return nil
 	}
-	if start, end := layout.Covered(j.Layout, n); j.Op == job.OpPerm {
+	if start, end := layout.Covered(j.Layout, n); j.Op.Base() == job.OpPerm {
 		if err := cmp.Or(permute.Identity(e.ctx, e.pool, values[:start], 0), permute.Identity(e.ctx, e.pool, values[end:], end)); err != nil {
 			return err
 		}

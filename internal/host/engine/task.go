@@ -53,6 +53,13 @@ func part[V value](values []V, lo, hi int) []V {
 	return values[lo:hi]
 }
 
+func (t task[K, V, M]) run(e executor) error {
+	if t.job.Op.Base() == job.OpTopK && len(t.job.Layout.Segments) > 0 {
+		return t.topOfSegments(e)
+	}
+	return eachSlice(e, t.job, len(t.keys), t.values, t)
+}
+
 func (t task[K, V, M]) slices(e executor, lo, hi int) error {
 	l := t.job.Layout
 	if len(l.Segments) > 0 {
@@ -74,12 +81,12 @@ func (t task[K, V, M]) do(e executor, b batch[K, V]) error {
 	switch {
 	case len(b.keys) == 0:
 		return nil
-	case t.job.Op == job.OpSort:
+	case t.job.Op.Base() == job.OpSort:
 		return t.sort(e, b)
-	case t.job.Op == job.OpPerm:
+	case t.job.Op.Base() == job.OpPerm:
 		return t.perm(e, b)
-	case t.job.Op == job.OpTopK:
-		return t.top(e, b)
+	case t.job.Op.Base() == job.OpTopK:
+		return t.top(e, b, t.job.K)
 	}
 	return t.job.Op.Unsupported()
 }

@@ -18,13 +18,12 @@ const (
 
 // top finds the first k keys of each slice as Floyd and Rivest (1975) find the k-th: a
 // random sample sets a bar that few more than k keys pass, and only those are sorted.
-func (t task[K, V, M]) top(e executor, b batch[K, V]) error {
-	k := t.job.K
+func (t task[K, V, M]) top(e executor, b batch[K, V], k int) error {
 	room := k + max(k/2, minCandidates)
 	// Much room leaves one piece, whose scan would keep the other workers waiting.
 	shared := b.length >= layout.MinShared && e.pool.Workers() > 1
 	if b.length <= shortSlice || room > b.length || shared && room > b.length/2 {
-		return t.topBySorting(e, b)
+		return t.topBySorting(e, b, k)
 	}
 	s := selector[K, V, M]{method: t.method, k: k, room: room, pieces: 1, samples: 2 * int(math.Sqrt(float64(b.length)))}
 	if shared {
@@ -49,8 +48,8 @@ func (t task[K, V, M]) top(e executor, b batch[K, V]) error {
 	return nil
 }
 
-func (t task[K, V, M]) topBySorting(e executor, b batch[K, V]) error {
-	k, top := t.job.K, b.values
+func (t task[K, V, M]) topBySorting(e executor, b batch[K, V], k int) error {
+	top := b.values
 	if k == b.length {
 		return t.perm(e, b)
 	}

@@ -145,7 +145,7 @@ func (s *Splitters[W]) classify(buckets []uint16, keys []W) {
 	o, limits := s.ordering, &s.limits
 	if keybits.Width[W]() <= 16 {
 		for i, key := range keys {
-			buckets[i] = uint16(s.table[o.integers.OrderedBits(key)])
+			buckets[i] = uint16(s.table[o.Bits(key)])
 		}
 		return
 	}

@@ -20,7 +20,7 @@ func signViews[W keybits.Word](o *keybits.Order) (early, late simd.View[W]) {
 // NaNs and zeros tie without being identical: those that could lose their order
 // are set apart by partitions, which keep it.
 func (s *sorter[W]) sortFloats(p *part[W], o *keybits.Order) {
-	sign, infinity := signBit[W](), keybits.Infinity[W]()
+	sign, infinity := signBit[W](), keybits.InfinityOf[W](o.Kind)
 	early, late := signViews[W](o)
 
 	// Each view's least ordered bits belong to its own sign and its greatest to the other.
@@ -82,8 +82,8 @@ func (s *sorter[W]) split(p *part[W], v simd.View[W], pivot W) (right part[W]) {
 
 // setNaNsApart moves the NaNs to their end of p, and leaves p with the rest.
 func (s *sorter[W]) setNaNsApart(p *part[W], o *keybits.Order) {
-	magnitude, infinity := simd.View[W]{Mask: ^signBit[W]()}, keybits.Infinity[W]()
-	if o.NaNLast || o.Descending {
+	magnitude, infinity := simd.View[W]{Mask: ^signBit[W]()}, keybits.InfinityOf[W](o.Kind)
+	if o.NaNsAtEnd() {
 		s.split(p, magnitude, infinity)
 	} else {
 		*p = s.split(p, magnitude.Reversed(), magnitude.Mask-infinity-1)

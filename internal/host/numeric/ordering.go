@@ -25,7 +25,7 @@ func signBit[W keybits.Word]() W { return ^(^W(0) >> 1) }
 // Viewed returns words, and a view of them, that order as a block of keys do.
 // They are the keys themselves, except for floats, whose ordered bits go in room.
 func Viewed[W keybits.Word](room, keys []W, o keybits.Order) ([]W, simd.View[W]) {
-	if o.Kind != job.Float {
+	if !o.Kind.IsFloat() {
 		return keys, viewOf[W](&o)
 	}
 	simd.OrderedFloats(room, keys, o)
@@ -41,7 +41,7 @@ type Ordering[W keybits.Word] struct {
 
 // OrderingOf returns o for keys of type W.
 func OrderingOf[W keybits.Word](o *keybits.Order) Ordering[W] {
-	return Ordering[W]{viewOf[W](o), simd.FloatViewOf[W](*o), o.Kind == job.Float}
+	return Ordering[W]{viewOf[W](o), simd.FloatViewOf[W](*o), o.Kind.IsFloat()}
 }
 
 // Reversed returns the opposite order.

@@ -62,7 +62,7 @@ func (r *request[W]) sort() {
 		return
 	}
 	whole := part[W]{n: r.home.Len(), src: atHome}
-	if r.order.Kind == job.Float {
+	if r.order.Kind.IsFloat() {
 		s.sortFloats(&whole, &r.order)
 		return
 	}
@@ -76,6 +76,10 @@ func (r *request[W]) sort() {
 // sortSmall sorts up to SmallLimit rows where they are.
 func sortSmall[W keybits.Word](rows simd.Rows[W], o *keybits.Order) {
 	keys := rows.Keys()
+	if keybits.Width[W]() == 16 && o.Kind.IsFloat() {
+		sortOnStack(rows, o)
+		return
+	}
 	if o.Kind == job.Float {
 		// Folding costs less than a partition by sign, but cannot keep ties in order.
 		tied := simd.FoldSigns(keys)

@@ -6,32 +6,32 @@ import (
 	"github.com/lanesort/lanesort/internal/keybits"
 )
 
-// FloatView is a [View] of floats: the ordered bits of a zero and of a NaN fix all others.
-type FloatView[W keybits.Word] struct{ Zero, NaN W }
+// FloatView is a [View] of floats: the ordered bits of a zero and of a NaN, and the bits of +Inf, fix all others.
+type FloatView[W keybits.Word] struct{ Zero, NaN, Infinity W }
 
 // FloatViewOf returns the view that agrees with [keybits.OrderedBits].
 func FloatViewOf[W keybits.Word](o keybits.Order) FloatView[W] {
-	return FloatView[W]{^W(0)>>1 + W(Bit(!o.Descending)), -W(Bit(o.NaNLast || o.Descending))}
+	return FloatView[W]{^W(0)>>1 + W(Bit(!o.Descending)), -W(Bit(o.NaNsAtEnd())), keybits.InfinityOf[W](o.Kind)}
 }
 
 // OrderedBits returns an integer that is smaller exactly when key sorts earlier.
 func (v FloatView[W]) OrderedBits(key W) W {
 	magnitude, negative := key<<1>>1, -(key >> (keybits.Width[W]() - 1))
 	ordered := (magnitude ^ negative - negative) ^ v.Zero
-	if magnitude > keybits.Infinity[W]() {
+	if magnitude > v.Infinity {
 		ordered = v.NaN
 	}
 	return ordered
 }
 
 // Reversed returns the opposite order.
-func (v FloatView[W]) Reversed() FloatView[W] { return FloatView[W]{^v.Zero, ^v.NaN} }
+func (v FloatView[W]) Reversed() FloatView[W] { return FloatView[W]{^v.Zero, ^v.NaN, v.Infinity} }
 
 // OrderedFloats sets dst[i] to keybits.OrderedBits(o, keys[i]), for floats.
 func OrderedFloats[W keybits.Word](dst, keys []W, o keybits.Order) {
 	v, dst := FloatViewOf[W](o), dst[:len(keys)]
 	if a := assembly[W](len(keys)); a != nil {
-		a.orderedFloats(first(dst), first(keys), len(keys), ^W(0)>>1, keybits.Infinity[W](), v.Zero, v.NaN)
+		a.orderedFloats(first(dst), first(keys), len(keys), ^W(0)>>1, v.Infinity, v.Zero, v.NaN)
 		return
 	}
 	for i, key := range keys {
@@ -42,12 +42,20 @@ func OrderedFloats[W keybits.Word](dst, keys []W, o keybits.Order) {
 // FloatRun is [Run] for floats.
 func FloatRun[W keybits.Word](keys []W, v FloatView[W]) int {
 	if a := assembly[W](len(keys) - 1); a != nil {
-		return a.floatRun(first(keys), len(keys), ^W(0)>>1, keybits.Infinity[W](), v.Zero, v.NaN)
+		return a.floatRun(first(keys), len(keys), ^W(0)>>1, v.Infinity, v.Zero, v.NaN)
 	}
-	if keybits.Width[W]() == 32 {
+	switch keybits.Width[W]() {
+	case 32:
 		return floatRunGo[float32](keys, v)
+	case 64:
+		return floatRunGo[float64](keys, v)
 	}
-	return floatRunGo[float64](keys, v)
+	for i := 1; i < len(keys); i++ {
+		if v.OrderedBits(keys[i-1]) > v.OrderedBits(keys[i]) {
+			return i
+		}
+	}
+	return len(keys)
 }
 
 // floatRunGo compares floats as such, and asks v only about those that seem out of order.

@@ -31,7 +31,7 @@ func OrderedBits(dst []uint64, column *job.Key, start int) {
 func OrderedBitsOf[W keybits.Word](dst []uint64, keys []W, o keybits.Order) {
 	keys = keys[:len(dst)]
 	switch {
-	case o.Kind != job.Float:
+	case !o.Kind.IsFloat():
 		// An integer's ordered bits are its compared bits, some of them flipped.
 		flip := keybits.OrderedBits(o, W(0))
 		mask, shift := keybits.OrderedBits(o, ^W(0))^flip, o.SkipLow&63
