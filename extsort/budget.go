@@ -1,0 +1,45 @@
+package extsort
+
+import (
+	"math"
+
+	"github.com/lanesort/lanesort/internal/workers"
+)
+
+const (
+	minMemory = 64 << 10
+	// stages is how many batches are in motion: one fills, one is sorted and one is written.
+	stages = 3
+	// maxBatchBytes keeps a record's offset within 32 bits.
+	maxBatchBytes = 1 << 30
+	// indexBytes is a record's offset and code. A sort of those needs as much scratch.
+	indexBytes = 4 + 8
+)
+
+// A budget divides Config.Memory. Batches have four fifths. The rest is for the
+// backend's scratch while they are sorted, and then for the rounds of the merge.
+type budget struct {
+	batches      int // that are in memory at once
+	batchBytes   int
+	batchRecords int
+	maxRecord    int // key and value together
+	pageBytes    int // of a run on disk
+	cursorBytes  int // for all the runs on disk that are merged at once
+	roundBytes   int // for all the rounds under way
+}
+
+func divide(memory int64) budget {
+	memory = min(max(memory, minMemory), math.MaxInt/2, 1<<50)
+	clamp := func(n, lo, hi int64) int { return int(min(max(n, lo), hi)) }
+	held := int(memory / 5 * 4)
+	batches := max(stages, workers.Pieces(held, maxBatchBytes))
+	return budget{
+		batches:      batches,
+		batchBytes:   held / batches,
+		batchRecords: int(memory / 8 / indexBytes),
+		maxRecord:    clamp(memory/32, 1<<20, maxBatchBytes/4),
+		pageBytes:    clamp(memory/2048, 4<<10, 256<<10) &^ (4<<10 - 1),
+		cursorBytes:  held / batches * (stages - 1),
+		roundBytes:   clamp(memory/8, 64<<10, 256<<20),
+	}
+}
