@@ -148,11 +148,13 @@ func (c *checker) elementAt(v, index value, e *expr) value {
 		Index: index.regs[0], Length: c.length(v), Signed: index.typ == i32Type,
 		Array: e.x, Space: p.Space, Variable: p.Variable, Name: p.name, Line: e.line,
 	})
+	farthest := uint64(p.Last)*uint64(p.Scale) + uint64(max(v.typ.Length, 1)-1)*uint64(stride)
 	if p.Scale%stride == 0 {
 		p.Index, p.Scale = u.add(u.with(opMul, p.Index, p.Scale/stride), index.regs[0]), stride
 	} else {
 		p.Index, p.Scale = u.add(u.with(opMul, p.Index, p.Scale), u.with(opMul, index.regs[0], stride)), 1
 	}
+	p.Last = uint32(min(farthest/uint64(p.Scale), maxWork))
 	return element
 }
 

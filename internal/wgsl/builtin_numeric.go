@@ -5,6 +5,14 @@ import (
 	"slices"
 )
 
+// realBuiltins are the functions of one float that are an opcode each.
+var realBuiltins = map[string]opcode{
+	"floor": opFloor, "ceil": opCeil, "trunc": opTrunc, "round": opRound, "sqrt": opSqrt, "inverseSqrt": opInverseSqrt,
+	"exp": opExp, "exp2": opExp2, "log": opLog, "log2": opLog2,
+	"sin": opSin, "cos": opCos, "tan": opTan, "asin": opAsin, "acos": opAcos, "atan": opAtan,
+	"sinh": opSinh, "cosh": opCosh, "tanh": opTanh, "asinh": opAsinh, "acosh": opAcosh, "atanh": opAtanh,
+}
+
 func numericBuiltins() map[string]builtin {
 	table := map[string]builtin{
 		"abs": primitive(1, numbers, opAbs), "min": primitive(2, numbers, opMin), "max": primitive(2, numbers, opMax),
@@ -30,12 +38,7 @@ func numericBuiltins() map[string]builtin {
 		}),
 		"mix": {3, lowerMix}, "ldexp": {2, lowerLdexp}, "frexp": {1, lowerFrexp}, "modf": {1, lowerModf},
 	}
-	for name, code := range map[string]opcode{
-		"floor": opFloor, "ceil": opCeil, "trunc": opTrunc, "round": opRound, "sqrt": opSqrt, "inverseSqrt": opInverseSqrt,
-		"exp": opExp, "exp2": opExp2, "log": opLog, "log2": opLog2,
-		"sin": opSin, "cos": opCos, "tan": opTan, "asin": opAsin, "acos": opAcos, "atan": opAtan,
-		"sinh": opSinh, "cosh": opCosh, "tanh": opTanh, "asinh": opAsinh, "acosh": opAcosh, "atanh": opAtanh,
-	} {
+	for name, code := range realBuiltins {
 		table[name] = primitive(1, floats, code)
 	}
 	return table

@@ -77,7 +77,7 @@ func (c *checker) declareParameters(d *decl, f *function) {
 			c.declare(p, value{typ: t, regs: c.consecutive(c.allocate(t.scalars), t.scalars)})
 			continue
 		}
-		target := &place{Address: Address{Space: t.space, Index: c.allocate(1), Scale: 1}, name: p.name, writable: t.writable}
+		target := &place{Address: Address{Space: t.space, Index: c.allocate(1), Scale: 1, Last: maxRegisters}, name: p.name, writable: t.writable}
 		if t.space.InMemory() {
 			target.Variable = c.allocate(1)
 		}

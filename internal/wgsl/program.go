@@ -104,7 +104,8 @@ type Address struct {
 	Variable      Reg // holds the ID, the same in every lane; only in memory
 	Offset, Scale uint32
 	Index         Reg
-	Half          bool // the low 16 bits are moved
+	Last          uint32 // the greatest Index that is in bounds, outside memory
+	Half          bool   // the low 16 bits are moved
 	Atomic        bool
 	Line          int
 }

@@ -88,6 +88,14 @@ func (m *Module) Type(name string) *Type {
 	return nil
 }
 
+// Line returns where that name is declared at module scope, or 0.
+func (m *Module) Line(name string) int {
+	if g := m.checked.globals[name]; g != nil {
+		return g.decl.line
+	}
+	return 0
+}
+
 // Signature returns that of the function of that name, or nil.
 func (m *Module) Signature(name string) *Signature {
 	if g := m.checked.globals[name]; g != nil && g.function != nil && g.refusal == nil {
