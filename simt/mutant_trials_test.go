@@ -10,6 +10,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/proptest"
 	"github.com/lanesort/lanesort/simt"
@@ -35,6 +36,7 @@ func (d mutatingDevice) Compile(shader *device.Shader) (device.Kernel, error) {
 type trial struct {
 	config simt.Config
 	job    job
+	task   *task  // in place of job
 	aim    string // the start of the names of the lines to try; empty for all
 	// force rewrites sources, in pairs of old and new, to reach what a small input cannot.
 	force []string
@@ -43,9 +45,9 @@ type trial struct {
 func (tr trial) run(t *testing.T, mutate mutation) error {
 	t.Helper()
 	tr.config.StepBudget = 20_000
-	s, err := simt.NewWrapped(tr.config, func(d device.Device) device.Device { return mutatingDevice{d, mutate, tr.force} })
-	if err != nil {
-		t.Fatal(err)
+	s, b := newBench(t, tr.config, func(d device.Device) device.Device { return mutatingDevice{d, mutate, tr.force} })
+	if tr.task != nil {
+		return errors.Join(s.Explain(b.run(t.Context(), *tr.task)), s.Close())
 	}
 	return errors.Join(tr.job(t.Context(), s), s.Close())
 }
@@ -61,6 +63,13 @@ func persistent(tuning lanesort.Tuning) simt.Config {
 
 // rareTrials reach what drawn ones do not.
 var rareTrials = []trial{
+	{aim: "bounded_merge.wgsl", config: starving(4, tinyMerge), task: comparedTask(plan.Shape{Op: lanesort.OpSort, N: 20, KeyWords: 2})},
+	{aim: "element_staging.wgsl", config: starving(4, tinyMerge), task: comparedTask(plan.Shape{Op: lanesort.OpSort, N: 3, KeyWords: 2})},
+	{aim: "onesweep.wgsl sort_tiles", config: persistent(tinyOneSweep), task: &task{Shape: plan.Shape{Op: lanesort.OpSort, N: 400, KeyWords: 1, HalfWords: true}}},
+	{
+		aim:    "top_survivors.wgsl",
+		config: starving(32, tinyMerge), task: &task{Shape: plan.Shape{Op: lanesort.OpTopK, N: 400, KeyWords: 1, ValueWords: 1, K: 20}},
+	},
 	{
 		aim:    "finish.wgsl restore_clipped_bits", // in tiles that two levels have brought home
 		config: starving(16, tinyHybrid), job: sortPairs[uint32](sorttest.Keys[uint64](sorttest.Repeats+"=3", 1000, 1)),

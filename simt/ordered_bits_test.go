@@ -18,7 +18,7 @@ import (
 
 // orderedBitsShader calls ordered_bits as it is generated for a real kernel.
 func orderedBitsShader(format kernels.KeyFormat) *device.Shader {
-	donor := kernels.Shader(kernels.TopMinima{Key: format})
+	donor := kernels.Shader(kernels.TopMinima{Elements: kernels.Elements{Key: format}})
 	from := map[string]string{}
 	for i, line := range slices.Collect(strings.Lines(donor.Source)) {
 		if !strings.Contains(line, "leave_proof") {

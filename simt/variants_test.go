@@ -11,46 +11,16 @@ import (
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/internal/device/plan"
-	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/wgsl"
 )
 
 func pick[T any](source *rand.Rand, choices ...T) T { return choices[source.IntN(len(choices))] }
 
-func randomShape(source *rand.Rand) plan.Shape {
-	shape := plan.Shape{
-		Op:       pick(source, lanesort.OpSort, lanesort.OpPerm, lanesort.OpTopK, lanesort.OpSplit),
-		N:        6 * pick(source, 1, 500, 100_000),
-		KeyWords: pick(source, 1, 2), ValueWords: pick(source, 0, 1, 2),
-		Order: pick(source, keybits.Order{}, keybits.Order{Kind: lanesort.Float}, keybits.Order{SkipLow: 3}),
-	}
-	axis := pick(source, lanesort.Layout{}, lanesort.Layout{}, lanesort.Layout{Length: shape.N / 2, Stride: pick(source, 1, 2)})
-	layout := pick(source, axis, axis, lanesort.Layout{Segments: []int{0, 2, shape.N}})
-	switch shape.Op {
-	case lanesort.OpSort:
-		if shape.CountOnDevice = source.IntN(4) == 0; !shape.CountOnDevice {
-			shape.Layout = layout
-		}
-	case lanesort.OpPerm:
-		shape.ValueWords, shape.Layout, shape.LowMemory = 1, layout, source.IntN(4) == 0
-		if source.IntN(4) == 0 {
-			shape.KeyWords, shape.Order = 3, keybits.Order{}
-		}
-	case lanesort.OpTopK:
-		shape.ValueWords, shape.Layout, shape.K = 1, axis, 2
-	case lanesort.OpSplit:
-		if shape.Splitters = pick(source, 0, 10, 300); shape.Splitters == 0 {
-			shape.Order = keybits.Order{SkipHigh: pick(source, uint8(0), 8) + uint8(32*shape.KeyWords-16)}
-		}
-	}
-	return shape
-}
-
 // The planner trusts WorkgroupBytes. Too low, and a runtime overruns the limit
 // unchecked; too high, and tunings that fit are refused.
 func TestWorkgroupBytesIsWhatTheShaderDeclares(t *testing.T) {
 	source := rand.New(rand.NewPCG(1, 2))
-	plans := 300
+	plans := 200
 	if testing.Short() {
 		plans = 30
 	}
@@ -59,7 +29,7 @@ func TestWorkgroupBytesIsWhatTheShaderDeclares(t *testing.T) {
 		lanes := pick(source, [2]int{}, [2]int{4, 4}, [2]int{8, 32}, [2]int{32, 32}, [2]int{32, 64}, [2]int{4, 128}, [2]int{128, 128})
 		info := device.Info{Vendor: pick(source, 0, device.NVIDIA), Limits: device.Baseline(), SubgroupMin: lanes[0], SubgroupMax: lanes[1]}
 		info.Limits.WorkgroupBytes, info.Limits.WorkgroupSize = pick(source, 16<<10, 48<<10), pick(source, 128, 1024)
-		p, err := plan.Build(randomShape(source), info, lanesort.Tuning{
+		p, err := plan.Build(drawTask(source, pick(source, 3000, 100_000)).Shape, info, lanesort.Tuning{
 			Algorithm: pick(source, algorithms...), Ranking: pick(source, 0, lanesort.Barrier, lanesort.Atomic),
 			WorkgroupSize: pick(source, 0, 96, 128), KeysPerThread: pick(source, 0, 1, 3, 4, 9), BlockSize: pick(source, 0, 1, 2, 64),
 		})

@@ -32,6 +32,20 @@ func (m MergeSplits) define(d *defines) {
 	d.flag("SEARCHES", true)
 }
 
+// MergeSettle makes the splits that MergeSplits found for a Comparator agree.
+type MergeSettle struct {
+	PlainSize
+	Slicing Slicing
+	Tile    int // of the MergePass
+}
+
+func (m MergeSettle) define(d *defines) {
+	m.PlainSize.define(d)
+	m.Slicing.define(d)
+	d.constant("TILE", m.Tile)
+	d.flag("SEARCHES", false)
+}
+
 // BitonicTile takes the steps of a bitonic network that stay within a tile,
 // whose size must be a power of two.
 type BitonicTile struct{ Sort }

@@ -46,8 +46,9 @@ var kernelFiles = func() map[string]func() *kernelFile {
 // defines are what makes one variant of a kernel file differ from another.
 type defines struct {
 	*kernelFile
-	header []source.Declaration
-	flags  map[string]bool
+	header  []source.Declaration
+	flags   map[string]bool
+	foreign string // functions from outside the kernel files
 }
 
 func definesOf(v Variant) *defines {

@@ -5,8 +5,12 @@ import "math/bits"
 // Elements says what a comparison sort reads, compares and moves.
 type Elements struct {
 	Key KeyFormat
+	// Comparator, if not zero, stands in for Key. Its elements either have no values,
+	// or are Indirect.
+	Comparator Comparator
 	// LongKeys have more than Key's two words, and need Indirect.
 	LongKeys bool
+	Reading  Reading
 	// PartialKeys have bits that are not compared, but must be kept.
 	PartialKeys bool
 	ValueWords  int
@@ -21,25 +25,38 @@ type Elements struct {
 // tagged reports whether an item needs its key's address beside its ordered bits.
 func (e Elements) tagged() bool { return e.ValueWords > 0 || e.PartialKeys }
 
+// ByComparator reports whether a user's function orders the elements.
+func (e Elements) ByComparator() bool { return e.Comparator.words > 0 }
+
+// KeyWords returns the words of a key that an item holds.
+func (e Elements) KeyWords() int { return e.Key.Words + e.Comparator.words }
+
 // ItemWords returns the workgroup memory that one element takes, in words.
 func (e Elements) ItemWords() int {
 	if e.tagged() {
-		return e.Key.Words + 1
+		return e.KeyWords() + 1
 	}
-	return e.Key.Words
+	return e.KeyWords()
 }
 
 // define serves item.wgsl and staging.wgsl. A kernel that rewrites may store
 // its output over its input.
 func (e Elements) define(d *defines, rewrites bool) {
-	e.Key.define(d)
-	d.wordsAlias("Item", e.ItemWords())
+	if !e.ByComparator() {
+		e.Key.define(d)
+		d.wordsAlias("Item", e.ItemWords())
+	}
 	d.wordsAlias("Value", e.ValueWords)
-	if e.LongKeys {
+	switch {
+	case e.ByComparator():
+		e.Comparator.define(d)
+	case e.LongKeys:
 		d.wordsAlias("StoredKey", 1)
-	} else {
+	default:
 		d.wordsAlias("StoredKey", e.Key.Words)
 	}
+	d.flag("COMPARATOR", e.ByComparator())
+	e.Reading.define(d)
 	d.flag("LONG_KEYS", e.LongKeys)
 	d.flag("TAGGED", e.tagged())
 	d.flag("PARTIAL_KEYS", e.PartialKeys)
@@ -67,7 +84,15 @@ const (
 	Strided                // of one length, interleaved
 	Ragged                 // listed in tables
 	Counted                // one, whose length is in a buffer
+	Tallied                // evenly spaced, each with its length in a buffer
 )
+
+func (s Slicing) define(d *defines) {
+	d.flag("STRIDED", s == Strided)
+	d.flag("RAGGED", s == Ragged)
+	d.flag("COUNTED", s == Counted)
+	d.flag("TALLIED", s == Tallied)
+}
 
 // A Block is the shape of a workgroup that holds a tile of items.
 type Block struct {
@@ -91,10 +116,12 @@ type Sort struct {
 func (s Sort) define(d *defines, threads int, rewrites bool) {
 	d.workgroup(threads)
 	s.Elements.define(d, rewrites)
-	d.flag("STRIDED", s.Slicing == Strided)
-	d.flag("RAGGED", s.Slicing == Ragged)
-	d.flag("COUNTED", s.Slicing == Counted)
+	s.Slicing.define(d)
 	d.constant("KEYS_PER_THREAD", s.Block.KeysPerThread)
 	d.constant("TILE", s.Block.Tile())
 	d.constant("SEARCH_STEPS", bits.Len(uint(s.Block.Tile()/2)))
+	if s.Elements.ByComparator() {
+		d.constant("PLANE", s.Block.Tile()|1)
+		d.constant("SETTLE_STEPS", bits.Len(uint(s.Block.Size/2)))
+	}
 }

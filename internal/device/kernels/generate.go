@@ -24,6 +24,9 @@ func (d *defines) generate() *device.Shader {
 			generated("alias %s = %s;", declared.Name, declared.Value)
 		}
 	}
+	for line := range strings.Lines(d.foreign) {
+		generated("%s", strings.TrimSuffix(line, "\n"))
+	}
 	generated("fn leave_proof(word: u32) { %s; }", d.proof(scope))
 
 	bindings := map[device.Origin]string{}
@@ -69,7 +72,7 @@ func (d *defines) proof(scope source.Scope) string {
 
 var (
 	unrolledLoop    = regexp.MustCompile(`^(\s*)for \(var (\w+) = 0u; \w+ < (.+); \w+\+\+\) \{ // unroll$`)
-	unrolledNetwork = regexp.MustCompile(`^(\s*)for \((\w+), (\w+)\) in (sorting|merging)_network\((.+)\) \{ // unroll$`)
+	unrolledNetwork = regexp.MustCompile(`^(\s*)for \((\w+), (\w+)\) in (sorting|merging|stable)_network\((.+)\) \{ // unroll$`)
 )
 
 // unroll repeats the body of each marked loop, which ends at the first brace as
@@ -96,11 +99,7 @@ func unroll(lines []source.Line, scope source.Scope) (out []source.Line) {
 // steps returns the line that opens each step of a marked loop.
 func steps(head source.Line, scope source.Scope) (indent string, openings []string) {
 	if m := unrolledNetwork.FindStringSubmatch(head.Text); m != nil {
-		network := sortingNetwork
-		if m[4] == "merging" {
-			network = mergingNetwork
-		}
-		for _, places := range network(scope.Number(m[5], head)) {
+		for _, places := range networks[m[4]](scope.Number(m[5], head)) {
 			openings = append(openings, fmt.Sprintf("{ let %s = %du; let %s = %du;", m[2], places[0], m[3], places[1]))
 		}
 		return m[1], openings

@@ -7,13 +7,13 @@
 //	#include name.wgsl               from wgsl/lib, unless it is there already
 //	#if FLAG (or !FLAG), #elif FLAG, #else, #endif
 //	for (var i = 0u; i < CONSTANT; i++) { // unroll
-//	for (i, j) in sorting_network(CONSTANT) { // unroll
-//	for (i, j) in merging_network(CONSTANT) { // unroll
+//	for (i, j) in sorting_network(CONSTANT) { // unroll      or merging_network, or stable_network
 //	var<storage, read> name: Type;   with no @binding, which the generator assigns
 //	export                           before a const, a struct or a field that the host needs
 //
 // For FXC's sake a function has one return if a barrier depends on its result, none
-// returns an array, and a long workgroup array has one dimension.
+// returns an array, and a long workgroup array has one dimension. For naga 0.19's, only an
+// array in a var is indexed by anything but a literal.
 //
 // The files are the one declaration of all that host and shader share. From them
 // go generate writes seam.go: each kernel's Args, and what is exported.

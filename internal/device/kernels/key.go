@@ -10,6 +10,8 @@ import (
 type KeyFormat struct {
 	Words int // 1 or 2
 	Float bool
+	// Half, if not zero, says that the key is a widened one of 16 bits.
+	Half Half
 }
 
 func (f KeyFormat) define(d *defines) {
@@ -17,6 +19,7 @@ func (f KeyFormat) define(d *defines) {
 	d.constant("KEY_WORDS", f.Words)
 	d.flag("WIDE_KEYS", f.Words == 2)
 	d.flag("FLOAT_KEYS", f.Float)
+	f.Half.define(d)
 }
 
 // SetOrder fills the parameters that key.wgsl reads, for keys of that many words.

@@ -2,6 +2,20 @@ package kernels
 
 import "math/bits"
 
+// networks are those that a kernel can unroll, by name.
+var networks = map[string]func(n int) [][2]int{"sorting": sortingNetwork, "merging": mergingNetwork, "stable": stableNetwork}
+
+// stableNetwork returns the comparators of odd-even transposition sort. They join only
+// neighbours, so items that tie keep their order.
+func stableNetwork(n int) (comparators [][2]int) {
+	for round := range n {
+		for i := round % 2; i+1 < n; i += 2 {
+			comparators = append(comparators, [2]int{i, i + 1})
+		}
+	}
+	return comparators
+}
+
 // sortingNetwork returns the comparators of Batcher's odd-even merge sort of n
 // items: those of the next power of two that stay within n.
 func sortingNetwork(n int) (comparators [][2]int) {

@@ -22,7 +22,19 @@ type OneSweep struct {
 	Tile       RankedTile
 	// Persistent workgroups take tile after tile until none is left.
 	Persistent bool
+	Halves     HalfPass
 }
+
+// A HalfPass is the part that a pass plays in a sort of 16-bit keys, which are packed at home
+// and widened in the spare buffer.
+type HalfPass uint8
+
+// The zero HalfPass is for other keys.
+const (
+	Widens    HalfPass = iota + 1 // from home
+	Narrows                       // to home
+	DropsKeys                     // to home, for a permutation
+)
 
 func (p OneSweep) define(d *defines) {
 	p.Digits.define(d)
@@ -30,6 +42,9 @@ func (p OneSweep) define(d *defines) {
 	p.Tile.define(d)
 	d.constant("COPY_BATCH", ceilDiv(p.Tile.KeysPerThread, 2))
 	d.flag("PERSISTENT", p.Persistent)
+	d.flag("WIDENS", p.Halves == Widens)
+	d.flag("NARROWS", p.Halves == Narrows)
+	d.flag("DROPS_KEYS", p.Halves == DropsKeys)
 }
 
 // Histogram counts all digits ahead of the passes.
@@ -52,9 +67,13 @@ func (s Schedule) define(d *defines) {
 }
 
 // BucketOffsets finds the start of each bucket after a multisplit.
-type BucketOffsets struct{ Digits Digits }
+type BucketOffsets struct {
+	Digits  Digits
+	Counted bool
+}
 
 func (b BucketOffsets) define(d *defines) {
 	d.workgroup(RadixLanes)
 	b.Digits.define(d)
+	d.flag("COUNTED", b.Counted)
 }

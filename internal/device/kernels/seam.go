@@ -30,13 +30,16 @@ const (
 	PartitionDispatches    = 4
 	OracleBlock            = 128
 	ScanRows               = 16
+	Batch                  = 8
 	Radix                  = 256
 	Slots                  = 9
 	CountersWords          = 2080
 	ScheduleWords          = 2068
 	ScheduleBucketStartsAt = 20
 	HistogramBatch         = 8
+	ShortRun               = 16
 	CounterRow             = 264
+	DealWords              = 6
 )
 
 // TileDescriptorRow is a TileDescriptor of tile_descriptor.wgsl.
@@ -117,6 +120,21 @@ type IndirectParams struct {
 	DispatchParts int
 }
 
+// DealRow is a Deal of deal_row.wgsl.
+type DealRow struct {
+	Start          int
+	Groups         int
+	GroupSize      int
+	FirstMinimum   int
+	FirstCandidate int
+	FirstResult    int
+}
+
+// Append adds the row to a table.
+func (r DealRow) Append(table []uint32) []uint32 {
+	return append(table, uint32(r.Start), uint32(r.Groups), uint32(r.GroupSize), uint32(r.FirstMinimum), uint32(r.FirstCandidate), uint32(r.FirstResult))
+}
+
 // TopParams are the parameters of top_params.wgsl.
 type TopParams struct {
 	Length    int // of each slice of keys
@@ -171,11 +189,12 @@ type BucketOffsetsArgs struct {
 	Splitters Buffer
 	Keys      Buffer
 	Offsets   Buffer
+	CountIn   Buffer
 }
 
 // With gives the kernel its arguments.
 func (k BucketOffsets) With(a BucketOffsetsArgs) Launch {
-	return Launch{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Count), 11: uint32(a.Buckets)}, Bindings{a.Splitters, a.Keys, a.Offsets}}
+	return Launch{k, device.Params{7: uint32(a.LowBit), 8: uint32(a.Digits), 9: uint32(a.SplitterCount), 10: uint32(a.Count), 11: uint32(a.Buckets)}, Bindings{a.Splitters, a.Keys, a.Offsets, a.CountIn}}
 }
 func (BucketOffsets) name() string { return "bucket_offsets" }
 
@@ -243,15 +262,17 @@ func (Finish) name() string { return "finish" }
 
 // GatherArgs are the parameters and buffers of gather.wgsl.
 type GatherArgs struct {
-	Count       int
+	CountParams
+	Indexed     bool // in the order that indices give, and not as they lie
 	Indices     Buffer
-	ElementsIn  Buffer
-	ElementsOut Buffer
+	ChunksIn    Buffer
+	ChunksOut   Buffer
+	CountBuffer Buffer
 }
 
 // With gives the kernel its arguments.
 func (k Gather) With(a GatherArgs) Launch {
-	return Launch{k, device.Params{7: uint32(a.Count)}, Bindings{a.Indices, a.ElementsIn, a.ElementsOut}}
+	return Launch{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice), 9: flagWord(a.Indexed)}, Bindings{a.Indices, a.ChunksIn, a.ChunksOut, a.CountBuffer}}
 }
 func (Gather) name() string { return "gather" }
 
@@ -274,6 +295,42 @@ func (k Histogram) With(a HistogramArgs) Launch {
 }
 func (Histogram) name() string { return "histogram" }
 
+// LongLimbsArgs are the parameters and buffers of long_limbs.wgsl.
+type LongLimbsArgs struct {
+	CountParams
+	KeyWords    int
+	Word        int  // the limb's lower one
+	Numbers     bool // to start the indices, and not to follow them
+	KeysIn      Buffer
+	Indices     Buffer
+	Limbs       Buffer
+	CountBuffer Buffer
+}
+
+// With gives the kernel its arguments.
+func (k LongLimbs) With(a LongLimbsArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice), 9: uint32(a.KeyWords), 10: uint32(a.Word), 11: flagWord(a.Numbers)}, Bindings{a.KeysIn, a.Indices, a.Limbs, a.CountBuffer}}
+}
+func (LongLimbs) name() string { return "long_limbs" }
+
+// LongTiesArgs are the parameters and buffers of long_ties.wgsl.
+type LongTiesArgs struct {
+	CountParams
+	KeyWords    int
+	KeysIn      Buffer
+	Limbs       Buffer
+	IndicesIn   Buffer
+	IndicesOut  Buffer
+	Unfinished  Buffer // one word, cleared: how many keys to sort again
+	CountBuffer Buffer
+}
+
+// With gives the kernel its arguments.
+func (k LongTies) With(a LongTiesArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice), 9: uint32(a.KeyWords)}, Bindings{a.KeysIn, a.Limbs, a.IndicesIn, a.IndicesOut, a.Unfinished, a.CountBuffer}}
+}
+func (LongTies) name() string { return "long_ties" }
+
 // MergePassArgs are the parameters and buffers of merge_pass.wgsl.
 type MergePassArgs struct {
 	SortParams
@@ -292,6 +349,25 @@ func (k MergePass) With(a MergePassArgs) Launch {
 	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.PassesAfter)}, Bindings{a.KeysIn, a.ValuesIn, a.CountIn, a.Descriptors, a.KeysOut, a.ValuesOut, a.SplitsIn}}
 }
 func (MergePass) name() string { return "merge_pass" }
+
+// MergeSettleArgs are the parameters and buffers of merge_settle.wgsl.
+type MergeSettleArgs struct {
+	SortParams
+	PassParams
+	Tiles       int
+	CountIn     Buffer
+	Descriptors Buffer
+	KeysIn      Buffer
+	ValuesIn    Buffer
+	SplitsIn    Buffer
+	SplitsOut   Buffer
+}
+
+// With gives the kernel its arguments.
+func (k MergeSettle) With(a MergeSettleArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.PassesAfter), 15: uint32(a.Tiles)}, Bindings{a.CountIn, a.Descriptors, a.KeysIn, a.ValuesIn, a.SplitsIn, a.SplitsOut}}
+}
+func (MergeSettle) name() string { return "merge_settle" }
 
 // MergeSplitsArgs are the parameters and buffers of merge_splits.wgsl.
 type MergeSplitsArgs struct {
@@ -328,6 +404,33 @@ func (k MergeTile) With(a MergeTileArgs) Launch {
 	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.SlicesPerTile), 14: flagWord(a.InPlace), 15: uint32(a.MergeSize)}, Bindings{a.CountIn, a.KeysIn, a.ValuesIn, a.KeysOut, a.ValuesOut, a.Tiles, a.Pieces}}
 }
 func (MergeTile) name() string { return "merge_tile" }
+
+// NarrowHalvesArgs are the parameters and buffers of narrow_halves.wgsl.
+type NarrowHalvesArgs struct {
+	CountParams
+	KeysIn      Buffer
+	KeysOut     Buffer
+	CountBuffer Buffer
+}
+
+// With gives the kernel its arguments.
+func (k NarrowHalves) With(a NarrowHalvesArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice)}, Bindings{a.KeysIn, a.KeysOut, a.CountBuffer}}
+}
+func (NarrowHalves) name() string { return "narrow_halves" }
+
+// NumberArgs are the parameters and buffers of number.wgsl.
+type NumberArgs struct {
+	CountParams
+	Indices     Buffer
+	CountBuffer Buffer
+}
+
+// With gives the kernel its arguments.
+func (k Number) With(a NumberArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice)}, Bindings{a.Indices, a.CountBuffer}}
+}
+func (Number) name() string { return "number" }
 
 // OneSweepArgs are the parameters and buffers of onesweep.wgsl.
 type OneSweepArgs struct {
@@ -496,25 +599,45 @@ type TopCandidatesArgs struct {
 	TopParams
 	Minima     Buffer // sorted in each slice
 	Candidates Buffer
+	Deals      Buffer
 }
 
 // With gives the kernel its arguments.
 func (k TopCandidates) With(a TopCandidatesArgs) Launch {
-	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.Minima, a.Candidates}}
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.Minima, a.Candidates, a.Deals}}
 }
 func (TopCandidates) name() string { return "top_candidates" }
+
+// TopDealArgs are the parameters and buffers of top_deal.wgsl.
+type TopDealArgs struct {
+	CountParams
+	K               int
+	GroupSize       int
+	CountBuffer     Buffer
+	Deals           Buffer
+	MinimaCount     Buffer
+	CandidatesCount Buffer
+}
+
+// With gives the kernel its arguments.
+func (k TopDeal) With(a TopDealArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice), 9: uint32(a.K), 10: uint32(a.GroupSize)}, Bindings{a.CountBuffer, a.Deals, a.MinimaCount, a.CandidatesCount}}
+}
+func (TopDeal) name() string { return "top_deal" }
 
 // TopMinimaArgs are the parameters and buffers of top_minima.wgsl.
 type TopMinimaArgs struct {
 	TopParams
+	KeyWords int
 	KeysIn   Buffer
 	ValuesIn Buffer
 	Minima   Buffer
+	Deals    Buffer
 }
 
 // With gives the kernel its arguments.
 func (k TopMinima) With(a TopMinimaArgs) Launch {
-	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.KeysIn, a.ValuesIn, a.Minima}}
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.KeyWords)}, Bindings{a.KeysIn, a.ValuesIn, a.Minima, a.Deals}}
 }
 func (TopMinima) name() string { return "top_minima" }
 
@@ -523,12 +646,50 @@ type TopResultsArgs struct {
 	TopParams
 	SortedLength int
 	SortedStride int
+	KeyWords     int
 	Sorted       Buffer
 	Results      Buffer
+	KeysIn       Buffer
+	KeysOut      Buffer
+	Deals        Buffer
 }
 
 // With gives the kernel its arguments.
 func (k TopResults) With(a TopResultsArgs) Launch {
-	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.SortedLength), 14: uint32(a.SortedStride)}, Bindings{a.Sorted, a.Results}}
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.SortedLength), 14: uint32(a.SortedStride), 15: uint32(a.KeyWords)}, Bindings{a.Sorted, a.Results, a.KeysIn, a.KeysOut, a.Deals}}
 }
 func (TopResults) name() string { return "top_results" }
+
+// TopSurvivorsArgs are the parameters and buffers of top_survivors.wgsl.
+type TopSurvivorsArgs struct {
+	TopParams
+	Room       int // in each slice's list
+	Workgroups int // for each slice
+	KeyWords   int
+	KeysIn     Buffer
+	ValuesIn   Buffer
+	Minima     Buffer // sorted in each slice
+	Survivors  Buffer
+	Tallies    Buffer // of each slice's survivors; cleared
+}
+
+// With gives the kernel its arguments.
+func (k TopSurvivors) With(a TopSurvivorsArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.Room), 14: uint32(a.Workgroups), 15: uint32(a.KeyWords)}, Bindings{a.KeysIn, a.ValuesIn, a.Minima, a.Survivors, a.Tallies}}
+}
+func (TopSurvivors) name() string { return "top_survivors" }
+
+// WidenHalvesArgs are the parameters and buffers of widen_halves.wgsl.
+type WidenHalvesArgs struct {
+	CountParams
+	Spread      bool // whether each already has the low half of a word
+	KeysIn      Buffer
+	KeysOut     Buffer
+	CountBuffer Buffer
+}
+
+// With gives the kernel its arguments.
+func (k WidenHalves) With(a WidenHalvesArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Capacity), 8: flagWord(a.CountOnDevice), 9: flagWord(a.Spread)}, Bindings{a.KeysIn, a.KeysOut, a.CountBuffer}}
+}
+func (WidenHalves) name() string { return "widen_halves" }

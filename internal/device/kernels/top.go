@@ -3,17 +3,48 @@ package kernels
 // TopMinima deals slices out to groups and finds the first key of each.
 type TopMinima struct {
 	PlainSize
-	Key KeyFormat
+	Elements Elements // of which only the keys matter
+	Uneven   bool     // a table has the deal of each slice
 }
 
 func (t TopMinima) define(d *defines) {
 	t.PlainSize.define(d)
-	Elements{Key: t.Key, ValueWords: 1, Indices: true, Numbered: true}.define(d, false)
+	e := t.Elements
+	Elements{Key: e.Key, LongKeys: e.LongKeys, Reading: e.Reading, ValueWords: 1, Indices: true, Numbered: true}.define(d, false)
+	d.flag("UNEVEN", t.Uneven)
 }
 
-type (
-	// TopCandidates lists the members of the groups with the least minima.
-	TopCandidates struct{ PlainSize }
-	// TopResults writes the first indices of each sorted slice.
-	TopResults struct{ PlainSize }
-)
+// TopSurvivors lists the keys that do not follow their slice's k-th minimum. It is never Uneven.
+type TopSurvivors TopMinima
+
+func (t TopSurvivors) define(d *defines) { TopMinima(t).define(d) }
+
+// TopCandidates lists the members of the groups with the least minima.
+type TopCandidates struct {
+	PlainSize
+	Uneven bool
+}
+
+func (t TopCandidates) define(d *defines) {
+	t.PlainSize.define(d)
+	d.flag("UNEVEN", t.Uneven)
+}
+
+// TopResults writes the first indices of each sorted slice.
+type TopResults struct {
+	PlainSize
+	Uneven     bool
+	WritesKeys bool
+	HalfKeys   bool // those that it writes have 16 bits
+}
+
+func (t TopResults) define(d *defines) {
+	TopCandidates{t.PlainSize, t.Uneven}.define(d)
+	d.flag("WRITES_KEYS", t.WritesKeys)
+	d.flag("HALF_KEYS", t.HalfKeys)
+}
+
+// TopDeal writes the table for one slice whose length is on the device.
+type TopDeal struct{}
+
+func (TopDeal) define(d *defines) { d.workgroup(1) }

@@ -11,7 +11,7 @@ func (b *builder) bitonicSort(s sorting, block kernels.Block) {
 		byIndex.data.values = b.buffer(Scratch, b.shape.N)
 	}
 	if movesData || s.elements.Numbered {
-		b.fill(Place{Buffer: byIndex.data.values}, b.shape.N, 0, 1)
+		b.number(byIndex.data.values)
 	}
 	b.bitonicNetwork(byIndex, block)
 	if movesData {
@@ -23,7 +23,7 @@ func (b *builder) bitonicSort(s sorting, block kernels.Block) {
 
 // byIndex is s as a network that spans tiles sorts it.
 func (s sorting) byIndex() sorting {
-	s.elements = kernels.Elements{Key: s.elements.Key, LongKeys: s.elements.LongKeys, ValueWords: 1, Indices: true, Indirect: true}
+	s.elements = kernels.Elements{Key: s.elements.Key, LongKeys: s.elements.LongKeys, Reading: s.elements.Reading, ValueWords: 1, Indices: true, Indirect: true}
 	return s
 }
 
@@ -40,20 +40,10 @@ func (b *builder) bitonicNetwork(s sorting, block kernels.Block) {
 		for distance := run; distance >= tile; distance /= 2 {
 			b.dispatch(kernels.BitonicStep{Sort: s.kernel(block)}.With(kernels.BitonicStepArgs{
 				SortParams: b.sortParams(s, at), LastRun: run, Distance: distance,
-				KeysIn: s.data.keys, ValuesIn: s.data.values, CountIn: b.count, Descriptors: grid.table,
+				KeysIn: s.data.keys, ValuesIn: s.data.values, CountIn: s.slices.lengths, Descriptors: grid.table,
 			}), groups)
 		}
 		at.last, at.mergeSize = level == len(grid.groups)-1, 2*run
 		b.sortTiles(s, block, at, spare, longTiles)
 	}
-}
-
-// permute puts the elements of a buffer, if there is one, in the order of indices.
-func (b *builder) permute(elements, indices, spare BufferID) {
-	if elements == None {
-		return
-	}
-	kernel := kernels.Gather{Words: b.words(elements) / b.shape.N, PlainSize: b.loneSize()}
-	b.eachThread(kernel.With(kernels.GatherArgs{Indices: indices, ElementsIn: elements, ElementsOut: spare, Count: b.shape.N}), b.shape.N)
-	b.copyWords(Place{Buffer: elements}, Place{Buffer: spare}, b.words(elements))
 }

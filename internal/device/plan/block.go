@@ -42,6 +42,11 @@ func (b *builder) chooseBlock(algorithm job.Algorithm, s sorting) (kernels.Block
 	block.KeysPerThread = cmp.Or(wanted.KeysPerThread, block.KeysPerThread)
 
 	room := tileLimit(limits, s.elements)
+	if s.elements.ByComparator() {
+		spared := limits // each thread also needs a word for its split
+		spared.WorkgroupBytes -= 4 * min(block.Size, limits.WorkgroupBytes/(4*s.elements.ItemWords()+4))
+		room = tileLimit(spared, s.elements)
+	}
 	if wanted.Size == 0 {
 		block.Size = min(block.Size, floorPowerOfTwo(max(room/block.KeysPerThread, 1)))
 	}
@@ -76,6 +81,9 @@ func (b *builder) chooseBlock(algorithm job.Algorithm, s sorting) (kernels.Block
 func (b *builder) checkKeyWords(block kernels.Block) error {
 	levels := bits.Len(uint(block.Tile()))
 	comparisons := (block.KeysPerThread+2)*levels*(levels+1)/2 + 64 // by one thread of any kernel, at most
+	if b.shape.Op == job.OpTopK {
+		comparisons = max(comparisons, largestGroup+64)
+	}
 	if most := math.MaxUint16 / comparisons; b.info.Software && b.shape.KeyWords > most {
 		return fmt.Errorf("%w: keys of %d bits, and this software adapter can compare %d", job.ErrTooLarge, 32*b.shape.KeyWords, 32*most)
 	}

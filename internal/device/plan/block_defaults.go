@@ -19,6 +19,16 @@ const (
 	largeTilesFrom = 1 << 19
 )
 
+// These are for comparators, and are not measured. They give a thread and a pass as many bytes
+// as were best for 64-bit keys.
+const (
+	elementWordsPerThread = 24
+	// A stable network has a comparison for each pair of a thread's elements.
+	mostElementsPerThread = 7
+	// Two workgroups of a pass then fit one of NVIDIA's processors.
+	mostPassBytes = 24 << 10
+)
+
 // defaultBlock returns the block for s where workgroup memory is no constraint.
 // Merge sort holds an odd number of keys in a thread, to avoid bank conflicts.
 func defaultBlock(info device.Info, algorithm job.Algorithm, s sorting) kernels.Block {
@@ -32,6 +42,9 @@ func defaultBlock(info device.Info, algorithm job.Algorithm, s sorting) kernels.
 		// Each doubling of the tile saves a pass.
 		block.KeysPerThread = 11
 		block.Size <<= min(doublings(s.slices.longest, block.Tile()), 2)
+	}
+	if s.elements.ByComparator() {
+		block.KeysPerThread = min(max(elementWordsPerThread/s.elements.ItemWords()-1, 0)|1, mostElementsPerThread)
 	}
 	return block
 }

@@ -23,10 +23,10 @@ func (b *builder) comparisonSort(data arrays) error {
 	s := sorting{slices: b.slicing(), elements: b.elements(), data: data}
 	if s.elements.Indices {
 		s.elements.Numbered = true
-		s.axisPositions = !b.shape.Layout.Whole() && s.slices.kind != kernels.Ragged
+		s.axisPositions = b.shape.Layout.Length > 0 && !b.flatIndices
 		if s.slices.kind == kernels.Ragged {
 			// Tiles pass over keys that have no other to be compared with.
-			b.fill(Place{Buffer: data.values}, b.shape.N, 0, 1)
+			b.number(data.values)
 		}
 	}
 	return b.sortSlices(s)
@@ -34,10 +34,16 @@ func (b *builder) comparisonSort(data arrays) error {
 
 // elements describes the shape's keys and values.
 func (b *builder) elements() kernels.Elements {
-	e := kernels.Elements{Key: b.keyFormat(), ValueWords: b.shape.ValueWords}
+	e := kernels.Elements{Comparator: b.shape.Comparator, ValueWords: b.shape.ValueWords, Indices: b.shape.Op.Describe().Indices}
+	if e.ByComparator() {
+		e.Reading.Reversed, e.Indirect = b.shape.Order.Descending, e.Indices
+		return e
+	}
+	if e.Key, e.Reading = b.keyFormat(), b.reading(); e.Indices {
+		e.Key = b.inputFormat()
+	}
 	e.Key.Words = min(e.Key.Words, 2)
 	e.LongKeys = b.shape.KeyWords > 2
-	e.Indices = b.shape.Op.Describe().Indices
 	e.Indirect = e.Indices && (e.LongKeys || b.shape.LowMemory)
 	e.PartialKeys = !e.Indices && b.shape.Order.SkipLow+b.shape.Order.SkipHigh > 0
 	return e
@@ -46,7 +52,7 @@ func (b *builder) elements() kernels.Elements {
 // sortSlices plans s with the algorithm and the block that suit it.
 func (b *builder) sortSlices(s sorting) error {
 	algorithm := job.Merge
-	if b.wanted.Algorithm == job.Bitonic {
+	if b.wanted.Algorithm == job.Bitonic && !s.elements.ByComparator() { // the network needs items that never tie
 		algorithm = job.Bitonic
 	}
 	block, err := b.chooseBlock(algorithm, s)
@@ -56,7 +62,7 @@ func (b *builder) sortSlices(s sorting) error {
 	if err != nil {
 		return err
 	}
-	if err := b.checkKeyWords(block); err != nil {
+	if err := b.checkKeyWords(block); err != nil && !s.elements.ByComparator() {
 		return err
 	}
 	b.Tuning = job.Tuning{Algorithm: algorithm, BlockSize: block.Size, KeysPerThread: block.KeysPerThread}
@@ -97,7 +103,7 @@ func (b *builder) sortTiles(s sorting, block kernels.Block, at stage, spare arra
 		SortParams: b.sortParams(s, at),
 		TileParams: kernels.TileParams{SlicesPerTile: grid.slicesPerTile, InPlace: inPlace, MergeSize: at.mergeSize},
 		KeysIn:     at.from.keys, ValuesIn: at.from.values, KeysOut: at.to.keys, ValuesOut: at.to.values,
-		CountIn: b.count, Tiles: grid.tiles, Pieces: grid.pieces,
+		CountIn: s.slices.lengths, Tiles: grid.tiles, Pieces: grid.pieces,
 	}
 	if b.Tuning.Algorithm == job.Bitonic {
 		b.dispatch(kernels.BitonicTile{Sort: s.kernel(block)}.With(kernels.BitonicTileArgs(args)), grid.groups)
@@ -132,7 +138,7 @@ func (b *builder) spareFor(s sorting, n int) arrays {
 		b.Buffers[s.idle].Words = max(b.words(s.idle), words)
 	}
 	if !s.elements.Indirect {
-		spare.keys = b.buffer(Scratch, n*s.elements.Key.Words)
+		spare.keys = b.buffer(Scratch, n*s.elements.KeyWords())
 	}
 	return spare
 }

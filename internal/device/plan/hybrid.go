@@ -44,7 +44,7 @@ func (b *builder) hybrid(data arrays) error {
 	p.allocateTables()
 
 	if b.shape.Op == job.OpPerm {
-		b.fill(Place{Buffer: data.values}, b.shape.N, 0, 1)
+		b.number(data.values)
 	}
 	b.dispatch(kernels.PartitionRoot{KeyWords: b.shape.KeyWords}.With(kernels.PartitionRootArgs{
 		CountParams: b.countParams(), PartitionParams: p.params(0), NextRowWords: p.levels[0].buckets,

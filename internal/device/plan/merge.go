@@ -13,7 +13,8 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) {
 		n = b.words(s.data.values)
 	}
 	home, spare := s.data, b.spareFor(s, n)
-	if s.slices.kind == kernels.Ragged && b.shape.KeysExpendable && !s.elements.Indirect {
+	expendable := b.shape.KeysExpendable && !b.shape.HalfWords // widened keys would not fit
+	if s.slices.kind == kernels.Ragged && expendable && !s.elements.Indirect {
 		// Segments have their indices filled in, so they sort in place as pairs do.
 		s.elements.Numbered = false
 	}
@@ -23,7 +24,7 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) {
 	case !copiesKeys:
 	case passes == 1:
 		home.keys = b.buffer(Scratch, s.elements.Key.Words)
-	case !b.shape.KeysExpendable:
+	case !expendable:
 		home.keys = b.buffer(Scratch, n*s.elements.Key.Words)
 	case passes%2 == 0:
 		// Once the tiles have read the keys, their buffer can be the other of the two.
@@ -36,6 +37,9 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) {
 		b.sortTiles(s, block, at, spare, grid)
 	}
 	s.elements.Numbered = false
+	if !s.elements.Indirect {
+		s.elements.Key.Half = 0 // the tiles have widened the keys
+	}
 	b.mergePasses(s, block, home, spare)
 }
 
@@ -45,13 +49,20 @@ func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays
 	if b.wanted.BlockSize == 0 {
 		// Its tile divides the first kernel's, so it never straddles two pairs of runs.
 		pass.Block.Size = min(block.Size, mergePassBlockSize)
+		for s.elements.ByComparator() && kernels.WorkgroupBytes(pass) > mostPassBytes && pass.Block.Size > 1 {
+			pass.Block.Size /= 2
+		}
 	}
 	grid := b.describeTiles(s.slices, block.Tile(), pass.Block.Tile())
 	pass.Probes = min(pass.Block.Size, probesInPass)
 	// A tile that fills workgroup memory leaves no room to search in the pass.
-	splits := None
-	if grid.groups[0] >= searchAheadFrom || kernels.WorkgroupBytes(pass) > b.info.Limits.WorkgroupBytes {
-		pass.Probes, splits = 0, b.buffer(Scratch, 2*grid.groups[0])
+	found := None
+	if grid.groups[0] >= searchAheadFrom || kernels.WorkgroupBytes(pass) > b.info.Limits.WorkgroupBytes || s.elements.ByComparator() {
+		pass.Probes, found = 0, b.buffer(Scratch, 2*grid.groups[0])
+	}
+	splits, settle := found, kernels.MergeSettle{PlainSize: b.loneSize(), Slicing: s.slices.kind, Tile: pass.Block.Tile()}
+	if s.elements.ByComparator() {
+		splits = b.buffer(Scratch, b.words(found))
 	}
 	search := kernels.MergeSplits{Sort: pass.Sort, Probes: min(probesAhead, b.info.Limits.WorkgroupSize)}
 
@@ -62,14 +73,20 @@ func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays
 			last: after == 0, dropKeys: s.elements.Indices && after == 0,
 		}
 		params, runs := b.sortParams(s, at), kernels.PassParams{LastRun: block.Tile() << (passes - 1), PassesAfter: after}
-		if splits != None {
+		if found != None {
 			b.dispatch(search.With(kernels.MergeSplitsArgs{
-				SortParams: params, PassParams: runs, CountIn: b.count, Descriptors: grid.table,
-				KeysIn: at.from.keys, ValuesIn: at.from.values, SplitsOut: splits,
+				SortParams: params, PassParams: runs, CountIn: s.slices.lengths, Descriptors: grid.table,
+				KeysIn: at.from.keys, ValuesIn: at.from.values, SplitsOut: found,
+			}), grid.groups[after])
+		}
+		if splits != found {
+			b.eachThread(settle.With(kernels.MergeSettleArgs{
+				SortParams: params, PassParams: runs, Tiles: grid.groups[after], CountIn: s.slices.lengths, Descriptors: grid.table,
+				SplitsIn: found, SplitsOut: splits,
 			}), grid.groups[after])
 		}
 		b.dispatch(pass.With(kernels.MergePassArgs{
-			SortParams: params, PassParams: runs, CountIn: b.count, Descriptors: grid.table,
+			SortParams: params, PassParams: runs, CountIn: s.slices.lengths, Descriptors: grid.table,
 			KeysIn: at.from.keys, ValuesIn: at.from.values, KeysOut: at.to.keys, ValuesOut: at.to.values, SplitsIn: splits,
 		}), grid.groups[after])
 	}

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
 )
@@ -22,6 +24,35 @@ func (b *builder) copyWords(to, from Place, count int) {
 	b.dispatch(kernels.Copy{PlainSize: b.plainSize()}.With(kernels.CopyArgs{
 		WordsIn: from.Buffer, SourceOffset: from.Offset, WordsOut: to.Buffer, TargetOffset: to.Offset, Count: count,
 	}), b.moveGroups(count))
+}
+
+// number gives each of the keys its own index.
+func (b *builder) number(indices BufferID) {
+	if b.count == None {
+		b.fill(Place{Buffer: indices}, b.shape.N, 0, 1)
+		return
+	}
+	b.eachBatch(kernels.Number{PlainSize: b.plainSize()}.With(kernels.NumberArgs{
+		CountParams: b.countParams(), CountBuffer: b.count, Indices: indices,
+	}), b.shape.N)
+}
+
+// gather copies an element of that many words for each key: in the order of indices or, with
+// None, as they lie.
+func (b *builder) gather(to, from, indices BufferID, words int) {
+	kernel := kernels.Gather{PlainSize: b.plainSize(), Words: words}
+	b.eachBatch(kernel.With(kernels.GatherArgs{
+		CountParams: b.countParams(), CountBuffer: b.countOr(from), Indexed: indices != None,
+		Indices: cmp.Or(indices, from), ChunksIn: from, ChunksOut: to,
+	}), b.shape.N*kernel.Chunks())
+}
+
+// permute puts the elements of a buffer, if there is one, in the order of indices.
+func (b *builder) permute(elements, indices, spare BufferID) {
+	if words := b.words(elements) / b.shape.N; words > 0 {
+		b.gather(spare, elements, indices, words)
+		b.gather(elements, spare, None, words)
+	}
 }
 
 // AppendCopy appends the steps that copy count words between two buffers.

@@ -9,25 +9,25 @@ import (
 // multisplit is OneSweep with the bucket as the key: one pass, or two for more
 // than 256 buckets.
 func (b *builder) multisplit(data arrays) error {
-	lowBit, width := int(b.shape.Order.SkipLow), b.shape.Order.Bits(32*b.shape.KeyWords)
+	lowBit, width := b.shape.comparedBits()
 	buckets := b.shape.Splitters + 1
 	if b.shape.Splitters > 0 {
 		lowBit, width = 0, bits.Len(uint(b.shape.Splitters))
 	} else {
 		buckets = 1 << width
 	}
-	s, err := b.newPasses(lowBit, width, b.buffer(Splitters, b.shape.Splitters*b.shape.KeyWords))
+	s, err := b.newPasses(b.keyFormat(), lowBit, width, b.splitters())
 	if err != nil {
 		return err
 	}
 	offsets := b.buffer(Offsets, buckets+1)
-	if s.digits == 1 {
+	if s.digits == 1 && !b.shape.HalfWords { // which are narrowed again from where they were
 		s.splitInOnePass(data, offsets, buckets)
 		return nil
 	}
 	s.sort(data)
-	b.dispatch(kernels.BucketOffsets{Digits: s.pass.Digits}.With(kernels.BucketOffsetsArgs{
-		RadixParams: s.params(), Count: b.shape.N, Buckets: buckets, Keys: data.keys, Offsets: offsets, Splitters: s.splitters,
+	b.dispatch(kernels.BucketOffsets{Digits: s.pass.Digits, Counted: b.count != None}.With(kernels.BucketOffsetsArgs{
+		RadixParams: s.params(), Count: b.shape.N, Buckets: buckets, Keys: data.keys, Offsets: offsets, Splitters: s.splitters, CountIn: b.count,
 	}), ceilDiv(buckets+1, kernels.RadixLanes))
 	return nil
 }
@@ -41,5 +41,9 @@ func (s *passes) splitInOnePass(data arrays, offsets BufferID, buckets int) {
 	s.histogram(data.keys, data.keys)
 	s.queue(1)
 	s.copyWords(Place{Buffer: offsets}, Place{s.schedule, kernels.ScheduleBucketStartsAt}, buckets)
-	s.fill(Place{offsets, buckets}, 1, s.shape.N, 0)
+	if s.count == None {
+		s.fill(Place{offsets, buckets}, 1, s.shape.N, 0)
+	} else {
+		s.Steps = AppendClamp(s.Steps, s.info, Place{offsets, buckets}, Place{Buffer: s.count}, s.shape.N)
+	}
 }

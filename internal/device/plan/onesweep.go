@@ -17,8 +17,8 @@ type passes struct {
 }
 
 func (b *builder) oneSweep(data arrays) error {
-	order := b.shape.Order
-	s, err := b.newPasses(int(order.SkipLow), order.Bits(32*b.shape.KeyWords), None)
+	lowBit, bits := b.shape.comparedBits()
+	s, err := b.newPasses(b.inputFormat(), lowBit, bits, None)
 	if err == nil {
 		s.sort(data)
 	}
@@ -26,7 +26,7 @@ func (b *builder) oneSweep(data arrays) error {
 }
 
 // newPasses chooses the kernel for passes over that many bits, from lowBit up.
-func (b *builder) newPasses(lowBit, bits int, splitters BufferID) (*passes, error) {
+func (b *builder) newPasses(key kernels.KeyFormat, lowBit, bits int, splitters BufferID) (*passes, error) {
 	defaults := radixDefaultsFor(b.info, b.shape.KeyWords, b.shape.ValueWords)
 	start := defaults.pass
 	// A tuning of the tile is for the kernel that large sorts use.
@@ -37,7 +37,7 @@ func (b *builder) newPasses(lowBit, bits int, splitters BufferID) (*passes, erro
 	if err != nil {
 		return nil, err
 	}
-	digits := kernels.Digits{Key: b.keyFormat(), Splitters: splitters != None}
+	digits := kernels.Digits{Key: key, Splitters: splitters != None}
 	s := &passes{
 		builder: b, pass: kernels.OneSweep{Digits: digits, ValueWords: b.shape.ValueWords, Tile: tile, Persistent: start.persistent},
 		lowBit: lowBit, digits: ceilDiv(bits, kernels.DigitBits), splitters: splitters,
@@ -54,12 +54,14 @@ func (s *passes) sort(data arrays) {
 	perm := s.shape.Op == job.OpPerm
 	if s.digits == 0 {
 		if perm {
-			s.fill(Place{Buffer: data.values}, s.shape.N, 0, 1)
+			s.number(data.values)
 		}
 		return
 	}
-	s.home = s.homeOf(data)
-	s.spare = s.scratchLike(s.home)
+	if s.home = data; !s.packed() {
+		s.home = s.homeOf(data)
+	}
+	s.spare = arrays{s.buffer(Scratch, s.shape.N*s.shape.KeyWords), s.buffer(Scratch, s.words(data.values))}
 	s.allocateState()
 
 	// An odd number of passes starts from the spare buffers so as to end at
@@ -67,12 +69,30 @@ func (s *passes) sort(data arrays) {
 	first := s.digits % 2
 	input := alternation(s.home, s.spare, first)
 	if perm {
-		s.fill(Place{Buffer: input.values}, s.shape.N, 0, 1)
+		s.number(input.values)
 	} else if input.values != data.values {
 		s.copyWords(Place{Buffer: input.values}, Place{Buffer: data.values}, s.words(data.values))
 	}
 	s.histogram(data.keys, input.keys)
 	s.queue(first)
+}
+
+// packed reports whether the keys are 16-bit ones, two to a word at home.
+func (s *passes) packed() bool { return s.pass.Digits.Key.Half != 0 }
+
+// passFor returns the kernel for a slot.
+func (s *passes) passFor(slot int) kernels.OneSweep {
+	pass := s.pass
+	switch {
+	case !s.packed():
+	case slot%2 == 0:
+		pass.Halves = kernels.Widens
+	case s.shape.Op == job.OpPerm:
+		pass.Halves = kernels.DropsKeys
+	default:
+		pass.Halves = kernels.Narrows
+	}
+	return pass
 }
 
 func (s *passes) tiles() int      { return ceilDiv(s.shape.N, s.pass.Tile.Keys()) }
@@ -116,7 +136,7 @@ func (s *passes) queue(first int) {
 
 	for slot := first; slot < first+s.digits; slot++ {
 		from, to := alternation(s.home, s.spare, slot), alternation(s.home, s.spare, slot+1)
-		s.dispatchIndirect(s.pass.With(kernels.OneSweepArgs{
+		s.dispatchIndirect(s.passFor(slot).With(kernels.OneSweepArgs{
 			RadixParams: s.params(), Slot: slot, TableWords: s.tableWords(),
 			KeysIn: from.keys, KeysOut: to.keys, ValuesIn: from.values, ValuesOut: to.values,
 			Counters: s.counters, Schedule: s.schedule, Splitters: s.splitters,

@@ -39,8 +39,25 @@ type Shape struct {
 	// take, at least K and, but for OpSort, at least 1. Keys and Values may be bound as
 	// short as that, and nothing past it is written. It needs the zero Layout.
 	CountOnDevice bool
-	// KeysExpendable lets OpPerm overwrite the Keys buffer, which saves a copy.
+	// KeysExpendable says that the buffers are the driver's own. To save memory, OpPerm may then
+	// overwrite Keys, and OpTopK may ask for more Values than it has results.
 	KeysExpendable bool
+}
+
+// keyWords returns the words that hold n keys.
+func (s *Shape) keyWords(n int) int {
+	if s.HalfWords {
+		return ceilDiv(n, 2)
+	}
+	return n * s.KeyWords
+}
+
+// comparedBits returns which bits of a key count, as a kernel holds the key.
+func (s *Shape) comparedBits() (lowest, count int) {
+	if s.HalfWords {
+		return kernels.HalfBits + int(s.Order.SkipLow), s.Order.Bits(kernels.HalfBits)
+	}
+	return int(s.Order.SkipLow), s.Order.Bits(32 * s.KeyWords)
 }
 
 // A Plan says how to run one Shape on one device.

@@ -25,7 +25,7 @@ func (b *builder) wholeKeys() bool {
 }
 
 func (b *builder) countParams() kernels.CountParams {
-	return kernels.CountParams{Capacity: b.shape.N, CountOnDevice: b.shape.CountOnDevice}
+	return kernels.CountParams{Capacity: b.shape.N, CountOnDevice: b.count != None}
 }
 
 // countOr returns the Count buffer or, without one, a stand-in that is not read.

@@ -24,7 +24,7 @@ func Build(shape Shape, info device.Info, tuning job.Tuning) (*Plan, error) {
 		return nil, err
 	}
 	b := newBuilder(shape, info, tuning)
-	data := arrays{b.buffer(Keys, shape.N*shape.KeyWords), b.buffer(Values, shape.Op.Results(shape.Layout, shape.N, shape.K)*shape.ValueWords)}
+	data := arrays{b.buffer(Keys, shape.keyWords(shape.N)), b.buffer(Values, shape.Op.Results(shape.Layout, shape.N, shape.K)*shape.ValueWords)}
 	if shape.CountOnDevice {
 		b.count = b.buffer(Count, 1)
 	}
@@ -47,37 +47,52 @@ func Build(shape Shape, info device.Info, tuning job.Tuning) (*Plan, error) {
 func (b *builder) route(data arrays) error {
 	switch b.shape.Op {
 	case job.OpSort, job.OpPerm:
-		switch b.radixAlgorithm() {
-		case job.OneSweep:
-			return b.oneSweep(data)
-		case job.Hybrid:
-			return b.hybrid(data)
-		}
-		return b.comparisonSort(data)
+		return b.sort(data)
 	case job.OpTopK:
 		return b.topK(data)
 	case job.OpSplit:
-		return b.multisplit(data)
+		return b.widened(data, b.multisplit)
 	default:
 		return b.shape.Op.Unsupported()
 	}
 }
 
-// radixAlgorithm returns OneSweep or Hybrid, or zero for a comparison sort.
-func (b *builder) radixAlgorithm() job.Algorithm {
-	s := b.shape
+// sort plans OpSort and OpPerm.
+func (b *builder) sort(data arrays) error {
+	switch {
+	case b.shape.Comparator.Words() > 0:
+		return b.comparisonSort(data)
+	case b.shape.KeyWords > 2:
+		return b.longSort(data)
+	}
+	switch b.radixAlgorithm(b.shape) {
+	case job.OneSweep:
+		return b.oneSweep(data)
+	case job.Hybrid:
+		return b.hybrid(data)
+	}
+	return b.widened(data, b.comparisonSort)
+}
+
+// radixAlgorithm returns OneSweep or Hybrid for keys of at most two words, or zero for a
+// comparison sort.
+func (b *builder) radixAlgorithm(s Shape) job.Algorithm {
 	flat := len(s.Layout.Segments) == 0 && s.Layout.Count(s.N) == 1
 	sizes := radixDefaultsFor(b.info, s.KeyWords, s.ValueWords)
-	switch {
-	case !flat || s.KeyWords > 2 || s.LowMemory:
-		return 0
-	case b.wanted.Algorithm == job.OneSweep || b.wanted.Algorithm == job.Hybrid:
-		return b.wanted.Algorithm
-	case b.wanted.Algorithm != 0:
+	if s.HalfWords {
+		sizes.radixFrom /= 2 // as are the passes
+	}
+	_, bits := s.comparedBits()
+	switch wanted := b.wanted.Algorithm; {
+	case !flat || s.LowMemory || wanted == job.Merge || wanted == job.Bitonic:
 		return 0
 	case !asksForRadix(b.wanted) && (s.N < sizes.radixFrom || b.wanted.BlockSize != 0):
 		return 0
-	case s.N < sizes.hybridFrom || s.Order.Bits(32*s.KeyWords) <= hybridAboveBits:
+	case s.HalfWords:
+		return job.OneSweep
+	case wanted != 0:
+		return wanted
+	case s.N < sizes.hybridFrom || bits <= hybridAboveBits:
 		return job.OneSweep
 	}
 	return job.Hybrid

@@ -14,13 +14,23 @@ import (
 type slicing struct {
 	kind          kernels.Slicing
 	count, stride int
-	longest       int   // the length of every slice, unless they are Ragged
-	segments      []int // offsets, if they are
+	longest       int      // the length of every slice, unless they are Ragged
+	segments      []int    // offsets, if they are
+	lengths       BufferID // if they are Counted or Tallied, and then longest is only a bound
 }
 
 // denseSlices are count slices of one length, end to end.
 func denseSlices(count, length int) slicing {
 	return slicing{kind: kernels.Dense, count: count, stride: 1, longest: length}
+}
+
+// raggedSlices are the segments between those offsets.
+func raggedSlices(offsets []int) slicing {
+	s := slicing{kind: kernels.Ragged, count: len(offsets) - 1, stride: 1, segments: offsets}
+	for _, length := range s.unsorted() {
+		s.longest = max(s.longest, length)
+	}
+	return s
 }
 
 // slicing returns the slices of the shape's keys.
@@ -29,14 +39,11 @@ func (b *builder) slicing() slicing {
 	s := denseSlices(l.Count(b.shape.N), cmp.Or(l.Length, b.shape.N))
 	switch {
 	case len(l.Segments) > 0:
-		s.kind, s.segments, s.longest = kernels.Ragged, l.Segments, 0
-		for _, length := range s.unsorted() {
-			s.longest = max(s.longest, length)
-		}
+		return raggedSlices(l.Segments)
 	case l.Length > 0 && l.Stride > 1:
 		s.kind, s.stride = kernels.Strided, l.Stride
 	case b.shape.CountOnDevice:
-		s.kind = kernels.Counted
+		s.kind, s.lengths = kernels.Counted, b.count
 	}
 	return s
 }
@@ -71,6 +78,9 @@ func (b *builder) tiling(s slicing, block kernels.Block, wanted func(doublings i
 			return tiling{}
 		}
 		perTile := max(block.Size/ceilDiv(s.longest, block.KeysPerThread), 1)
+		if s.kind == kernels.Tallied {
+			perTile = 1
+		}
 		return tiling{groups: ceilDiv(s.count, perTile) * ceilDiv(s.longest, tile), slicesPerTile: perTile}
 	}
 	packer := tilePacker{block: block}

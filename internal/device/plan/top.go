@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/lanesort/lanesort/internal/device/kernels"
+	"github.com/lanesort/lanesort/job"
 )
 
 const (
@@ -11,49 +13,189 @@ const (
 	smallestGroup = 4
 	// One thread reads a whole group, so larger ones would leave a device idle.
 	largestGroup = 256
+	// Up to this size of group, to sort the candidates costs more than to read every key again.
+	// It is worked out from the speeds of the two, and not measured.
+	largestGroupForBar = 32
 )
+
+// A selection is what the steps of one top-k share.
+type selection struct {
+	*builder
+	data   arrays
+	params kernels.TopParams
+	idle   BufferID // the spare of both sorts
+	deals  BufferID // for slices of uneven length; see deal_row.wgsl
+}
 
 // topK deals each slice out to groups, sorts the groups' minima, and then sorts the
 // members of the first k groups. With groups of √(length/k) keys, each sort has
 // √(length·k) indices, whatever the data.
 func (b *builder) topK(data arrays) error {
-	keys, k, size := b.slicing(), b.shape.K, b.loneSize()
-	if k == 0 {
+	results := b.words(data.values)
+	if results == 0 {
 		return nil
 	}
-	indices := func(slices slicing) sorting {
-		s := sorting{slices: slices, elements: b.elements(), idle: data.values}
-		s.data = arrays{data.keys, b.buffer(Scratch, slices.count*slices.longest)}
-		return s
+	keys := b.slicing()
+	s := &selection{builder: b, data: data, idle: data.values}
+	s.params = kernels.TopParams{Length: keys.longest, Stride: keys.stride, Slices: keys.count, K: min(b.shape.K, b.shape.N)}
+	if !b.shape.KeysExpendable {
+		s.idle = b.buffer(Scratch, 1)
 	}
-	params := kernels.TopParams{Length: keys.longest, Stride: keys.stride, Slices: keys.count, K: k}
+	list := s.listEven
+	switch keys.kind {
+	case kernels.Ragged:
+		list = s.listRagged
+	case kernels.Counted:
+		list = s.listCounted
+	}
+	candidates, err := list(keys)
+	if err == nil {
+		err = b.sortSlices(candidates)
+	}
+	if err == nil {
+		s.writeResults(candidates, results)
+	}
+	return err
+}
 
-	var candidates sorting
-	if groupSize := min(int(math.Sqrt(float64(keys.longest/k))), largestGroup); groupSize < smallestGroup {
-		candidates = indices(keys)
-		candidates.elements.Numbered = true
-	} else {
-		params.Groups, params.GroupSize = keys.longest/groupSize, groupSize
-		minima := indices(denseSlices(keys.count, params.Groups))
-		candidates = indices(denseSlices(keys.count, k*groupSize+keys.longest%groupSize))
-		minima.elements.Indirect, candidates.elements.Indirect = true, true
+// groupSize returns how many keys of such a slice share a group: 1 if it is too short to deal.
+func (s *selection) groupSize(length int) int {
+	if size := min(int(math.Sqrt(float64(length/s.params.K))), largestGroup); size >= smallestGroup {
+		return size
+	}
+	return 1
+}
 
-		b.eachThread(kernels.TopMinima{PlainSize: size, Key: b.keyFormat()}.With(kernels.TopMinimaArgs{
-			TopParams: params, KeysIn: data.keys, Minima: minima.data.values,
-		}), b.words(minima.data.values))
-		if err := b.sortSlices(minima); err != nil {
-			return err
+// indices returns a sorting of a new list of indices.
+func (s *selection) indices(slices slicing) sorting {
+	words := slices.count * slices.longest
+	if slices.kind == kernels.Ragged {
+		words = slices.segments[slices.count]
+	}
+	list := sorting{slices: slices, elements: s.elements(), idle: s.idle, data: arrays{s.data.keys, s.buffer(Scratch, words)}}
+	list.elements.Indirect = true
+	return list
+}
+
+// listEven lists the candidates of slices of one length.
+func (s *selection) listEven(keys slicing) (sorting, error) {
+	size, k := s.groupSize(keys.longest), s.params.K
+	if size == 1 {
+		all := s.indices(keys)
+		all.elements.Indirect, all.elements.Numbered = s.elements().Indirect, true
+		return all, nil
+	}
+	candidates := denseSlices(keys.count, k*size+keys.longest%size)
+	if keys.kind == kernels.Dense && size <= largestGroupForBar {
+		block, err := s.chooseBlock(job.Merge, sorting{slices: candidates, elements: s.elements()})
+		if err == nil && candidates.longest > block.Tile() {
+			return s.listSurvivors(keys)
 		}
-		b.eachThread(kernels.TopCandidates{PlainSize: size}.With(kernels.TopCandidatesArgs{
-			TopParams: params, Minima: minima.data.values, Candidates: candidates.data.values,
-		}), b.words(candidates.data.values))
 	}
-	if err := b.sortSlices(candidates); err != nil {
-		return err
+	s.params.Groups, s.params.GroupSize = keys.longest/size, size
+	return s.listMembers(denseSlices(keys.count, s.params.Groups), candidates)
+}
+
+// listRagged deals each segment by its own length.
+func (s *selection) listRagged(keys slicing) (sorting, error) {
+	var table []uint32
+	var row kernels.DealRow
+	minima, candidates := []int{0}, []int{0}
+	for i, end := range keys.segments[1:] {
+		length := end - keys.segments[i]
+		if length == 0 {
+			continue
+		}
+		row.Start, row.Groups, row.GroupSize = keys.segments[i], 0, s.groupSize(length)
+		if row.GroupSize > 1 {
+			row.Groups = length / row.GroupSize
+		}
+		table = row.Append(table)
+		row.FirstMinimum += row.Groups
+		row.FirstCandidate += length - max(row.Groups-s.params.K, 0)*row.GroupSize
+		row.FirstResult += min(s.params.K, length)
+		minima, candidates = append(minima, row.FirstMinimum), append(candidates, row.FirstCandidate)
 	}
-	b.eachThread(kernels.TopResults{PlainSize: size}.With(kernels.TopResultsArgs{
-		TopParams: params, Sorted: candidates.data.values, Results: data.values,
-		SortedLength: candidates.slices.longest, SortedStride: candidates.slices.stride,
-	}), keys.count*k)
-	return nil
+	s.deals, s.params.Slices = s.table(row.Append(table)), len(minima)-1
+	return s.listMembers(raggedSlices(minima), raggedSlices(candidates))
+}
+
+// listCounted deals as suits the capacity, and leaves the number of groups to the device.
+func (s *selection) listCounted(keys slicing) (sorting, error) {
+	size := s.groupSize(keys.longest)
+	minima, candidates := keys, keys
+	if minima.longest = 0; size > 1 {
+		minima.longest, candidates.longest = keys.longest/size, (s.params.K+1)*size-1
+	}
+	minima.lengths, candidates.lengths = s.buffer(Scratch, 1), s.buffer(Scratch, 1)
+	s.deals = s.buffer(Scratch, 2*kernels.DealWords)
+	s.dispatch(kernels.TopDeal{}.With(kernels.TopDealArgs{
+		CountParams: s.countParams(), K: s.params.K, GroupSize: size,
+		CountBuffer: s.count, Deals: s.deals, MinimaCount: minima.lengths, CandidatesCount: candidates.lengths,
+	}), 1)
+	return s.listMembers(minima, candidates)
+}
+
+// sortMinima returns the sorted minima of the groups, or None if there are no groups.
+func (s *selection) sortMinima(groups slicing) (BufferID, error) {
+	minima := s.indices(groups)
+	if minima.data.values == None {
+		return None, nil
+	}
+	s.eachThread(kernels.TopMinima{PlainSize: s.loneSize(), Elements: s.elements(), Uneven: s.deals != None}.With(kernels.TopMinimaArgs{
+		TopParams: s.params, KeyWords: s.shape.KeyWords, KeysIn: s.data.keys, Minima: minima.data.values, Deals: s.deals,
+	}), s.words(minima.data.values))
+	return minima.data.values, s.sortSlices(minima)
+}
+
+// listMembers lists those of the first k groups.
+func (s *selection) listMembers(groups, members slicing) (sorting, error) {
+	minima, err := s.sortMinima(groups)
+	candidates := s.indices(members)
+	s.eachThread(kernels.TopCandidates{PlainSize: s.loneSize(), Uneven: s.deals != None}.With(kernels.TopCandidatesArgs{
+		TopParams: s.params, Minima: cmp.Or(minima, s.deals), Candidates: candidates.data.values, Deals: s.deals,
+	}), s.words(candidates.data.values))
+	return candidates, err
+}
+
+// listSurvivors lists the keys that meet the bar of the k-th minimum. With 2k groups those are
+// about 1.4k, though there is room for all members of k groups. Their number is a prime, so
+// that keys which repeat a short pattern still spread over all of them.
+func (s *selection) listSurvivors(keys slicing) (sorting, error) {
+	groups := nextPrime(max(2*s.params.K, ceilDiv(keys.longest, largestGroup)))
+	s.params.Groups, s.params.GroupSize = groups, keys.longest/groups
+	minima, err := s.sortMinima(denseSlices(keys.count, groups))
+
+	room := denseSlices(keys.count, s.params.K*s.params.GroupSize+keys.longest%groups)
+	room.kind, room.lengths = kernels.Tallied, s.buffer(Scratch, keys.count)
+	survivors, workgroups := s.indices(room), s.batchGroups(keys.longest)
+	s.fill(Place{Buffer: room.lengths}, keys.count, 0, 0)
+	s.dispatch(kernels.TopSurvivors{PlainSize: s.plainSize(), Elements: s.elements()}.With(kernels.TopSurvivorsArgs{
+		TopParams: s.params, Room: room.longest, Workgroups: workgroups, KeyWords: s.shape.KeyWords,
+		KeysIn: s.data.keys, Minima: minima, Survivors: survivors.data.values, Tallies: room.lengths,
+	}), keys.count*workgroups)
+	return survivors, err
+}
+
+// nextPrime returns the least prime from n, which is at least 2.
+func nextPrime(n int) int {
+	for divisor := 2; divisor*divisor <= n; divisor++ {
+		if n%divisor == 0 {
+			n, divisor = n+1, 1
+		}
+	}
+	return n
+}
+
+func (s *selection) writeResults(candidates sorting, results int) {
+	kernel := kernels.TopResults{PlainSize: s.loneSize(), Uneven: s.deals != None}
+	args := kernels.TopResultsArgs{
+		TopParams: s.params, SortedLength: candidates.slices.longest, SortedStride: candidates.slices.stride, KeyWords: s.shape.KeyWords,
+		Sorted: candidates.data.values, Results: s.data.values, Deals: s.deals,
+	}
+	if s.shape.TopKeys {
+		kernel.WritesKeys, kernel.HalfKeys = true, s.shape.HalfWords
+		args.KeysIn, args.KeysOut = s.data.keys, s.buffer(TopKeys, s.shape.keyWords(results))
+	}
+	s.eachThread(kernel.With(args), results)
 }

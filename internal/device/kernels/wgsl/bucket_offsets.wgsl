@@ -11,6 +11,9 @@ struct Params {
 
 var<storage, read> keys: array<Key>;
 var<storage, read_write> offsets: array<u32>;
+#if COUNTED
+var<storage, read> count_in: array<u32>;
+#endif
 
 fn bucket_of(key: Key) -> u32 {
     var bucket = 0u;
@@ -29,6 +32,9 @@ fn run(group: u32, thread: u32) {
     }
     var low = 0u;
     var high = params.count;
+#if COUNTED
+    high = min(high, count_in[0]);
+#endif
     while low < high {
         let middle = (low + high) >> 1u;
         if bucket_of(keys[middle]) < bucket {

@@ -15,11 +15,16 @@ var<storage, read_write> counters: Counters;
 #include radix_state.wgsl
 #include count.wgsl
 #include digit.wgsl
+#if HALF_KEYS
+#include half_input.wgsl
+#endif
 
 // How many loads a thread has in flight.
 export const HISTOGRAM_BATCH: u32 = 8u;
 #if SPLITTERS
 const KEY_DIGITS: u32 = 2u; // of a bucket
+#elif HALF_KEYS
+const KEY_DIGITS: u32 = 2u;
 #else
 const KEY_DIGITS: u32 = 4u * KEY_WORDS;
 #endif
@@ -32,7 +37,11 @@ fn count_key(key: Key, digit: u32) {
 }
 
 fn descent_after(key: Key, i: u32, count: u32) -> u32 {
+#if HALF_KEYS
+    return select(0u, FOUND_DESCENT, bits_less(radix_number(widened_at(min(i + 1u, count - 1u))), radix_number(key)));
+#else
     return select(0u, FOUND_DESCENT, bits_less(radix_number(keys_in[min(i + 1u, count - 1u)]), radix_number(key)));
+#endif
 }
 
 fn lookalike(key: Key) -> u32 {
@@ -49,7 +58,11 @@ fn take_batch(first: u32, count: u32, found_before: u32) -> u32 {
     var found = found_before;
     var keys = array<Key, HISTOGRAM_BATCH>();
     for (var k = 0u; k < HISTOGRAM_BATCH; k++) { // unroll
+#if HALF_KEYS
+        keys[k] = widened_at(first + k * WORKGROUP_SIZE);
+#else
         keys[k] = keys_in[first + k * WORKGROUP_SIZE];
+#endif
         found |= lookalike(keys[k]);
     }
     if params.copy_keys != 0u {
@@ -73,7 +86,11 @@ fn take_batch(first: u32, count: u32, found_before: u32) -> u32 {
 }
 
 fn take_one(i: u32, count: u32) -> u32 {
+#if HALF_KEYS
+    let key = widened_at(i);
+#else
     let key = keys_in[i];
+#endif
     if params.copy_keys != 0u {
         keys_out[i] = key;
     }

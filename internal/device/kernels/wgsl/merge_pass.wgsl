@@ -6,6 +6,7 @@ struct Params {
 #include pass_params.wgsl
 }
 
+#include item.wgsl
 #include pair.wgsl
 #include staging.wgsl
 #include merge_path.wgsl
@@ -32,7 +33,11 @@ fn run(group: u32, thread: u32) {
 
     var held: Held;
     let own = slot(thread, 0u) * KEYS_PER_THREAD;
+#if COMPARATOR
+    merge_bounded(&held, Runs(0u, window.left_count, window.count, WORKGROUP_SIZE / 2u), thread, thread);
+#else
     merge_runs(&held, 0u, window.left_count, window.count, min(own, window.count), TILE / 2u);
+#endif
     workgroupBarrier();
 
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll

@@ -5,6 +5,7 @@ struct Params {
 #include pass_params.wgsl
 }
 
+#include item.wgsl
 #include pair.wgsl
 
 var<storage, read_write> splits_out: array<vec2<u32>>;

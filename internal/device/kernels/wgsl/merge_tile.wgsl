@@ -8,6 +8,41 @@ struct Params {
 #include tile.wgsl
 #include merge_path.wgsl
 
+#if COMPARATOR
+// Holds this thread's count items, in order. What follows them is never exchanged.
+fn sort_own(held: ptr<function, Held>, piece: Piece, count: u32) {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        if k < count {
+            (*held)[k] = staged(piece.first + piece.lane * KEYS_PER_THREAD + k);
+        }
+    }
+    for (i, j) in stable_network(KEYS_PER_THREAD) { // unroll
+        if j < count {
+            let a = (*held)[i];
+            let b = (*held)[j];
+            let swapped = item_less(b, a);
+            (*held)[i] = earlier(a, b, swapped);
+            (*held)[j] = later(a, b, swapped);
+        }
+    }
+}
+
+fn stage_run(held: ptr<function, Held>, piece: Piece, count: u32, lanes: u32) {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        if k < count {
+            stage(piece.first + piece.lane * KEYS_PER_THREAD + k, (*held)[k]);
+        }
+    }
+}
+
+// Merges this thread's run with its sibling, which may be empty.
+fn merge_sibling(held: ptr<function, Held>, piece: Piece, thread: u32, lanes: u32) {
+    let lane = piece.lane & (2u * lanes - 1u);
+    let begin = min((piece.lane - lane) * KEYS_PER_THREAD, piece.length);
+    let total = min(2u * lanes * KEYS_PER_THREAD, piece.length - begin);
+    merge_bounded(held, Runs(piece.first + begin, min(lanes * KEYS_PER_THREAD, total), total, lanes), thread, lane);
+}
+#else
 // Holds this thread's count items, in order, and then padding.
 fn sort_own(held: ptr<function, Held>, piece: Piece, count: u32) {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
@@ -49,6 +84,7 @@ fn merge_sibling(held: ptr<function, Held>, piece: Piece, count: u32, lanes: u32
         merge_runs(held, piece.first + begin, length, total, piece.lane * KEYS_PER_THREAD - begin, length);
     }
 }
+#endif
 
 fn run(group: u32, thread: u32) {
     let tile = find_tile(group);
@@ -64,7 +100,11 @@ fn run(group: u32, thread: u32) {
     workgroupBarrier();
 
     for (var lanes = 1u; lanes * KEYS_PER_THREAD < tile.longest; lanes *= 2u) {
+#if COMPARATOR
+        merge_sibling(&held, piece, thread, lanes);
+#else
         merge_sibling(&held, piece, count, lanes);
+#endif
         workgroupBarrier();
         stage_run(&held, piece, count, 2u * lanes);
         workgroupBarrier();

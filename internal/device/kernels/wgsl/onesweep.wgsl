@@ -11,7 +11,15 @@ struct Params {
 }
 
 var<storage, read> keys_in: array<Key>;
+#if NARROWS
+#include half_output.wgsl
+#include half.wgsl
+#elif !DROPS_KEYS
 var<storage, read_write> keys_out: array<Key>;
+#endif
+#if WIDENS
+#include half_input.wgsl
+#endif
 #if HAS_VALUES
 var<storage, read> values_in: array<Value>;
 var<storage, read_write> values_out: array<Value>;
@@ -44,7 +52,11 @@ fn index_in(tile: u32, position: u32) -> u32 {
 
 fn load_keys(thread: u32, width: u32, tile: u32, keys: ptr<function, Keys>) {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+#if WIDENS
+        (*keys)[k] = widened_at(index_in(tile, owned_position(thread, width, k)));
+#else
         (*keys)[k] = keys_in[index_in(tile, owned_position(thread, width, k))];
+#endif
     }
 }
 
@@ -101,9 +113,20 @@ fn write_keys(thread: u32, count: u32, digit: Digit, low_words: ptr<function, Wo
     if thread < count {
         read_staged(thread, count, &high_words);
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+#if NARROWS
+            // Neighbours in the tile with one digit are neighbours in the output.
+            let place = used_place(thread, k, count);
+            (*destinations)[k] = atomicLoad(&digit_offsets[high_words[k] >> 16u]) + place;
+            let beside = place + 1u - 2u * ((*destinations)[k] % 2u);
+            let partner = atomicLoad(&staging[min(beside, count - 1u)]);
+            store_pair((*destinations)[k], high_words[k] & HALF, partner, (beside < count) & ((partner ^ high_words[k]) <= HALF));
+#else
             let key = with_high_word(high_words[k], (*low_words)[k]);
             (*destinations)[k] = atomicLoad(&digit_offsets[digit_of(key, digit)]) + used_place(thread, k, count);
+#if !DROPS_KEYS
             keys_out[(*destinations)[k]] = key;
+#endif
+#endif
         }
     }
 }
@@ -143,8 +166,14 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
     var tile = broadcast(thread, draw_ticket(thread));
     var keys = Keys();
     load_keys(thread, width, tile, &keys);
+#if WIDENS
+    // No pass comes before this one, so none has found a difference.
+    let first_key = 0u;
+    let last_key = 0u;
+#else
     var first_key = keys_in[index_in(tile, 0u)];
     var last_key = keys_in[index_in(tile, TILE_KEYS - 1u)];
+#endif
 
     while tile * TILE_KEYS < schedule.count {
         let count = min(schedule.count - tile * TILE_KEYS, TILE_KEYS);
@@ -177,6 +206,11 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
             settle_places(thread, width, &digits, &places);
         }
 #endif
+#if NARROWS
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            keys[k] = (digits[k] << 16u) | narrowed(keys[k]);
+        }
+#endif
         var low_words = Words();
         stage_keys(thread, count, &keys, &places, &low_words);
 
@@ -189,8 +223,10 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
 #endif
 #if PERSISTENT
         load_keys(thread, width, next, &keys);
+#if !WIDENS
         first_key = keys_in[index_in(next, 0u)];
         last_key = keys_in[index_in(next, TILE_KEYS - 1u)];
+#endif
 #endif
         look_back(thread, slot, tile, &totals, &starts);
 
@@ -198,6 +234,11 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
         write_keys(thread, count, digit, &low_words, &destinations);
 #if HAS_VALUES
         write_values(thread, count, &values, &places, &destinations);
+#elif NARROWS
+#if PERSISTENT
+        // The next tile clears what neighbours have just read.
+        workgroupBarrier();
+#endif
 #endif
 #if PERSISTENT
         tile = next;
@@ -225,7 +266,12 @@ fn copy_tile(tile: u32, thread: u32) {
 #endif
         }
         for (var k = 0u; k < COPY_BATCH; k++) { // unroll
+#if NARROWS
+            let beside = indices[k] ^ 1u;
+            store_pair(indices[k], narrowed(keys[k]), narrowed(keys_in[min(beside, schedule.count - 1u)]), beside < schedule.count);
+#elif !DROPS_KEYS
             keys_out[indices[k]] = keys[k];
+#endif
 #if HAS_VALUES
             values_out[indices[k]] = values[k];
 #endif

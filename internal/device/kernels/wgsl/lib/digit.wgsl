@@ -36,7 +36,11 @@ struct Digit {
 
 fn nth_digit(n: u32) -> Digit {
 #if FLOAT_KEYS
+#if HALF_KEYS
+    let shift = 16u + 8u * n;
+#else
     let shift = 8u * n; // low_bit is zero, and a constant makes the histogram's shifts constant
+#endif
 #else
     let shift = params.low_bit + 8u * n;
 #endif

@@ -5,7 +5,9 @@
 // A tagged item is the key's ordered bits above the key's address or index. Keys that
 // travel alone need no tag, unless some of their bits are not compared.
 
+#if !COMPARATOR
 #include key.wgsl
+#endif
 
 #if REWRITES_KEYS
 var<storage, read_write> keys_in: array<StoredKey>;
@@ -20,11 +22,22 @@ var<storage, read> values_in: array<Value>;
 
 const ALL_ONES: u32 = 0xffffffffu;
 
+#if COMPARATOR
+#include element.wgsl
+#else
 #if LONG_KEYS
+#if BIG_ENDIAN
+#include long_key.wgsl
+
+#endif
 // An item holds the two leading words of a long key.
 fn key_at(address: u32) -> Key {
+#if BIG_ENDIAN
+    return limb_of(address, params.key_words - 2u);
+#else
     let end = (address + 1u) * params.key_words;
     return Key(keys_in[end - 2u], keys_in[end - 1u]);
+#endif
 }
 
 fn item_less(a: Item, b: Item) -> bool {
@@ -34,8 +47,13 @@ fn item_less(a: Item, b: Item) -> bool {
     // Padding, which is all ones, has no key behind it.
     if max(a.x, b.x) != ALL_ONES {
         for (var word = params.key_words - 2u; word > 0u; word--) {
+#if BIG_ENDIAN
+            let of_a = word_of(a.x, word - 1u);
+            let of_b = word_of(b.x, word - 1u);
+#else
             let of_a = keys_in[a.x * params.key_words + word - 1u];
             let of_b = keys_in[b.x * params.key_words + word - 1u];
+#endif
             if of_a != of_b {
                 return of_a < of_b;
             }
@@ -44,8 +62,16 @@ fn item_less(a: Item, b: Item) -> bool {
     return a.x < b.x;
 }
 #else
+#if HALF_KEYS
+#include half_input.wgsl
+
+#endif
 fn key_at(address: u32) -> Key {
+#if HALF_KEYS
+    return widened_at(address);
+#else
     return keys_in[address];
+#endif
 }
 
 fn item_less(a: Item, b: Item) -> bool {
@@ -89,3 +115,4 @@ fn item_bits(item: Item) -> Key {
     return item.y;
 #endif
 }
+#endif

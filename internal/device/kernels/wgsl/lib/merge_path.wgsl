@@ -15,6 +15,9 @@ fn staged_near(position: u32) -> Item {
     return staged(min(position, TILE - 1u));
 }
 
+#if COMPARATOR
+#include bounded_merge.wgsl
+#else
 // Holds the items that follow the first skip of total, where the left run has
 // left items from position first. One of the runs has at most shorter items,
 // which is at most half a tile.
@@ -44,3 +47,4 @@ fn merge_runs(held: ptr<function, Held>, first: u32, left: u32, total: u32, skip
         b = select(b, next, from_right);
     }
 }
+#endif

@@ -1,6 +1,5 @@
 // The two runs that a workgroup of a merge pass draws on, and its tile of their output.
 
-#include item.wgsl
 #include tile_descriptor.wgsl
 
 // The right run follows the left, and may be short or missing.
@@ -27,6 +26,7 @@ fn pair_address(pair: Pair, offset: u32) -> u32 {
 }
 
 #if SEARCHES
+#include item.wgsl
 var<workgroup> splits: array<atomic<u32>, 2>;
 
 // Reports whether the first outputs of the pair hold at least split items of the
@@ -56,7 +56,11 @@ fn find_splits(pair: Pair, thread: u32) -> vec2<u32> {
         let probe = min(low + vec2<u32>((thread + 1u) * answers), high);
         var reached = vec2<bool>(false);
         if thread < PROBES {
+#if COMPARATOR
+            reached.x = reaches(pair, outputs.x, probe.x); // merge_settle takes the other end from the next tile
+#else
             reached = vec2<bool>(reaches(pair, outputs.x, probe.x), reaches(pair, outputs.y, probe.y));
+#endif
         }
         workgroupBarrier();
         if reached.x {

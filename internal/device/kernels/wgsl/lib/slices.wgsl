@@ -4,6 +4,8 @@
 
 #if COUNTED
 var<storage, read> count_in: array<u32>;
+#elif TALLIED
+var<storage, read> count_in: array<u32>; // for each slice; params.length is its room
 #endif
 
 fn slice_length() -> u32 {

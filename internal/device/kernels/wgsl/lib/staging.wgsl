@@ -6,13 +6,19 @@
 #include window.wgsl
 
 #if MOVES_KEYS
+#if COMPARATOR
+var<storage, read_write> keys_out: array<StoredKey>;
+#else
 var<storage, read_write> keys_out: array<Key>;
+#endif
 #endif
 #if VALUES
 var<storage, read_write> values_out: array<Value>;
 #endif
 
-#if THREE_WORD_ITEMS
+#if COMPARATOR
+#include element_staging.wgsl
+#elif THREE_WORD_ITEMS
 // An array of vec3 would waste a word in four.
 var<workgroup> staged_tags: array<u32, TILE>;
 var<workgroup> staged_bits: array<Key, TILE>;
@@ -43,6 +49,7 @@ fn slot(thread: u32, k: u32) -> u32 {
     return thread % WORKGROUP_SIZE + k * WORKGROUP_SIZE;
 }
 
+#if !COMPARATOR
 // Slots past the count take the last one's input, so every position holds an item.
 fn input_of(window: Window, thread: u32, k: u32) -> u32 {
     return slot_input(window, min(slot(thread, k), window.count - 1u));
@@ -231,3 +238,4 @@ fn store_tile(window: Window, thread: u32) {
         }
     }
 }
+#endif

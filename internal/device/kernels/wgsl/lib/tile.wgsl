@@ -48,6 +48,12 @@ fn find_piece(tile: Tile, thread: u32) -> Piece {
 }
 #else
 fn find_tile(group: u32) -> Tile {
+#if TALLIED
+    let slice = group % params.slices;
+    let offset = min(group / params.slices * TILE, count_in[slice]);
+    let length = min(TILE, count_in[slice] - offset);
+    return Tile(slice * params.length + offset, length, length, slice, 1u);
+#else
     let bundles = (params.slices + params.slices_per_tile - 1u) / params.slices_per_tile;
     let slice = group % bundles * params.slices_per_tile;
     let offset = min(group / bundles * TILE, slice_length());
@@ -55,6 +61,7 @@ fn find_tile(group: u32) -> Tile {
     let slices = min(params.slices_per_tile, params.slices - slice);
     let start = slice_start(slice, params.length, slice_stride()) + offset * slice_stride();
     return Tile(start, slices * length, length, slice, slices);
+#endif
 }
 
 fn find_piece(tile: Tile, thread: u32) -> Piece {

@@ -19,6 +19,10 @@ fn describe_tile(group: u32, last_run: u32) -> TileDescriptor {
 // Neighbouring groups take neighbouring slices, which share cache lines if they are strided.
 fn describe_tile(group: u32, last_run: u32) -> TileDescriptor {
     let start = slice_start(group % params.slices, params.length, slice_stride());
+#if TALLIED
+    return TileDescriptor(start, count_in[group % params.slices], group / params.slices * TILE, last_run);
+#else
     return TileDescriptor(start, slice_length(), group / params.slices * TILE, last_run);
+#endif
 }
 #endif
