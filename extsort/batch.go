@@ -75,6 +75,8 @@ func (b *batch) sort(ctx context.Context, on backend) error {
 
 func (b *batch) largestRecord() int { return b.largest }
 
+func (b *batch) size() int64 { return int64(b.used) }
+
 func (b *batch) open() reader {
 	x := b.index()
 	return func(dst []byte) (n int, _ error) {

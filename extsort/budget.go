@@ -40,6 +40,9 @@ func divide(memory int64) budget {
 		maxRecord:    clamp(memory/32, 1<<20, maxBatchBytes/4),
 		pageBytes:    clamp(memory/2048, 4<<10, 256<<10) &^ (4<<10 - 1),
 		cursorBytes:  held / batches * (stages - 1),
-		roundBytes:   clamp(memory/8, 64<<10, 256<<20),
+		roundBytes:   clamp(memory/6, 8<<20, 256<<20),
 	}
 }
+
+// cursorSize returns the buffer that a merge reads a run through.
+func (b budget) cursorSize(r run) int { return b.pageBytes + r.largestRecord() }

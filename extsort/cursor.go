@@ -1,11 +1,15 @@
 package extsort
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // A run is sorted records: a batch in memory, or a diskRun.
 type run interface {
 	open() reader
 	largestRecord() int
+	size() int64
 }
 
 // A reader writes the next bytes of a run to dst, and returns how many, or zero
@@ -19,9 +23,10 @@ type cursor struct {
 	buffer []byte
 	unread []byte // of buffer
 
-	stride  int // bytes of unread, or zero at the end of the run
-	records int // in the stride
-	last    []byte
+	stride  int    // bytes of unread, or zero at the end of the run
+	records int    // in the stride
+	last    []byte // its last key
+	prefix  uint64 // the start of that, which decides most comparisons without a cache miss
 }
 
 // recordWeight is what a record adds to a round beyond its own bytes.
@@ -43,6 +48,9 @@ func (c *cursor) advance(n, weight int) error {
 		}
 		if records > 0 {
 			c.stride, c.records, c.last = at, records, keyAt(data, last)
+			var prefix [8]byte
+			copy(prefix[:], c.last)
+			c.prefix = binary.BigEndian.Uint64(prefix[:])
 			return nil
 		}
 		kept := len(data)
@@ -63,13 +71,13 @@ func precedes(a []byte, aRank int, b []byte, bRank int) bool {
 	return order < 0 || order == 0 && aRank < bRank
 }
 
-// before returns the size of the records that precede a key of another run.
-// The stride's last record must not.
-func (c *cursor) before(bound []byte, rank int) (n int) {
-	for {
+// before returns the size and the number of the records that precede a key of
+// another run. The stride's last record must not.
+func (c *cursor) before(bound []byte, rank int) (n, records int) {
+	for ; ; records++ {
 		key, value, end := locate(c.unread, n)
 		if !precedes(c.unread[key:value], c.rank, bound, rank) {
-			return n
+			return n, records
 		}
 		n = end
 	}
@@ -78,7 +86,13 @@ func (c *cursor) before(bound []byte, rank int) (n int) {
 // cursors is a heap, by the last keys of their strides.
 type cursors []*cursor
 
-func (h cursors) less(i, j int) bool { return precedes(h[i].last, h[i].rank, h[j].last, h[j].rank) }
+func (h cursors) less(i, j int) bool {
+	a, b := h[i], h[j]
+	if a.prefix != b.prefix {
+		return a.prefix < b.prefix
+	}
+	return precedes(a.last, a.rank, b.last, b.rank)
+}
 
 func (h cursors) siftDown(i int) {
 	for child := 2*i + 1; child < len(h); i, child = child, 2*child+1 {

@@ -142,8 +142,8 @@ func (s *Sorter) All(ctx context.Context) iter.Seq2[Entry, error] {
 		defer func() { s.reading = false }()
 		err := s.read(ctx, func(records []byte) error {
 			for at := 0; at < len(records); {
-				if err := cmp.Or(s.err, ctx.Err()); err != nil {
-					return err
+				if err := ctx.Err(); err != nil || s.err != nil {
+					return s.fail(err)
 				}
 				key, value, end := locate(records, at)
 				if !yield(Entry{records[key:value:value], records[value:end:end]}, nil) {

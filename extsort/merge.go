@@ -1,12 +1,11 @@
 package extsort
 
 import (
-	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sync"
 
-	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/memory"
 )
 
@@ -19,96 +18,75 @@ type merger struct {
 	rounds  []*round // kept from one merge to the next
 }
 
-// A round is the records of all runs within one range of keys.
-type round struct {
-	in      []byte // pieces of runs, or nil if there is only one run
-	pieces  []piece
-	out     []byte // in the Go heap, so that no misuse of an Entry can fault
-	index   index
-	scratch numeric.Scratch
-	ready   sync.WaitGroup
-}
-
-// A piece is consecutive records of one run.
-type piece struct{ rank, start, end int }
-
-// Below cachedRound a round stays in the cache. It grows past that to give
-// each of many runs a share of runShare.
+// A round of cachedRound stays in the cache. It grows past that to give each of
+// many runs a share of runShare.
 const cachedRound, runShare = 256 << 10, 8 << 10
 
 // merge hands all the records of runs to consume, in order, many at a time and
-// on the caller's goroutine. Its own goroutines are counted in tasks, and stop
-// using the runs soon after ctx ends.
+// on the caller's goroutine. The goroutine that reads the runs is one of tasks.
 func (m *merger) merge(ctx context.Context, tasks *sync.WaitGroup, runs []run, consume func(records []byte) error) error {
-	// A round has two buffers, and an index for the smallest records.
-	const buffers = 4
-	largest := largestRecord(runs)
-	weight := min(max(cachedRound, len(runs)*runShare), m.budget.roundBytes/buffers/3)
-	stride := max(1, weight/4/len(runs))
-	capacity := weight + (len(runs)+1)*stride + largest + overread
-	count := min(max(m.budget.roundBytes/buffers/capacity, 2), m.workers+2)
-	for len(m.rounds) < count {
-		m.rounds = append(m.rounds, new(round))
-	}
-	clear(m.rounds[count:])
-	m.rounds = m.rounds[:count]
+	// A round takes its capacity twice for records, and at worst as much for their index.
+	const copies, fewestRounds = 4, 2
+	room := m.budget.roundBytes / copies
+	f := frontier{weight: min(max(cachedRound, len(runs)*runShare), room/(fewestRounds+1))}
+	f.stride = max(1, f.weight/4/len(runs))
+	capacity := min(f.weight+(len(runs)+1)*f.stride+largestRecord(runs), totalSize(runs)) + overread
+	m.keepRounds(min(max(room/capacity, fewestRounds), m.workers+2))
 
-	var fill func(*round) (more bool, err error)
 	if b, ok := runs[0].(*batch); ok && len(runs) == 1 {
-		capacity = min(capacity, b.used)
 		read := b.open()
-		fill = func(r *round) (bool, error) {
-			n, err := read(r.out[:cap(r.out)])
+		return m.pipeline(ctx, tasks, capacity, consume, func(r *round) (bool, error) {
+			n, err := read(r.out[:capacity])
 			r.out = r.out[:n]
 			return n > 0, err
-		}
-	} else {
-		size := count * capacity
-		for _, run := range runs {
-			size += m.budget.cursorSize(run)
-		}
-		region, err := memory.Map(size)
-		if err != nil {
+		})
+	}
+
+	size := len(m.rounds) * capacity
+	for _, run := range runs {
+		size += m.budget.cursorSize(run)
+	}
+	region, err := memory.Map(size)
+	if err != nil {
+		return err
+	}
+	defer region.Free()
+	free := region.Bytes
+	carve := func(n int) (b []byte) {
+		b, free = free[:n:n], free[n:]
+		return b
+	}
+	for _, r := range m.rounds {
+		r.in, r.counts = carve(capacity), make([]int, len(runs))
+	}
+	for i, run := range runs {
+		c := &cursor{read: run.open(), rank: i, buffer: carve(m.budget.cursorSize(run))}
+		if err := c.advance(0, f.stride); err != nil {
 			return err
 		}
-		defer region.Free()
-		room := region.Bytes
-		carve := func(n int) (b []byte) {
-			b, room = room[:n:n], room[n:]
-			return b
-		}
-		for _, r := range m.rounds {
-			r.in = carve(capacity)
-		}
-		heap := make(cursors, len(runs))
-		for i, run := range runs {
-			heap[i] = &cursor{read: run.open(), rank: i, buffer: carve(m.budget.cursorSize(run))}
-		}
-		started := false
-		fill = func(r *round) (bool, error) {
-			if !started {
-				started = true
-				for _, c := range heap {
-					if err := c.advance(0, stride); err != nil {
-						return false, err
-					}
-				}
-			}
-			if len(heap) == 0 {
-				return false, nil
-			}
-			err := r.fill(&heap, weight, stride)
-			if err == nil {
-				r.ready.Go(r.sort)
-			}
-			return true, err
-		}
+		f.heap = append(f.heap, c)
 	}
-	return m.pipeline(ctx, tasks, capacity, fill, consume)
+	return m.pipeline(ctx, tasks, capacity, consume, func(r *round) (bool, error) {
+		if len(f.heap) == 0 {
+			return false, nil
+		}
+		if err := f.fill(r); err != nil {
+			return false, err
+		}
+		r.ready.Go(r.sort)
+		return true, nil
+	})
+}
+
+func (m *merger) keepRounds(n int) {
+	for len(m.rounds) < n {
+		m.rounds = append(m.rounds, new(round))
+	}
+	m.rounds = slices.Delete(m.rounds, n, len(m.rounds))
 }
 
 // pipeline fills rounds on one goroutine, ahead of consume on the caller's.
-func (m *merger) pipeline(ctx context.Context, tasks *sync.WaitGroup, capacity int, fill func(*round) (more bool, err error), consume func([]byte) error) error {
+func (m *merger) pipeline(ctx context.Context, tasks *sync.WaitGroup, capacity int, consume func([]byte) error, fill func(*round) (more bool, err error)) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	idle, filled := make(chan *round, len(m.rounds)), make(chan *round, len(m.rounds))
 	for _, r := range m.rounds {
@@ -152,62 +130,6 @@ func (m *merger) pipeline(ctx context.Context, tasks *sync.WaitGroup, capacity i
 	return context.Cause(ctx)
 }
 
-// fill takes whole strides, in the order of their last keys, until the round
-// has its weight. Then it takes what precedes the last of those keys from the
-// other runs, which is less than a stride of each.
-func (r *round) fill(heap *cursors, weight, stride int) error {
-	h := *heap
-	defer func() { *heap = h }()
-	r.in, r.pieces = r.in[:0], r.pieces[:0]
-	take := func(c *cursor, n int) error {
-		r.pieces = append(r.pieces, piece{c.rank, len(r.in), len(r.in) + n})
-		r.in = append(r.in, c.unread[:n]...)
-		return c.advance(n, stride)
-	}
-	var bound []byte
-	rank := 0
-	for h.init(); weight > 0 && len(h) > 0; h.siftDown(0) {
-		c := h[0]
-		weight -= c.stride + c.records*recordWeight
-		at := len(r.in) + cap(c.unread) - cap(c.last)
-		bound, rank = r.in[at:at+len(c.last)], c.rank
-		if err := take(c, c.stride); err != nil {
-			return err
-		}
-		if c.stride == 0 {
-			h[0], h = h[len(h)-1], h[:len(h)-1]
-		}
-	}
-	for _, c := range h {
-		if n := c.before(bound, rank); n > 0 {
-			if err := take(c, n); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// sort sets out. Ties keep the order of their runs.
-func (r *round) sort() {
-	if !slices.ContainsFunc(r.pieces, func(p piece) bool { return p.rank != r.pieces[0].rank }) {
-		r.out = append(r.out[:0], r.in...)
-		return
-	}
-	slices.SortFunc(r.pieces, func(a, b piece) int { return cmp.Or(a.rank-b.rank, a.start-b.start) })
-	x := &r.index
-	x.data, x.offsets = r.in[:len(r.in)+overread], x.offsets[:0]
-	for _, p := range r.pieces {
-		for at := p.start; at < p.end; _, _, at = locate(x.data, at) {
-			x.offsets = append(x.offsets, uint32(at))
-		}
-	}
-	x.codes = slices.Grow(x.codes[:0], len(x.offsets))[:len(x.offsets)]
-	x.sortAlone(0, &r.scratch)
-	r.out = r.out[:len(r.in)]
-	gather(r.out, x.data, x.offsets)
-}
-
 func largestRecord(runs []run) (largest int) {
 	for _, run := range runs {
 		largest = max(largest, run.largestRecord())
@@ -215,4 +137,11 @@ func largestRecord(runs []run) (largest int) {
 	return largest
 }
 
-func (b budget) cursorSize(r run) int { return b.pageBytes + r.largestRecord() }
+// totalSize returns at least the bytes of the records of runs, or as many as an int can count.
+func totalSize(runs []run) int {
+	var total int64
+	for _, run := range runs {
+		total += run.size()
+	}
+	return int(min(total, math.MaxInt))
+}

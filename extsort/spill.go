@@ -103,6 +103,8 @@ func (f *spillFile) flush() error {
 
 func (r *diskRun) largestRecord() int { return r.largest }
 
+func (r *diskRun) size() int64 { return r.end - r.start }
+
 func (r *diskRun) open() reader {
 	f, at := r.file, r.start
 	return func(dst []byte) (int, error) {
