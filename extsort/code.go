@@ -27,8 +27,8 @@ func (x index) encode(depth int, pivot []byte) {
 	pivot = pivot[:min(len(pivot), maxOffset)]
 	padded := pivot[:len(pivot)+overread]
 	for i, at := range x.offsets {
-		if i%warmRecords == 0 {
-			warm(data, x.offsets[i:min(i+warmRecords, len(codes))], depth+valueBytes)
+		if i%prefetchStep == 0 {
+			prefetch(data, upcoming(x.offsets, i), depth+16)
 		}
 		start, end, _ := locate(data, int(at))
 		start += depth

@@ -5,11 +5,11 @@ import (
 	"encoding/binary"
 )
 
-// A run is sorted records: a batch in memory, or a diskRun.
+// A run is sorted records: a batch in memory, or a diskRun. It is read once.
 type run interface {
 	open() reader
-	largestRecord() int
-	size() int64
+	largestRecord() int // with its header
+	size() int64        // of all its records
 }
 
 // A reader writes the next bytes of a run to dst, and returns how many, or zero
@@ -58,7 +58,7 @@ func (c *cursor) advance(n, weight int) error {
 			copy(c.buffer, data)
 		}
 		n, err := c.read(c.buffer[kept:])
-		if n == 0 {
+		if n == 0 || err != nil {
 			return err
 		}
 		c.unread = c.buffer[:kept+n]

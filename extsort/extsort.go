@@ -53,11 +53,10 @@ type Entry struct {
 type Sorter struct {
 	budget  budget
 	backend backend
-	dir     string
 
 	filling *batch   // nil once All has begun
 	sealed  []*batch // oldest first
-	reading bool
+	longest int      // count of any batch so far
 	err     error
 
 	// Tasks outlast the call that starts them, so they have a context of their
@@ -67,7 +66,7 @@ type Sorter struct {
 	tasks sync.WaitGroup
 
 	// These belong to one task that writes after another, and then to All.
-	files   []*spillFile
+	store   store
 	spilled []run
 	merger  merger
 }
@@ -94,9 +93,9 @@ func New(config Config) (*Sorter, error) {
 	s := &Sorter{
 		budget:  divide(config.Memory),
 		backend: backend{config.Backend, (*workers.Pool)(config.Backend.Info().Budget).OrDefault()},
-		dir:     cmp.Or(config.TempDir, os.TempDir()),
 		filling: new(batch),
 	}
+	s.store = store{dir: cmp.Or(config.TempDir, os.TempDir()), pageBytes: s.budget.pageBytes}
 	s.merger = merger{budget: s.budget, workers: s.backend.pool.Workers()}
 	s.ctx, s.stop = context.WithCancelCause(context.Background())
 	return s, nil
@@ -130,16 +129,16 @@ func (s *Sorter) Add(ctx context.Context, key, value []byte) error {
 }
 
 // All yields the records in order. If it fails, the last thing that it yields
-// is the error, and the records before that were the right ones. It may be
-// ranged over again, but not within itself.
+// is the error, and the records before that were the right ones.
+//
+// It frees the disk as it goes, so a Sorter can be read only once, even if the
+// loop is left early. A second loop gives [lanesort.ErrInvalid].
 func (s *Sorter) All(ctx context.Context) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		if s.reading {
-			yield(Entry{}, fmt.Errorf("%w: All within All", lanesort.ErrInvalid))
+		if s.filling == nil && s.err == nil {
+			yield(Entry{}, fmt.Errorf("%w: the Sorter has been read already", lanesort.ErrInvalid))
 			return
 		}
-		s.reading = true
-		defer func() { s.reading = false }()
 		err := s.read(ctx, func(records []byte) error {
 			for at := 0; at < len(records); {
 				if err := ctx.Err(); err != nil || s.err != nil {
@@ -168,10 +167,8 @@ func (s *Sorter) read(ctx context.Context, consume func(records []byte) error) e
 	// Whatever the Sorter is doing stops with ctx.
 	unlink := context.AfterFunc(ctx, func() { s.stop(ctx.Err()) })
 	defer unlink()
-	if s.filling != nil {
-		if err := s.finish(); err != nil {
-			return err
-		}
+	if err := s.finish(); err != nil {
+		return err
 	}
 	runs := s.spilled
 	for _, b := range s.sealed {
@@ -180,7 +177,9 @@ func (s *Sorter) read(ctx context.Context, consume func(records []byte) error) e
 	if len(runs) == 0 {
 		return nil
 	}
-	return s.merger.merge(s.ctx, &s.tasks, runs, consume)
+	merger := s.merger // its rounds end with the loop
+	s.merger.rounds = nil
+	return merger.merge(s.ctx, &s.tasks, runs, consume)
 }
 
 // fail ends the Sorter's work, and returns its first error.
@@ -204,9 +203,6 @@ func (s *Sorter) Close() error {
 	for _, b := range s.sealed {
 		b.region.Free()
 	}
-	s.filling, s.sealed, s.spilled = nil, nil, nil
-	if !s.reading {
-		s.merger.rounds = nil
-	}
-	return s.closeUnusedFiles()
+	s.filling, s.sealed, s.spilled, s.merger.rounds = nil, nil, nil, nil
+	return s.store.close()
 }

@@ -2,7 +2,6 @@ package extsort
 
 import (
 	"context"
-	"math"
 	"slices"
 	"sync"
 
@@ -30,7 +29,7 @@ func (m *merger) merge(ctx context.Context, tasks *sync.WaitGroup, runs []run, c
 	room := m.budget.roundBytes / copies
 	f := frontier{weight: min(max(cachedRound, len(runs)*runShare), room/(fewestRounds+1))}
 	f.stride = max(1, f.weight/4/len(runs))
-	capacity := min(f.weight+(len(runs)+1)*f.stride+largestRecord(runs), totalSize(runs)) + overread
+	capacity := int(min(int64(f.weight+(len(runs)+1)*f.stride+largestRecord(runs)), totalSize(runs))) + overread
 	m.keepRounds(min(max(room/capacity, fewestRounds), m.workers+2))
 
 	if b, ok := runs[0].(*batch); ok && len(runs) == 1 {
@@ -137,11 +136,9 @@ func largestRecord(runs []run) (largest int) {
 	return largest
 }
 
-// totalSize returns at least the bytes of the records of runs, or as many as an int can count.
-func totalSize(runs []run) int {
-	var total int64
+func totalSize(runs []run) (total int64) {
 	for _, run := range runs {
 		total += run.size()
 	}
-	return int(min(total, math.MaxInt))
+	return total
 }

@@ -44,19 +44,17 @@ func keyAt(data []byte, at int) []byte {
 	return data[key:value]
 }
 
-// warmRecords is how many records are fetched into the cache at a time.
-const warmRecords = 32
+// A loop over scattered records prefetches prefetchStep of them at a time,
+// prefetchLead ahead of itself.
+const prefetchStep, prefetchLead = 8, 16
 
-// warm reads two bytes of each record, only to bring them into the cache. Its
-// loop is so short that the processor has many misses under way at once. The
-// result keeps the compiler from dropping them.
-//
-//go:noinline
-func warm(data []byte, offsets []uint32, reach int) (sum byte) {
-	for _, at := range offsets {
-		sum += data[at] + data[min(int(at)+reach, len(data)-1)]
+// upcoming returns the offsets to prefetch at step i of such a loop.
+func upcoming(offsets []uint32, i int) []uint32 {
+	end := min(i+prefetchLead+prefetchStep, len(offsets))
+	if i == 0 {
+		return offsets[:end]
 	}
-	return sum
+	return offsets[min(i+prefetchLead, end):end]
 }
 
 // gather copies the records at offsets to dst, as many as fit. It returns the
@@ -64,8 +62,8 @@ func warm(data []byte, offsets []uint32, reach int) (sum byte) {
 func gather(dst, data []byte, offsets []uint32) (n int, rest []uint32) {
 	reach := 0
 	for i, at := range offsets {
-		if i%warmRecords == 0 {
-			warm(data, offsets[i:min(i+warmRecords, len(offsets))], min(reach, 64))
+		if i%prefetchStep == 0 {
+			prefetch(data, upcoming(offsets, i), min(reach, 128))
 		}
 		_, _, end := locate(data, int(at))
 		if reach = end - int(at); reach > len(dst)-n {

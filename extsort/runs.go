@@ -2,7 +2,6 @@ package extsort
 
 import (
 	"context"
-	"errors"
 	"slices"
 )
 
@@ -51,7 +50,14 @@ func (s *Sorter) seal() {
 	if n := len(s.sealed); n > 0 {
 		previous = s.sealed[n-1].sorted
 	}
-	b.sorted = s.start(func() error { return b.sort(s.ctx, s.backend) }, previous)
+	outgrows := s.longest > 0 && b.count > s.longest
+	s.longest = max(s.longest, b.count)
+	b.sorted = s.start(func() error {
+		if outgrows {
+			s.backend.pool.Trim() // or scratch that is now too short would pile up
+		}
+		return b.sort(s.ctx, s.backend)
+	}, previous)
 	s.sealed, s.filling = append(s.sealed, b), new(batch)
 }
 
@@ -74,24 +80,11 @@ func (s *Sorter) reuseOldest(ctx context.Context) error {
 	return nil
 }
 
-func (s *Sorter) spill(b *batch) error {
-	if len(s.files) == 0 {
-		if err := s.addFile(); err != nil {
-			return err
-		}
-	}
-	written, err := s.write([]run{b})
-	if err == nil {
-		s.spilled = append(s.spilled, written)
-	}
-	return err
-}
-
-// write merges runs into one, at the end of the newest file.
-func (s *Sorter) write(runs []run) (*diskRun, error) {
-	return s.files[len(s.files)-1].appendRun(largestRecord(runs), func(write func([]byte) error) error {
-		return s.merger.merge(s.ctx, &s.tasks, runs, write)
-	})
+// spill merges runs into one, after the others on disk.
+func (s *Sorter) spill(runs ...run) error {
+	w := s.store.create(totalSize(runs), largestRecord(runs))
+	s.spilled = append(s.spilled, w.diskRun)
+	return s.merger.merge(s.ctx, &s.tasks, runs, w.write)
 }
 
 // finish ends the input, and leaves runs that one merge can read at once.
@@ -116,54 +109,37 @@ func (s *Sorter) finish() error {
 	return context.Cause(s.ctx)
 }
 
-// minFanIn keeps the passes few when the budget is tiny.
-const minFanIn = 8
-
 // fanIn returns how many of the first runs can be merged at once.
 func (s *Sorter) fanIn(runs []run) int {
 	room := s.budget.cursorBytes
 	for i, run := range runs {
-		if room -= s.budget.cursorSize(run); room < 0 && i >= minFanIn {
+		if room -= s.budget.cursorSize(run); room < 0 {
 			return i
 		}
 	}
 	return len(runs)
 }
 
-// mergePass merges neighbouring runs into a new file, until few enough are left
+// mergePass merges neighbouring runs into new files, until few enough are left
 // or each has been merged once.
 func (s *Sorter) mergePass() error {
-	if err := s.addFile(); err != nil {
-		return err
+	rest := s.spilled
+	s.spilled, s.store.current = nil, nil
+	room := int64(s.budget.cursorBytes)
+	for _, run := range rest {
+		room -= int64(s.budget.cursorSize(run))
 	}
-	var merged []run
-	for rest := s.spilled; len(rest) > 0 && s.fanIn(s.spilled) < len(s.spilled); {
+	for len(rest) > 0 && room < 0 {
 		n := s.fanIn(rest)
-		written, err := s.write(rest[:n])
-		if err != nil {
+		if err := s.spill(rest[:n]...); err != nil {
 			return err
 		}
-		merged, rest = append(merged, written), rest[n:]
-		s.spilled = slices.Concat(merged, rest)
-	}
-	return s.closeUnusedFiles()
-}
-
-func (s *Sorter) addFile() error {
-	file, err := createSpillFile(s.dir, s.budget.pageBytes)
-	if err == nil {
-		s.files = append(s.files, file)
-	}
-	return err
-}
-
-func (s *Sorter) closeUnusedFiles() (err error) {
-	s.files = slices.DeleteFunc(s.files, func(f *spillFile) bool {
-		used := slices.ContainsFunc(s.spilled, func(r run) bool { return r.(*diskRun).file == f })
-		if !used {
-			err = errors.Join(err, f.file.Close())
+		for _, run := range rest[:n] {
+			room += int64(s.budget.cursorSize(run))
 		}
-		return !used
-	})
-	return err
+		room -= int64(s.budget.cursorSize(s.spilled[len(s.spilled)-1]))
+		rest = rest[n:]
+	}
+	s.spilled = append(s.spilled, rest...)
+	return nil
 }

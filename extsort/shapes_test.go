@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -67,4 +68,8 @@ var shapes = []shape{
 	{"urls", func(dst []byte, r *rand.Rand, _, _ int) []byte {
 		return fmt.Appendf(dst, "https://host%d.example/articles/%d/comments/%d", int(r.ExpFloat64()*20), int(r.ExpFloat64()*1000), r.IntN(50))
 	}},
+}
+
+func shapeNamed(name string) shape {
+	return shapes[slices.IndexFunc(shapes, func(s shape) bool { return s.name == name })]
 }

@@ -97,7 +97,7 @@ func (x index) sortAlone(depth int, scratch *numeric.Scratch) {
 
 // breakTies sorts each group of x whose codes, made at depth, leave it undecided.
 func (x index) breakTies(depth int, scratch *numeric.Scratch) {
-	warmed := 0
+	fetched := 0
 	for lo := 0; lo+1 < len(x.codes); lo++ {
 		code := x.codes[lo]
 		if code != x.codes[lo+1] || !undecided(code) {
@@ -108,8 +108,8 @@ func (x index) breakTies(depth int, scratch *numeric.Scratch) {
 			hi++
 		}
 		deeper := depth + covered(code)
-		if hi > warmed && hi-lo < warmRecords && len(x.codes) > cachedRecords {
-			warmed = lo + x.slice(lo, len(x.codes)).warmTies(deeper)
+		if hi > fetched && hi-lo < prefetchLead && len(x.codes) > cachedRecords {
+			fetched = lo + x.slice(lo, len(x.codes)).prefetchTies(deeper)
 		}
 		x.slice(lo, hi).sortAlone(deeper, scratch)
 		lo = hi - 1
@@ -119,17 +119,17 @@ func (x index) breakTies(depth int, scratch *numeric.Scratch) {
 // cachedRecords is about how many records stay in the cache once they are coded.
 const cachedRecords = 1024
 
-// warmTies warms the next few records that tie, and returns how far it looked.
+// prefetchTies prefetches the next few records that tie, and returns how far it looked.
 // Short groups would otherwise each wait for memory in turn.
-func (x index) warmTies(depth int) int {
-	var tied [warmRecords + 2]uint32
+func (x index) prefetchTies(depth int) int {
+	var tied [prefetchLead + 2]uint32
 	i, count := 1, 0
-	for ; i < len(x.codes) && count < warmRecords; i++ {
+	for ; i < len(x.codes) && count < prefetchLead; i++ {
 		if x.codes[i] == x.codes[i-1] && undecided(x.codes[i]) {
 			tied[count], tied[count+1] = x.offsets[i-1], x.offsets[i]
 			count += 2
 		}
 	}
-	warm(x.data, tied[:count], depth)
+	prefetch(x.data, tied[:count], depth)
 	return i
 }

@@ -10,117 +10,186 @@ import (
 	"os"
 )
 
-// A spillFile holds runs one after another, so that any number of them take one
-// descriptor. A run is its records, cut into pages that each end in a checksum.
-type spillFile struct {
-	file      *os.File
+// stripes is how many files hold any number of runs. The first has the first
+// part of every run, and so on. A merge moves through all its runs together, so
+// it can close one file after another, and the disk empties as the output grows.
+const stripes = 8
+
+// A store writes runs to temporary files. A run is its records, cut into pages
+// that each end in a checksum.
+type store struct {
 	dir       string
 	pageBytes int
-	size      int64
-	buffer    []byte // whole pages on their way out
+	current   *[stripes]stripe   // where runs are written
+	all       []*[stripes]stripe // a pass of merging starts new ones
+	buffer    []byte             // pages on their way out
 }
+
+// A stripe is a temporary file.
+type stripe struct {
+	file   *os.File // nil before it is written, and after it is read
+	size   int64
+	unread int // parts of runs
+}
+
+// A diskRun is a run in a store.
+type diskRun struct {
+	store   *store
+	stripes *[stripes]stripe
+	starts  [stripes]int64
+	bytes   int64 // of records
+	largest int
+}
+
+func (r *diskRun) largestRecord() int { return r.largest }
+
+func (r *diskRun) size() int64 { return r.bytes }
 
 const checksumBytes = 4
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
+// A page is a place in a diskRun.
+type page struct {
+	stripe int
+	at     int64 // in the stripe
+	bytes  int   // of records
+	ends   bool  // the run's part of the stripe
+}
+
+// page returns the place of page i. Past the end it has no bytes.
+func (r *diskRun) page(i int64) page {
+	payload := int64(r.store.pageBytes - checksumBytes)
+	pages := (r.bytes + payload - 1) / payload
+	if i >= pages {
+		return page{}
+	}
+	part := (pages + stripes - 1) / stripes
+	return page{
+		stripe: int(i / part),
+		at:     r.starts[i/part] + i%part*int64(r.store.pageBytes),
+		bytes:  int(min(payload, r.bytes-i*payload)),
+		ends:   i%part == part-1 || i == pages-1,
+	}
+}
+
 // checksum also covers where the page lies, so that one in the wrong place fails.
-func checksum(page []byte, at int64) uint32 {
-	return crc32.Update(uint32(at)^uint32(at>>32)+1, castagnoli, page)
+func (p page) checksum(records []byte) uint32 {
+	return crc32.Update(uint32(p.at)^uint32(p.at>>32)+uint32(p.stripe)+1, castagnoli, records)
+}
+
+// failure names the directory, since the file has no name that a user could find.
+func (s *store) failure(doing string, err error) error {
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		err = path.Err
+	}
+	return fmt.Errorf("extsort: %s a temporary file in %s: %w", doing, s.dir, err)
+}
+
+// A runWriter fills a diskRun.
+type runWriter struct {
+	*diskRun
+	next   int64 // page
+	filled int   // bytes of it
+}
+
+// create returns a writer that must be given exactly that many bytes of records.
+func (s *store) create(bytes int64, largest int) *runWriter {
+	if s.current == nil {
+		s.current = new([stripes]stripe)
+		s.all = append(s.all, s.current)
+	}
+	if s.buffer == nil {
+		s.buffer = make([]byte, 0, min(16, maxPageBytes/s.pageBytes)*s.pageBytes)
+	}
+	r := &diskRun{store: s, stripes: s.current, bytes: bytes, largest: largest}
+	for i := range r.starts {
+		r.starts[i] = (s.current[i].size + minPageBytes - 1) &^ (minPageBytes - 1)
+	}
+	return &runWriter{diskRun: r}
+}
+
+func (w *runWriter) write(records []byte) error {
+	s := w.store
+	for len(records) > 0 {
+		p := w.page(w.next)
+		n := min(len(records), p.bytes-w.filled)
+		s.buffer, records = append(s.buffer, records[:n]...), records[n:]
+		if w.filled += n; w.filled < p.bytes {
+			break
+		}
+		s.buffer = binary.LittleEndian.AppendUint32(s.buffer, p.checksum(s.buffer[len(s.buffer)-p.bytes:]))
+		w.next, w.filled = w.next+1, 0
+		if p.ends || len(s.buffer) == cap(s.buffer) {
+			if err := w.flush(p); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// flush writes the buffer, whose last page is p.
+func (w *runWriter) flush(p page) (err error) {
+	s, to := w.store, &w.stripes[p.stripe]
+	if to.file == nil {
+		if to.file, err = createTemp(s.dir); err != nil {
+			return s.failure("creating", err)
+		}
+	}
+	to.size = p.at + int64(p.bytes+checksumBytes)
+	if _, err := to.file.WriteAt(s.buffer, to.size-int64(len(s.buffer))); err != nil {
+		return s.failure("writing", err)
+	}
+	if s.buffer = s.buffer[:0]; p.ends {
+		to.unread++
+	}
+	return nil
 }
 
 var errDamaged = errors.New("its contents are damaged")
 
-func createSpillFile(dir string, pageBytes int) (*spillFile, error) {
-	f := &spillFile{dir: dir, pageBytes: pageBytes, buffer: make([]byte, 0, min(16, 512<<10/pageBytes)*pageBytes)}
-	var err error
-	if f.file, err = createTemp(dir); err != nil {
-		return nil, f.failure("creating", err)
-	}
-	return f, nil
-}
-
-// failure names the directory, since the file has no name that a user could find.
-func (f *spillFile) failure(doing string, err error) error {
-	if path, ok := errors.AsType[*fs.PathError](err); ok {
-		err = path.Err
-	}
-	return fmt.Errorf("extsort: %s a temporary file in %s: %w", doing, f.dir, err)
-}
-
-// A diskRun is a range of a spillFile.
-type diskRun struct {
-	file       *spillFile
-	start, end int64
-	largest    int
-}
-
-// appendRun makes a run of all the bytes that produce hands to write.
-func (f *spillFile) appendRun(largest int, produce func(write func([]byte) error) error) (*diskRun, error) {
-	run := &diskRun{file: f, start: f.size, largest: largest}
-	filled := 0 // of the last page
-	endPage := func() {
-		start := len(f.buffer) - filled
-		f.buffer = binary.LittleEndian.AppendUint32(f.buffer, checksum(f.buffer[start:], f.size+int64(start)))
-		filled = 0
-	}
-	err := produce(func(records []byte) error {
-		for len(records) > 0 {
-			n := min(len(records), f.pageBytes-checksumBytes-filled)
-			f.buffer, records = append(f.buffer, records[:n]...), records[n:]
-			if filled += n; filled == f.pageBytes-checksumBytes {
-				endPage()
-			}
-			if len(f.buffer) == cap(f.buffer) {
-				if err := f.flush(); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	if filled > 0 {
-		endPage()
-	}
-	err = f.flush()
-	run.end = f.size
-	// The next run starts on a boundary of the system's pages.
-	f.size = (f.size + 4095) &^ 4095
-	return run, err
-}
-
-func (f *spillFile) flush() error {
-	if _, err := f.file.WriteAt(f.buffer, f.size); err != nil {
-		return f.failure("writing", err)
-	}
-	f.size += int64(len(f.buffer))
-	f.buffer = f.buffer[:0]
-	return nil
-}
-
-func (r *diskRun) largestRecord() int { return r.largest }
-
-func (r *diskRun) size() int64 { return r.end - r.start }
-
 func (r *diskRun) open() reader {
-	f, at := r.file, r.start
+	var next int64
 	return func(dst []byte) (int, error) {
-		if at == r.end {
+		p := r.page(next)
+		if p.bytes == 0 {
 			return 0, nil
 		}
-		page := dst[:min(int64(f.pageBytes), r.end-at)]
-		n := len(page) - checksumBytes
-		_, err := f.file.ReadAt(page, at)
-		if errors.Is(err, io.EOF) || err == nil && binary.LittleEndian.Uint32(page[n:]) != checksum(page[:n], at) {
+		next++
+		from := &r.stripes[p.stripe]
+		_, err := from.file.ReadAt(dst[:p.bytes+checksumBytes], p.at)
+		if errors.Is(err, io.EOF) || err == nil && binary.LittleEndian.Uint32(dst[p.bytes:]) != p.checksum(dst[:p.bytes]) {
 			err = errDamaged
 		}
 		if err != nil {
-			return 0, f.failure("reading", err)
+			return 0, r.store.failure("reading", err)
 		}
-		at += int64(len(page))
-		return n, nil
+		if p.ends {
+			if from.unread--; from.unread == 0 {
+				err = r.store.closeStripe(from)
+			}
+		}
+		return p.bytes, err
 	}
+}
+
+func (s *store) closeStripe(which *stripe) error {
+	file := which.file
+	if which.file = nil; file == nil {
+		return nil
+	}
+	if err := file.Close(); err != nil {
+		return s.failure("closing", err)
+	}
+	return nil
+}
+
+func (s *store) close() (err error) {
+	for _, set := range s.all {
+		for i := range set {
+			err = errors.Join(err, s.closeStripe(&set[i]))
+		}
+	}
+	return err
 }
