@@ -47,12 +47,9 @@ func (p probe) source(restated map[string]string) string {
 	if p.scalar == "f16" {
 		text.WriteString("enable f16;\n")
 	}
-	parameters, operand := "", "bitcast<vec4<T>>(input[6 * t + %d])"
+	parameters := ""
 	if p.subgroups {
 		parameters = "@builtin(subgroup_invocation_id) lane: u32, @builtin(subgroup_size) width: u32"
-	}
-	if slices.Contains(floats, p.scalar) {
-		operand = "vec4<T>(bitcast<vec4f>(input[6 * t + 3 + %d]))"
 	}
 	fmt.Fprintf(&text, `@group(0) @binding(1) var<storage> input: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> output: array<vec4u>;
@@ -61,24 +58,42 @@ var<workgroup> cells_i32: array<atomic<i32>, %[1]d>;
 var<workgroup> beacon: vec4u;
 @compute @workgroup_size(%[1]d) fn main(@builtin(local_invocation_index) t: u32, %s) {
 `, invocations, parameters)
-	fmt.Fprintf(&text, "let a = "+operand+"; let b = "+operand+"; let c = "+operand+";\n", 0, 1, 2)
-	text.WriteString("let u = input[6 * t + 1].wzyx; let v = input[6 * t + 2].wzyx; let n = (u ^ v) % 41; let p = abs(a) + T(0.25);\n")
+	text.WriteString(p.operands())
 	for i, code := range p.exprs {
 		if other, ok := restated[code]; ok {
 			code = other
 		}
-		result := "vec4u(vec4(r))"
-		if p.accuracies[i] != nil {
-			result = "bitcast<vec4u>(vec4f(vec4(r)))"
-		}
-		if strings.Contains(code, ";") {
-			code = "var r = vec4<T>(); " + code
-		} else {
-			code = "let r = " + code + ";"
-		}
-		fmt.Fprintf(&text, "{ %s output[%d + t] = %s; }\n", code, i*invocations, result)
+		text.WriteString(p.statements(i, code, fmt.Sprintf("output[%d + t]", i*invocations)) + "\n")
 	}
-	return typeParameter.ReplaceAllString(text.String()+"}", "${1}"+p.scalar)
+	return p.typed(text.String() + "}")
+}
+
+func (p probe) typed(source string) string {
+	return typeParameter.ReplaceAllString(source, "${1}"+p.scalar)
+}
+
+// operands declares what the expressions see.
+func (p probe) operands() string {
+	operand := "bitcast<vec4<T>>(input[6 * t + %d])"
+	if slices.Contains(floats, p.scalar) {
+		operand = "vec4<T>(bitcast<vec4f>(input[6 * t + 3 + %d]))"
+	}
+	return fmt.Sprintf("let a = "+operand+"; let b = "+operand+"; let c = "+operand+";\n", 0, 1, 2) +
+		"let u = input[6 * t + 1].wzyx; let v = input[6 * t + 2].wzyx; let n = (u ^ v) % 41; let p = abs(a) + T(0.25);\n"
+}
+
+// statements returns the block that stores the i-th result.
+func (p probe) statements(i int, code, output string) string {
+	result := "vec4u(vec4(r))"
+	if p.accuracies[i] != nil {
+		result = "bitcast<vec4u>(vec4f(vec4(r)))"
+	}
+	if strings.Contains(code, ";") {
+		code = "var r = vec4<T>(); " + code
+	} else {
+		code = "let r = " + code + ";"
+	}
+	return fmt.Sprintf("{ %s %s = %s; }", code, output, result)
 }
 
 func (p probe) input() []uint32 {
