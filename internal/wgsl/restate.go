@@ -13,13 +13,19 @@ const (
 	maxRestatedNesting    = 48
 )
 
+// MaxTrips bounds the trips round all loops in one call of a restated function, so that
+// none can hang a device.
+const MaxTrips = 1 << 12
+
 // Restate writes a function again from its instructions, so that another compiler sees none
 // of the source: neither its names nor any of WGSL that compilers disagree on. The function
 // must depend on its parameters alone and return a scalar. Overrides take their defaults.
 //
-// The result declares fn NAME(array<u32, N>, ...) -> u32, which takes each parameter as the
-// words of a buffer, and returns the scalar's bits. Its other names begin with NAME_. An index
-// out of bounds reaches only the function's own values. Any error is an [*Error].
+// The result declares fn NAME(array<u32, N>, ..., zero: u32) -> u32, which takes each parameter
+// as the words of a buffer, and returns the scalar's bits, or 0 after [MaxTrips]. Its other names
+// begin with NAME_. An index out of bounds reaches only the function's own values. If no compiler
+// can foresee that zero is 0, then each +, -, *, / and sqrt of normal f32 is rounded once, to the
+// nearest. Any error is an [*Error].
 func (m *Module) Restate(function, name string) (source string, err error) {
 	if refusal := catch(func() {
 		c, g := m.checked, m.checked.globals[function]
@@ -45,6 +51,7 @@ type restater struct {
 	root         *function
 	name         string
 	subgroupLine int
+	zero, trips  Reg // these follow the function's own registers
 	constants    []uint32
 	functions    map[*Function]*restated
 	text         strings.Builder // the functions that are finished
@@ -78,9 +85,9 @@ func (c *checker) restate(g *global, name string, subgroupLine int) string {
 		}
 		setUp = append(setUp, used.setUp...)
 	}
-	r := &restater{checker: c, root: f, name: name, subgroupLine: subgroupLine, functions: map[*Function]*restated{}}
+	r := &restater{checker: c, root: f, name: name, subgroupLine: subgroupLine, zero: f.end, trips: f.end + 1, functions: map[*Function]*restated{}}
 	main := r.function(&Function{Body: slices.Concat(setUp, f.Body)})
-	registers := int(f.end) + len(r.constants)
+	registers := int(r.constant(len(r.constants)))
 	if registers > maxRestatedRegisters {
 		refuse(f.Line, "%s is too large: it needs %d scalars, and the limit is %d", f.Name, registers, maxRestatedRegisters)
 	}
@@ -101,10 +108,11 @@ func (c *checker) restate(g *global, name string, subgroupLine int) string {
 		})
 	}
 	for i, w := range r.constants {
-		fmt.Fprintf(&entry, "    r[%d] = %#xu;\n", int(f.end)+i, w)
+		fmt.Fprintf(&entry, "    r[%d] = %#xu;\n", r.constant(i), w)
 	}
-	return fmt.Sprintf("alias %[1]s_registers = array<u32, %[2]d>;\n%[3]s%[4]sfn %[1]s(%[5]s) -> u32 {\n    var r: %[1]s_registers;\n%[6]s    %[7]s(&r);\n    return r[%[8]d];\n}\n",
-		name, registers, strings.ReplaceAll(floatComparisons, "$", name), &r.text, strings.Join(parameters, ", "), &entry, main.name, f.first)
+	fmt.Fprintf(&entry, "    r[%d] = zero;\n    %s(&r);\n    return select(r[%d], 0u, r[%d] > %du);\n", r.zero, main.name, f.first, r.trips, MaxTrips)
+	return fmt.Sprintf("alias %[1]s_registers = array<u32, %[2]d>;\n%[3]s%[4]sfn %[1]s(%[5]s) -> u32 {\n    var r: %[1]s_registers;\n%[6]s}\n",
+		name, registers, strings.ReplaceAll(floatFunctions, "RESTATED", name), &r.text, strings.Join(append(parameters, "zero: u32"), ", "), &entry)
 }
 
 // function writes f after all that it calls, unless that has been done.
@@ -139,8 +147,10 @@ func (r *restater) word(w uint32) string {
 	if i < 0 {
 		i, r.constants = len(r.constants), append(r.constants, w)
 	}
-	return r.register(r.root.end + Reg(i))
+	return r.register(r.constant(i))
 }
+
+func (r *restater) constant(i int) Reg { return r.trips + 1 + Reg(i) }
 
 // block leaves out what cannot be reached, which naga refuses, and reports whether the end can be.
 func (r *restater) block(f *restated, code []Instr) bool {
@@ -158,7 +168,7 @@ func (r *restater) nested(f *restated, write func() bool) bool {
 func (r *restater) instruction(f *restated, instr Instr) (reachesNext bool) {
 	switch i := instr.(type) {
 	case *Compute:
-		r.write(f, "%s = %s;", r.register(i.Dst), i.Op.restate(r.name, r.register(i.A), r.register(i.B)))
+		r.write(f, "%s = %s;", r.register(i.Dst), i.Op.restate(r.name, r.register(i.A), r.register(i.B), r.register(r.zero)))
 	case *Select:
 		r.write(f, "%s = select(%s, %s, %s != 0u);", r.register(i.Dst), r.register(i.False), r.register(i.True), r.register(i.Condition))
 	case *Copy:
@@ -187,6 +197,7 @@ func (r *restater) instruction(f *restated, instr Instr) (reachesNext bool) {
 		return then || otherwise
 	case *Loop:
 		return r.loop(f, Break, i.Line, func() bool {
+			r.write(f, "%s += 1u; if %[1]s > %du { return; }", r.register(r.trips), MaxTrips)
 			if continues(i.Body) {
 				return r.once(f, Continue, i.Body) && r.block(f, i.Continuing)
 			}

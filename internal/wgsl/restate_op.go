@@ -1,20 +1,17 @@
 package wgsl
 
-import "strings"
+import (
+	_ "embed"
+	"strings"
+)
 
-// floatComparisons work on the bits, since a device may flush subnormal numbers and assume that
-// nothing is a NaN. Here and below $ stands for the restated function's name.
-const floatComparisons = `fn $_rank(x: u32) -> i32 {
-    let magnitude = bitcast<i32>(x & 0x7fffffffu);
-    return select(magnitude, -magnitude, x >= 0x80000000u);
-}
-fn $_ordered(x: u32, y: u32) -> bool {
-    return max(x & 0x7fffffffu, y & 0x7fffffffu) <= 0x7f800000u;
-}
-`
+//go:embed restate_float.wgsl
+var floatFunctions string
 
-// The forms of each opcode, from words to a word. The operands are @a and @b. I, F and W
-// view bits as i32, f32 and u32. They spell out the cases that older runtimes leave undefined.
+// The forms of each opcode, from words to a word. The operands are @a and @b, and $ is the
+// restated function's name. I, F and W view bits as i32, f32 and u32. They spell out the cases
+// that older runtimes leave undefined. No compiler fuses or regroups across @zero, which it
+// cannot know to be zero.
 var (
 	unsignedForms = map[opcode]string{
 		opEqual: "u32(@a == @b)", opNotEqual: "u32(@a != @b)", opLess: "u32(@a < @b)", opLessEqual: "u32(@a <= @b)",
@@ -38,8 +35,10 @@ var (
 	floatForms = map[opcode]string{
 		opEqual: "u32($_ordered(@a, @b) & ($_rank(@a) == $_rank(@b)))", opNotEqual: "u32(!$_ordered(@a, @b) | ($_rank(@a) != $_rank(@b)))",
 		opLess: "u32($_ordered(@a, @b) & ($_rank(@a) < $_rank(@b)))", opLessEqual: "u32($_ordered(@a, @b) & ($_rank(@a) <= $_rank(@b)))",
-		opAdd: "W(F(@a) + F(@b))", opSub: "W(F(@a) - F(@b))", opMul: "W(F(@a) * F(@b))", opDiv: "W(F(@a) / F(@b))", opRem: "W(F(@a) % F(@b))",
-		opMin: "W(min(F(@a), F(@b)))", opMax: "W(max(F(@a), F(@b)))", opNegate: "@a ^ 0x80000000u", opAbs: "@a & 0x7fffffffu",
+		opAdd: "W(F(@a) + F(@b)) ^ @zero", opSub: "W(F(@a) - F(@b)) ^ @zero", opMul: "W(F(@a) * F(@b)) ^ @zero",
+		opDiv: "$_divide(@a, @b)", opSqrt: "$_sqrt(@a)", opRem: "W(F(@a) % F(@b))",
+		opMin: "$_min(@a, @b)", opMax: "$_min(@a ^ 0x80000000u, @b ^ 0x80000000u) ^ 0x80000000u",
+		opNegate: "@a ^ 0x80000000u", opAbs: "@a & 0x7fffffffu",
 		opToI32:  "select(0u, W(i32(clamp(F(@a), -2147483648.0f, 2147483520.0f))), $_ordered(@a, @a))",
 		opToU32:  "select(0u, u32(clamp(F(@a), 0.0f, 4294967040.0f)), $_ordered(@a, @a))",
 		opToHalf: "pack2x16float(vec2<f32>(F(@a), 0.0f))", opQuantize: "W(unpack2x16float(pack2x16float(vec2<f32>(F(@a), 0.0f))).x)",
@@ -49,7 +48,7 @@ var (
 )
 
 // restate returns the WGSL for op, given that of its operands.
-func (op Op) restate(name, a, b string) string {
+func (op Op) restate(name, a, b, zero string) string {
 	form := unsignedForms[op.code]
 	if op.scalar == F32 {
 		form = floatForms[op.code]
@@ -57,11 +56,11 @@ func (op Op) restate(name, a, b string) string {
 		form = signed
 	}
 	for builtin, code := range realBuiltins {
-		if code == op.code {
+		if code == op.code && form == "" {
 			form = "W(" + builtin + "(F(@a)))"
 		}
 	}
 	return strings.NewReplacer(
-		"@a", a, "@b", b, "$", name, "I(", "bitcast<i32>(", "F(", "bitcast<f32>(", "W(", "bitcast<u32>(",
+		"@a", a, "@b", b, "@zero", zero, "$", name, "I(", "bitcast<i32>(", "F(", "bitcast<f32>(", "W(", "bitcast<u32>(",
 	).Replace(form)
 }

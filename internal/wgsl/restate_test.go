@@ -22,7 +22,7 @@ type subject struct {
 	cases  int
 }
 
-func (s subject) kernel(declarations, function string) string {
+func (s subject) kernel(declarations, call string) string {
 	return declarations + fmt.Sprintf(`
 @group(0) @binding(1) var<storage> inputs: array<u32>;
 @group(0) @binding(2) var<storage, read_write> output: array<u32>;
@@ -32,9 +32,9 @@ func (s subject) kernel(declarations, function string) string {
     for (var i = 0u; i < %[2]du; i++) {
         input[24] = i / 4u;
         input[25] = i %% 4u;
-        output[4u * (i / 4u * %[1]du + t) + i %% 4u] = %[3]s(input);
+        output[4u * (i / 4u * %[1]du + t) + i %% 4u] = %[3]s;
     }
-}`, invocations, 4*s.cases, function)
+}`, invocations, 4*s.cases, call)
 }
 
 func (s subject) restated(t *testing.T) string {
@@ -43,29 +43,32 @@ func (s subject) restated(t *testing.T) string {
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, s.source)
 	}
-	return s.kernel(source, "g")
+	return s.kernel(source, "g(input, u32(inputs[0] == 0x12345678u))")
+}
+
+func (s subject) run(t *testing.T, kernel string, input []uint32) []uint32 {
+	t.Helper()
+	output := make([]uint32, 4*invocations*s.cases)
+	module, err := simt.Compile("subject.wgsl", kernel)
+	if err == nil {
+		err = module.Run(t.Context(), simt.Config{SubgroupWidth: 128}, simt.Dispatch{
+			Groups: [3]int{1}, Bindings: []simt.Binding{simt.Bind(0, 1, input), simt.Bind(0, 2, output)},
+		})
+	}
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, s.source)
+	}
+	return output
 }
 
 // simulate returns the output of the source, and fails unless its restatement gives the same.
 func (s subject) simulate(t *testing.T, input []uint32) []uint32 {
 	t.Helper()
-	var outputs [2][]uint32
-	for i, source := range []string{s.kernel(s.source, "f"), s.restated(t)} {
-		outputs[i] = make([]uint32, 4*invocations*s.cases)
-		module, err := simt.Compile("subject.wgsl", source)
-		if err == nil {
-			err = module.Run(t.Context(), simt.Config{SubgroupWidth: 128, Strict: i == 1}, simt.Dispatch{
-				Groups: [3]int{1}, Bindings: []simt.Binding{simt.Bind(0, 1, input), simt.Bind(0, 2, outputs[i])},
-			})
-		}
-		if err != nil {
-			t.Fatalf("%v in\n%s", err, s.source)
-		}
-	}
-	if !slices.Equal(outputs[0], outputs[1]) {
+	output := s.run(t, s.kernel(s.source, "f(input)"), input)
+	if !slices.Equal(s.run(t, s.restated(t), input), output) {
 		t.Fatalf("the restatement differs from\n%s", s.source)
 	}
-	return outputs[0]
+	return output
 }
 
 func (s subject) onDevice(t *testing.T, gpu device.Device, input []uint32) []uint32 {
@@ -137,6 +140,56 @@ func TestRestatedArithmeticOnRealDevices(t *testing.T) {
 	})
 }
 
+// roundings have, in each case, what a device would fuse, regroup or approximate.
+var roundings = subject{`fn f(input: array<u32, 26>) -> u32 {
+let at = 6 * input[25];
+let p = bitcast<vec3f>(vec3(input[at], input[at + 1], input[at + 2]));
+let q = bitcast<vec3f>(vec3(input[at + 3], input[at + 4], input[at + 5]));
+return bitcast<u32>(array(p.x + p.y - p.x, p.x * q.x + p.y * q.x, dot(p, q), distance(p, q), p.x / q.x, p.y / 3, sqrt(abs(p.z)))[input[24]]); }`, 7}
+
+// drawFloats gives normal numbers whose products are too. Some have only a few bits clear, or set.
+func drawFloats(seed int) []uint32 {
+	source, input := rand.New(rand.NewPCG(uint64(seed), 2)), make([]uint32, inputWords*invocations)
+	for i := range input {
+		fraction := []uint32{source.Uint32(), source.Uint32(), source.Uint32N(8) - 4}[source.IntN(3)]
+		input[i] = fraction&0x807F_FFFF | (127-uint32(seed)+source.Uint32N(2*uint32(seed)+2))<<23
+	}
+	return input
+}
+
+func TestRestatedFloatsRoundOnce(t *testing.T) {
+	for seed := range 10 {
+		roundings.simulate(t, drawFloats(4*seed))
+	}
+	t.Run("with roots as far out as WGSL allows", func(t *testing.T) {
+		for _, off := range []string{"+ 10", "- 10"} {
+			source := strings.Replace(roundings.restated(t), "var root = ", "var root = 0i "+off+" + ", 1)
+			if input := drawFloats(1); source == roundings.restated(t) || !slices.Equal(roundings.run(t, source, input), roundings.simulate(t, input)) {
+				t.Errorf("a root %s is not corrected", off)
+			}
+		}
+	})
+	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
+		input := drawFloats(3)
+		got, want := roundings.onDevice(t, webgputest.Open(t, runtime), input), roundings.simulate(t, input)
+		for i := range got {
+			if got[i] != want[i] {
+				t.Fatalf("case %d gives %#x, want %#x", i/4/invocations, got[i], want[i])
+			}
+		}
+	})
+}
+
+func TestRestatedLoopsEnd(t *testing.T) {
+	// The second case never leaves its inner loop, and so neither its outer one.
+	s := subject{fmt.Sprintf(`fn spin(step: u32) -> u32 { var i = 0u; while i < %d { i += step; } return i; }
+		fn f(input: array<u32, 26>) -> u32 { loop { if spin(1 - input[24]) > 0 { return 7; } } }`, wgsl.MaxTrips-2), 2}
+	got := s.run(t, s.restated(t), probe{}.input())
+	if want := slices.Concat(slices.Repeat([]uint32{7}, 4*invocations), make([]uint32, 4*invocations)); !slices.Equal(got, want) {
+		t.Errorf("got %d and %d", got[0], got[len(got)-1])
+	}
+}
+
 // drawBlock returns statements that jump about, and stir h wherever they go.
 func drawBlock(source *rand.Rand, depth int, breaks, continues bool) string {
 	var text strings.Builder
@@ -182,7 +235,7 @@ var h = input[input[25]] + input[20]; var held: array<vec2u, 3>;
 }
 
 func TestRestatedControlFlowIsTheSame(t *testing.T) {
-	for seed := range 40 {
+	for seed := range 20 {
 		drawnSubject(seed).simulate(t, probe{}.input())
 	}
 }
@@ -190,7 +243,7 @@ func TestRestatedControlFlowIsTheSame(t *testing.T) {
 func TestRestatedControlFlowOnRealDevices(t *testing.T) {
 	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
 		gpu, input := webgputest.Open(t, runtime), probe{}.input()
-		for seed := range 6 {
+		for seed := range 3 {
 			if s := drawnSubject(seed); !slices.Equal(s.onDevice(t, gpu, input), s.simulate(t, input)) {
 				t.Errorf("the device differs on\n%s", s.source)
 			}

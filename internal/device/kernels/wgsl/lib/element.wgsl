@@ -10,10 +10,11 @@ struct Item {
 }
 
 fn item_less(a: Item, b: Item) -> bool {
+    let zero = params.first_group >> 31u; // which no compiler can foresee
 #if REVERSED
-    return user_less(b.words, a.words) != 0u;
+    return user_less(b.words, a.words, zero) != 0u;
 #else
-    return user_less(a.words, b.words) != 0u;
+    return user_less(a.words, b.words, zero) != 0u;
 #endif
 }
 
