@@ -2,9 +2,11 @@ package simt
 
 // Stats counts what a Sorter's device has done since [New].
 type Stats struct {
-	// The calls that [Failures] can make fail.
+	// The calls that [Failures] can make fail. Dispatches include the probe of each
+	// new kernel, and those to which an earlier one gave no workgroups.
 	Compilations, Allocations, Transfers, Dispatches int
 
+	// Workgroups counts those that ran, but for probes.
 	Workgroups int
 	// Ballots counts subgroup ballots. It stays zero under the other rankings.
 	Ballots int
