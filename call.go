@@ -26,7 +26,6 @@ type call struct {
 	few      few.Order
 	segments []int // holds offsets that were not as wide as int
 	arena    workers.Arena
-	texts    []workers.Buffer[string] // the arena would hide their pointers
 }
 
 var calls = sync.Pool{New: func() any { return new(call) }}
@@ -99,12 +98,6 @@ func (c *call) run(ctx context.Context) error {
 
 // runStrings carries out the job, which lacks its keys, on the host.
 func (c *call) runStrings(ctx context.Context, keys []string, descending bool) error {
-	if c.Has(options.Bits) {
-		return options.ErrBitsNeedUnsigned
-	}
-	if c.Has(options.Halves) {
-		return options.ErrHalvesNeedUint16
-	}
 	if err := c.checkSorter(ctx); err != nil {
 		return err
 	}
@@ -135,8 +128,7 @@ func (c *call) pool() *workers.Pool {
 // borrow returns n elements of no particular value, which last until c ends.
 func borrow[T cmp.Ordered](c *call, n int) []T {
 	if isString[T]() {
-		c.texts = append(c.texts, workers.BorrowTyped[string](c.pool(), n))
-		return viewAs[T](c.texts[len(c.texts)-1].Words)
+		return viewAs[T](c.arena.LendStrings(c.pool(), n))
 	}
 	room := workers.Lend[uint64](&c.arena, c.pool(), workers.Pieces(n, 64/bitsOf[T]()))
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(room))), n)
@@ -144,11 +136,6 @@ func borrow[T cmp.Ordered](c *call, n int) []T {
 
 func (c *call) end() {
 	c.arena.Release()
-	for _, buffer := range c.texts {
-		buffer.Release()
-	}
-	clear(c.texts)
-	c.texts = c.texts[:0]
 	c.Settings, c.sorter, c.workers, c.job, c.key[0] = options.Settings{}, nil, nil, Job{}, Key{}
 	calls.Put(c)
 }

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 
 	"github.com/lanesort/lanesort/internal/host/permute"
 	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/layout"
-	"github.com/lanesort/lanesort/internal/options"
 	"github.com/lanesort/lanesort/internal/workers"
 	"github.com/lanesort/lanesort/job"
 )
@@ -94,7 +92,10 @@ func index[K cmp.Ordered, I Index](ctx context.Context, s Sorter, op Op, keys []
 // sortKeys completes the job with its one column of keys, and runs it.
 func sortKeys[K cmp.Ordered](ctx context.Context, c *call, keys []K) error {
 	if isString[K]() {
-		return c.runStrings(ctx, viewAs[string](keys), c.Has(options.Descending))
+		if err := c.Order(&c.key[0], 0); err != nil {
+			return err
+		}
+		return c.runStrings(ctx, viewAs[string](keys), c.key[0].Descending)
 	}
 	words.Set(&c.key[0].Words, keys)
 	c.key[0].Kind = kindOf[K]()
@@ -106,11 +107,7 @@ func sortKeys[K cmp.Ordered](ctx context.Context, c *call, keys []K) error {
 
 // setIndices makes indices the result of a job of n keys.
 func setIndices[I Index](c *call, n int, indices []I) error {
-	largest := uint64(math.MaxUint64) >> (64 - bitsOf[I]())
-	if kindOf[I]() == Signed {
-		largest >>= 1
-	}
-	if err := c.job.ValidateIndices(n, len(indices), largest); err != nil {
+	if err := c.job.ValidateIndices(n, len(indices), largestOf[I]()); err != nil {
 		return err
 	}
 	words.Set(&c.job.Values, indices)

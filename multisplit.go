@@ -57,7 +57,8 @@ func BucketFunc[K Number](n int, f func(K) int) Buckets[K] {
 // On the CPU its scratch is one copy of the keys and, for each key however narrow,
 // 2 bytes more with [Splitters] or up to 12 with [BucketFunc].
 //
-// None of the options applies to a multisplit, so any gives [ErrInvalid].
+// With Splitters it takes [Float16] or [BFloat16], for keys and bounds alike. Any
+// other option gives [ErrInvalid].
 func Multisplit[K Number](ctx context.Context, s Sorter, keys []K, b Buckets[K], opts ...Option) (offsets []int, err error) {
 	return MultisplitPairs(ctx, s, keys, make([]struct{}, len(keys)), b, opts...)
 }
@@ -76,6 +77,9 @@ func MultisplitPairs[K Number, V any](ctx context.Context, s Sorter, keys []K, v
 	count, err := b.check()
 	if err != nil {
 		return nil, err
+	}
+	if c.Has(options.Halves) && b.rule != bySplitters {
+		return nil, invalid("a multisplit takes Float16 and BFloat16 only with Splitters")
 	}
 	if b.rule == byFunc {
 		err = splitByFunc(ctx, c, keys, values, b)
@@ -108,17 +112,20 @@ func (b *Buckets[K]) check() (int, error) {
 }
 
 func splitByKey[K Number, V any](ctx context.Context, c *call, keys []K, values []V, b Buckets[K], count int) error {
-	// Splitters without bounds are an empty bit field.
-	c.key[0] = Key{Words: words.Of(keys), SkipLow: b.lo, SkipHigh: bitsOf[K]() - b.hi}
-	if len(b.bounds) > 0 {
-		c.key[0] = Key{Words: words.Of(keys), Kind: kindOf[K]()}
-		c.job.Splitters = words.Of(b.bounds)
+	c.key[0], c.job.Splitters = Key{Words: words.Of(keys), Kind: kindOf[K]()}, words.Of(b.bounds)
+	if err := c.Order(&c.key[0], bitsOf[K]()); err != nil {
+		return err
+	}
+	if len(b.bounds) == 0 { // Splitters without bounds are an empty bit field
+		c.key[0].Kind, c.key[0].SkipLow, c.key[0].SkipHigh = Unsigned, b.lo, bitsOf[K]()-b.hi
 	}
 	if job.Overlap(b.bounds, values) {
 		return invalid("the values overlap the splitters")
 	}
 	c.job.Offsets = make([]int, count+1)
-	if err := c.job.Validate(); err != nil {
+	extended := c.job
+	extended.Op |= job.Extended
+	if err := extended.ValidateExtended(); err != nil {
 		return err
 	}
 	return carry(ctx, c, keys, values, func() error { return c.run(ctx) })

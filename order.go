@@ -82,6 +82,60 @@ func ByTime[T any](f func(*T) time.Time) Order[T] {
 	})
 }
 
+// ByBool is [By] for a flag: false comes first.
+func ByBool[T any](f func(*T) bool) Order[T] {
+	if f == nil {
+		return Order[T]{}
+	}
+	return By(func(record *T) uint8 {
+		if f(record) {
+			return 1
+		}
+		return 0
+	})
+}
+
+// ByBytes is [By] for keys that compare as [bytes.Compare] does. Each is copied
+// as f returns it, so f may build them all in one buffer.
+func ByBytes[T any](f func(*T) []byte) Order[T] {
+	if f == nil {
+		return Order[T]{}
+	}
+	return orderOf(func(ctx context.Context, c *call, x []T) ([]Column, error) {
+		keys := borrow[string](c, len(x))
+		var room []byte
+		err := inTurn(ctx, len(x), func(lo, hi int) error {
+			for i := lo; i < hi; i++ {
+				key := f(&x[i])
+				if len(key) > len(room) {
+					room = borrow[byte](c, max(len(key), min(len(key)*(len(x)-i), keyChunk), smallestKeyChunk))
+				}
+				n := copy(room, key)
+				keys[i], room = asString(room[:n]), room[n:]
+			}
+			return nil
+		})
+		return []Column{Col(keys)}, err
+	}, func(x []T, order *few.Order, descending bool) {
+		keys, room := make([]string, fewest), order.Bytes[:0]
+		if len(x) > fewest {
+			keys = make([]string, few.Most)
+		}
+		for i := range x {
+			start := len(room)
+			room = append(room, f(&x[i])...)
+			keys[i] = asString(room[start:])
+		}
+		if cap(room) <= keyChunk {
+			order.Bytes = room
+		}
+		few.Refine(order, keys[:len(x)], descending)
+	})
+}
+
+// ByBytes borrows room for its copies in chunks of these sizes.
+const smallestKeyChunk, keyChunk = 16 << 10, 1 << 20
+
 func orderOf[T any](columns func(context.Context, *call, []T) ([]Column, error), refine func([]T, *few.Order, bool)) Order[T] {
 	return Order[T]{[]recordField[T]{{columns: columns, refine: refine}}}
 }

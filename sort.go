@@ -3,6 +3,7 @@ package lanesort
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/lanesort/lanesort/internal/host"
@@ -29,4 +30,17 @@ func Sort[S ~[]E, E cmp.Ordered](x S) {
 	default:
 		_ = strsort.Sort(context.Background(), workers.Default(), viewAs[string](x), false) // only a context makes it fail
 	}
+}
+
+// Sorted collects seq into a new slice, and sorts that as [Sort] does.
+func Sorted[E cmp.Ordered](seq iter.Seq[E]) []E {
+	x := slices.Collect(seq)
+	Sort(x)
+	return x
+}
+
+// SortBytes sorts x stably in the order of [bytes.Compare], as quickly as [Sort] does strings.
+// It moves the slices, never their bytes. Its scratch is 48 bytes for each.
+func SortBytes[S ~[]E, E ~[]byte](x S) {
+	SortBy(x, func(e *E) string { return asString(*e) })
 }

@@ -2,6 +2,7 @@ package lanesort
 
 import (
 	"cmp"
+	"math"
 	"reflect"
 	"unsafe"
 
@@ -46,6 +47,14 @@ func bitsOf[T any]() int {
 	return 8 * int(unsafe.Sizeof(zero))
 }
 
+// largestOf returns the greatest I.
+func largestOf[I Index]() uint64 {
+	if kindOf[I]() == Signed {
+		return math.MaxUint64 >> (65 - bitsOf[I]())
+	}
+	return math.MaxUint64 >> (64 - bitsOf[I]())
+}
+
 // viewAs returns x's memory as elements of another type with the same size and
 // the same pointers.
 func viewAs[To, From any](x []From) []To {
@@ -59,3 +68,6 @@ func isPayload[V any]() bool {
 	kind := reflect.TypeFor[V]().Kind()
 	return reflect.Int <= kind && kind <= reflect.Float64 && bitsOf[V]() >= 32
 }
+
+// asString returns b's memory, which must not change while the string is in use.
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

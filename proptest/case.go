@@ -27,7 +27,7 @@ type choices struct {
 	op   Ops
 	seed uint64 // of the data and the buckets
 
-	descending, nanLast, lowMemory bool
+	descending, nanLast, nanFirst, lowMemory bool
 
 	index   indexType
 	value   valueType
@@ -72,7 +72,7 @@ func (c Config) drawCase(t *rapid.T, op Ops, key *keyType) Case {
 			value: draw.Below(t, "value type", valueTypes),
 		},
 	}
-	if op&(Multisplit|MultisplitPairs) != 0 {
+	if op&splits != 0 {
 		drawn.buckets = draw.Below(t, "buckets", bucketRules)
 		drawn.bucketBits = 16
 		if c.MaxLen < defaultMaxLen {
@@ -80,21 +80,20 @@ func (c Config) drawCase(t *rapid.T, op Ops, key *keyType) Case {
 		}
 		return drawn
 	}
-	drawn.descending = rapid.Bool().Draw(t, "descending")
-	drawn.nanLast = rapid.Bool().Draw(t, "NaN last")
+	if op != SortWith {
+		nans := draw.Below(t, "NaNs", 3)
+		drawn.descending, drawn.nanLast, drawn.nanFirst = rapid.Bool().Draw(t, "descending"), nans == 1, nans == 2
+	}
 	drawn.lowMemory = op&(Perm|PermBy|Records) != 0 && draw.Below(t, "low memory", 3) == 2
 	if !c.Flat && rapid.Bool().Draw(t, "divided") {
 		drawn.layout = draw.Below(t, "layout", layoutKinds)
 	}
-	if op == TopK && drawn.layout.segmented() {
-		drawn.layout = anyAxis
-	}
-	if op&(PermBy|Records) == 0 {
-		drawn.bits = !key.Signed && !key.Float && !key.text && rapid.Bool().Draw(t, "bits")
+	if op&(onTables|Records) == 0 {
+		drawn.bits = op != SortWith && key.unsigned() && rapid.Bool().Draw(t, "bits")
 		return drawn
 	}
 	for range draw.Below(t, "more columns", 4) {
-		next := draw.From(t, "key type", keyTypes...)
+		next := draw.From(t, "key type", keyTypesOf(op)...)
 		drawn.columns = append(drawn.columns, columnRecipe{next, draw.Below(t, "pattern", patterns)})
 	}
 	return drawn
@@ -139,18 +138,20 @@ func (c Case) instance() *instance {
 			keys: recipe.keyType.generate(r, recipe.pattern, t.n),
 			name: fmt.Sprintf("%s %s", patternNames[recipe.pattern], recipe.keyType.name),
 		}
-		if c.op&(PermBy|Records) != 0 {
-			col.vary(r, c.op, t.n)
+		if c.op&(onTables|Records) != 0 {
+			col.vary(r, c.op, recipe.keyType, t.n)
 		}
 		t.columns = append(t.columns, col)
 	}
 	if c.bits {
 		t.bits = new(drawBitRange(r, c.columns[0].keyType.Width, 64))
 	}
-	if c.op == TopK {
+	if c.op&selects != 0 {
 		length := t.axisLength()
 		t.k = []int{1, r.IntN(9), r.IntN(100), logUniform(r, length), r.IntN(length + 1), length}[r.IntN(6)]
-		t.k = min(t.k, length)
+		if t.offsets == nil {
+			t.k = min(t.k, length)
+		}
 	}
 	return t
 }

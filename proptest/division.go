@@ -88,7 +88,7 @@ func (k layoutKind) drawOffsets(r *rand.Rand, n int) []int {
 	return offsets
 }
 
-// axisLength returns the length of every slice, where there are no segments.
+// axisLength returns the length of every slice or, with segments, of all keys.
 func (d division) axisLength() int {
 	if d.shape == nil {
 		return d.n

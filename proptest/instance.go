@@ -28,18 +28,18 @@ func (t *instance) String() string {
 	for _, col := range t.columns {
 		fmt.Fprintf(&b, " [%s]", col.describe(t.n <= mostShown))
 	}
-	if t.op&(Pairs|MultisplitPairs) != 0 {
+	if t.op&(Pairs|MultisplitPairs|SortWith) != 0 {
 		fmt.Fprintf(&b, " with %s values", valueNames[t.value])
 	}
-	if t.op&(Perm|TopK|PermBy) != 0 {
+	if t.op&indexes != 0 {
 		fmt.Fprintf(&b, " into %s", indexNames[t.index])
 	}
-	if t.op == TopK {
+	if t.op&selects != 0 {
 		fmt.Fprintf(&b, ", k = %d", t.k)
 	}
-	for i, set := range []bool{t.descending, t.nanLast, t.lowMemory} {
+	for i, set := range []bool{t.descending, t.nanLast, t.nanFirst, t.lowMemory} {
 		if set {
-			b.WriteString([]string{", Descending", ", NaNLast", ", LowMemory"}[i])
+			b.WriteString([]string{", Descending", ", NaNLast", ", NaNFirst", ", LowMemory"}[i])
 		}
 	}
 	if t.bits != nil {
@@ -56,6 +56,12 @@ func (t *instance) options() []lanesort.Option {
 	if t.nanLast {
 		opts = append(opts, lanesort.NaNLast())
 	}
+	if t.nanFirst {
+		opts = append(opts, lanesort.NaNFirst())
+	}
+	if t.op&onTables == 0 {
+		opts = append(opts, t.columns[0].keys.format())
+	}
 	if t.lowMemory {
 		opts = append(opts, lanesort.LowMemory())
 	}
@@ -67,9 +73,12 @@ func (t *instance) options() []lanesort.Option {
 
 func (t *instance) verify(ctx context.Context, s lanesort.Sorter) error {
 	var err error
-	if t.op == Records {
+	switch t.op {
+	case Records:
 		err = t.verifyRecords(ctx, s)
-	} else {
+	case SortWith:
+		err = t.verifySortWith(ctx, s)
+	default:
 		err = t.columns[0].keys.verify(ctx, s, t)
 	}
 	if err != nil {
@@ -80,7 +89,7 @@ func (t *instance) verify(ctx context.Context, s lanesort.Sorter) error {
 
 func (a ordered[K]) verify(ctx context.Context, s lanesort.Sorter, t *instance) error {
 	keys := slices.Clone(a.keys)
-	if t.op&(Perm|TopK|PermBy) != 0 {
+	if t.op&indexes != 0 {
 		if err := a.verifyIndices(ctx, s, t, keys); err != nil {
 			return err
 		}
@@ -117,8 +126,8 @@ func (a ordered[K]) verifyIndices(ctx context.Context, s lanesort.Sorter, t *ins
 }
 
 func verifyIndices[K cmp.Ordered, I lanesort.Index](ctx context.Context, s lanesort.Sorter, t *instance, keys []K) error {
-	if t.op == PermBy {
-		return verifyPermBy[I](ctx, s, t)
+	if t.op&onTables != 0 {
+		return verifyTable[I](ctx, s, t)
 	}
 	return withIndices(t.wantIndices(), func(indices []I) error {
 		if t.op == TopK {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -17,7 +18,10 @@ type keyType struct {
 	sorttest.Format // of a string, that of the word that it is made from
 	text            bool
 	from            func(words []uint64) keyArray
+	ops             Ops // that take it
 }
+
+func (kt *keyType) unsigned() bool { return !kt.Signed && !kt.Float && !kt.text }
 
 type (
 	namedFloat  float32
@@ -25,26 +29,27 @@ type (
 	namedString string
 )
 
-// Numbers come first, since a multisplit takes only them.
 var keyTypes = []*keyType{
 	unsignedType[uint32](), numberType[float32](), unsignedType[uint64](), numberType[float64](),
 	numberType[int32](), unsignedType[uint8](), numberType[namedInt](), unsignedType[uint16](),
 	numberType[int8](), numberType[namedFloat](), numberType[int16](), numberType[int](),
 	unsignedType[uintptr](),
 	stringType[string](), stringType[namedString](),
+	halfType("Float16", lanesort.Float16(), 10), halfType("BFloat16", lanesort.BFloat16(), 7),
+	fixedType(16), fixedType(3), fixedType(37), packedType[int32](), packedType[int64](), boolType(), bytesType(),
 }
 
 func keyTypesOf(op Ops) []*keyType {
-	if op&(Multisplit|MultisplitPairs) != 0 {
-		return keyTypes[:slices.IndexFunc(keyTypes, func(kt *keyType) bool { return kt.text })]
+	if op == SortWith {
+		return keyTypes[:1]
 	}
-	return keyTypes
+	return slices.DeleteFunc(slices.Clone(keyTypes), func(kt *keyType) bool { return kt.ops&op == 0 })
 }
 
 func numberType[K lanesort.Number]() *keyType {
 	return &keyType{fmt.Sprintf("%T", K(0)), sorttest.FormatOf[K](), false, func(words []uint64) keyArray {
 		return numbersOf(mapped(words, sorttest.FromBits[K]))
-	}}
+	}, allOps}
 }
 
 func unsignedType[K uint8 | uint16 | uint32 | uint64 | uintptr]() *keyType {
@@ -60,7 +65,7 @@ func unsignedType[K uint8 | uint16 | uint32 | uint64 | uintptr]() *keyType {
 func stringType[K ~string]() *keyType {
 	return &keyType{fmt.Sprintf("%T", K("")), sorttest.Format{Width: 64}, true, func(words []uint64) keyArray {
 		return ordered[K]{keys: mapped(words, func(word uint64) K { return K(textOf(word)) })}
-	}}
+	}, allOps &^ splits}
 }
 
 func (kt *keyType) generate(r *rand.Rand, p pattern, n int) keyArray {
@@ -90,6 +95,8 @@ type keyArray interface {
 	isNaN(i int) bool
 	word(i int) uint64 // the bits of a number
 
+	// format returns the option that says how to read the keys, or the zero Option.
+	format() lanesort.Option
 	// column returns a copy of the keys, and a check that it is still one.
 	column() (col lanesort.Column, unchanged func() error)
 	field() lanesort.Order[record]
@@ -100,13 +107,31 @@ type keyArray interface {
 type ordered[K cmp.Ordered] struct {
 	keys []K
 	bits func(K) uint64 // nil for strings
+	half *halfFormat    // nil unless the keys are the bits of half floats
 }
 
-func (a ordered[K]) compare(i, j int) int { return cmp.Compare(a.keys[i], a.keys[j]) }
+func (a ordered[K]) order(x, y K) int {
+	if a.half != nil {
+		return cmp.Compare(a.half.value(a.bits(x)), a.half.value(a.bits(y)))
+	}
+	return cmp.Compare(x, y)
+}
+
+func (a ordered[K]) format() lanesort.Option {
+	if a.half != nil {
+		return a.half.option
+	}
+	return lanesort.Option{}
+}
+
+func (a ordered[K]) compare(i, j int) int { return a.order(a.keys[i], a.keys[j]) }
 func (a ordered[K]) word(i int) uint64    { return a.bits(a.keys[i]) }
 
 func (a ordered[K]) isNaN(i int) bool {
 	key := a.keys[i]
+	if a.half != nil {
+		return math.IsNaN(a.half.value(a.bits(key)))
+	}
 	return key != key //nolint:gocritic // only a NaN differs from itself
 }
 
@@ -125,6 +150,8 @@ func (a ordered[K]) show(key K) string {
 	switch {
 	case a.bits == nil:
 		return fmt.Sprintf("%#v", key)
+	case a.half != nil:
+		return fmt.Sprintf("%v(%#x)", a.half.value(a.bits(key)), a.bits(key))
 	case cmp.Compare(key, key+key) == 0 && a.bits(key) != 0: // -0, infinities and NaNs
 		return fmt.Sprintf("%v(%#x)", key, a.bits(key))
 	}
@@ -147,7 +174,7 @@ type numbers[K lanesort.Number] struct {
 }
 
 func numbersOf[K lanesort.Number](keys []K) numbers[K] {
-	return numbers[K]{ordered: ordered[K]{keys, sorttest.Bits[K]}}
+	return numbers[K]{ordered: ordered[K]{keys: keys, bits: sorttest.Bits[K]}}
 }
 
 func mapped[From, To any](x []From, f func(From) To) []To {

@@ -40,6 +40,10 @@ var knownFaults = []knownFault{
 		length: 3, keys: repeating(0, negativeZero, 0), want: []int{0, 1, 2},
 	},
 	{
+		name: "wide floats are ordered by their bits", ops: Perm | Pairs,
+		length: 4, keys: repeating(0, float64(negativeZero), math.NaN(), -1), want: []int{2, 3, 0, 1},
+	},
+	{
 		name: "descending by reversal flips ties", ops: Pairs | Perm, call: instance{choices: choices{descending: true}},
 		length: 3, keys: repeating[int32](0, 1, 0), want: []int{1, 0, 2},
 	},

@@ -1,6 +1,9 @@
 package proptest
 
-import "sort"
+import (
+	"cmp"
+	"sort"
+)
 
 // Oracle returns the indices 0 to n-1 in the one order that a stable sort may
 // give them: by compare, and then by index.
@@ -29,14 +32,18 @@ func (t *instance) compareColumn(col *column, i, j int) int {
 	if col.valid != nil && (!col.valid[i] || !col.valid[j]) {
 		return falseFirst(col.valid[i] != col.nullsLast, col.valid[j] != col.nullsLast)
 	}
-	if t.nanLast && (col.keys.isNaN(i) || col.keys.isNaN(j)) {
-		return falseFirst(col.keys.isNaN(i), col.keys.isNaN(j))
+	first, last := t.nanFirst, t.nanLast
+	if col.nanFirst || col.nanLast {
+		first, last = col.nanFirst, col.nanLast
+	}
+	if (first || last) && (col.keys.isNaN(i) || col.keys.isNaN(j)) {
+		return falseFirst(col.keys.isNaN(i) == last, col.keys.isNaN(j) == last)
 	}
 	if t.descending != col.descending {
 		i, j = j, i
 	}
-	if t.bits != nil {
-		a, b := t.bits.of(col.keys.word(i)), t.bits.of(col.keys.word(j))
+	if bits := cmp.Or(col.bits, t.bits); bits != nil {
+		a, b := bits.of(col.keys.word(i)), bits.of(col.keys.word(j))
 		return falseFirst(a > b, b > a)
 	}
 	return col.keys.compare(i, j)
@@ -72,13 +79,21 @@ func (t *instance) wantSources() []int {
 	return sources
 }
 
-// wantIndices returns what Perm, PermBy or TopK must write.
+// wantIndices returns what Perm, TopK or their like for tables must write.
 func (t *instance) wantIndices() []int {
 	if t.offsets != nil {
-		return t.wantSources()
+		sources := t.wantSources()
+		if t.op&selects == 0 {
+			return sources
+		}
+		var top []int
+		for _, slice := range t.members() {
+			top = append(top, picked(sources, slice[:min(t.k, len(slice))])...)
+		}
+		return top
 	}
 	result := t.division
-	if t.op == TopK {
+	if t.op&selects != 0 {
 		result = result.cut(t.k)
 	}
 	indices := make([]int, result.n)

@@ -33,13 +33,21 @@ const (
 	Records
 	Multisplit
 	MultisplitPairs
+	TopKBy
+	SortWith
 
-	allOps = MultisplitPairs<<1 - 1
+	allOps = SortWith<<1 - 1
+
+	splits   = Multisplit | MultisplitPairs
+	selects  = TopK | TopKBy
+	onTables = PermBy | TopKBy
+	indexes  = Perm | TopK | onTables
 )
 
 var opNames = map[Ops]string{
 	Keys: "Keys", Pairs: "Pairs", Perm: "Perm", TopK: "TopK", PermBy: "PermBy",
 	Records: "Records", Multisplit: "Multisplit", MultisplitPairs: "MultisplitPairs",
+	TopKBy: "TopKBy", SortWith: "SortWith",
 }
 
 // Config says what to test, and how hard. The zero Config tests everything, on
@@ -50,7 +58,7 @@ type Config struct {
 	// Flat leaves out Segments and Axis.
 	Flat bool
 	// Trials is how many random cases Check runs; a quarter of that under
-	// -short. Zero is 240, which meets each call with each key type twice.
+	// -short. Zero is 240, which meets each call with each key type.
 	Trials int
 	// MaxLen is the most keys in a case. Zero is 10,000. Below that, a
 	// multisplit also has no more buckets than MaxLen, or than 512.

@@ -218,6 +218,7 @@ func TestDefaultTrialsMeetEverything(t *testing.T) {
 		met[fmt.Sprint(op, " low memory ", drawn.lowMemory)] = true
 		met[fmt.Sprint(op, " bits ", drawn.bits)] = true
 		met[fmt.Sprint(op, " buckets ", drawn.buckets)] = true
+		met[fmt.Sprint(op, " NaNFirst ", drawn.nanFirst && drawn.descending)] = true
 		met[patternNames[drawn.columns[0].pattern]] = true
 	}
 	want := slices.Clone(patternNames[:])
@@ -231,10 +232,10 @@ func TestDefaultTrialsMeetEverything(t *testing.T) {
 			expect(op, kt.name)
 		}
 	}
-	const splits = Multisplit | MultisplitPairs
-	expect(allOps&^splits&^TopK, "segments true")
+	expect(allOps&^splits, "segments true")
 	expect(allOps&^splits, "axis true")
-	expect(allOps&^splits, "descending true")
+	expect(allOps&^splits&^SortWith, "descending true")
+	expect(allOps&^splits&^SortWith, "NaNFirst true")
 	expect(Perm|PermBy|Records, "low memory true")
 	expect(Keys|Pairs|Perm|TopK, "bits true")
 	for rule := range bucketRules {

@@ -39,7 +39,7 @@ func (a numbers[K]) drawSplit(t *instance) split[K] {
 		}
 	}
 	count := []int{1, 2, 256, 257, 1 << t.bucketBits, logUniform(r, 256), logUniform(r, 256), logUniform(r, 1<<t.bucketBits)}[r.IntN(8)]
-	if t.buckets == funcRule {
+	if t.buckets == funcRule && a.half == nil {
 		hash := func(key K) int { return int(sorttest.Bits(key) * 0x9E3779B97F4A7C15 >> 32 % uint64(count)) }
 		return split[K]{lanesort.BucketFunc(count, hash), fmt.Sprintf("BucketFunc(%d)", count), count, hash}
 	}
@@ -49,13 +49,13 @@ func (a numbers[K]) drawSplit(t *instance) split[K] {
 			bounds[i] = a.keys[r.IntN(t.n)] // keys that equal a bound are the hard ones
 		}
 	}
-	slices.Sort(bounds)
+	slices.SortFunc(bounds, a.order)
 	name := fmt.Sprintf("%d splitters", len(bounds))
 	if len(bounds) <= mostShown {
 		name = fmt.Sprintf("Splitters(%v)", numbersOf(bounds))
 	}
 	return split[K]{lanesort.Splitters(slices.Clone(bounds)), name, count, func(key K) int {
-		return sort.Search(len(bounds), func(i int) bool { return cmp.Less(key, bounds[i]) })
+		return sort.Search(len(bounds), func(i int) bool { return a.order(key, bounds[i]) < 0 })
 	}}
 }
 
@@ -78,13 +78,13 @@ func (a numbers[K]) verifySplit(ctx context.Context, s lanesort.Sorter, t *insta
 	var err error
 	switch {
 	case t.op == Multisplit:
-		offsets, err = lanesort.Multisplit(ctx, s, keys, by.Buckets)
+		offsets, err = lanesort.Multisplit(ctx, s, keys, by.Buckets, a.format())
 	case t.value == uint32Value:
-		offsets, err = splitPairs(ctx, s, keys, by.Buckets, sources, narrowValue)
+		offsets, err = splitPairs(ctx, s, keys, by.Buckets, a.format(), sources, narrowValue)
 	case t.value == int64Value:
-		offsets, err = splitPairs(ctx, s, keys, by.Buckets, sources, wideValue)
+		offsets, err = splitPairs(ctx, s, keys, by.Buckets, a.format(), sources, wideValue)
 	default:
-		offsets, err = splitPairs(ctx, s, keys, by.Buckets, sources, newRecord)
+		offsets, err = splitPairs(ctx, s, keys, by.Buckets, a.format(), sources, newRecord)
 	}
 	if err != nil {
 		return err
@@ -103,10 +103,10 @@ func (a numbers[K]) verifySplit(ctx context.Context, s lanesort.Sorter, t *insta
 }
 
 func splitPairs[K lanesort.Number, V comparable](
-	ctx context.Context, s lanesort.Sorter, keys []K, b lanesort.Buckets[K], sources []int, valueOf func(int) V,
+	ctx context.Context, s lanesort.Sorter, keys []K, b lanesort.Buckets[K], format lanesort.Option, sources []int, valueOf func(int) V,
 ) (offsets []int, err error) {
 	err = withValues(sources, valueOf, func(values []V) error {
-		offsets, err = lanesort.MultisplitPairs(ctx, s, keys, values, b)
+		offsets, err = lanesort.MultisplitPairs(ctx, s, keys, values, b, format)
 		return err
 	})
 	return offsets, err

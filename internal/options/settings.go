@@ -55,6 +55,7 @@ func (s *Settings) add(o Option) error {
 func (s *Settings) Has(kinds Kind) bool { return s.kind&kinds != 0 }
 
 // Order sets how key, whose kind is set and whose words have that width, compares.
+// Strings and bytes have the width 0.
 func (s *Settings) Order(key *job.Key, width int) error {
 	key.Descending = key.Descending != s.Has(Descending)
 	key.NaNLast = s.Has(NaNLast)
@@ -73,7 +74,7 @@ func (s *Settings) Order(key *job.Key, width int) error {
 	switch {
 	case !s.Has(Bits):
 		return nil
-	case key.Kind != job.Unsigned:
+	case key.Kind != job.Unsigned || width == 0:
 		return ErrBitsNeedUnsigned
 	}
 	key.SkipLow, key.SkipHigh = s.lo, width-s.hi

@@ -49,7 +49,10 @@ func (b Buffer[T]) Release() {
 }
 
 // An Arena is scratch that is borrowed piece by piece and released together.
-type Arena struct{ buffers []Buffer[uint64] }
+type Arena struct {
+	buffers []Buffer[uint64]
+	strings []Buffer[string]
+}
 
 // Lend is [Borrow] until a is released.
 func Lend[W constraints.Integer](a *Arena, p *Pool, n int) []W {
@@ -58,13 +61,23 @@ func Lend[W constraints.Integer](a *Arena, p *Pool, n int) []W {
 	return unsafe.Slice((*W)(unsafe.Pointer(unsafe.SliceData(buffer.Words))), n)
 }
 
+// LendStrings is [BorrowTyped] until a is released.
+func (a *Arena) LendStrings(p *Pool, n int) []string {
+	a.strings = append(a.strings, BorrowTyped[string](p, n))
+	return a.strings[len(a.strings)-1].Words
+}
+
 // Release gives back all that was lent. The Arena stays usable.
 func (a *Arena) Release() {
 	for _, buffer := range a.buffers {
 		buffer.Release()
 	}
+	for _, buffer := range a.strings {
+		buffer.Release()
+	}
 	clear(a.buffers)
-	a.buffers = a.buffers[:0]
+	clear(a.strings)
+	a.buffers, a.strings = a.buffers[:0], a.strings[:0]
 }
 
 func sizeOf[T any]() int {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -10,15 +11,21 @@ import (
 const (
 	// A band of short slices has about cachedKeys, which stay in the cache.
 	cachedKeys = 1 << 11
-	// mostBandKeys bounds a band of long ones, whose way back cannot be cancelled.
-	mostBandKeys = 1 << 23
+	// mostBandBytes bounds a band of long ones, whose way back cannot be cancelled.
+	mostBandBytes = 64 << 20
 )
+
+// bandWidth returns how many of count strided slices to copy at a time.
+func bandWidth[T any](count, length int) int {
+	most := mostBandBytes / max(8, int(unsafe.Sizeof(*new(T))))
+	return min(count, max(cachedKeys/length, layout.Neighbours), max(most/length, 1))
+}
 
 // strided does slices along an inner axis, a band at a time, by way of contiguous
 // copies. Each slice has that many results.
 func (t task[K, V, M]) strided(e executor, lo, hi, results int) error {
 	length, stride := t.job.Layout.Length, t.job.Layout.Stride
-	widest := min(hi-lo, max(cachedKeys/length, layout.Neighbours), max(mostBandKeys/length, 1))
+	widest := bandWidth[K](hi-lo, length)
 	keys := t.method.Borrow(e.pool, widest*length)
 	defer keys.Release()
 	values := workers.Borrow[V](e.pool, min(widest*results, len(t.values)))

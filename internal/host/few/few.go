@@ -16,17 +16,19 @@ type Order struct {
 	rows [Most]uint8
 	// Bit i of differs says that the row at place i does not tie with the one before.
 	differs uint64
+	// Bytes is room for copies of keys, which Reset keeps.
+	Bytes []byte
 }
 
-var unsorted = func() (o Order) {
-	for i := range o.rows {
-		o.rows[i] = uint8(i)
+var unsorted = func() (rows [Most]uint8) {
+	for i := range rows {
+		rows[i] = uint8(i)
 	}
-	return o
+	return rows
 }()
 
 // Reset makes o the input's order, with all rows tied.
-func (o *Order) Reset() { *o = unsorted }
+func (o *Order) Reset() { o.rows, o.differs = unsorted, 0 }
 
 // Refine breaks the ties of o by keys, which has one for each row.
 func Refine[K cmp.Ordered](o *Order, keys []K, descending bool) {

@@ -3,13 +3,10 @@ package pack
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"math/bits"
-	"slices"
 	"sync"
 
-	"github.com/lanesort/lanesort/internal/host/strsort"
 	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/layout"
@@ -17,40 +14,19 @@ import (
 	"github.com/lanesort/lanesort/job"
 )
 
-// A Column is numbers, which Key holds, or strings, whose direction it gives.
+// A Column is numbers. The rows where Valid, if there is one, is false tie with the first in order.
 type Column struct {
-	Key     job.Key
-	Strings []string
-	Text    bool
-	Nulls   NullPlace
-	Valid   []bool // false for each null
+	Key   job.Key
+	Valid []bool
 }
 
-// NullPlace says where a Column's nulls go.
-type NullPlace uint8
-
-// The places of nulls.
-const (
-	NoNulls NullPlace = iota
-	NullsFirst
-	NullsLast
-)
-
-// Rows returns the length of c.
-func (c *Column) Rows() int { return c.Key.Words.Len() + len(c.Strings) }
-
-// Keys returns keys, in arena, that order rows as cols do. It may change cols,
-// but not their data. With lowMemory, a column that can serve as a key is not copied.
-func Keys(ctx context.Context, pool *workers.Pool, arena *workers.Arena, cols []Column, lowMemory bool) ([]job.Key, error) {
-	p := packer{ctx: ctx, arena: arena, pool: pool, rows: cols[0].Rows()}
+// Keys returns keys, in arena, that order rows as cols do. With lend, a column that can
+// serve as a key is not copied.
+func Keys(ctx context.Context, pool *workers.Pool, arena *workers.Arena, cols []Column, lend bool) ([]job.Key, error) {
+	p := packer{ctx: ctx, arena: arena, pool: pool, rows: cols[0].Key.Words.Len()}
 	for i := range cols {
 		col := &cols[i]
-		if col.Text {
-			if err := p.rankStrings(col); err != nil {
-				return nil, err
-			}
-		}
-		if !lowMemory || col.Nulls != NoNulls {
+		if !lend || col.Valid != nil {
 			if err := p.add(col); err != nil {
 				return nil, err
 			}
@@ -81,10 +57,9 @@ type packer struct {
 	keys   []job.Key
 }
 
-// A field is the bits in which a column's ordered bits differ, or its null flag.
+// A field is the bits in which a column's ordered bits differ.
 type field struct {
-	col      *Column
-	nullFlag bool
+	col *Column
 	// A row holds (ordered bits - least) >> shift, in so many bits.
 	least        uint64
 	shift, width int
@@ -92,17 +67,6 @@ type field struct {
 
 // packRows is how many rows are packed at a time, on the stack.
 const packRows = 512
-
-// rankStrings replaces col's strings with numbers that compare as they do.
-func (p *packer) rankStrings(col *Column) error {
-	if uint64(p.rows) > math.MaxUint32 {
-		return fmt.Errorf("%w: a column of %d strings", job.ErrTooLarge, p.rows)
-	}
-	ranks := workers.Lend[uint32](p.arena, p.pool, p.rows)
-	err := strsort.Ranks(p.ctx, p.pool, col.Strings, ranks)
-	col.Key.Words, col.Strings, col.Text = job.Words{U32: ranks}, nil, false
-	return err
-}
 
 // A spread describes some ordered bits.
 type spread struct {
@@ -116,28 +80,22 @@ func (s spread) with(t spread) spread {
 	return spread{min(s.least, t.least), max(s.greatest, t.greatest), s.and & t.and, s.or | t.or}
 }
 
-// add measures a numeric column and queues its fields.
+// add measures a column and queues its field.
 func (p *packer) add(col *Column) error {
 	var mu sync.Mutex
-	all, nulls := emptySpread, false
+	all := emptySpread
 	err := p.pool.ForRange(p.ctx, p.rows, layout.BatchKeys, func(lo, hi int) {
-		part, null := col.spread(lo, hi), col.Valid != nil && slices.Contains(col.Valid[lo:hi], false)
+		part := col.spread(lo, hi)
 		mu.Lock()
 		defer mu.Unlock()
-		all, nulls = all.with(part), nulls || null
+		all = all.with(part)
 	})
-	if err != nil || all.least > all.greatest {
-		return err
-	}
-	if nulls {
-		p.fields = append(p.fields, field{col: col, nullFlag: true, width: 1})
-	}
-	if all.least < all.greatest {
+	if err == nil && all.least < all.greatest {
 		shift := bits.TrailingZeros64(all.and ^ all.or)
 		width := bits.Len64((all.greatest - all.least) >> shift)
 		p.fields = append(p.fields, field{col: col, least: all.least, shift: shift, width: width})
 	}
-	return nil
+	return err
 }
 
 // spread describes the ordered bits of rows lo to hi-1, without the nulls.
@@ -158,15 +116,6 @@ func (c *Column) spread(lo, hi int) spread {
 
 // read fills values with the field of the rows from start on.
 func (f *field) read(values []uint64, start int) {
-	if f.nullFlag {
-		for i, valid := range f.col.Valid[start:][:len(values)] {
-			values[i] = 0
-			if valid == (f.col.Nulls == NullsFirst) {
-				values[i] = 1
-			}
-		}
-		return
-	}
 	words.OrderedBits(values, &f.col.Key, start)
 	for i, word := range values {
 		values[i] = (word - f.least) >> (f.shift & 63)

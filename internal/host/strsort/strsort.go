@@ -12,7 +12,6 @@ import (
 
 	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/host/permute"
-	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -108,29 +107,6 @@ func Perm[V permute.Index](ctx context.Context, pool *workers.Pool, keys []strin
 		s.sortShared(ctx, pool, rows[V]{prefixes.Words, rest}, startOf(len(rest)))
 	})
 	return ctx.Err()
-}
-
-// Ranks sets ranks[i] to the number of different strings that sort before keys[i].
-func Ranks(ctx context.Context, pool *workers.Pool, keys []string, ranks []uint32) error {
-	permRoom, risesRoom := workers.Borrow[uint32](pool, len(keys)), workers.Borrow[uint8](pool, len(keys))
-	defer permRoom.Release()
-	defer risesRoom.Release()
-	perm, rises := permRoom.Words, risesRoom.Words
-	if err := Perm(ctx, pool, keys, perm, false); err != nil {
-		return err
-	}
-	err := pool.ForRange(ctx, len(keys), layout.BatchKeys, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			rises[i] = uint8(simd.Bit(i > 0 && keys[perm[i]] != keys[perm[i-1]]))
-		}
-	})
-	rank := uint32(0)
-	return cmp.Or(err, pool.Alone().ForRange(ctx, len(keys), layout.BatchKeys, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			rank += uint32(rises[i])
-			ranks[perm[i]] = rank
-		}
-	}))
 }
 
 // few is the most strings that are sorted without a Pool.

@@ -38,7 +38,7 @@ func Load(block []uint64, w job.Words, at int) {
 }
 
 // Store writes block to w[at:], cut to the width of w.
-func Store(w job.Words, at int, block []uint64) {
+func Store[W keybits.Word](w job.Words, at int, block []W) {
 	switch w.Bits() {
 	case 8:
 		convert(w.U8[at:], block)
@@ -47,7 +47,7 @@ func Store(w job.Words, at int, block []uint64) {
 	case 32:
 		convert(w.U32[at:], block)
 	case 64:
-		copy(w.U64[at:], block)
+		convert(w.U64[at:], block)
 	}
 }
 
