@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/array"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/replace"
 	"github.com/lanesort/lanesort/internal/wgsl"
 )
 
@@ -235,7 +236,7 @@ func (b *checkBuffer) checkRows(a *array.Array) error {
 // write gives a buffer of several types as u32.
 func (b *checkBuffer) write(ctx context.Context, data []byte) error {
 	for _, path := range b.outs {
-		err := replaceFile(ctx, path, func(w io.Writer) error {
+		err := replace.File(ctx, path, func(_ context.Context, w io.Writer) error {
 			if formatOf(path) == array.Raw {
 				_, err := w.Write(data)
 				return err

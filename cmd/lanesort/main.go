@@ -1,9 +1,9 @@
-// Lanesort sorts files of numbers on the CPU or a GPU, and measures and checks
+// Lanesort sorts numbers, lines and tables on the CPU or a GPU, and measures and checks
 // the library's kernels.
 //
 // Usage:
 //
-//	lanesort sort [FILE] [-o OUT]   sort text, NumPy or raw binary
+//	lanesort sort [FILE]... -o OUT  sort numbers, lines, CSV, NumPy or raw binary
 //	lanesort devices                list GPU adapters and their limits
 //	lanesort bench [ROW]...         time sorts beside their peers
 //	lanesort probe                  find the best Tuning for this GPU
@@ -33,7 +33,7 @@ func main() {
 }
 
 // cause puts a message of the library in the command's terms.
-var cause = strings.NewReplacer("lanesort: ", "", "AllowSoftware", "--allow-software").Replace
+var cause = strings.NewReplacer("lanesort: ", "", "extsort: ", "", "AllowSoftware", "--allow-software").Replace
 
 // show prints a command's result as JSON, or else as text.
 func show[T any](command *cobra.Command, asJSON bool, result T, text func(io.Writer) error) error {
@@ -46,7 +46,7 @@ func show[T any](command *cobra.Command, asJSON bool, result T, text func(io.Wri
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "lanesort",
-		Short:         "Sort numbers on the CPU or a GPU",
+		Short:         "Sort numbers, lines and tables on the CPU or a GPU",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,131 +8,86 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
-	"strings"
+	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/array"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/records"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/replace"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/table"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/extsort"
 	"github.com/lanesort/lanesort/internal/measure"
 )
 
-// maxRandom keeps a slip of the exponent from ending in the runtime's out-of-memory report.
-const maxRandom = min(1<<32, math.MaxInt/16)
+const (
+	// maxRandom keeps a slip of the exponent from ending in the runtime's out-of-memory report.
+	maxRandom = min(1<<32, math.MaxInt/16)
+	// baseHeap is what the Go heap may take whatever the budget.
+	baseHeap = 12 << 20
+)
 
+// A sortCommand sorts numbers that fit in memory as an array, and anything else as records.
 type sortCommand struct {
-	gpu      gpuFlags
-	backend  string
-	request  array.Request
-	check    bool
-	random   string
-	typeName string
-	output   string
-	from, to array.Format
-
+	sortFlags
+	*cobra.Command
+	sorter lanesort.Sorter
 	stages *stageDisplay
 }
 
-func newSortCommand() *cobra.Command {
-	var c sortCommand
-	command := &cobra.Command{
-		Use:   "sort [FILE]",
-		Short: "Sort a file of numbers",
-		Long: "Sort FILE or standard input: text with one number per line, a NumPy .npy file, or with --type raw binary.\n" +
-			"The sort is stable, NaNs are the smallest numbers, and integers stay exact.",
-		Example: "  lanesort sort numbers.txt -o numbers.txt\n" +
-			"  lanesort sort logits.npy --descending --top 50 --argsort -o best.npy\n" +
-			"  lanesort sort --random 10000000 --check",
-		Args: cobra.MaximumNArgs(1),
-		RunE: c.run,
-	}
-	flags := command.Flags()
-	flags.SortFlags = false
-	flags.StringVarP(&c.output, "output", "o", "", "write to this `file`, which is replaced only on success and may be the input")
-	flags.BoolVar(&c.request.Descending, "descending", false, "largest first")
-	flags.BoolVar(&c.request.Indices, "argsort", false, "write the positions that sort the input, counted from 0")
-	flags.IntVar(&c.request.Top, "top", 0, "write only the first `K`: the smallest, or with --descending the largest")
-	flags.IntVar(&c.request.Axis, "axis", -1, "the axis of a NumPy array to sort along")
-	flags.StringVar(&c.typeName, "type", "", "the input is raw little-endian binary of this `type`, such as uint32 or f64")
-	flags.StringVar((*string)(&c.from), "from", "", "the input's `format`: text, npy or raw (default: by its contents and --type)")
-	flags.StringVar((*string)(&c.to), "to", "", "the output's `format` (default: by the extension of --output, else the input's)")
-	flags.StringVar(&c.random, "random", "", "sort `N` random numbers, uint32 unless --type says otherwise")
-	flags.BoolVar(&c.check, "check", false, "prove the result right before writing it")
-	flags.StringVar(&c.backend, "backend", "auto", "auto, cpu, gpu or simt")
-	c.gpu.register(flags)
-	return command
+// A sortSummary is the line that a sort prints on standard error.
+type sortSummary struct {
+	backend      lanesort.Info
+	count        int64
+	kind, remark string
+	elapsed      time.Duration
 }
 
-// resolveFlags checks the flags and fills in what follows from them.
-func (c *sortCommand) resolveFlags(command *cobra.Command, args []string) (t *array.Type, err error) {
-	switch {
-	case !command.Flags().Changed("top"):
-		c.request.Top = array.All
-	case c.request.Top < 0:
-		return nil, fmt.Errorf("--top %d is negative", c.request.Top)
-	}
-	if c.random != "" {
-		if len(args) > 0 {
-			return nil, errors.New("--random takes the place of a file; give one or the other")
-		}
-		c.typeName = cmp.Or(c.typeName, "uint32")
-	}
-	for flag, format := range map[string]*array.Format{"--from": &c.from, "--to": &c.to} {
-		if *format != "" {
-			if *format, err = parseName(flag, string(*format), array.Text, array.NPY, array.Raw); err != nil {
-				return nil, err
-			}
-		}
-	}
-	c.to = cmp.Or(c.to, formatByExtension[strings.ToLower(filepath.Ext(c.output))])
-	if c.typeName == "" {
-		return nil, nil
-	}
-	return array.ParseType(c.typeName)
-}
-
-var formatByExtension = map[string]array.Format{
-	".txt": array.Text, ".csv": array.Text, ".npy": array.NPY, ".bin": array.Raw, ".raw": array.Raw,
-}
-
-func (c *sortCommand) run(command *cobra.Command, args []string) error {
-	elementType, err := c.resolveFlags(command, args)
-	if err != nil {
+func (c *sortCommand) run(command *cobra.Command, args []string) (err error) {
+	c.Command = command
+	if err := c.resolve(command.Flags(), args); err != nil {
 		return err
 	}
-	s, err := c.gpu.openBackend(c.backend)
-	if err != nil {
+	if c.backend == "auto" && c.budget.Stated {
+		c.backend = "cpu" // a GPU's driver keeps to no budget
+	}
+	if c.sorter, err = c.gpu.openBackend(c.backend); err != nil {
 		return err
 	}
-	defer s.Close()
-	c.stages = showStages(command.ErrOrStderr())
+	defer c.sorter.Close()
+	c.stages = showStages(c.ErrOrStderr())
 	defer c.stages.stop()
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
+	if c.budget.Stated {
+		limitHeap(c.budget.Bytes)
+	}
 
-	input, err := c.read(command.InOrStdin(), args, elementType)
-	if err != nil {
+	var summary sortSummary
+	if c.random != "" {
+		summary, err = c.sortRandom()
+	} else {
+		summary, err = c.sortFiles(args)
+	}
+	if c.stages.stop(); err != nil {
 		return err
 	}
-	result, elapsed, err := c.sort(command.Context(), s, input.Array)
-	if err != nil {
-		return err
+	line := fmt.Sprintf("%s: sorted %d %s in %s", describeBackend(summary.backend), summary.count, summary.kind, measure.FormatSeconds(max(summary.elapsed, 1).Seconds()))
+	if c.budget.Check {
+		line += "; check passed"
 	}
-	if err := c.write(command, result, input.Format); err != nil {
-		return err
+	if summary.remark != "" {
+		line += "; " + summary.remark
 	}
-	c.stages.stop()
-	summary := fmt.Sprintf("%s: sorted %d %s keys in %s", describeBackend(s.Info()), input.Len(), input.TypeName(), measure.FormatSeconds(max(elapsed, 1).Seconds()))
-	if c.check {
-		summary += "; check passed"
-	}
-	if input.Header != "" {
-		summary += fmt.Sprintf("; skipped the header %.60q", input.Header)
-	}
-	fmt.Fprintln(command.ErrOrStderr(), summary)
+	fmt.Fprintln(c.ErrOrStderr(), line)
 	return nil
 }
+
+// limitHeap keeps garbage from doubling what the heap holds.
+func limitHeap(bytes int64) { debug.SetMemoryLimit(min(baseHeap+bytes, debug.SetMemoryLimit(-1))) }
 
 func describeBackend(info lanesort.Info) string {
 	if info.Backend == "gpu" {
@@ -142,84 +96,196 @@ func describeBackend(info lanesort.Info) string {
 	return info.Backend
 }
 
-func (c *sortCommand) read(stdin io.Reader, args []string, t *array.Type) (array.File, error) {
-	if c.random != "" {
-		n, err := measure.ParseCount(c.random)
-		if err != nil {
-			return array.File{}, fmt.Errorf("--random: %w", err)
-		}
-		if n > maxRandom {
-			return array.File{}, fmt.Errorf("--random makes at most %d numbers", maxRandom)
-		}
-		c.stages.begin("generating", -1)
-		a, err := array.Random(t, n)
-		return array.File{Array: a, Format: array.Text}, err
+func (c *sortCommand) sortRandom() (sortSummary, error) {
+	n, err := measure.ParseCount(c.random)
+	if err != nil {
+		return sortSummary{}, fmt.Errorf("--random: %w", err)
 	}
-	name, source := "standard input", stdin
-	if len(args) > 0 && args[0] != "-" {
-		file, err := os.Open(args[0])
-		if err != nil {
-			return array.File{}, err
+	if n > maxRandom {
+		return sortSummary{}, fmt.Errorf("--random makes at most %d numbers", maxRandom)
+	}
+	c.stages.begin("generating", -1)
+	a, err := c.numbers.Random(n, c.budget)
+	if err != nil {
+		return sortSummary{}, err
+	}
+	return c.sortArray(array.File{Array: a, Format: array.Text})
+}
+
+func (c *sortCommand) sortFiles(paths []string) (summary sortSummary, err error) {
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	if err := c.checkPaths(paths); err != nil {
+		return summary, err
+	}
+	first, closeFirst, err := c.open(paths[0])
+	if err != nil {
+		return summary, err
+	}
+	defer closeFirst()
+
+	var format records.Format
+	var file array.File
+	switch {
+	case c.lines:
+		format = records.Lines{Descending: c.numbers.Descending}
+	case c.table.By != nil:
+		format, err = table.New(c.table)
+	default:
+		if file, err = c.loadNumbers(first, paths); err != nil {
+			return summary, fmt.Errorf("%s: %w", first.Name, err)
+		} else if file.Array != nil {
+			return c.sortArray(file)
 		}
-		defer file.Close()
-		name, source = args[0], file
+		format, err = c.numbers.Records(file.Format, c.unique || c.budget.Check)
+	}
+	if err != nil {
+		return summary, err
+	}
+	return c.sortRecords(format, file.Format, first, paths[1:])
+}
+
+// checkPaths finds a slip before any long work is done.
+func (c *sortCommand) checkPaths(paths []string) error {
+	for i, path := range paths {
+		if path == "-" {
+			if slices.Contains(paths[:i], "-") {
+				return errors.New("standard input can be read only once")
+			}
+		} else if info, err := os.Stat(path); err != nil {
+			return &os.PathError{Op: "open", Path: path, Err: errors.Unwrap(err)}
+		} else if info.IsDir() {
+			return fmt.Errorf("%s is a folder", path)
+		}
+	}
+	if c.toFile() {
+		return replace.Check(c.output)
+	}
+	return nil
+}
+
+func (c *sortCommand) toFile() bool { return c.output != "" && c.output != "-" }
+
+func (c *sortCommand) open(path string) (in *records.Input, done func(), err error) {
+	name, source, done := "standard input", c.InOrStdin(), func() {}
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		name, source, done = path, file, func() { _ = file.Close() }
 	}
 	if !isTerminal(source) {
 		c.stages.begin("reading", -1)
 	}
-	source, size, err := withSize(source)
-	if err != nil {
-		return array.File{}, err
-	}
-	file, err := array.Read(source, size, c.from, t, c.stages.begin)
-	if err != nil {
-		return file, fmt.Errorf("%s: %w", name, err)
-	}
-	return file, nil
+	in = records.NewInput(name, source)
+	in.Replaced = c.replaces(path)
+	return in, done, nil
 }
 
-// withSize finds how much r holds, which for a pipe means reading it all.
-func withSize(r io.Reader) (io.Reader, int64, error) {
-	if file, ok := r.(*os.File); ok {
-		info, statErr := file.Stat()
-		offset, seekErr := file.Seek(0, io.SeekCurrent)
-		if statErr == nil && seekErr == nil && info.Mode().IsRegular() {
-			return file, max(info.Size()-offset, 0), nil
-		}
+// replaces reports whether the output is that input, under whatever name.
+func (c *sortCommand) replaces(path string) bool {
+	input, err := os.Stat(path)
+	if stdin, isFile := c.InOrStdin().(*os.File); path == "-" && isFile {
+		input, err = stdin.Stat()
 	}
-	all, err := io.ReadAll(r)
-	return bytes.NewReader(all), int64(len(all)), err
+	if err != nil || !c.toFile() || !input.Mode().IsRegular() {
+		return false
+	}
+	output, err := os.Stat(c.output)
+	return err == nil && os.SameFile(input, output)
 }
 
-func (c *sortCommand) sort(ctx context.Context, s lanesort.Sorter, input *array.Array) (*array.Array, time.Duration, error) {
+// loadNumbers returns a File with no Array if the numbers must be sorted as records.
+func (c *sortCommand) loadNumbers(first *records.Input, paths []string) (file array.File, err error) {
+	n := &c.numbers
+	if n.To == "" && !c.toFile() && isTerminal(c.OutOrStdout()) {
+		n.To = array.Text
+	}
+	n.MoveLines = (n.To == "" || n.To.IsText()) && !n.Indices && slices.ContainsFunc(paths, c.replaces)
+	if len(paths) == 1 && !c.unique {
+		return n.Load(first, c.budget, c.backend == "auto" || c.backend == "cpu", c.stages.begin)
+	}
+	head, _, err := first.Head()
+	if err == nil {
+		file.Format, err = n.Detect(head)
+	}
+	return file, err
+}
+
+func (c *sortCommand) sortArray(input array.File) (sortSummary, error) {
+	ctx, original := c.Context(), input.Array
 	c.stages.begin("sorting", -1)
-	original := input
-	if c.check {
+	if c.budget.Check {
 		original = input.Clone()
 	}
 	start := time.Now()
-	result, err := input.Sort(ctx, s, c.request)
-	elapsed := time.Since(start)
-	if err == nil && c.check {
+	result, err := input.Sort(ctx, c.sorter, c.numbers.Request)
+	summary := sortSummary{c.sorter.Info(), int64(input.Len()), input.TypeName() + " keys", array.DescribeHeader(input.Header, false), time.Since(start)}
+	if err == nil && c.budget.Check {
 		c.stages.begin("checking", -1)
 		witness := cpu.New(cpu.Config{})
 		defer witness.Close()
-		err = original.Check(ctx, witness, c.request, result)
+		err = original.Check(ctx, witness, c.numbers.Request, result)
 	}
-	return result, elapsed, err
+	if err != nil || c.output == "" && c.random != "" {
+		return summary, err
+	}
+	return summary, c.write(func(_ context.Context, w io.Writer) error {
+		return result.Write(w, cmp.Or(c.numbers.To, input.Format), c.stages.begin)
+	})
 }
 
-func (c *sortCommand) write(command *cobra.Command, result *array.Array, inputFormat array.Format) error {
-	stdout := command.OutOrStdout()
-	write := func(w io.Writer) error { return result.Write(w, cmp.Or(c.to, inputFormat), c.stages.begin) }
-	switch {
-	case c.output != "" && c.output != "-":
-		return replaceFile(command.Context(), c.output, write)
-	case c.output == "" && c.random != "":
-		return nil
-	case isTerminal(stdout):
-		inputFormat = array.Text
+func (c *sortCommand) sortRecords(format records.Format, from array.Format, first *records.Input, others []string) (summary sortSummary, err error) {
+	// The records are outside the heap, and an array that was given up must not stay beside them.
+	limitHeap(c.budget.Bytes / 4)
+	debug.FreeOSMemory()
+	backend := c.sorter
+	if c.backend == "auto" {
+		backend = cpu.New(cpu.Config{}) // reading and merging take the time, and a GPU helps with neither
+		defer backend.Close()
+	}
+	sorter, err := records.New(records.Config{
+		Config: extsort.Config{Memory: c.budget.Bytes, TempDir: c.tempDir, Backend: backend},
+		Top:    c.numbers.Top, Unique: c.unique, Positions: c.numbers.Indices, Check: c.budget.Check,
+		Counted: c.numbers.To == array.NPY || c.numbers.To == "" && from == array.NPY,
+	})
+	if err != nil {
+		return summary, err
+	}
+	defer sorter.Close()
+
+	start := time.Now()
+	if err := sorter.Read(c.Context(), first, format); err != nil {
+		return summary, err
+	}
+	for _, path := range others {
+		in, done, err := c.open(path)
+		if err == nil {
+			err = sorter.Read(c.Context(), in, format)
+			done()
+		}
+		if err != nil {
+			return summary, err
+		}
+	}
+	if err := format.Finish(); err != nil {
+		return summary, err
+	}
+	c.stages.begin("writing", -1)
+	err = c.write(func(ctx context.Context, w io.Writer) error { return format.Write(ctx, w, sorter) })
+	summary = sortSummary{backend: backend.Info(), count: sorter.Len(), elapsed: time.Since(start)}
+	summary.kind, summary.remark = format.Describe()
+	return summary, err
+}
+
+func (c *sortCommand) write(write func(context.Context, io.Writer) error) error {
+	if c.toFile() {
+		return replace.File(c.Context(), c.output, write)
+	}
+	if isTerminal(c.OutOrStdout()) {
 		c.stages.stop()
 	}
-	return write(stdout)
+	return write(c.Context(), c.OutOrStdout())
 }

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"io"
 	"maps"
 	"os"
 	"regexp"
@@ -122,16 +120,6 @@ func TestFailureLeavesTheOutputAlone(t *testing.T) {
 		if o := execute(t, "", args); o.err == nil || !strings.Contains(o.err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", args, o.err, want)
 		}
-	}
-	ctx, interrupt := context.WithCancel(t.Context())
-	err := replaceFile(ctx, "bad", func(w io.Writer) error {
-		_, first := w.Write([]byte("half"))
-		interrupt()
-		_, second := w.Write([]byte("the rest"))
-		return errors.Join(first, second)
-	})
-	if !errors.Is(err, context.Canceled) {
-		t.Errorf("an interrupted write gives %v", err)
 	}
 	requireFolder(t, files)
 }

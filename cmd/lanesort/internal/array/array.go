@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/records"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/sortkey"
 )
 
 // An Array is numbers of one type, with the shape and storage of their file.
@@ -37,14 +39,26 @@ func (a *Array) Clone() *Array {
 }
 
 // All is the Request.Top that keeps every element.
-const All = -1
+const All = records.All
 
 // A Request says how to sort.
 type Request struct {
 	Axis       int // a negative one counts from the last
 	Descending bool
+	NaNLast    bool
 	Indices    bool // give positions along the axis in place of the numbers
 	Top        int  // keep at most this many along the axis, or All
+}
+
+func (r Request) order() sortkey.Order {
+	return sortkey.Order{Descending: r.Descending, NaNLast: r.NaNLast}
+}
+
+func (r Request) checkAxis(rank int) error {
+	if r.Axis < -rank || r.Axis >= rank {
+		return fmt.Errorf("--axis %d is out of range: the array's axes are 0 to %d", r.Axis, rank-1)
+	}
+	return nil
 }
 
 // lanes are the slices of an Array along one axis, and how much of each is kept.
@@ -60,8 +74,8 @@ func (l lanes) place(s, position, length int) int {
 
 func (a *Array) lanes(r Request) (lanes, error) {
 	rank := len(a.shape)
-	if r.Axis < -rank || r.Axis >= rank {
-		return lanes{}, fmt.Errorf("--axis %d is out of range: the array's axes are 0 to %d", r.Axis, rank-1)
+	if err := r.checkAxis(rank); err != nil {
+		return lanes{}, err
 	}
 	l := lanes{axis: (r.Axis + rank) % rank, stride: 1}
 	if a.fortran {
@@ -76,14 +90,11 @@ func (a *Array) lanes(r Request) (lanes, error) {
 	return l, nil
 }
 
-func (a *Array) options(l lanes, descending bool) (options []lanesort.Option) {
+func (a *Array) layout(l lanes) (axis lanesort.Option) {
 	if l.length < a.Len() {
-		options = append(options, lanesort.Axis(a.shape, l.axis))
+		axis = lanesort.Axis(a.shape, l.axis)
 	}
-	if descending {
-		options = append(options, lanesort.Descending())
-	}
-	return options
+	return axis
 }
 
 // Sort returns the sorted array. It may sort a in place to do so.
@@ -97,14 +108,14 @@ func (a *Array) Sort(ctx context.Context, s lanesort.Sorter, r Request) (*Array,
 	}
 	keys, single := a.values.(sortable)
 	if single && !r.Indices && l.kept == l.length {
-		return a, keys.sort(ctx, s, a.options(l, r.Descending))
+		return a, keys.sort(ctx, s, r.order(), a.layout(l))
 	}
 	var positions []int64
 	if single && l.kept < l.length {
 		positions = make([]int64, a.Len()/l.length*l.kept)
-		err = keys.top(ctx, s, l.kept, positions, a.options(l, r.Descending))
+		err = keys.top(ctx, s, l.kept, positions, r.order(), a.layout(l))
 	} else {
-		positions, err = a.perm(ctx, s, l, r.Descending)
+		positions, err = a.perm(ctx, s, l, r.order())
 		positions = l.cut(positions)
 	}
 	if err != nil {
@@ -113,14 +124,9 @@ func (a *Array) Sort(ctx context.Context, s lanesort.Sorter, r Request) (*Array,
 	return a.resultOf(positions, l, r.Indices), nil
 }
 
-func (a *Array) perm(ctx context.Context, s lanesort.Sorter, l lanes, descending bool) ([]int64, error) {
-	positions, columns := make([]int64, a.Len()), a.values.columns()
-	if descending {
-		for i := range columns {
-			columns[i] = columns[i].Desc()
-		}
-	}
-	return positions, lanesort.PermBy(ctx, s, columns, positions, a.options(l, false)...)
+func (a *Array) perm(ctx context.Context, s lanesort.Sorter, l lanes, order sortkey.Order) ([]int64, error) {
+	positions := make([]int64, a.Len())
+	return positions, a.values.perm(ctx, s, positions, order, a.layout(l))
 }
 
 // cut keeps the start of each slice, in place.
@@ -138,7 +144,7 @@ func (a *Array) resultOf(positions []int64, l lanes, indices bool) *Array {
 	result.shape = slices.Clone(a.shape)
 	result.shape[l.axis] = l.kept
 	if indices {
-		result.values, result.bigEndian = numbers[int64](positions), false
+		result.values, result.bigEndian = numbers[int64]{int64Type, positions}, false
 		return &result
 	}
 	for i, position := range positions {
@@ -156,7 +162,7 @@ func (a *Array) Check(ctx context.Context, witness lanesort.Sorter, r Request, r
 	if err != nil || a.Len() == 0 {
 		return err
 	}
-	positions, err := a.perm(ctx, witness, l, r.Descending)
+	positions, err := a.perm(ctx, witness, l, r.order())
 	if err != nil {
 		return err
 	}
@@ -165,7 +171,7 @@ func (a *Array) Check(ctx context.Context, witness lanesort.Sorter, r Request, r
 		for j := range l.length {
 			position := positions[l.place(s, j, l.length)]
 			i := l.place(s, int(position), l.length)
-			if position < 0 || position >= int64(l.length) || previous >= 0 && !a.precedes(previous, i, r.Descending) {
+			if position < 0 || position >= int64(l.length) || previous >= 0 && !a.precedes(previous, i, r.order()) {
 				return errors.New("check failed: the CPU's own order is wrong")
 			}
 			previous = i
@@ -177,12 +183,9 @@ func (a *Array) Check(ctx context.Context, witness lanesort.Sorter, r Request, r
 	return nil
 }
 
-func (a *Array) precedes(i, j int, descending bool) bool {
-	order := a.values.compare(i, j)
-	if descending {
-		order = -order
-	}
-	return order < 0 || order == 0 && i < j
+func (a *Array) precedes(i, j int, order sortkey.Order) bool {
+	sign := a.values.compare(i, j, order)
+	return sign < 0 || sign == 0 && i < j
 }
 
 // rowMajor returns the array in C order.

@@ -10,27 +10,30 @@ import (
 )
 
 // transferBytes is how much is read or written between reports of progress. It
-// is a multiple of every type's size.
+// is a multiple of every type's word.
 const transferBytes = 1 << 22
 
 var hostIsBigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
 
 // swapBytes turns elements from one byte order to the other.
 func (t *Type) swapBytes(data []byte) {
-	size := t.size
-	if t.kind == 'c' {
-		size /= 2
-	}
-	for word := range slices.Chunk(data, size) {
+	for word := range slices.Chunk(data, t.word) {
 		slices.Reverse(word)
 	}
 }
 
-func readRaw(r io.Reader, size int64, t *Type, bigEndian bool, progress Progress) (vector, error) {
-	if extra := size % int64(t.size); extra != 0 {
-		return nil, fmt.Errorf("%d bytes are not a whole number of %s values; the file is truncated or of another type", size, t.name)
+func (t *Type) checkWhole(size int64) error {
+	if size%int64(t.width) != 0 {
+		return fmt.Errorf("%d bytes are not a whole number of %s values; the file is truncated or of another type", size, t.name)
 	}
-	v := t.allocate(int(size) / t.size)
+	return nil
+}
+
+func readRaw(r io.Reader, size int64, t *Type, bigEndian bool, progress Progress) (vector, error) {
+	if err := t.checkWhole(size); err != nil {
+		return nil, err
+	}
+	v := t.allocate(t, int(size)/t.width)
 	advance := progress("reading", workers.Pieces(int(size), transferBytes))
 	for part := range slices.Chunk(v.bytes(), transferBytes) {
 		if _, err := io.ReadFull(r, part); err != nil {

@@ -128,7 +128,7 @@ func TestBadBinaryIsRefusedBeforeAllocating(t *testing.T) {
 		npyFile("|u1", "False", "(65536, 65536, 65536, 65536)", nil):                            "claims 18446744073709551616 bytes",
 		npyFile("|u1", "False", "(0, 65536, 65536, 65536, 65536)", nil):                         "claims",
 		npyFile("|u1", "False", "(-1, -1)", []byte{1}):                                          "malformed",
-		npyFile("<U3", "False", "(0,)", nil):                                                    "'<U3' is not",
+		npyFile("|O", "False", "(0,)", nil):                                                     "'|O' is not",
 		withDictionary(1, "{'descr': [('a', '<i4')], 'fortran_order': False, 'shape': (0,), }"): "records",
 		withDictionary(9, "{}"):                                                                 "version 9",
 		"\x93NUMPY\x02\x00\xff\xff\xff\xff{...":                                                 "truncated",
@@ -146,7 +146,7 @@ func TestBadBinaryIsRefusedBeforeAllocating(t *testing.T) {
 	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 64<<20 {
 		t.Errorf("allocated %d bytes", after.TotalAlloc-before.TotalAlloc)
 	}
-	if _, err := read("\x00\x01\x02", "", typeOf('u', 2)); err == nil || !strings.Contains(err.Error(), "truncated") {
+	if _, err := read("\x00\x01\x02", "", describedType("u2")); err == nil || !strings.Contains(err.Error(), "truncated") {
 		t.Errorf("three raw bytes as uint16 give %v", err)
 	}
 }

@@ -1,10 +1,10 @@
 package array
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
-	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,12 +12,13 @@ import (
 	"unicode"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/sortkey"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/job"
 )
 
-// errInexact sends the text reader on from float64 to decimals.
-var errInexact = errors.New("an integer past 2^53")
+// errInexact sends a text file on to a sort by exact keys.
+var errInexact = errors.New("no machine type holds every number exactly")
 
 func parseNumber[K lanesort.Number](word string) (K, error) {
 	switch bits := 8 * sizeOf[K](); keybits.KindOf[K]() {
@@ -45,23 +46,42 @@ func parseFloat(word string, bits int) (float64, error) {
 	return f, err
 }
 
-var integerPattern = regexp.MustCompile(`^([-+]?\d+)(\.0*)?$`)
+// exactLimit is where float64 starts to skip integers.
+const exactLimit = 1 << 53
 
-func parseDecimal(word string) (d decimal, err error) {
-	if d.nearest, err = parseFloat(word, 64); err == nil && d.large() {
-		if match := integerPattern.FindStringSubmatch(word); match != nil {
-			d.integer, _ = new(big.Int).SetString(match[1], 10)
-		}
+var integerPattern = regexp.MustCompile(`^([-+]?)0*(\d+)(\.0*)?$`)
+
+// parseExactFloat gives errInexact unless the float64 prints as the number that word is.
+// For a binary result it is enough that it could: 0.10000000000000001 is how C prints 0.1.
+func parseExactFloat(word string, toBinary bool) (float64, error) {
+	const sureDigits, smallestNormal = 15, 0x1p-1022
+	f, err := parseFloat(word, 64)
+	size := math.Abs(f)
+	switch {
+	case errors.Is(err, strconv.ErrRange), size >= exactLimit && integerPattern.MatchString(word):
+		return 0, errInexact
+	case err != nil, f == 0, math.IsNaN(f), math.IsInf(f, 0), len(word) <= sureDigits && size >= smallestNormal:
+		return f, err
 	}
-	return d, err
+	var wordRoom, printRoom, digitRoom [32]byte
+	digits := significant(wordRoom[:0], word)
+	printsAs := func(precision int) bool {
+		return bytes.Equal(digits, significant(digitRoom[:0], strconv.AppendFloat(printRoom[:0], size, 'e', precision, 64)))
+	}
+	if len(digits) <= sureDigits && size >= smallestNormal || printsAs(-1) || toBinary && printsAs(len(digits)-1) || strings.ContainsAny(word, "xX") {
+		return f, nil
+	}
+	return 0, errInexact
 }
 
-func parseExactFloat(word string) (float64, error) {
-	d, err := parseDecimal(word)
-	if d.integer != nil {
-		return 0, errInexact
+// significant appends a number's digits, without the zeros at either end.
+func significant[S string | []byte](digits []byte, number S) []byte {
+	for i := 0; i < len(number) && number[i]|0x20 != 'e'; i++ {
+		if c := number[i]; '1' <= c && c <= '9' || c == '0' && len(digits) > 0 {
+			digits = append(digits, c)
+		}
 	}
-	return d.nearest, err
+	return bytes.TrimRight(digits, "0")
 }
 
 // respell undoes what spreadsheets and typesetting do to a number.
@@ -81,12 +101,8 @@ func isMissing(word string) bool {
 	return slices.Contains([]string{"na", "n/a", "#n/a", "<na>", "null", "none", "nil", `""`, ""}, strings.ToLower(respell(word)))
 }
 
-// isHeader reports whether a first line is a title rather than a mistyped number.
-func isHeader(word string) bool {
-	word = respell(word)
-	titled := strings.IndexFunc(word, func(r rune) bool { return unicode.IsLetter(r) || r == '#' || r == '_' }) == 0
-	return titled && !isMissing(word) && !isNumber(fields(word)[0])
-}
+// isBlank takes in a spreadsheet's empty row.
+func isBlank(word string) bool { return strings.Trim(word, ",; \t") == "" }
 
 func fields(word string) []string {
 	return strings.FieldsFunc(word, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;|", r) })
@@ -97,6 +113,10 @@ var (
 	groupedPattern = regexp.MustCompile(`^[-+]?\d{1,3}([,.'’_\p{Zs}]\d{3})+([.,]\d+)?$`)
 )
 
+func explainLine(line int, word, typeName string, err error) error {
+	return fmt.Errorf("line %d: %.60q %s", line, word, explain(word, typeName, err))
+}
+
 // explain says why a line could not be read as that type.
 func explain(word, typeName string, err error) string {
 	switch plain := respell(word); {
@@ -106,15 +126,17 @@ func explain(word, typeName string, err error) string {
 		return "is out of the range of " + typeName
 	case isNumber(word):
 		return "is not a value of " + typeName
-	case isMissing(word):
-		return "is a missing value; write NaN, or remove the line"
+	case isMissing(word), sortkey.IsMissing(plain):
+		return "is a missing value; write NaN, remove the line, or put such rows last with --by 1"
+	case strings.HasPrefix(word, "#"):
+		return "is a comment among the numbers; move it to the top"
 	case commaPattern.MatchString(plain):
 		return "has a comma, which may be a decimal comma, a thousands separator or the start of another column; " +
-			"write one number per line, with a decimal point and no separators"
+			"say --decimal comma or --decimal point, or sort a table with --by"
 	case groupedPattern.MatchString(plain):
-		return "has thousands separators or several columns; write one number per line, with no separators"
+		return "has thousands separators or several columns; say --decimal point or --decimal comma, or sort a table with --by"
 	case len(fields(plain)) > 1 && slices.ContainsFunc(fields(plain), isNumber):
-		return fmt.Sprintf("has %d columns; write one number per line", len(fields(plain)))
+		return fmt.Sprintf("has %d columns; write one number per line, or sort a table with --by", len(fields(plain)))
 	}
-	return "is not a number"
+	return "is not a number; sort text with --lines, and dates or a table with --by"
 }

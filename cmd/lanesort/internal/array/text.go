@@ -3,7 +3,6 @@ package array
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -32,8 +31,8 @@ type text struct {
 }
 
 // readText returns the header that it skipped, if any. Without a type it takes
-// the first that holds every number exactly.
-func readText(r io.Reader, size int64, t *Type, progress Progress) (v vector, header string, err error) {
+// the first that holds every number exactly, or gives errInexact.
+func (o Options) readText(r io.Reader, size int64, mostLines int64, progress Progress) (v vector, header string, err error) {
 	var buffer bytes.Buffer
 	buffer.Grow(int(size) + bytes.MinRead)
 	if _, err := buffer.ReadFrom(transform.NewReader(r, unicode.BOMOverride(transform.Nop))); err != nil {
@@ -43,57 +42,39 @@ func readText(r io.Reader, size int64, t *Type, progress Progress) (v vector, he
 	if strings.Contains(x.content, "\r") {
 		x.content = strings.ReplaceAll(strings.ReplaceAll(x.content, "\r\n", "\n"), "\r", "\n")
 	}
-	header = x.skipHeader()
+	if size > mostLines && int64(strings.Count(x.content, "\n")) > mostLines {
+		return nil, "", errOverBudget
+	}
+	if x.start, err = preamble(x.content, o.HeaderLine); err != nil {
+		return nil, "", err
+	}
 	switch {
-	case t == nil:
-		v, err = x.parseExactly()
-	case t.parse == nil:
-		err = fmt.Errorf("text cannot be read as %s", t.name)
+	case o.Type == nil:
+		v, err = x.parseExactly(o.roundsToBinary())
+	case o.Type.parse == nil:
+		err = errNotText(o.Type)
 	default:
-		v, err = t.parse(x)
+		v, err = o.Type.parse(o.Type, x)
 	}
-	return v, header, err
+	return v, strings.Clone(strings.TrimSpace(x.content[:x.start])), err
 }
 
-// skipHeader skips comments such as NumPy writes, and then one title. If nothing
-// follows them it skips nothing, so that they are refused as numbers.
-func (t *text) skipHeader() string {
-	end := 0
-	for line := range strings.Lines(t.content) {
-		word := strings.TrimSpace(line)
-		if word == "" || word == "#" || strings.HasPrefix(word, "# ") {
-			end += len(line)
-			continue
-		}
-		if isHeader(word) {
-			end += len(line)
-		}
-		break
-	}
-	if strings.TrimSpace(t.content[end:]) != "" {
-		t.start = end
-	}
-	return strings.TrimSpace(t.content[:t.start])
-}
+func errNotText(t *Type) error { return fmt.Errorf("text cannot be read as %s", t.name) }
 
-func (t *text) parseExactly() (vector, error) {
-	if v, err := parseAs[int64](t, "int64"); err == nil {
+func (t *text) parseExactly(toBinary bool) (vector, error) {
+	if v, err := parseAs[int64](int64Type, t); err == nil {
 		return v, nil
 	}
-	if v, err := parseAs[uint64](t, "uint64"); err == nil {
+	if v, err := parseAs[uint64](uint64Type, t); err == nil {
 		return v, nil
 	}
-	floats, err := parseLines(t, "float64", parseExactFloat)
-	if !errors.Is(err, errInexact) {
-		return numbers[float64](floats), err
-	}
-	all, err := parseLines(t, "float64", parseDecimal)
-	return rankDecimals(all), err
+	floats, err := parseLines(t, "float64", func(word string) (float64, error) { return parseExactFloat(word, toBinary) })
+	return numbers[float64]{float64Type, floats}, err
 }
 
-func parseAs[K lanesort.Number](t *text, typeName string) (vector, error) {
-	values, err := parseLines(t, typeName, parseNumber[K])
-	return numbers[K](values), err
+func parseAs[K lanesort.Number](as *Type, t *text) (vector, error) {
+	values, err := parseLines(t, as.name, parseNumber[K])
+	return numbers[K]{as, values}, err
 }
 
 // A lineError works out its message late, since most are only a reason to try the next type.
@@ -105,7 +86,7 @@ type lineError struct {
 func (e *lineError) Unwrap() error { return e.err }
 
 func (e *lineError) Error() string {
-	return fmt.Sprintf("line %d: %.60q %s", 1+strings.Count(e.before, "\n"), e.word, explain(e.word, e.typeName, e.err))
+	return explainLine(1+strings.Count(e.before, "\n"), e.word, e.typeName, e.err).Error()
 }
 
 type block[E any] struct {
@@ -162,11 +143,12 @@ func (b *block[E]) parse(content, typeName string, parse func(string) (E, error)
 			if err != nil {
 				value, err = parse(respell(word))
 			}
-			if err != nil {
+			if err == nil {
+				values = append(values, value)
+			} else if !isBlank(word) {
 				b.err = &lineError{content[:offset], word, typeName, err}
 				return
 			}
-			values = append(values, value)
 		}
 		offset += len(line)
 	}
@@ -175,7 +157,7 @@ func (b *block[E]) parse(content, typeName string, parse func(string) (E, error)
 
 // writeText writes a line for each number or, with several axes, for each slice
 // along the last. It formats one round of blocks while it writes the one before.
-func (a *Array) writeText(w io.Writer, progress Progress) error {
+func (a *Array) writeText(w io.Writer, format Format, progress Progress) error {
 	perLine := 1
 	if len(a.shape) > 1 {
 		perLine = a.shape[len(a.shape)-1]
@@ -188,7 +170,7 @@ func (a *Array) writeText(w io.Writer, progress Progress) error {
 	for first := 0; first < a.Len(); first += perRound {
 		pool.All(len(formatting), func(b int) {
 			lo := first + b*blockNumbers
-			formatting[b] = a.appendLines(formatting[b][:0], lo, min(lo+blockNumbers, a.Len()), perLine)
+			formatting[b] = a.appendLines(formatting[b][:0], lo, min(lo+blockNumbers, a.Len()), perLine, format)
 		})
 		if err := writer.Wait(); err != nil {
 			return err
@@ -208,13 +190,31 @@ func (a *Array) writeText(w io.Writer, progress Progress) error {
 	return writer.Wait()
 }
 
-func (a *Array) appendLines(dst []byte, lo, hi, perLine int) []byte {
+func (a *Array) appendLines(dst []byte, lo, hi, perLine int, format Format) []byte {
+	between := separators[format]
 	for i := lo; i < hi; i++ {
 		separator := byte('\n')
 		if perLine > 1 && (i+1)%perLine != 0 {
-			separator = ' '
+			separator = between
 		}
-		dst = append(a.values.appendText(dst, i), separator)
+		dst = append(appendCell(dst, a.values, i, format), separator)
+	}
+	return dst
+}
+
+// appendCell writes an element in a way that NumPy reads back from a table.
+func appendCell(dst []byte, v vector, i int, format Format) []byte {
+	start := len(dst)
+	if dst = v.appendText(dst, i); format == Text {
+		return dst
+	}
+	switch cell := dst[start:]; v.elementType().kind {
+	case 'c':
+		cell[len(cell)-2] = 'j'
+	case 'S', 'U':
+		if len(cell) == 0 || bytes.ContainsAny(cell, "\"\r\n\t,") {
+			return fmt.Appendf(dst[:start], `"%s"`, bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`)))
+		}
 	}
 	return dst
 }

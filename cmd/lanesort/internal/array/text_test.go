@@ -2,6 +2,7 @@ package array
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"math/big"
@@ -61,10 +62,6 @@ func TestText(t *testing.T) {
 		{"zeros tie", "0.0\n-0.0\n0\n", "0 -0 0", "float64"},
 		{"past 2^53", "9007199254740993\n9007199254740992\n", "9007199254740992 9007199254740993", "int64"},
 		{"past 2^63", "18446744073709551615\n+1\n", "1 18446744073709551615", "uint64"},
-		{"past 2^63 and negative", "9223372036854775809\n-1\n9223372036854775808\n", "-1 9223372036854775808 9223372036854775809", "exact"},
-		{"past 2^53 among floats", "9007199254740993.0\n0.5\nNaN\n9007199254740992\n-9007199254740992\n-9007199254740993\n",
-			"NaN -9007199254740993 -9007199254740992 0.5 9007199254740992 9007199254740993", "exact"},
-		{"a float among the integers that round to it", "1e23\n99999999999999995000000\n", "99999999999999995000000 1e+23", "exact"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			file, err := read(c.input, "", nil)
@@ -81,22 +78,18 @@ func TestText(t *testing.T) {
 
 func TestTextErrors(t *testing.T) {
 	for input, want := range map[string]string{
-		"1\n\nabc\n":           `line 3: "abc" is not a number`,
-		"x\r\n1\r\n1,5\r\n":    "line 3: \"1,5\" has a comma, which may be a decimal comma",
-		"1,5\n2\n":             "line 1: \"1,5\" has a comma",
-		"1,234,567\n":          "line 1: \"1,234,567\" has thousands separators",
-		"a\tb\n1\t2\n":         "line 2: \"1\\t2\" has 2 columns",
-		"NaN 2\n3\n":           "line 1: \"NaN 2\" has 2 columns",
-		"NA\n1\n":              `line 1: "NA" is a missing value`,
-		"12abc\n1\n":           `line 1: "12abc" is not a number`,
-		"only a title\n":       "line 1:",
-		"title\nsecond\n1\n":   "line 2:",
-		"1\n1e999\n":           "line 2: \"1e999\" is out of the range of float64",
-		"1\n1e-999\n":          "line 2: \"1e-999\" is out of the range of float64",
-		"\x01\x00\x00\x00":     "--type",
-		"PK\x03\x04":           "zip archive",
-		"1\n2\xff\n":           "line 2:",
-		"9007199254740993\nx7": "line 2:",
+		"1\n\nabc\n":         `line 3: "abc" is not a number`,
+		"x\r\n1\r\n1,5\r\n":  "line 3: \"1,5\" has a comma, which may be a decimal comma",
+		"1,5\n2\n":           "line 1: \"1,5\" has a comma",
+		"1,234,567\n":        "line 1: \"1,234,567\" has thousands separators",
+		"a\tb\n1\t2\n":       "line 2: \"1\\t2\" has 2 columns",
+		"NaN 2\n3\n":         "line 1: \"NaN 2\" has 2 columns",
+		"NA\n1\n":            `line 1: "NA" is a missing value`,
+		"12abc\n1\n":         `line 1: "12abc" is not a number`,
+		"title\nsecond\n1\n": "line 2:",
+		"\x01\x00\x00\x00":   "--type",
+		"PK\x03\x04":         "zip archive",
+		"1\n2\xff\n":         "line 2:",
 	} {
 		if _, err := read(input, "", nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", input, err, want)
@@ -106,11 +99,11 @@ func TestTextErrors(t *testing.T) {
 
 func TestTextAsAGivenType(t *testing.T) {
 	for input, want := range map[string]string{"1\n256\n": "line 2: \"256\" is out of the range of uint8", "1.5": "line 1: \"1.5\" is not a value of uint8"} {
-		if _, err := read(input, Text, typeOf('u', 1)); err == nil || err.Error() != want {
+		if _, err := read(input, Text, describedType("u1")); err == nil || err.Error() != want {
 			t.Errorf("%q gives %v, want %q", input, err, want)
 		}
 	}
-	if _, err := read("10\n2\n3\n4", "", typeOf('u', 4)); err == nil || !strings.Contains(err.Error(), "--from text") {
+	if _, err := read("10\n2\n3\n4", "", describedType("u4")); err == nil || !strings.Contains(err.Error(), "--from text") {
 		t.Errorf("text with a type but no format gives %v", err)
 	}
 }
@@ -144,7 +137,7 @@ func FuzzText(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		file, err := read(input, Text, nil)
 		if err != nil {
-			if !strings.HasPrefix(err.Error(), "line ") {
+			if !errors.Is(err, errInexact) && !strings.HasPrefix(err.Error(), "line ") {
 				t.Fatalf("the error names no line: %v", err)
 			}
 			return
@@ -174,7 +167,7 @@ func FuzzText(f *testing.F) {
 }
 
 func BenchmarkText(b *testing.B) {
-	random := flat(randomNumbers[int32](1e6))
+	random := flat(randomNumbers[int32](describedType("i4"), 1e6))
 	var input strings.Builder
 	if err := random.Write(&input, Text, noProgress); err != nil {
 		b.Fatal(err)

@@ -1,6 +1,7 @@
 package array
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"math"
@@ -8,11 +9,11 @@ import (
 	"strconv"
 	"unsafe"
 
-	"golang.org/x/exp/constraints"
+	"github.com/x448/float16"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/internal/keybits"
-	"github.com/lanesort/lanesort/job"
+	"github.com/lanesort/lanesort/cmd/lanesort/internal/sortkey"
+	"github.com/lanesort/lanesort/internal/workers"
 )
 
 // A vector is a slice of some element type.
@@ -23,15 +24,14 @@ type vector interface {
 	clone() vector
 	take(indices []int64) vector
 	appendText(dst []byte, i int) []byte
-	compare(i, j int) int
-	// columns returns keys that sort as compare does.
-	columns() []lanesort.Column
+	compare(i, j int, order sortkey.Order) int
+	perm(ctx context.Context, s lanesort.Sorter, positions []int64, order sortkey.Order, axis lanesort.Option) error
 }
 
 // A sortable is a vector that the library sorts as it is.
 type sortable interface {
-	sort(ctx context.Context, s lanesort.Sorter, options []lanesort.Option) error
-	top(ctx context.Context, s lanesort.Sorter, k int, top []int64, options []lanesort.Option) error
+	sort(ctx context.Context, s lanesort.Sorter, order sortkey.Order, axis lanesort.Option) error
+	top(ctx context.Context, s lanesort.Sorter, k int, top []int64, order sortkey.Order, axis lanesort.Option) error
 }
 
 func bytesOf[E any](x []E) []byte {
@@ -54,45 +54,78 @@ func convert[E, F any](x []E, f func(E) F) []F {
 	return converted
 }
 
-// numbers are integers, or floats of 32 or 64 bits.
-type numbers[K lanesort.Number] []K
+// numbers are integers, floats or booleans, as a K holds them.
+type numbers[K lanesort.Number] struct {
+	*Type
+	values []K
+}
 
 func sizeOf[K lanesort.Number]() int { return int(unsafe.Sizeof(K(0))) }
 
-func (v numbers[K]) elementType() *Type {
-	switch keybits.KindOf[K]() {
-	case job.Float:
-		return typeOf('f', sizeOf[K]())
-	case job.Signed:
-		return typeOf('i', sizeOf[K]())
-	}
-	return typeOf('u', sizeOf[K]())
+func (v numbers[K]) elementType() *Type { return v.Type }
+func (v numbers[K]) size() int          { return len(v.values) }
+func (v numbers[K]) bytes() []byte      { return bytesOf(v.values) }
+func (v numbers[K]) clone() vector      { return numbers[K]{v.Type, slices.Clone(v.values)} }
+func (v numbers[K]) take(indices []int64) vector {
+	return numbers[K]{v.Type, gather(v.values, indices)}
 }
 
-func (v numbers[K]) size() int                   { return len(v) }
-func (v numbers[K]) bytes() []byte               { return bytesOf(v) }
-func (v numbers[K]) clone() vector               { return slices.Clone(v) }
-func (v numbers[K]) take(indices []int64) vector { return gather(v, indices) }
-func (v numbers[K]) compare(i, j int) int        { return cmp.Compare(v[i], v[j]) }
-func (v numbers[K]) columns() []lanesort.Column  { return []lanesort.Column{lanesort.Col(v)} }
+func (v numbers[K]) isHalf() bool { return sizeOf[K]() == 2 && v.kind == 'f' }
+
+func (v numbers[K]) compare(i, j int, order sortkey.Order) int {
+	if v.isHalf() {
+		return compareNumbers(widenHalf(uint16(v.values[i])), widenHalf(uint16(v.values[j])), order)
+	}
+	return compareNumbers(v.values[i], v.values[j], order)
+}
+
+func compareNumbers[K lanesort.Number](a, b K, order sortkey.Order) int {
+	if order.Descending || order.NaNLast && (math.IsNaN(float64(a)) || math.IsNaN(float64(b))) {
+		a, b = b, a
+	}
+	return cmp.Compare(a, b)
+}
 
 func (v numbers[K]) appendText(dst []byte, i int) []byte {
-	switch keybits.KindOf[K]() {
-	case job.Float:
-		return appendFloat(dst, float64(v[i]), 8*sizeOf[K]())
-	case job.Signed:
-		return strconv.AppendInt(dst, int64(v[i]), 10)
+	switch value := v.values[i]; {
+	case v.isHalf():
+		return appendFloat(dst, float64(widenHalf(uint16(value))), 32)
+	case v.kind == 'f':
+		return appendFloat(dst, float64(value), 8*sizeOf[K]())
+	case v.kind == 'i':
+		return strconv.AppendInt(dst, int64(value), 10)
+	default:
+		return strconv.AppendUint(dst, uint64(value), 10)
 	}
-	return strconv.AppendUint(dst, uint64(v[i]), 10)
 }
 
-func (v numbers[K]) sort(ctx context.Context, s lanesort.Sorter, options []lanesort.Option) error {
-	return lanesort.Keys(ctx, s, v, options...)
+func (v numbers[K]) options(order sortkey.Order, axis lanesort.Option) []lanesort.Option {
+	options := []lanesort.Option{axis}
+	if order.Descending {
+		options = append(options, lanesort.Descending())
+	}
+	if order.NaNLast && v.kind == 'f' {
+		options = append(options, lanesort.NaNLast())
+	}
+	if v.isHalf() {
+		options = append(options, lanesort.Float16())
+	}
+	return options
 }
 
-func (v numbers[K]) top(ctx context.Context, s lanesort.Sorter, k int, top []int64, options []lanesort.Option) error {
-	return lanesort.TopK(ctx, s, v, k, top, options...)
+func (v numbers[K]) sort(ctx context.Context, s lanesort.Sorter, order sortkey.Order, axis lanesort.Option) error {
+	return lanesort.Keys(ctx, s, v.values, v.options(order, axis)...)
 }
+
+func (v numbers[K]) perm(ctx context.Context, s lanesort.Sorter, positions []int64, order sortkey.Order, axis lanesort.Option) error {
+	return lanesort.Perm(ctx, s, v.values, positions, v.options(order, axis)...)
+}
+
+func (v numbers[K]) top(ctx context.Context, s lanesort.Sorter, k int, top []int64, order sortkey.Order, axis lanesort.Option) error {
+	return lanesort.TopK(ctx, s, v.values, k, top, v.options(order, axis)...)
+}
+
+func widenHalf(bits uint16) float32 { return float16.Frombits(bits).Float32() }
 
 // appendFloat writes the fewest digits that read back as f, with an exponent
 // only where plain digits would be hard to count.
@@ -104,57 +137,42 @@ func appendFloat(dst []byte, f float64, bits int) []byte {
 	return strconv.AppendFloat(dst, f, format, -1, bits)
 }
 
-// booleans are bytes under another name.
-type booleans struct{ numbers[uint8] }
-
-func (v booleans) elementType() *Type          { return typeOf('b', 1) }
-func (v booleans) clone() vector               { return booleans{slices.Clone(v.numbers)} }
-func (v booleans) take(indices []int64) vector { return booleans{gather(v.numbers, indices)} }
-
-// halves are 16-bit floats, sorted by way of float32.
-type halves []uint16
-
-// widenHalf is exact for subnormals too.
-func widenHalf(bits uint16) float32 {
-	const exponent = 0x7c00
-	sign, rest := uint32(bits>>15)<<31, uint32(bits&0x7fff)<<13
-	if bits&exponent == exponent {
-		return math.Float32frombits(sign | rest | 0x7f80_0000)
-	}
-	return math.Float32frombits(sign|rest) * 0x1p112 // the difference of the two biases
+// keyed are elements that the library sorts by way of their keys: complex numbers,
+// times and strings.
+type keyed struct {
+	*Type
+	data []byte
 }
 
-func (v halves) elementType() *Type          { return typeOf('f', 2) }
-func (v halves) size() int                   { return len(v) }
-func (v halves) bytes() []byte               { return bytesOf(v) }
-func (v halves) clone() vector               { return slices.Clone(v) }
-func (v halves) take(indices []int64) vector { return gather(v, indices) }
-func (v halves) compare(i, j int) int        { return cmp.Compare(widenHalf(v[i]), widenHalf(v[j])) }
-func (v halves) columns() []lanesort.Column {
-	return []lanesort.Column{lanesort.Col(convert(v, widenHalf))}
+func (v keyed) elementType() *Type                  { return v.Type }
+func (v keyed) size() int                           { return len(v.data) / v.width }
+func (v keyed) bytes() []byte                       { return v.data }
+func (v keyed) clone() vector                       { return keyed{v.Type, slices.Clone(v.data)} }
+func (v keyed) at(i int) []byte                     { return v.data[i*v.width:][:v.width] }
+func (v keyed) appendText(dst []byte, i int) []byte { return v.format(dst, v.at(i)) }
+
+func (v keyed) take(indices []int64) vector {
+	taken := keyed{v.Type, make([]byte, len(indices)*v.width)}
+	workers.Default().AllRanges(len(indices), blockNumbers, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			copy(taken.at(i), v.at(int(indices[i])))
+		}
+	})
+	return taken
 }
 
-func (v halves) appendText(dst []byte, i int) []byte {
-	return appendFloat(dst, float64(widenHalf(v[i])), 32)
+func (v keyed) compare(i, j int, order sortkey.Order) int {
+	first := v.appendKey(nil, v.at(i), order)
+	return bytes.Compare(first, v.appendKey(nil, v.at(j), order))
 }
 
-// complexes sort by real part and then imaginary, as in NumPy.
-type complexes[F constraints.Float] [][2]F
-
-func (v complexes[F]) elementType() *Type          { return typeOf('c', 2*sizeOf[F]()) }
-func (v complexes[F]) size() int                   { return len(v) }
-func (v complexes[F]) bytes() []byte               { return bytesOf(v) }
-func (v complexes[F]) clone() vector               { return slices.Clone(v) }
-func (v complexes[F]) take(indices []int64) vector { return gather(v, indices) }
-func (v complexes[F]) compare(i, j int) int        { return slices.Compare(v[i][:], v[j][:]) }
-
-func (v complexes[F]) columns() []lanesort.Column {
-	return []lanesort.Column{
-		lanesort.Col(convert(v, func(c [2]F) F { return c[0] })),
-		lanesort.Col(convert(v, func(c [2]F) F { return c[1] })),
-	}
-}
-
-func (v complexes[F]) appendText(dst []byte, i int) []byte {
-	return append(dst, strconv.FormatComplex(complex(float64(v[i][0]), float64(v[i][1])), 'g', -1, 16*sizeOf[F]())...)
+func (v keyed) perm(ctx context.Context, s lanesort.Sorter, positions []int64, order sortkey.Order, axis lanesort.Option) error {
+	width := len(v.appendKey(nil, v.at(0), order))
+	keys := make([]byte, v.size()*width)
+	workers.Default().AllRanges(v.size(), blockNumbers, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			v.appendKey(keys[i*width:][:0], v.at(i), order)
+		}
+	})
+	return lanesort.PermBy(ctx, s, []lanesort.Column{lanesort.ColFixed(keys, width)}, positions, axis)
 }
