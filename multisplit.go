@@ -13,42 +13,26 @@ import (
 )
 
 // Buckets assigns each key to one of 1 to 65,536 buckets.
-type Buckets[K Number] struct {
-	rule   bucketRule
-	count  int
-	lo, hi int
-	bounds []K
-	f      func(K) int
-}
-
-const maxBucketBits = 16
-
-type bucketRule uint8
-
-const (
-	byBitField bucketRule = iota + 1
-	bySplitters
-	byFunc
-)
+type Buckets[K Number] options.Buckets[K]
 
 // BitField makes bits lo to hi-1 of a key, counting from the least significant,
 // the number of its bucket. It takes from 0 to 16 bits.
 func BitField[K constraints.Unsigned](lo, hi int) Buckets[K] {
-	return Buckets[K]{rule: byBitField, lo: lo, hi: hi}
+	return options.BitField[K](lo, hi)
 }
 
 // Splitters makes len(bounds)+1 buckets, where bucket i holds the keys with
 // bounds[i-1] <= key < bounds[i]. The comparison is [cmp.Compare], so NaN is
 // below every number. Bounds never decrease; they are not copied.
 func Splitters[K Number](bounds []K) Buckets[K] {
-	return Buckets[K]{rule: bySplitters, count: len(bounds) + 1, bounds: bounds}
+	return options.Splitters(bounds)
 }
 
 // BucketFunc makes n buckets, and f returns a key's, from 0 to n-1. A multisplit
 // calls f once for each key, in order and on the caller's goroutine, before it
 // moves anything.
 func BucketFunc[K Number](n int, f func(K) int) Buckets[K] {
-	return Buckets[K]{rule: byFunc, count: n, f: f}
+	return options.BucketFunc(n, f)
 }
 
 // Multisplit groups keys by bucket, in place. Within a bucket they keep their
@@ -74,55 +58,27 @@ func MultisplitPairs[K Number, V any](ctx context.Context, s Sorter, keys []K, v
 	if err := checkPairs(c, keys, values); err != nil {
 		return nil, err
 	}
-	count, err := b.check()
+	split, err := options.SplitOf(&c.Settings, options.Buckets[K](b))
 	if err != nil {
 		return nil, err
 	}
-	if c.Has(options.Halves) && b.rule != bySplitters {
-		return nil, invalid("a multisplit takes Float16 and BFloat16 only with Splitters")
-	}
-	if b.rule == byFunc {
-		err = splitByFunc(ctx, c, keys, values, b)
+	if split.Func != nil {
+		err = splitByFunc(ctx, c, keys, values, split)
 	} else {
-		err = splitByKey(ctx, c, keys, values, b, count)
+		err = splitByKey(ctx, c, keys, values, split)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return c.job.Offsets[: count+1 : count+1], nil
+	return c.job.Offsets[: split.Count+1 : split.Count+1], nil
 }
 
-// check returns the number of buckets.
-func (b *Buckets[K]) check() (int, error) {
-	switch {
-	case b.rule == 0 || b.rule == byFunc && b.f == nil:
-		return 0, invalid("the Buckets are zero or have a nil function")
-	case b.rule != byBitField && (b.count < 1 || b.count > job.MaxBuckets):
-		return 0, invalid("%d buckets, outside 1 to %d", b.count, job.MaxBuckets)
-	case b.rule != byBitField:
-		return b.count, nil
-	}
-	if err := options.CheckBitRange(b.lo, b.hi, bitsOf[K]()); err != nil {
-		return 0, err
-	}
-	if b.hi-b.lo > maxBucketBits {
-		return 0, invalid("a field of %d bits; the limit is %d", b.hi-b.lo, maxBucketBits)
-	}
-	return 1 << (b.hi - b.lo), nil
-}
-
-func splitByKey[K Number, V any](ctx context.Context, c *call, keys []K, values []V, b Buckets[K], count int) error {
-	c.key[0], c.job.Splitters = Key{Words: words.Of(keys), Kind: kindOf[K]()}, words.Of(b.bounds)
-	if err := c.Order(&c.key[0], bitsOf[K]()); err != nil {
-		return err
-	}
-	if len(b.bounds) == 0 { // Splitters without bounds are an empty bit field
-		c.key[0].Kind, c.key[0].SkipLow, c.key[0].SkipHigh = Unsigned, b.lo, bitsOf[K]()-b.hi
-	}
-	if job.Overlap(b.bounds, values) {
+func splitByKey[K Number, V any](ctx context.Context, c *call, keys []K, values []V, split options.Split[K]) error {
+	c.key[0], c.job.Splitters, c.job.Offsets = split.Key, split.Splitters, make([]int, split.Count+1)
+	words.Set(&c.key[0].Words, keys)
+	if job.Overlap(split.Splitters.Bytes(), values) {
 		return invalid("the values overlap the splitters")
 	}
-	c.job.Offsets = make([]int, count+1)
 	extended := c.job
 	extended.Op |= job.Extended
 	if err := extended.ValidateExtended(); err != nil {
@@ -132,13 +88,13 @@ func splitByKey[K Number, V any](ctx context.Context, c *call, keys []K, values 
 }
 
 // splitByFunc splits the numbers of the buckets, with the keys as a payload.
-func splitByFunc[K Number, V any](ctx context.Context, c *call, keys []K, values []V, b Buckets[K]) error {
+func splitByFunc[K Number, V any](ctx context.Context, c *call, keys []K, values []V, split options.Split[K]) error {
 	numbers := borrow[uint16](c, len(keys))
 	err := inTurn(ctx, len(keys), func(lo, hi int) error {
 		for i := lo; i < hi; i++ {
-			bucket := b.f(keys[i])
-			if bucket < 0 || bucket >= b.count {
-				return invalid("key %d goes to bucket %d, outside 0 to %d", i, bucket, b.count-1)
+			bucket := split.Func(keys[i])
+			if bucket < 0 || bucket >= split.Count {
+				return invalid("key %d goes to bucket %d, outside 0 to %d", i, bucket, split.Count-1)
 			}
 			numbers[i] = uint16(bucket)
 		}
@@ -147,8 +103,8 @@ func splitByFunc[K Number, V any](ctx context.Context, c *call, keys []K, values
 	if err != nil {
 		return err
 	}
-	width := bits.Len(uint(b.count - 1))
-	c.key[0] = Key{Words: Words{U16: numbers}, SkipHigh: maxBucketBits - width}
+	width := bits.Len(uint(split.Count - 1))
+	c.key[0] = Key{Words: Words{U16: numbers}, SkipHigh: options.MaxBucketBits - width}
 	c.job.Offsets = make([]int, 1<<width+1)
 	if bitsOf[V]() == 0 && isPayload[K]() {
 		words.Set(&c.job.Values, keys)

@@ -1,6 +1,7 @@
 package lanesort
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"unsafe"
@@ -48,18 +49,19 @@ func SortWith[T any](ctx context.Context, s Sorter, x []T, by Comparator[T], opt
 		return err
 	}
 	elements := engine.Elements[T]{Data: x, Layout: c.job.Layout, Compare: by.Compare}
-	if s.Info().Backend != "cpu" {
-		err := elements.SortOnDevice(ctx, c.pool(), func(part []T, l Layout, perm []uint32) error {
-			size := bitsOf[T]() / 8
-			memory := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(part))), len(part)*size)
-			c.job = job.Comparison{Elements: memory, Size: size, WGSL: by.WGSL}.Job(l, perm)
-			return s.Do(ctx, &c.job)
-		})
-		if !errors.Is(err, errors.ErrUnsupported) {
-			return err
-		}
+	device := func(part []T, l Layout, perm []uint32) error {
+		size := bitsOf[T]() / 8
+		memory := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(part))), len(part)*size)
+		c.job = job.Comparison{Elements: memory, Size: size, WGSL: by.WGSL}.Job(l, perm)
+		return s.Do(ctx, &c.job)
 	}
-	if err := c.checkSorter(ctx); err != nil {
+	// An empty job has the WGSL checked, or shows that s has no device, before any scratch is filled.
+	if err = device(nil, Layout{}, nil); err == nil {
+		err = elements.SortOnDevice(ctx, c.pool(), device)
+	} else if errors.Is(err, errors.ErrUnsupported) {
+		err = cmp.Or(c.checkSorter(ctx), err)
+	}
+	if !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
 	return elements.Sort(ctx, c.pool())

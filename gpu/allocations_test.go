@@ -10,7 +10,10 @@ import (
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
 )
 
-// The race detector makes sync.Pool drop items, so calls into C allocate there.
+// The race detector makes sync.Pool drop items, and syscall/js boxes its arguments, so calls
+// into a runtime allocate there.
+func init() { countsAllocations = true }
+
 func TestPlanDoesNotAllocate(t *testing.T) {
 	webgputest.EachRuntime(t, func(t *testing.T, runtime webgpu.Runtime) {
 		s := newSorter(t, gpu.Config{Runtime: gpu.Runtime(runtime)})

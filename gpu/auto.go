@@ -35,7 +35,8 @@ const (
 // and then tries the backend that was slower. It opens the device in the
 // background, once enough work has come that a GPU might win. It never uses a
 // software adapter, whatever config says. A job that the GPU cannot take, because
-// it is missing, full or lost, runs on the CPU.
+// it is missing, full or lost, runs on the CPU. For [lanesort.SortWith] the CPU's time is
+// an estimate, and the WGSL is checked on either backend.
 //
 // Info describes the backend that ran the latest job. [Config.Observe] tells it
 // for every job, with the reason why the GPU could not be used.
@@ -88,12 +89,14 @@ func (a *auto) Do(ctx context.Context, job *lanesort.Job) (err error) {
 	switch {
 	case a.configErr != nil:
 		err = a.configErr
-	case job == nil || len(job.Keys) == 0 || job.Keys[0].Words.Len() < fewestGPUKeys:
+	case job != nil && job.Op == comparatorOp && job.Values.Len() == 0:
+		return a.offerComparator(ctx, job)
+	case job == nil || len(job.Keys) == 0 || job.Keys[0].Words.Len() < fewestGPUKeys && job.Op != comparatorOp:
 		err = a.cpu.Do(ctx, job)
 	default:
-		ran, gpuErr, err = a.doLarge(ctx, job)
+		ran, gpuErr, err = a.weigh(ctx, job)
 	}
-	if err != nil {
+	if err != nil && !leftToCaller(job, err) {
 		return err
 	}
 	if a.latest.Load() != ran { // spares concurrent small sorts a contended store
@@ -102,7 +105,22 @@ func (a *auto) Do(ctx context.Context, job *lanesort.Job) (err error) {
 	if a.observe != nil {
 		a.observe(*ran, gpuErr)
 	}
-	return nil
+	return err
+}
+
+// leftToCaller reports whether err is how the CPU takes a job by a comparator: only the
+// caller has the Go function, and it sorts on the host when it is refused.
+func leftToCaller(job *lanesort.Job, err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) && job.Op == comparatorOp
+}
+
+// offerComparator answers the empty job by which SortWith asks whether there may be a device.
+func (a *auto) offerComparator(ctx context.Context, job *lanesort.Job) error {
+	if err := a.cpu.Do(ctx, job); !leftToCaller(job, err) {
+		return err
+	}
+	_, err := taskOf(job)
+	return err
 }
 
 // A choice is where one job is to run.
@@ -113,11 +131,13 @@ type choice struct {
 	gpuErr    error
 }
 
-func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran *lanesort.Info, gpuErr, err error) {
-	if err := cmp.Or(job.Validate(), ctx.Err()); err != nil {
+// weigh runs a job that the GPU might win.
+func (a *auto) weigh(ctx context.Context, job *lanesort.Job) (ran *lanesort.Info, gpuErr, err error) {
+	t, err := taskOf(job)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, nil, err
 	}
-	if driver.NothingToCompare(job) {
+	if t.shape.N < fewestGPUKeys || driver.NothingToCompare(job) {
 		return &a.cpuInfo, nil, a.cpu.Do(ctx, job)
 	}
 	if err := a.enter(); err != nil {
@@ -125,14 +145,14 @@ func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran *lanesort.In
 	}
 	defer a.running.Done()
 
-	c := a.choose(job)
+	c := a.choose(&t)
 	var wasted time.Duration
 	if c.gpu != nil {
 		start := time.Now()
 		c.gpuErr = c.gpu.Do(ctx, job)
 		wasted = time.Since(start)
 		if c.gpuErr == nil {
-			a.record(c, onGPU, job, wasted)
+			a.record(c, onGPU, &t, wasted)
 			return new(c.gpu.Info()), nil, nil
 		}
 		if ctx.Err() != nil {
@@ -140,16 +160,19 @@ func (a *auto) doLarge(ctx context.Context, job *lanesort.Job) (ran *lanesort.In
 		}
 	}
 	start := time.Now()
-	if err := a.cpu.Do(ctx, job); err != nil {
+	err = a.cpu.Do(ctx, job)
+	took := time.Since(start)
+	if leftToCaller(job, err) {
+		took = t.comparingTime()
+	} else if err != nil {
 		return nil, nil, err
 	}
-	took := time.Since(start)
 	if c.gpu != nil {
 		a.forfeit(c, wasted, took)
 		c.exploring = false
 	}
-	a.record(c, onCPU, job, took)
-	return &a.cpuInfo, c.gpuErr, nil
+	a.record(c, onCPU, &t, took)
+	return &a.cpuInfo, c.gpuErr, err
 }
 
 func (a *auto) enter() error {
@@ -162,12 +185,12 @@ func (a *auto) enter() error {
 	return nil
 }
 
-func (a *auto) choose(job *lanesort.Job) choice {
-	n := job.Keys[0].Words.Len()
+func (a *auto) choose(t *task) choice {
+	n := t.shape.N
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	r, isNew := a.raceFor(classOf(job))
-	couldWin := r.gpuCouldWin(n, leastGPUTime(job))
+	r, isNew := a.raceFor(t.class)
+	couldWin := r.gpuCouldWin(n, t.least)
 	if isNew && n/runtime.GOMAXPROCS(0) >= worthWaitingKeys {
 		r.favourite = onGPU
 	}
@@ -176,11 +199,11 @@ func (a *auto) choose(job *lanesort.Job) choice {
 	case r.favourite == onGPU:
 		r.readiness = preparing
 		a.mu.Unlock()
-		a.prepare(r, driver.ShapeOf(job))
+		a.prepare(r, t.shape)
 		a.mu.Lock()
 	case couldWin && a.foregone >= openAfter:
 		r.readiness = preparing
-		shape := driver.ShapeOf(job)
+		shape := t.shape
 		shape.Layout.Segments = slices.Clone(shape.Layout.Segments)
 		a.running.Go(func() { a.prepare(r, shape) })
 	}
@@ -229,11 +252,11 @@ func (a *auto) prepare(r *race, shape plan.Shape) {
 	a.gpu, r.readiness = gpu, prepared
 }
 
-func (a *auto) record(c choice, b backend, job *lanesort.Job, took time.Duration) {
+func (a *auto) record(c choice, b backend, t *task, took time.Duration) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	c.race.record(b, c.exploring, job.Keys[0].Words.Len(), took)
-	if b == onCPU && took > leastGPUTime(job) {
+	c.race.record(b, c.exploring, t.shape.N, took)
+	if b == onCPU && took > t.least {
 		a.foregone += took
 	}
 }

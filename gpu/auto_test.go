@@ -6,13 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/cpu"
 	"github.com/lanesort/lanesort/internal/device/plan"
+	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
+	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
+	"github.com/lanesort/lanesort/job"
 )
 
 // A model stands for a backend on synctest's clock: it only takes time.
@@ -227,4 +232,48 @@ func TestAutoRefusesSoftware(t *testing.T) {
 	if _, err := a.open(); !errors.Is(err, ErrNoAdapter) {
 		t.Errorf("got %v, want ErrNoAdapter", err)
 	}
+}
+
+func TestAutoSortsWithAComparator(t *testing.T) {
+	var ran []string
+	config := Config{
+		AllowSoftware: true, Tuning: lanesort.Tuning{BlockSize: 32, KeysPerThread: 2},
+		Observe: func(info lanesort.Info, _ error) { ran = append(ran, info.Backend) },
+	}
+	s, err := open(config, true)
+	webgputest.Check(t, err)
+	defer s.Close()
+	a := biasedAuto{newAuto(config, cpu.New(cpu.Config{}), func() (accelerator, error) { return s, nil })}
+	defer a.Close()
+	for _, n := range []int{100, fewestGPUKeys, 100} {
+		got, want := drivertest.Hits(n), drivertest.Hits(n)
+		slices.SortStableFunc(want, func(a, b drivertest.Hit) int { return drivertest.ByMaterial.Compare(&a, &b) })
+		if err := lanesort.SortWith(t.Context(), a, got, drivertest.ByMaterial); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%d elements are not sorted: %v", n, err)
+		}
+	}
+	if !slices.Equal(ran, []string{"cpu", "gpu", "cpu"}) {
+		t.Errorf("the sorts ran on %v", ran)
+	}
+	mistaken := lanesort.Comparator[drivertest.Hit]{Compare: drivertest.ByMaterial.Compare, WGSL: "fn less("}
+	if err := lanesort.SortWith(t.Context(), a, drivertest.Hits(2), mistaken); !errors.Is(err, lanesort.ErrInvalid) {
+		t.Errorf("WGSL with a mistake, on few elements: got %v", err)
+	}
+}
+
+func TestAutoLearnsToSendComparatorsToTheGPU(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	onMachine(t, 0, 0, func(m *machine) {
+		m.host.err = errors.ErrUnsupported
+		const n, size = 1_000_000, 12
+		j := job.Comparison{Elements: anyKeys()[:n*size], Size: size, WGSL: drivertest.ByMaterial.WGSL}.Job(job.Layout{}, make([]uint32, n))
+		for range 100 {
+			if err := m.Do(m.t.Context(), &j); err != nil {
+				time.Sleep(50 * time.Millisecond) // the caller sorts
+			}
+		}
+		if m.accel.jobs < 80 {
+			t.Errorf("the GPU got %d jobs of 100", m.accel.jobs)
+		}
+	})
 }

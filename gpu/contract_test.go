@@ -30,9 +30,9 @@ func TestContract(t *testing.T) {
 type biasedAuto struct{ *auto }
 
 func (a biasedAuto) Do(ctx context.Context, j *job.Job) error {
-	if j.Validate() == nil {
+	if task, err := taskOf(j); err == nil {
 		a.mu.Lock()
-		r, _ := a.raceFor(classOf(j))
+		r, _ := a.raceFor(task.class)
 		r.favourite, r.rest = onGPU, time.Hour
 		a.mu.Unlock()
 	}

@@ -2,8 +2,6 @@ package gpu_test
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -75,21 +73,19 @@ func TestBadConfig(t *testing.T) {
 	}
 }
 
-// These examples have no Output comment, since they need an adapter.
 func TestExamples(t *testing.T) {
 	newSorter(t, gpu.Config{}) // skips without an adapter
-	printed, err := os.Create(filepath.Join(t.TempDir(), "stdout"))
-	must(t, err)
-	defer printed.Close()
-	func() {
-		defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout)
-		os.Stdout = printed
-		ExampleNew()
-		ExamplePairsPlan()
-	}()
-	got, err := os.ReadFile(printed.Name())
-	must(t, err)
-	if want := "[7 23 41] [birch elm oak]\n[1 2 0 3]\n"; string(got) != want {
-		t.Errorf("got %q, want %q", got, want)
+	for line, example := range map[string]func(){
+		"[7 23 41] [birch elm oak]":       ExampleNew,
+		"[1 2 0 3]":                       ExamplePairsPlan,
+		"[C000 3C00 4000 3800 3C00 4000]": ExamplePlan_axis,
+		"[1 2 3 0 3 1]":                   ExamplePlan_segments,
+		"[2 1 0]":                         ExamplePermPlan,
+		"[3 2 7 7] [1 3 0 2]":             ExampleTopKPlan,
+		"[4 8 9 7 3] [0 2 3 3 5]":         ExampleMultisplitPlan,
+		"[1 3 2 0] [0 2 3 4]":             ExampleMultisplitPairsPlan,
+		"[{1 4} {1 9} {2 0.5}]":           ExampleComparatorPlan,
+	} {
+		webgputest.Prints(t, example, line)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/lanesort/lanesort/gpu"
 )
 
-func bufferOf[T gpu.Element](t *testing.T, s *gpu.Sorter, contents ...T) *gpu.Buffer[T] {
+func bufferOf[T any](t *testing.T, s *gpu.Sorter, contents ...T) *gpu.Buffer[T] {
 	t.Helper()
 	b, err := gpu.NewBuffer[T](s, len(contents))
 	must(t, err)
@@ -17,7 +17,7 @@ func bufferOf[T gpu.Element](t *testing.T, s *gpu.Sorter, contents ...T) *gpu.Bu
 	return b
 }
 
-func wantContents[T gpu.Element](t *testing.T, b *gpu.Buffer[T], want ...T) {
+func wantContents[T comparable](t *testing.T, b *gpu.Buffer[T], want ...T) {
 	t.Helper()
 	got := make([]T, b.Len())
 	must(t, b.Download(t.Context(), got))
@@ -60,24 +60,35 @@ func TestResidentMisuse(t *testing.T) {
 	var noBuffer *gpu.Buffer[uint32]
 
 	for name, err := range map[string]error{
-		"negative length":      errorOf(gpu.NewBuffer[uint32](s, -1)),
-		"nil Sorter":           errorOf(gpu.NewBuffer[uint32](nil, 1)),
-		"no capacity":          errorOf(gpu.NewPlan[uint32](s, 0)),
-		"Bits of a float":      errorOf(gpu.NewPlan[float32](s, 5, lanesort.Bits(0, 8))),
-		"Segments":             errorOf(gpu.NewPlan[uint32](s, 5, lanesort.Segments([]int{0, 2}))),
-		"Axis":                 errorOf(gpu.NewPlan[uint32](s, 2, lanesort.Axis([]int{2}, 0))),
-		"LowMemory":            errorOf(gpu.NewPlan[uint32](s, 5, lanesort.LowMemory())),
-		"slice past the end":   errorOf(keys.Slice(1, 4)),
-		"slice backwards":      errorOf(keys.Slice(2, 1)),
-		"upload too long":      keys.Upload(ctx, make([]uint32, 4)),
-		"download too long":    keys.Download(ctx, make([]uint32, 4)),
-		"count too large":      plan.Sort(ctx, keys, 4),
-		"nil Buffer":           plan.Sort(ctx, nil, 0),
-		"upload to nil Buffer": noBuffer.Upload(ctx, nil),
-		"zero Buffer":          plan.SortIndirect(ctx, keys, new(gpu.Buffer[uint32])),
-		"nil Plan":             noPlan.Sort(ctx, keys, 3),
-		"zero Plan":            new(gpu.PairsPlan[uint32, uint32]).Sort(ctx, keys, keys, 3),
-		"another Sorter's":     plan.Sort(ctx, bufferOf[uint32](t, other, 2, 1), 2),
+		"negative length":       errorOf(gpu.NewBuffer[uint32](s, -1)),
+		"nil Sorter":            errorOf(gpu.NewBuffer[uint32](nil, 1)),
+		"no capacity":           errorOf(gpu.NewPlan[uint32](s, 0)),
+		"Bits of a float":       errorOf(gpu.NewPlan[float32](s, 5, lanesort.Bits(0, 8))),
+		"Segments past the end": errorOf(gpu.NewPlan[uint32](s, 5, lanesort.Segments([]int{0, 6}))),
+		"Axis of another size":  errorOf(gpu.NewPlan[uint32](s, 3, lanesort.Axis([]int{2}, 0))),
+		"Float16 of an int16":   errorOf(gpu.NewPlan[int16](s, 5, lanesort.Float16())),
+		"Bits of a UUID":        errorOf(gpu.NewPlan[[16]byte](s, 5, lanesort.Bits(0, 8))),
+		"k past the capacity":   errorOf(gpu.NewTopKPlan[uint32](s, 5, 6)),
+		"negative k":            errorOf(gpu.NewTopKPlan[uint32](s, 5, -1)),
+		"BucketFunc":            errorOf(gpu.NewMultisplitPlan(s, 5, lanesort.BucketFunc(1, func(uint32) int { return 0 }))),
+		"falling Splitters":     errorOf(gpu.NewMultisplitPlan(s, 5, lanesort.Splitters([]int32{2, 1}))),
+		"zero Buckets":          errorOf(gpu.NewMultisplitPlan(s, 5, lanesort.Buckets[uint32]{})),
+		"no WGSL":               errorOf(gpu.NewComparatorPlan(s, 5, lanesort.Comparator[uint32]{})),
+		"Buffer of pointers":    errorOf(gpu.NewBuffer[*uint32](s, 1)),
+		"Buffer of bytes":       errorOf(gpu.NewBuffer[byte](s, 4)),
+		"Buffer of nothing":     errorOf(gpu.NewBuffer[struct{}](s, 4)),
+		"LowMemory":             errorOf(gpu.NewPlan[uint32](s, 5, lanesort.LowMemory())),
+		"slice past the end":    errorOf(keys.Slice(1, 4)),
+		"slice backwards":       errorOf(keys.Slice(2, 1)),
+		"upload too long":       keys.Upload(ctx, make([]uint32, 4)),
+		"download too long":     keys.Download(ctx, make([]uint32, 4)),
+		"count too large":       plan.Sort(ctx, keys, 4),
+		"nil Buffer":            plan.Sort(ctx, nil, 0),
+		"upload to nil Buffer":  noBuffer.Upload(ctx, nil),
+		"zero Buffer":           plan.SortIndirect(ctx, keys, new(gpu.Buffer[uint32])),
+		"nil Plan":              noPlan.Sort(ctx, keys, 3),
+		"zero Plan":             new(gpu.PairsPlan[uint32, uint32]).Sort(ctx, keys, keys, 3),
+		"another Sorter's":      plan.Sort(ctx, bufferOf[uint32](t, other, 2, 1), 2),
 	} {
 		wantError(t, name, err, lanesort.ErrInvalid)
 	}

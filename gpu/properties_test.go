@@ -15,6 +15,7 @@ import (
 	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/internal/device/webgpu"
 	"github.com/lanesort/lanesort/internal/device/webgpu/webgputest"
+	"github.com/lanesort/lanesort/job"
 	"github.com/lanesort/lanesort/proptest"
 )
 
@@ -52,14 +53,14 @@ func openMetered(t *testing.T, dev device.Device, tuning lanesort.Tuning) *onDev
 	return s
 }
 
-func (s *onDevice) Do(ctx context.Context, job *lanesort.Job) error {
+func (s *onDevice) Do(ctx context.Context, j *job.Job) error {
 	before := s.meter.dispatches
-	if err := s.Sorter.Do(ctx, job); err != nil {
+	if err := s.Sorter.Do(ctx, j); err != nil {
 		return err
 	}
-	key := job.Keys[0]
+	key := j.Keys[0]
 	needsDevice := key.Words.Len() > 1 && key.SkipLow+key.SkipHigh < key.Words.Bits() &&
-		len(job.Layout.Segments) == 0 && job.Layout.Length != 1 && (job.Op != lanesort.OpTopK || job.K > 0)
+		len(j.Layout.Segments) == 0 && j.Layout.Length != 1 && (j.Op != lanesort.OpTopK || j.K > 0)
 	if needsDevice && s.meter.dispatches == before {
 		return fmt.Errorf("a job of %d keys ran no kernel", key.Words.Len())
 	}
@@ -82,13 +83,15 @@ type sieve struct {
 	passed   int
 }
 
-func (s *sieve) Do(ctx context.Context, job *lanesort.Job) error {
-	shape := driver.ShapeOf(job)
-	if !slices.Contains(s.elements, element{shape.KeyWords, shape.ValueWords, shape.Order.Kind == lanesort.Float}) {
-		return s.rest.Do(ctx, job)
+func (s *sieve) Do(ctx context.Context, j *job.Job) error {
+	shape := driver.ShapeOf(j)
+	// Halves and comparators have kernels of their own, which TestDriver runs.
+	if shape.HalfWords || shape.Op == job.OpPermWith ||
+		!slices.Contains(s.elements, element{shape.KeyWords, shape.ValueWords, shape.Order.Kind == lanesort.Float}) {
+		return s.rest.Do(ctx, j)
 	}
 	s.passed++
-	return s.onDevice.Do(ctx, job)
+	return s.onDevice.Do(ctx, j)
 }
 
 // check runs the properties on every element, unless the adapter is software and

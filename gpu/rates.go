@@ -2,10 +2,7 @@ package gpu
 
 import (
 	"math"
-	"math/bits"
 	"time"
-
-	"github.com/lanesort/lanesort"
 )
 
 // A backend is one of Auto's two choices.
@@ -25,61 +22,7 @@ const (
 	// After an exploration the favourite runs for this many times as long as it
 	// took, so explorations cost at most 1/restFactor of the time.
 	restFactor = 30
-	// The least that a GPU is thought to cost: half the round trip of an H200 on
-	// PCIe 5, and three times its rate from a Go slice and back.
-	leastRoundTrip      = 50 * time.Microsecond
-	mostBytesPerNanosec = 100
 )
-
-// A kind of job is what decides its time per key, apart from its size.
-type kind struct {
-	op                   lanesort.Op
-	float, lowMemory     bool
-	keyBits, comparedLog int
-	valueBits            int
-	sliceLog, resultLog  int // magnitudes of a slice's length, and of k or the buckets
-}
-
-// A class of job is a kind and a size, to within a factor of two.
-type class struct {
-	kind
-	sizeLog int
-}
-
-func classOf(job *lanesort.Job) class {
-	n := job.Keys[0].Words.Len()
-	c := class{sizeLog: bits.Len(uint(n)), kind: kind{
-		op: job.Op, lowMemory: job.LowMemory, valueBits: job.Values.Bits(),
-		resultLog: coarseLog(job.K + len(job.Offsets)),
-	}}
-	compared := 0
-	for i := range job.Keys {
-		key := &job.Keys[i]
-		c.float = c.float || key.Kind == lanesort.Float
-		c.keyBits += key.Words.Bits()
-		compared += key.Words.Bits() - key.SkipLow - key.SkipHigh
-	}
-	c.comparedLog = bits.Len(uint(max(compared, 1) - 1))
-	if slices := job.Layout.Count(n); slices > 1 {
-		c.sliceLog = 1 + coarseLog(n/slices)
-	}
-	return c
-}
-
-func coarseLog(n int) int { return bits.Len(uint(n)) / 3 }
-
-// leastGPUTime is a bound that no GPU beats on job.
-func leastGPUTime(job *lanesort.Job) time.Duration {
-	size := func(w lanesort.Words) int64 { return int64(w.Len()) * int64(w.Bits()/8) }
-	moved := size(job.Values)
-	for i := range job.Keys {
-		moved += size(job.Keys[i].Words)
-	}
-	if !job.Op.Describe().Indices { // the keys come back too
-		moved *= 2
-	}
-	return leastRoundTrip + time.Duration(moved/mostBytesPerNanosec)
-}
 
 // A race is what is known of the two backends on one class of job, from the
 // caller's own jobs, timed from slice to slice.

@@ -95,25 +95,19 @@ func sortCounted(ctx context.Context, s *Sorter, job *lanesort.Job, spare int) e
 	if err != nil {
 		return err
 	}
-	onHost := func(w lanesort.Words) []uint32 {
-		if w.Bits() == 64 {
-			return driver.WordsOf(w.U64)
-		}
-		return w.U32
-	}
-	hosts := [][]uint32{onHost(job.Keys[0].Words), onHost(job.Values)}[:1+min(shape.ValueWords, 1)]
+	hosts := [][]byte{job.Keys[0].Words.Bytes(), job.Values.Bytes()}[:1+min(shape.ValueWords, 1)]
 	arrays := make([]driver.Memory, len(hosts))
 	for i, host := range hosts {
-		if arrays[i], err = s.driver.NewMemory(ctx, shape.N, []int{shape.KeyWords, shape.ValueWords}[i]); err != nil {
+		if arrays[i], err = s.driver.NewMemory(ctx, shape.N, 4*[]int{shape.KeyWords, shape.ValueWords}[i]); err != nil {
 			return err
 		}
 		if err := arrays[i].Upload(ctx, host); err != nil {
 			return err
 		}
 	}
-	count, err := s.driver.NewMemory(ctx, 1, 1)
+	count, err := s.driver.NewMemory(ctx, 1, 4)
 	for i := range counts {
-		err = cmp.Or(err, count.Upload(ctx, counts[i:i+1]), resident.Run(ctx, driver.CountIn(count), arrays...))
+		err = cmp.Or(err, count.Upload(ctx, driver.BytesOf(counts[i:i+1])), resident.Run(ctx, driver.CountIn(count), arrays...))
 	}
 	for i, host := range hosts {
 		err = cmp.Or(err, arrays[i].Download(ctx, host))

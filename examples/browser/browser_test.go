@@ -73,7 +73,7 @@ func TestExample(t *testing.T) {
 func TestPackages(t *testing.T) {
 	// The other tests need files, gigabytes, threads or another runtime.
 	for name, tests := range map[string]string{
-		"gpu":                    "^Test(Properties|Browser|InfoAndAdapters|CountOnDevice|SlicesOfWide|ResidentMisuse)",
+		"gpu":                    "^Test(Properties|Browser|InfoAndAdapters|CountOnDevice|EveryKindOfPlan|AutoSortsWith|SlicesOfWide|ResidentMisuse)",
 		"internal/device/webgpu": "^Test(Steps|Indirect|Release|Bad|OneBad|Transfers|Uploads|Cancelled|FailedDownload)",
 	} {
 		t.Run(name, func(t *testing.T) {

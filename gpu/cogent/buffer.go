@@ -8,14 +8,14 @@ import (
 	"github.com/cogentcore/webgpu/wgpu"
 
 	"github.com/lanesort/lanesort"
-	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/device/webgpu/bundled"
 )
 
-// A Buffer is a range of a lent wgpu.Buffer, seen as an array of T.
-type Buffer[T gpu.Element] struct{ memory driver.Memory }
+// A Buffer is a range of a lent wgpu.Buffer, seen as an array of T, which is any type
+// that a [github.com/lanesort/lanesort/gpu.Buffer] holds. A uint16 lies as WGSL's f16 does.
+type Buffer[T any] struct{ memory driver.Memory }
 
 // Lend returns all of buffer as an array of T. The buffer must come from the
 // Sorter's device and have wgpu.BufferUsageStorage. Lend it once, not every
@@ -24,8 +24,11 @@ type Buffer[T gpu.Element] struct{ memory driver.Memory }
 //
 // The Sorter keeps the buffer's memory alive until [Buffer.Release]. Do not
 // destroy the buffer before then.
-func Lend[T gpu.Element](s *Sorter, buffer *wgpu.Buffer) (*Buffer[T], error) {
-	memory, err := s.inner().Adopt(driver.WordsIn[T](), func() (device.Buffer, error) {
+func Lend[T any](s *Sorter, buffer *wgpu.Buffer) (*Buffer[T], error) {
+	if err := driver.CheckElement[T](); err != nil {
+		return nil, err
+	}
+	memory, err := s.inner().Adopt(driver.SizeOf[T](), func() (device.Buffer, error) {
 		handle := bundled.ChildHandle(s.handle, buffer)
 		switch {
 		case handle == 0:

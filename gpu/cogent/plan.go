@@ -18,26 +18,26 @@ import (
 // A Plan records sorts of keys, in place and in the order of [lanesort.Keys]. It
 // compiles and allocates once, as a [gpu.Plan] does. It may be recorded any number
 // of times, into any encoders, before they are submitted.
-type Plan[K gpu.Element] struct{ plan recorder }
+type Plan[K gpu.Key] struct{ plan recorder }
 
-// NewPlan returns a Plan for up to capacity keys. It takes the options
-// [lanesort.Descending], [lanesort.NaNLast] and [lanesort.Bits].
-func NewPlan[K gpu.Element](s *Sorter, capacity int, opts ...lanesort.Option) (*Plan[K], error) {
-	r, err := newRecorder[K](s, capacity, 0, opts)
-	return driver.OrNil(Plan[K]{r}, err)
+// NewPlan returns a Plan for up to capacity keys. It takes what [gpu.NewPlan] does.
+func NewPlan[K gpu.Key](s *Sorter, capacity int, opts ...lanesort.Option) (*Plan[K], error) {
+	resident, err := driver.NewSort[K](context.Background(), s.inner(), capacity, 0, opts...)
+	return driver.OrNil(Plan[K]{recorder{s, resident}}, err)
 }
 
 // Record adds to encoder a sort of the first count keys; the rest stay put. The
 // encoder must come from the Sorter's device, be unfinished and have no pass open.
 // An error that wraps [lanesort.ErrInvalid] or [lanesort.ErrClosed] leaves it as
-// it was.
+// it was. With Axis or Segments, count is as for [gpu.Plan.Sort].
 func (p *Plan[K]) Record(encoder *wgpu.CommandEncoder, keys *Buffer[K], count int) error {
 	return driver.OrZero(p).plan.record(encoder, driver.CountOf(count), keys.inner())
 }
 
 // RecordIndirect is like [Plan.Record], but the device reads the count from the
 // first element of count when the sort runs, so an earlier pass may write it. It is
-// clamped to the capacity and to the length of keys.
+// clamped to the capacity and to the length of keys. With Axis or Segments it gives
+// [lanesort.ErrInvalid].
 func (p *Plan[K]) RecordIndirect(encoder *wgpu.CommandEncoder, keys *Buffer[K], count *Buffer[uint32]) error {
 	return driver.OrZero(p).plan.record(encoder, driver.CountIn(count.inner()), keys.inner())
 }
@@ -47,12 +47,12 @@ func (p *Plan[K]) RecordIndirect(encoder *wgpu.CommandEncoder, keys *Buffer[K], 
 func (p *Plan[K]) Release() { driver.OrZero(p).plan.resident.Release() }
 
 // A PairsPlan is a [Plan] that moves a value with each key, as [lanesort.Pairs] does.
-type PairsPlan[K, V gpu.Element] struct{ plan recorder }
+type PairsPlan[K gpu.Number, V gpu.Element] struct{ plan recorder }
 
 // NewPairsPlan is like [NewPlan], for pairs.
-func NewPairsPlan[K, V gpu.Element](s *Sorter, capacity int, opts ...lanesort.Option) (*PairsPlan[K, V], error) {
-	r, err := newRecorder[K](s, capacity, driver.WordsIn[V](), opts)
-	return driver.OrNil(PairsPlan[K, V]{r}, err)
+func NewPairsPlan[K gpu.Number, V gpu.Element](s *Sorter, capacity int, opts ...lanesort.Option) (*PairsPlan[K, V], error) {
+	resident, err := driver.NewSort[K](context.Background(), s.inner(), capacity, driver.SizeOf[V](), opts...)
+	return driver.OrNil(PairsPlan[K, V]{recorder{s, resident}}, err)
 }
 
 // Record is like [Plan.Record].
@@ -68,15 +68,32 @@ func (p *PairsPlan[K, V]) RecordIndirect(encoder *wgpu.CommandEncoder, keys *Buf
 // Release is like [Plan.Release].
 func (p *PairsPlan[K, V]) Release() { driver.OrZero(p).plan.resident.Release() }
 
+// A ComparatorPlan is a [Plan] that sorts by a comparator's WGSL, as a [gpu.ComparatorPlan] does.
+type ComparatorPlan[T any] struct{ plan recorder }
+
+// NewComparatorPlan takes what [gpu.NewComparatorPlan] does.
+func NewComparatorPlan[T any](s *Sorter, capacity int, by lanesort.Comparator[T], opts ...lanesort.Option) (*ComparatorPlan[T], error) {
+	resident, err := driver.NewSortWith(context.Background(), s.inner(), capacity, by, opts...)
+	return driver.OrNil(ComparatorPlan[T]{recorder{s, resident}}, err)
+}
+
+// Record is like [Plan.Record].
+func (p *ComparatorPlan[T]) Record(encoder *wgpu.CommandEncoder, x *Buffer[T], count int) error {
+	return driver.OrZero(p).plan.record(encoder, driver.CountOf(count), x.inner())
+}
+
+// RecordIndirect is like [Plan.RecordIndirect].
+func (p *ComparatorPlan[T]) RecordIndirect(encoder *wgpu.CommandEncoder, x *Buffer[T], count *Buffer[uint32]) error {
+	return driver.OrZero(p).plan.record(encoder, driver.CountIn(count.inner()), x.inner())
+}
+
+// Release is like [Plan.Release].
+func (p *ComparatorPlan[T]) Release() { driver.OrZero(p).plan.resident.Release() }
+
 // A recorder is a plan with the Sorter whose encoders it takes.
 type recorder struct {
 	sorter   *Sorter
 	resident *driver.Resident
-}
-
-func newRecorder[K gpu.Element](s *Sorter, capacity, valueWords int, opts []lanesort.Option) (recorder, error) {
-	resident, err := driver.NewSort[K](context.Background(), s.inner(), capacity, valueWords, opts...)
-	return recorder{s, resident}, err
 }
 
 func (r recorder) record(encoder *wgpu.CommandEncoder, count driver.Count, arrays ...driver.Memory) error {

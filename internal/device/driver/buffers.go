@@ -11,10 +11,14 @@ import (
 
 const (
 	wordBytes = 4
+	halfBytes = wordBytes / 2
 	unlimited = math.MaxInt64
 )
 
 func bytesOf(words int) int64 { return wordBytes * int64(words) }
+
+// wordsFor returns how many words hold that many bytes.
+func wordsFor(bytes int) int { return (bytes + wordBytes - 1) / wordBytes }
 
 // Find returns p's buffer with that role, or plan.None.
 func Find(p *plan.Plan, role plan.Role) plan.BufferID {

@@ -101,15 +101,18 @@ func (d *Driver) Describe(backend string) lanesort.Info {
 
 // Do carries out job as lanesort.Sorter describes.
 func (d *Driver) Do(ctx context.Context, j *job.Job) error {
-	if err := j.Validate(); err != nil {
+	if err := j.ValidateExtended(); err != nil {
 		return err
 	}
 	if err := d.acquire(ctx); err != nil {
 		return err
 	}
 	defer d.release()
-	e := execution{Driver: d, tooMany: unlimited}
-	return e.do(ctx, portion{Job: *j})
+	e, p := execution{Driver: d, tooMany: unlimited}, portion{Job: *j}
+	if p.Op = j.Op.Base(); p.Op == job.OpPermWith {
+		return e.permWith(ctx, &p)
+	}
+	return e.do(ctx, p)
 }
 
 // Prepare compiles the kernels that a job of that shape will need.

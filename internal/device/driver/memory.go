@@ -3,6 +3,7 @@ package driver
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/plan"
@@ -24,11 +25,11 @@ type allocation struct {
 type Memory struct {
 	allocation     *allocation
 	offset, length int // in elements
-	width          int // words in an element
+	size           int // bytes in an element: 2, or whole words
 }
 
-// NewMemory allocates n zeros of width words each.
-func (d *Driver) NewMemory(ctx context.Context, n, width int) (Memory, error) {
+// NewMemory allocates n zeros of size bytes each.
+func (d *Driver) NewMemory(ctx context.Context, n, size int) (Memory, error) {
 	if err := d.acquire(ctx); err != nil {
 		return Memory{}, err
 	}
@@ -36,29 +37,29 @@ func (d *Driver) NewMemory(ctx context.Context, n, width int) (Memory, error) {
 	if n < 0 {
 		return Memory{}, fmt.Errorf("%w: a Buffer of %d elements", job.ErrInvalid, n)
 	}
-	if limit := d.info.Limits.BindingBytes; int64(n) > limit/bytesOf(width) {
+	if limit := d.info.Limits.BindingBytes; int64(n) > min(limit&^(wordBytes-1), math.MaxInt-wordBytes)/int64(size) {
 		return Memory{}, fmt.Errorf("%w: a Buffer of %d elements; the device's limit is %d bytes", job.ErrTooLarge, n, limit)
 	}
 	info, err := d.compiler.Helpers(ctx)
 	if err != nil {
 		return Memory{}, err
 	}
-	spans := []device.Span{{Words: n * width}}
+	spans := []device.Span{{Words: wordsFor(n * size)}}
 	if err := d.pool.lend(spans); err != nil {
 		return Memory{}, err
 	}
 	if n > 0 {
-		if err := d.run(ctx, plan.AppendClear(nil, info, plan.Place{}, n*width), spans); err != nil {
+		if err := d.run(ctx, plan.AppendClear(nil, info, plan.Place{}, spans[0].Words), spans); err != nil {
 			d.pool.free(spans)
 			return Memory{}, err
 		}
 	}
-	return Memory{&allocation{driver: d, buffer: spans[0].Buffer}, 0, n, width}, nil
+	return Memory{&allocation{driver: d, buffer: spans[0].Buffer}, 0, n, size}, nil
 }
 
 // Adopt returns the Memory of a buffer that was made outside the driver. It calls
 // get with the device locked.
-func (d *Driver) Adopt(width int, get func() (device.Buffer, error)) (Memory, error) {
+func (d *Driver) Adopt(size int, get func() (device.Buffer, error)) (Memory, error) {
 	if err := d.acquire(context.Background()); err != nil {
 		return Memory{}, err
 	}
@@ -67,7 +68,7 @@ func (d *Driver) Adopt(width int, get func() (device.Buffer, error)) (Memory, er
 	if err != nil {
 		return Memory{}, err
 	}
-	return Memory{&allocation{driver: d, buffer: buffer, adopted: true}, 0, buffer.Words() / width, width}, nil
+	return Memory{&allocation{driver: d, buffer: buffer, adopted: true}, 0, buffer.Words() * wordBytes / size, size}, nil
 }
 
 // Len returns the number of elements.
@@ -80,36 +81,6 @@ func (m Memory) Slice(lo, hi int) (Memory, error) {
 	}
 	m.offset, m.length = m.offset+lo, hi-lo
 	return m, nil
-}
-
-// Upload copies host to the start of m.
-func (m Memory) Upload(ctx context.Context, host []uint32) error {
-	return m.transfer(ctx, host, device.Device.Upload)
-}
-
-// Download waits for queued work, and fills host from the start of m. After an
-// error host is untouched.
-func (m Memory) Download(ctx context.Context, host []uint32) error {
-	return m.transfer(ctx, host, device.Device.Download)
-}
-
-func (m Memory) transfer(ctx context.Context, host []uint32, move func(device.Device, context.Context, ...device.Transfer) error) error {
-	if m.allocation == nil {
-		return errNowhere
-	}
-	if n := len(host) / m.width; n > m.length {
-		return fmt.Errorf("%w: %d elements, but the Buffer holds %d", job.ErrInvalid, n, m.length)
-	}
-	d := m.allocation.driver
-	if err := d.acquire(ctx); err != nil {
-		return err
-	}
-	defer d.release()
-	if err := m.check(d); err != nil || len(host) == 0 {
-		return err
-	}
-	d.scheduleEviction()
-	return move(d.dev, ctx, device.Transfer{Buffer: m.allocation.buffer, Offset: m.offset * m.width, Host: host})
 }
 
 // Release frees the whole allocation that m is part of. Releasing again, or after
@@ -145,14 +116,21 @@ func (m Memory) check(d *Driver) error {
 	return nil
 }
 
-// span returns the words of the first n elements, or of all if there are fewer.
+// span returns the words that hold the first n elements, or all if there are fewer.
 func (m Memory) span(n int) device.Span {
-	return device.Span{Buffer: m.allocation.buffer, Offset: m.offset * m.width, Words: min(n, m.length) * m.width}
+	first := m.start() / wordBytes
+	return device.Span{Buffer: m.allocation.buffer, Offset: first, Words: wordsFor(m.start()+min(n, m.length)*m.size) - first}
+}
+
+// start returns the byte of the buffer at which m starts.
+func (m Memory) start() int { return m.offset * m.size }
+
+func (m Memory) sharesBuffer(other Memory) bool {
+	return m.allocation.buffer == other.allocation.buffer
 }
 
 func (m Memory) overlaps(other Memory) bool {
-	a, b := m.span(m.length), other.span(other.length)
-	return a.Buffer == b.Buffer && max(a.Offset, b.Offset) < min(a.Offset+a.Words, b.Offset+b.Words)
+	return m.sharesBuffer(other) && max(m.start(), other.start()) < min(m.start()+m.length*m.size, other.start()+other.length*other.size)
 }
 
 // giveBack frees lent buffers outside a job.

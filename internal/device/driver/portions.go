@@ -30,7 +30,7 @@ func (e *execution) do(ctx context.Context, p portion) error {
 		return nil
 	}
 	n := p.keys().Len()
-	err := e.whole(ctx, &p)
+	err := e.whole(ctx, &p, ShapeOf(&p.Job))
 	tooLarge := errors.Is(err, job.ErrTooLarge) ||
 		errors.Is(err, device.ErrOutOfMemory) && e.tooMany > smallestDevice
 	switch layout := p.Layout; {
@@ -73,10 +73,16 @@ func (e *execution) halveSegments(ctx context.Context, p portion) error {
 		middle = min(max(middle, 1), len(segments)-2)
 		groups = [][]int{segments[:middle+1], segments[middle:]}
 	}
+	top, end := p.Op.Describe().K, 0
 	for _, group := range groups {
 		lo, hi := group[0], group[len(group)-1]
-		part := p.part(lo, hi, words.Cut(p.Values, lo, hi))
-		part.Layout.Segments = nil
+		values := interval{lo, hi}
+		if top { // the results are packed
+			values = interval{end, end + p.Op.Results(job.Layout{Segments: group}, hi, p.K)}
+			end = values.hi
+		}
+		part := p.part(lo, hi, words.Cut(p.Values, values.lo, values.hi))
+		part.Layout.Segments, part.K = nil, min(p.K, hi-lo)
 		if len(group) > 2 {
 			// Empty segments are dropped, or a long run of them would never halve.
 			part.Layout.Segments = slices.Compact(slices.Clone(group))
@@ -87,6 +93,9 @@ func (e *execution) halveSegments(ctx context.Context, p portion) error {
 		if err := e.do(ctx, part); err != nil {
 			return err
 		}
+	}
+	if top {
+		return nil
 	}
 	for _, outside := range [][2]int{{0, first}, {last, p.keys().Len()}} {
 		part := p.part(outside[0], outside[1], words.Cut(p.Values, outside[0], outside[1]))

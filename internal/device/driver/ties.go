@@ -6,6 +6,7 @@ import (
 	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/internal/host/words"
 	"github.com/lanesort/lanesort/internal/keybits"
+	"github.com/lanesort/lanesort/internal/layout"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -50,6 +51,15 @@ func (p *portion) keepOrder() {
 	case p.Op.Describe().Buckets:
 		clear(p.Offsets)
 		p.Offsets[len(p.Offsets)-1] = p.keys().Len()
+	case p.Op.Describe().K && len(p.Layout.Segments) > 0:
+		at, segments := 0, p.Layout.Segments
+		for i, end := range segments[1:] {
+			k := min(p.K, end-segments[i])
+			top := words.Cut(p.Values, at, at+k)
+			layout.Iota(top.U32, p.base+segments[i])
+			layout.Iota(top.U64, p.base+segments[i])
+			at += k
+		}
 	case p.Op.Describe().Indices:
 		length, stride := p.Values.Len(), max(p.Layout.Stride, 1)
 		if p.Layout.Length > 0 {

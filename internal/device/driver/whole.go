@@ -27,8 +27,7 @@ type portion struct {
 func (p *portion) keys() job.Words { return p.Keys[0].Words }
 
 // whole runs p on the device in one piece. If it fails, only indices may have been written.
-func (e *execution) whole(ctx context.Context, p *portion) error {
-	shape := ShapeOf(&p.Job)
+func (e *execution) whole(ctx context.Context, p *portion, shape plan.Shape) error {
 	chosen, err := e.compiler.planWithin(ctx, shape, e.tuningFor(shape), e.pool.room())
 	if chosen == nil {
 		return err
@@ -92,7 +91,10 @@ func (d *Driver) run(ctx context.Context, steps []plan.Step, spans []device.Span
 // where their form is the same, and otherwise scratch.
 type hostWords struct {
 	scratch
-	keys, values, splitters, offsets []uint32
+	keys                       []byte
+	values, splitters, offsets []uint32
+	widened                    []uint32   // holds keys of 8 bits
+	result                     *byteRange // of the keys, if they come back
 }
 
 func (h *hostWords) lower(ctx context.Context, p *portion, keyWords int) (err error) {
@@ -102,14 +104,20 @@ func (h *hostWords) lower(ctx context.Context, p *portion, keyWords int) (err er
 	}
 	if p.Op.Describe().Buckets {
 		h.offsets = h.words(32, len(p.Offsets)).U32
-		if h.splitters, err = widen(ctx, &h.scratch, p.Splitters, &p.Keys[0]); err != nil {
+		if h.splitters, err = widen(ctx, &h.scratch, p.Splitters, signFlip(&p.Keys[0])); err != nil {
 			return err
 		}
 	}
-	if len(p.Keys) > 1 {
-		h.keys, err = pack(ctx, &h.scratch, p.Keys, keyWords)
-	} else {
-		h.keys, err = widen(ctx, &h.scratch, p.keys(), &p.Keys[0])
+	switch keys := p.keys(); {
+	case len(p.Keys) > 1:
+		packed, err := pack(ctx, &h.scratch, p.Keys, keyWords)
+		h.keys = BytesOf(packed)
+		return err
+	case keys.Bits() == 8 && p.Op != job.OpPermWith:
+		h.widened, err = widen(ctx, &h.scratch, keys, signFlip(&p.Keys[0]))
+		h.keys = BytesOf(h.widened)
+	default:
+		h.keys = keys.Bytes()
 	}
 	return err
 }
@@ -126,8 +134,15 @@ func (h *hostWords) transfers(portion *portion, p *plan.Plan, spans []device.Spa
 		var in, out bool
 		switch buffer.Role {
 		case plan.Keys, plan.SplitKeys:
-			transfer.Host, in, out = h.keys, buffer.Role == plan.Keys, buffer.Role == p.ResultOf(plan.Keys) && !indices
-			transfer.Expendable = portion.keys().Bits() < 32 // they land in scratch
+			keys := newByteRange(transfer.Buffer, 0, h.keys)
+			keys.inner.Expendable = h.widened != nil
+			if buffer.Role == plan.Keys {
+				keys.fillEdges()
+				uploads = append(uploads, keys.transfers()...)
+			}
+			if buffer.Role == p.ResultOf(plan.Keys) && !indices {
+				h.result, downloads = keys, append(downloads, keys.transfers()...)
+			}
 		case plan.Values, plan.SplitValues:
 			transfer.Host, in, out = h.values, buffer.Role == plan.Values && !indices, buffer.Role == p.ResultOf(plan.Values)
 			transfer.Expendable = indices
@@ -148,8 +163,9 @@ func (h *hostWords) transfers(portion *portion, p *plan.Plan, spans []device.Spa
 
 // raise moves the results that landed in scratch to the caller's slices.
 func (h *hostWords) raise(p *portion) {
-	if keys := p.keys(); keys.Bits() < 32 && !p.Op.Describe().Indices {
-		commitBlocks(keys.Len(), recode(keys, job.Words{U32: h.keys}, signFlip(&p.Keys[0]), 0))
+	if h.result != nil {
+		h.result.takeEdges()
+		commitBlocks(len(h.widened), recode(p.keys(), job.Words{U32: h.widened}, signFlip(&p.Keys[0]), 0))
 	}
 	if p.recodesIndices() {
 		commitBlocks(len(h.values), recode(p.Values, job.Words{U32: h.values}, 0, p.base))
@@ -157,4 +173,22 @@ func (h *hostWords) raise(p *portion) {
 	for bucket, offset := range h.offsets {
 		p.Offsets[bucket] = int(offset)
 	}
+}
+
+// permWith runs an OpPermWith whole. Only its caller can compare elements on the host,
+// so it is told if the job must be halved.
+func (e *execution) permWith(ctx context.Context, p *portion) error {
+	shape, err := ShapeOfComparison(&p.Job)
+	if err != nil {
+		return err
+	}
+	if NothingToCompare(&p.Job) {
+		p.keepOrder()
+		return nil
+	}
+	err = e.whole(ctx, p, shape)
+	if errors.Is(err, device.ErrOutOfMemory) && e.tooMany > smallestDevice {
+		return fmt.Errorf("%w: %w", job.ErrTooLarge, err)
+	}
+	return err
 }

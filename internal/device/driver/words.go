@@ -33,21 +33,26 @@ func commitBlocks(n int, body func(block []uint64, at int)) {
 	_ = forBlocks(context.Background(), n, body) // only cancellation fails it
 }
 
-func bytesIn[T lanesort.Number]() int { return int(unsafe.Sizeof(T(0))) }
-
-// view returns the memory of words as narrower ones.
-func view[To, From lanesort.Number](words []From) []To {
-	size := len(words) * (bytesIn[From]() / bytesIn[To]())
-	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(words))), size)
+// SizeOf returns the bytes in a T.
+func SizeOf[T any]() int {
+	var zero T
+	return int(unsafe.Sizeof(zero))
 }
+
+// view returns the memory of x, which holds no pointers, as whole words of another
+// width. They need not be aligned.
+func view[To lanesort.Number, From any](x []From) []To {
+	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(x))), len(x)*SizeOf[From]()/SizeOf[To]())
+}
+
+// BytesOf returns the memory of x.
+func BytesOf[T any](x []T) []byte { return view[byte](x) }
+
+// WordsOf returns the memory of x as device words.
+func WordsOf[T any](x []T) []uint32 { return view[uint32](x) }
 
 // deviceWords views 32- or 64-bit words as a device holds them.
-func deviceWords(w job.Words) []uint32 {
-	if len(w.U64) > 0 {
-		return view[uint32](w.U64)
-	}
-	return w.U32
-}
+func deviceWords(w job.Words) []uint32 { return WordsOf(w.Bytes()) }
 
 // A grid is rows of neighbouring words, and where they lie in two slices.
 type grid struct {

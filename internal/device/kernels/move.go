@@ -16,6 +16,8 @@ type (
 	Copy struct{ PlainSize }
 	// Number writes each key's own index.
 	Number struct{ PlainSize }
+	// CopyHalves is Copy for half words.
+	CopyHalves struct{ PlainSize }
 	// Clamp copies one word, or a limit if that is smaller.
 	Clamp struct{}
 )

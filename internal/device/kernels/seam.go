@@ -228,6 +228,21 @@ func (k Copy) With(a CopyArgs) Launch {
 }
 func (Copy) name() string { return "copy" }
 
+// CopyHalvesArgs are the parameters and buffers of copy_halves.wgsl.
+type CopyHalvesArgs struct {
+	Count        int // this and the offsets are in half words
+	SourceOffset int
+	TargetOffset int
+	WordsIn      Buffer
+	WordsOut     Buffer
+}
+
+// With gives the kernel its arguments.
+func (k CopyHalves) With(a CopyHalvesArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Count), 8: uint32(a.SourceOffset), 9: uint32(a.TargetOffset)}, Bindings{a.WordsIn, a.WordsOut}}
+}
+func (CopyHalves) name() string { return "copy_halves" }
+
 // FillArgs are the parameters and buffers of fill.wgsl.
 type FillArgs struct {
 	Count   int

@@ -62,6 +62,22 @@ func AppendCopy(steps []Step, info device.Info, to, from Place, count int) []Ste
 	return b.Steps
 }
 
+// AppendCopyHalves is AppendCopy with the count and the offsets in half words.
+func AppendCopyHalves(steps []Step, info device.Info, to, from Place, count int) []Step {
+	b := builder{Plan: Plan{Steps: steps}, info: info}
+	b.eachThread(kernels.CopyHalves{PlainSize: b.loneSize()}.With(kernels.CopyHalvesArgs{
+		WordsIn: from.Buffer, SourceOffset: from.Offset, WordsOut: to.Buffer, TargetOffset: to.Offset, Count: count,
+	}), ceilDiv(to.Offset%2+count, 2))
+	return b.Steps
+}
+
+// AppendIota appends the step that writes first, first+1, ... to count words.
+func AppendIota(steps []Step, info device.Info, to Place, count, first int) []Step {
+	b := builder{Plan: Plan{Steps: steps}, info: info}
+	b.fill(to, count, first, 1)
+	return b.Steps
+}
+
 // AppendStore appends the step that sets one word.
 func AppendStore(steps []Step, info device.Info, to Place, value int) []Step {
 	b := builder{Plan: Plan{Steps: steps}, info: info}
@@ -89,8 +105,9 @@ func AppendClear(steps []Step, info device.Info, to Place, count int) []Step {
 // Helpers returns a plan with every kernel of the Append functions, to compile ahead.
 func Helpers(info device.Info) *Plan {
 	to, from := Place{Buffer: 1}, Place{Buffer: 2}
-	return &Plan{
-		Buffers: []Buffer{{}, {Words: 1}, {Words: 1}},
-		Steps:   AppendClamp(AppendCopy(AppendStore(nil, info, to, 0), info, to, from, 1), info, to, from, 1),
-	}
+	steps := AppendStore(nil, info, to, 0)
+	steps = AppendCopy(steps, info, to, from, 1)
+	steps = AppendCopyHalves(steps, info, to, from, 1)
+	steps = AppendClamp(steps, info, to, from, 1)
+	return &Plan{Buffers: []Buffer{{}, {Words: 1}, {Words: 1}}, Steps: steps}
 }

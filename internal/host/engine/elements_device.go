@@ -25,7 +25,7 @@ func (x Elements[T]) SortOnDevice(ctx context.Context, pool *workers.Pool, devic
 	e, n := executor{ctx, pool}, len(x.Data)
 	start, end := layout.Covered(x.Layout, n)
 	if start == end {
-		return device(nil, job.Layout{}, nil) // its WGSL is still checked
+		return nil
 	}
 	sorted := borrowPlain[T](pool, n)
 	defer sorted.Release()

@@ -22,6 +22,9 @@ type Case struct {
 // the same job.
 func (c Case) Job(n int) *job.Job {
 	j := c.make(generator{rand.New(rand.NewPCG(uint64(n), 0)), n - n%12})
+	if j.NeedsExtended() {
+		j.Op |= job.Extended
+	}
 	return &j
 }
 
@@ -67,6 +70,12 @@ var Cases = []Case{
 	{"top along an axis", func(g generator) job.Job {
 		return g.top(g.along(g.perm(32, g.key(32, job.Signed)), g.n/4, 2), 3)
 	}},
+	{"top of segments", func(g generator) job.Job { return g.top(g.segmented(g.perm(64, g.key(32, job.Signed))), 9) }},
+	{"float16", func(g generator) job.Job {
+		g.n-- // the last word is half empty
+		return g.sort(descending(g.key(16, job.Float16|job.NaNFirst)), 0)
+	}},
+	{"top of bfloat16", func(g generator) job.Job { return g.top(g.along(g.perm(32, g.key(16, job.BFloat16)), g.n/4, 1), 3) }},
 	{"split on bits", func(g generator) job.Job {
 		j := g.sort(skipping(g.key(32, job.Unsigned), 9, 18), 32)
 		j.Op, j.Offsets = job.OpSplit, make([]int, 33)
@@ -166,7 +175,7 @@ func (g generator) segmented(j job.Job) job.Job {
 
 func (g generator) top(j job.Job, k int) job.Job {
 	j.Op, j.K = job.OpTopK, k
-	j.Values = WordsFrom(j.Values.Bits(), k*g.n/cmp.Or(j.Layout.Length, g.n), distinct)
+	j.Values = WordsFrom(j.Values.Bits(), j.Op.Results(j.Layout, g.n, k), distinct)
 	return j
 }
 
@@ -219,7 +228,7 @@ func Equal(got, want *job.Job) error {
 // in their places if it only reads them, and otherwise in any order, with their
 // values.
 func Intact(got, input *job.Job) error {
-	if input.Op == job.OpPerm || input.Op == job.OpTopK {
+	if input.Op.Describe().Indices {
 		want := *input
 		want.Values = got.Values
 		return Equal(got, &want)

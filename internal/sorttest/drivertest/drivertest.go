@@ -4,6 +4,7 @@ package drivertest
 
 import (
 	"cmp"
+	"os"
 	"testing"
 	"time"
 
@@ -23,6 +24,8 @@ func Run(t *testing.T, dev device.Device) {
 		{"NothingToCompare", b.testNothingToCompare},
 		{"TuningRefusedOnAnyInput", b.testTuningRefusedOnAnyInput},
 		{"Portions", b.testPortions},
+		{"SortWith", b.testSortWith},
+		{"BadComparator", b.testBadComparator},
 		{"NoRoom", b.testNoRoom},
 		{"Failures", b.testFailures},
 		{"SkippedDispatches", b.testSkippedDispatches},
@@ -30,6 +33,8 @@ func Run(t *testing.T, dev device.Device) {
 		{"Reuse", b.testReuse},
 		{"GivesMemoryBack", b.testGivesMemoryBack},
 		{"Resident", b.testResident},
+		{"Plans", b.testPlans},
+		{"HalfTransfers", b.testHalfTransfers},
 		{"ResidentAllocations", b.testResidentAllocations},
 		{"ResidentMisuse", b.testResidentMisuse},
 		{"ResidentFailures", b.testResidentFailures},
@@ -65,8 +70,10 @@ func mustSort(t *testing.T, d *driver.Driver, input *job.Job) {
 }
 
 // brief reports whether to keep to a few kernels. A software adapter takes about a
-// second to compile each.
-func (b *suite) brief() bool { return testing.Short() || b.dev.Info().Software }
+// second to compile each, so it gets them all only if LANESORT_TRIALS asks for more.
+func (b *suite) brief() bool {
+	return testing.Short() || b.dev.Info().Software && os.Getenv("LANESORT_TRIALS") == ""
+}
 
 // someCases returns all the Cases or, to be brief, those of the given names.
 func (b *suite) someCases(few ...string) []Case {

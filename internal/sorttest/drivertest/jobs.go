@@ -48,6 +48,7 @@ func (b *suite) testNothingToCompare(t *testing.T) {
 		{Op: job.OpPerm, Keys: keys(9, 0), Values: indices(9), Layout: job.Layout{Segments: []int{4, 4, 4}}},
 		{Op: job.OpTopK, Keys: keys(9, 0)},
 		{Op: job.OpTopK, Keys: keys(24, 32), K: 2, Values: indices(12), Layout: job.Layout{Length: 4, Stride: 3}},
+		{Op: job.Extended | job.OpTopK, Keys: keys(9, 32), K: 2, Values: indices(5), Layout: job.Layout{Segments: []int{1, 4, 4, 5, 8}}},
 		{Op: job.OpSplit, Keys: keys(0, 30), Offsets: []int{7, 7, 7, 7, 7}},
 		{Op: job.OpSplit, Keys: keys(9, 32), Offsets: []int{7, 7}},
 	} {

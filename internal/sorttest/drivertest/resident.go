@@ -1,6 +1,7 @@
 package drivertest
 
 import (
+	"bytes"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -9,21 +10,22 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/job"
 )
 
-func newResident[K driver.Element](t *testing.T, d *driver.Driver, capacity, valueWords int, opts ...lanesort.Option) *driver.Resident {
+func newResident[K driver.Key](t *testing.T, d *driver.Driver, capacity, valueWords int, opts ...lanesort.Option) *driver.Resident {
 	t.Helper()
-	r, err := driver.NewSort[K](t.Context(), d, capacity, valueWords, opts...)
+	r, err := driver.NewSort[K](t.Context(), d, capacity, 4*valueWords, opts...)
 	must(t, err)
 	return r
 }
 
-func newMemory[T driver.Element](t *testing.T, d *driver.Driver, contents []T) driver.Memory {
+func newMemory[T any](t *testing.T, d *driver.Driver, contents []T) driver.Memory {
 	t.Helper()
-	m, err := d.NewMemory(t.Context(), len(contents), driver.WordsIn[T]())
+	m, err := d.NewMemory(t.Context(), len(contents), driver.SizeOf[T]())
 	must(t, err)
-	must(t, m.Upload(t.Context(), driver.WordsOf(contents)))
+	must(t, m.Upload(t.Context(), driver.BytesOf(contents)))
 	return m
 }
 
@@ -34,13 +36,13 @@ func slice(t *testing.T, m driver.Memory, lo, hi int) driver.Memory {
 	return part
 }
 
-func wantContents(t *testing.T, m driver.Memory, want []uint32) {
+func wantContents[T any](t *testing.T, m driver.Memory, want []T) {
 	t.Helper()
-	got := make([]uint32, len(want))
-	must(t, m.Download(t.Context(), got))
+	got := make([]T, len(want))
+	must(t, m.Download(t.Context(), driver.BytesOf(got)))
 	for i := range want {
-		if got[i] != want[i] {
-			t.Fatalf("word %d of %d is %#x, want %#x", i, len(want), got[i], want[i])
+		if got, want := driver.BytesOf(got[i:i+1]), driver.BytesOf(want[i:i+1]); !bytes.Equal(got, want) {
+			t.Fatalf("element %d of %d has the bytes %x, want %x", i, m.Len(), got, want)
 		}
 	}
 }
@@ -80,17 +82,16 @@ func (b *suite) testResident(t *testing.T) {
 
 // sortResident runs one Resident on each arrangement, and checks every word of
 // the buffers, also around the slices.
-func sortResident[K driver.Element](t *testing.T, d *driver.Driver, capacity, valueWords int, list []arrangement, opts ...lanesort.Option) {
+func sortResident[K driver.Number](t *testing.T, d *driver.Driver, capacity, valueWords int, list []arrangement, opts ...lanesort.Option) {
 	r := newResident[K](t, d, capacity, valueWords, opts...)
 	defer r.Release()
-	width := driver.WordsIn[K]()
 	for _, a := range list {
 		t.Run(a.name, func(t *testing.T) {
 			keys, values := make([]K, a.length+900), make([]uint32, a.length+900)
 			random := rand.New(rand.NewPCG(1, 2))
-			for i := range driver.WordsOf(keys) {
-				driver.WordsOf(keys)[i] = random.Uint32() & 0xFF83_0301 // many ties, and some NaNs
-				values[i/width] = uint32(i)
+			for i := range keys {
+				keys[i] = sorttest.FromBits[K](random.Uint64() & 0xFFF3_0301_FF83_0301) // many ties, and some NaNs
+				values[i] = uint32(i)
 			}
 			keyMemory, valueMemory := newMemory(t, d, keys), newMemory(t, d, values)
 			if a.shared {
@@ -109,7 +110,7 @@ func sortResident[K driver.Element](t *testing.T, d *driver.Driver, capacity, va
 				moved = slices.Clone(moved)
 			}
 			must(t, lanesort.Pairs(t.Context(), reference, keys[a.keysAt:][:n], moved, opts...))
-			wantContents(t, keyMemory, driver.WordsOf(keys))
+			wantContents(t, keyMemory, keys)
 			wantContents(t, valueMemory, values)
 		})
 	}
@@ -142,7 +143,7 @@ func (b *suite) testResidentMisuse(t *testing.T) {
 	contents := []uint32{5, 4, 3, 2, 1}
 	keys, values, released := newMemory(t, d, contents), newMemory(t, d, contents), newMemory(t, d, contents)
 	foreign := newMemory(t, other, contents)
-	long, err := d.NewMemory(ctx, 2000, 1)
+	long, err := d.NewMemory(ctx, 2000, 4)
 	must(t, err)
 	wantContents(t, long, make([]uint32, 2000))
 	slice(t, released, 1, 2).Release()
@@ -163,12 +164,26 @@ func (b *suite) testResidentMisuse(t *testing.T) {
 	} {
 		wantError(t, name, err, job.ErrInvalid)
 	}
+	top, err := driver.NewTopK[uint32](ctx, d, 5, 3)
+	must(t, err)
+	rows := newResident[uint32](t, d, 4, 0, lanesort.Axis([]int{2, 2}, 1), lanesort.Bits(0, 0))
+	segments := newResident[uint32](t, d, 5, 0, lanesort.Segments([]int{1, 4}), lanesort.Bits(0, 0))
+	for name, err := range map[string]error{
+		"count below k":                  top.Run(ctx, two, keys, values, long),
+		"no room for the top keys":       top.Run(ctx, driver.CountOf(5), keys, slice(t, values, 0, 2), long),
+		"top keys over the keys":         top.Run(ctx, driver.CountOf(5), keys, keys, long),
+		"count short of the shape":       rows.Run(ctx, two, keys),
+		"count short of the segments":    segments.Run(ctx, driver.CountOf(3), keys),
+		"count on the device, with Axis": rows.Run(ctx, driver.CountIn(values), keys),
+	} {
+		wantError(t, name, err, job.ErrInvalid)
+	}
 	wantError(t, "released keys", r.Run(ctx, two, released, values), job.ErrClosed)
-	wantError(t, "upload after release", released.Upload(ctx, contents), job.ErrClosed)
+	wantError(t, "upload after release", released.Upload(ctx, driver.BytesOf(contents)), job.ErrClosed)
 	wantError(t, "download after release", released.Download(ctx, nil), job.ErrClosed)
-	_, err = d.NewMemory(ctx, 1<<18, 1)
+	_, err = d.NewMemory(ctx, 1<<18, 4)
 	wantError(t, "past MaxDeviceBytes", err, job.ErrTooLarge)
-	_, err = other.NewMemory(ctx, math.MaxInt, 1)
+	_, err = other.NewMemory(ctx, math.MaxInt, 4)
 	wantError(t, "past the binding limit", err, job.ErrTooLarge)
 
 	r.Release()
@@ -176,7 +191,7 @@ func (b *suite) testResidentMisuse(t *testing.T) {
 	wantError(t, "released plan", r.Run(ctx, two, keys, values), job.ErrClosed)
 	wantContents(t, keys, contents)
 	must(t, d.Close())
-	wantError(t, "after Close", keys.Upload(ctx, contents), job.ErrClosed)
+	wantError(t, "after Close", keys.Upload(ctx, driver.BytesOf(contents)), job.ErrClosed)
 	keys.Release()
 }
 
@@ -184,24 +199,24 @@ func (b *suite) testResidentMisuse(t *testing.T) {
 // failure, and leaks nothing.
 func (b *suite) testResidentFailures(t *testing.T) {
 	use := func(ctx context.Context, d *driver.Driver) error {
-		r, err := driver.NewSort[uint32](ctx, d, 700, 1, lanesort.Bits(0, 24))
+		r, err := driver.NewSort[uint32](ctx, d, 700, 4, lanesort.Bits(0, 24))
 		if err != nil {
 			return err
 		}
 		defer r.Release()
-		m, err := d.NewMemory(ctx, 7, 1)
+		m, err := d.NewMemory(ctx, 7, 4)
 		if err != nil {
 			return err
 		}
 		defer m.Release()
 		words := []uint32{9, 3, 1, 2, 30, 10, 20}
-		if err := m.Upload(ctx, words); err != nil {
+		if err := m.Upload(ctx, driver.BytesOf(words)); err != nil {
 			return err
 		}
 		if err := r.Run(ctx, driver.CountOf(3), slice(t, m, 1, 4), slice(t, m, 4, 7)); err != nil {
 			return err
 		}
-		if err := m.Download(ctx, words); err != nil {
+		if err := m.Download(ctx, driver.BytesOf(words)); err != nil {
 			return err
 		}
 		if want := []uint32{9, 1, 2, 3, 10, 20, 30}; !slices.Equal(words, want) {

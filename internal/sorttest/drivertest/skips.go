@@ -58,7 +58,7 @@ func (b *suite) testSkippedDispatches(t *testing.T) {
 
 	d, s = skipping(largerThan(0), job.Tuning{KeysPerThread: 1})
 	refuses("every kernel", d, s)
-	_, err := d.NewMemory(t.Context(), 1, 1)
+	_, err := d.NewMemory(t.Context(), 1, 4)
 	wantError(t, "clearing a buffer", err, job.ErrTuning)
 
 	if b.dev.Info().SubgroupMax > 0 {
