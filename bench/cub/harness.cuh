@@ -97,5 +97,8 @@ enum class Memory { pageable, pinned };
 template <class K, int bits = 8 * sizeof(K)> NewTask radix_keys(Input);
 template <class K, class V> NewTask radix_pairs(Input);
 template <class K, Memory memory> NewTask radix_from_host(Input);
+NewTask uuid_keys(Input);
+NewTask uuid_pairs(Input);
 template <class K> NewTask merge(Input);
+NewTask merge_records(Input);
 template <class K> NewTask segmented(Input);

@@ -1,13 +1,13 @@
 // Runs NVIDIA's CUB for `lanesort bench --cub`, which hands over the keys and
 // decides what to time, so that both sides are measured by one method.
 //
-// The harness opens the file that is its argument, prints CUB's version, and then
-// answers each line of its input:
+// The harness opens the file that is its argument, prints CUB's name and version, and
+// then answers each line of its input. K is for top-k, which is left to ../topk.py.
 //
-//   load BYTES               reads keys from the start of the file            1
-//   task WORK:TYPE N LENGTH  prepares to sort them, in slices of LENGTH       1, or 0 if it has no such task
-//   run RESTORE SORT TIMES   does those that are 1, so many times, and waits  SECONDS SECONDS_IN_CALLS
-//   check                    looks at what the last sort left                 1 if it is in order
+//   load BYTES                 reads keys from the start of the file            1
+//   task WORK:TYPE N LENGTH K  prepares to sort them, in slices of LENGTH       1, or 0 if it has no such task
+//   run RESTORE SORT TIMES     does those that are 1, so many times, and waits  SECONDS SECONDS_IN_CALLS
+//   check                      looks at what the last sort left                 1 if it is in order
 #include <fcntl.h>
 #include <sys/mman.h>
 
@@ -44,6 +44,9 @@ const std::map<std::string, NewTask (*)(Input)> tasks = {
     {"pairs:u64", radix_pairs<u64, u32>},
     {"pairs:f64", radix_pairs<double, u32>},
     {"pairs64:u64", radix_pairs<u64, u64>},
+    {"keys:uuid", uuid_keys},
+    {"perm:uuid", uuid_pairs},
+    {"keys:struct", merge_records},
     {"split:u32", radix_keys<u32, 8>},
     {"merge:f32", merge<float>},
     {"merge:i64", merge<i64>},
@@ -83,7 +86,7 @@ void serve(int file) {
   std::unique_ptr<DeviceArray<char>> keys;
   NewTask task;
   check(cudaFree(nullptr));  // starts the runtime
-  std::cout << CUB_MAJOR_VERSION << '.' << CUB_MINOR_VERSION << '.' << CUB_SUBMINOR_VERSION << std::endl;
+  std::cout << "CUB " << CUB_MAJOR_VERSION << '.' << CUB_MINOR_VERSION << '.' << CUB_SUBMINOR_VERSION << std::endl;
   for (std::string verb; std::cin >> verb; std::cout << std::endl) {
     if (size_t bytes; verb == "load" && std::cin >> bytes) {
       task.reset();
@@ -92,7 +95,8 @@ void serve(int file) {
       std::cout << 1;
     } else if (std::string name; verb == "task" && keys && std::cin >> name) {
       Input input{keys->data};
-      std::cin >> input.n >> input.length;
+      int k;
+      std::cin >> input.n >> input.length >> k;
       task.reset();
       if (std::cin && tasks.count(name)) task = tasks.at(name)(input);
       std::cout << bool(task);

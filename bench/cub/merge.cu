@@ -2,6 +2,12 @@
 
 #include "harness.cuh"
 
+// The twin of record, in internal/measure.
+struct alignas(16) Record {
+  u32 major, minor, index, payload;
+  __device__ bool operator<(const Record& b) const { return major < b.major || (major == b.major && minor < b.minor); }
+};
+
 struct Less {
   template <class K>
   __device__ bool operator()(K a, K b) const { return a < b; }
@@ -20,3 +26,4 @@ NewTask merge(Input input) { return std::make_unique<Merge<K>>(input); }
 
 template NewTask merge<float>(Input);
 template NewTask merge<i64>(Input);
+NewTask merge_records(Input input) { return merge<Record>(input); }

@@ -16,12 +16,7 @@ type column struct {
 const left, right = "---", "--:"
 
 var columns = []column{
-	{"Row", left, func(r measure.Result) string {
-		if !r.Row.Public() {
-			return "`" + r.Row.String() + "` (no public call)"
-		}
-		return "`" + r.Row.String() + "`"
-	}},
+	{"Row", left, func(r measure.Result) string { return "`" + r.Row.String() + "`" }},
 	{"Time", right, func(r measure.Result) string { return measure.FormatSeconds(r.Seconds) }},
 	{"Mkeys/s", right, func(r measure.Result) string { return ratio("%.0f", float64(r.Row.N())/1e6, r.Seconds) }},
 	{"Peer", left, func(r measure.Result) string { return r.Peer }},

@@ -22,10 +22,10 @@ var (
 )
 
 type benchCommand struct {
-	gpu         gpuFlags
-	lists       tuningLists
-	cub, text   string
-	steps, json bool
+	gpu              gpuFlags
+	lists            tuningLists
+	cub, torch, text string
+	steps, json      bool
 }
 
 func newBenchCommand() *cobra.Command {
@@ -49,6 +49,7 @@ func newBenchCommand() *cobra.Command {
 	c.gpu.register(flags)
 	c.lists.register(flags)
 	flags.StringVar(&c.cub, "cub", "", "the built CUB harness, to run as the peer of GPU rows")
+	flags.StringVar(&c.torch, "torch", "", "the script bench/topk.py, to run as the peer of top-k on the device")
 	flags.StringVar(&c.text, "suffixes", "", "also time the suffix array of this `file`")
 	flags.BoolVar(&c.steps, "steps", false, "also time each dispatch")
 	flags.BoolVar(&c.json, "json", false, "print a line of JSON for each result")
@@ -74,10 +75,15 @@ func (c *benchCommand) run(command *cobra.Command, specs []string) (err error) {
 	bench := newBench(config)
 	defer func() { err = errors.Join(err, bench.Close()) }()
 	bench.EachStep = c.steps
-	if c.cub != "" {
-		if bench.CUB, err = measure.StartCUB(ctx, c.cub); err != nil {
+	for _, path := range []string{c.cub, c.torch} {
+		if path == "" {
+			continue
+		}
+		harness, err := measure.StartHarness(ctx, path)
+		if err != nil {
 			return err
 		}
+		bench.Harnesses = append(bench.Harnesses, harness)
 	}
 
 	progress := newProgress(stderr, "measuring", int64(len(rows)+1))

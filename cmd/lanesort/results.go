@@ -38,7 +38,7 @@ func (t *resultTable) add(r measure.Result) {
 func (t *resultTable) print(r measure.Result) error {
 	var text strings.Builder
 	line := func(cells ...any) {
-		text.WriteString(strings.TrimRight(fmt.Sprintf("%-40s %10s %8s  %-11s %10s %7s %10s %10s  %s", cells...), " ") + "\n")
+		text.WriteString(strings.TrimRight(fmt.Sprintf("%-40s %10s %8s  %-15s %10s %7s %10s %10s  %s", cells...), " ") + "\n")
 	}
 	if t.devices == nil {
 		t.devices = []string{""}
@@ -51,15 +51,12 @@ func (t *resultTable) print(r measure.Result) error {
 	if reason := failure(r); reason != "" {
 		fmt.Fprintf(&text, "%-40s %s %s\n", r.Row, measure.FormatTuning(r.Tuning), reason)
 	} else {
-		var speed, mark string
-		if !r.Row.Public() {
-			mark = " (no public call)"
-		}
+		var speed string
 		if r.Peer != "" {
 			speed = fmt.Sprintf("%.2fx", r.Speed())
 		}
 		line(r.Row, measure.FormatSeconds(r.Seconds), fmt.Sprintf("%.1f", r.KeysPerSecond()/1e6), r.Peer,
-			measure.FormatSeconds(r.PeerSeconds), speed, measure.FormatSeconds(r.Latency), measure.FormatSeconds(r.HostSeconds), measure.FormatTuning(r.Tuning)+mark)
+			measure.FormatSeconds(r.PeerSeconds), speed, measure.FormatSeconds(r.Latency), measure.FormatSeconds(r.HostSeconds), measure.FormatTuning(r.Tuning))
 	}
 	if r.PageableSeconds > 0 {
 		line("", "", "", "pageable", measure.FormatSeconds(r.PageableSeconds), fmt.Sprintf("%.2fx", r.PageableSeconds/r.Seconds), "", "", "")

@@ -9,6 +9,7 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/gpu"
 	"github.com/lanesort/lanesort/internal/device"
+	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/job"
 )
 
@@ -16,9 +17,9 @@ import (
 type Bench struct {
 	OpenDevice func() (device.Device, error)
 	OpenSorter func(Place, job.Tuning) (lanesort.Sorter, error)
-	CUB        *CUB // may be nil
-	EachStep   bool // fill Result.Steps
-	Passes     bool // fill Result.PassSeconds
+	Harnesses  []*Harness // the peers of GPU rows
+	EachStep   bool       // fill Result.Steps
+	Passes     bool       // fill Result.PassSeconds
 
 	recorder *recorder // around the one device of all OnDevice rows
 	warm     warmUp
@@ -27,7 +28,7 @@ type Bench struct {
 	memory   workspace
 }
 
-// Close closes what the Bench has opened, and its CUB.
+// Close closes what the Bench has opened, and its Harnesses.
 func (b *Bench) Close() (err error) {
 	for key, s := range b.sorters {
 		if key.place != OnDevice {
@@ -37,8 +38,8 @@ func (b *Bench) Close() (err error) {
 	if b.recorder != nil {
 		err = errors.Join(err, b.recorder.Close())
 	}
-	if b.CUB != nil {
-		err = errors.Join(err, b.CUB.Close())
+	for _, h := range b.Harnesses {
+		err = errors.Join(err, h.Close())
 	}
 	return err
 }
@@ -71,12 +72,12 @@ func (b *Bench) run(ctx context.Context, row Row, tunings []job.Tuning, report f
 			return err
 		}
 	}
-	cub, err := b.timeCUB(ctx, row, keys)
+	peer, err := b.timeHarness(ctx, row, keys)
 	if err != nil {
 		return fmt.Errorf("%s: %w", row, err)
 	}
 	for _, asked := range tunings {
-		result := cub
+		result := peer
 		result.Row, result.Tuning, result.Asked = row, asked, asked
 		if row.Work == Merge {
 			result.Tuning.Algorithm = job.Merge
@@ -100,26 +101,13 @@ func (b *Bench) run(ctx context.Context, row Row, tunings []job.Tuning, report f
 // A timer times a row's input under Result.Tuning.
 type timer func(context.Context, *Result) error
 
-// typed holds the generic entry points for one Type.
-type typed struct {
-	prepare func(*Bench, Row) (keys []byte, time timer)
-	verify  func(context.Context, lanesort.Sorter, Row, int) error
-}
-
-func typedAs[K key]() typed { return typed{prepare[K], verify[K]} }
-
-var byType = map[Type]typed{
-	"u32": typedAs[uint32](), "i32": typedAs[int32](), "f32": typedAs[float32](),
-	"u64": typedAs[uint64](), "i64": typedAs[int64](), "f64": typedAs[float64](),
-}
-
-func prepare[K key](b *Bench, row Row) ([]byte, timer) {
-	batch := []*problem[K]{newProblem[K](&b.memory, row, 0)}
+func (t *keyType[K]) prepare(b *Bench, row Row) ([]byte, timer) {
+	batch := []*problem[K]{t.newProblem(&b.memory, row, 0)}
 	if row.Place != OnDevice {
 		batch = newBatch(batch[0])
 	}
 	runtime.GC() // so that nothing is collected while timing
-	return bytesOf(batch[0].input), func(ctx context.Context, result *Result) error {
+	return driver.BytesOf(batch[0].input), func(ctx context.Context, result *Result) error {
 		s, err := b.sorter(row.Place, result.Tuning)
 		if err != nil {
 			return err

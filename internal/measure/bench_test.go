@@ -40,7 +40,7 @@ func TestDeviceRows(t *testing.T) {
 	dev := webgputest.Open(t, webgpu.Runtime(0))
 	b := &Bench{OpenDevice: func() (device.Device, error) { return dev, nil }, EachStep: true}
 	small := job.Tuning{WorkgroupSize: 64, BlockSize: 32, KeysPerThread: 2}
-	for _, spec := range []string{"copy,keys,pairs,split:300", "perm2:few:columns:3x70"} {
+	for _, spec := range []string{"copy,keys,pairs,split:300", "perm2:few:columns:3x70", "topk=9:bf16:normal:3x71", "uuid,struct:few:300"} {
 		for _, r := range runAll(t, b, spec, small) {
 			if r.Seconds <= 0 || r.Latency <= 0 || r.Wrong+r.Refused != "" || (len(r.Steps) == 0) != (r.Row.Work == Copy) ||
 				slices.ContainsFunc(r.Steps, func(s StepTime) bool { return s.Kernel == "" }) {
@@ -74,13 +74,13 @@ func TestEachTimedCallStartsFromTheInput(t *testing.T) {
 		t.Fatal(err)
 	}
 	keys, counts := []uint32{4, 3, 2, 1}, []int{4, 2}
-	err = onDevice(t.Context(), b.recorder, s.(*gpu.Sorter), keys, func(k *gpu.Buffer[uint32]) error {
-		_, err := residentSort{b.recorder, t.Context(), func(ctx context.Context) error {
-			defer func() { counts = counts[1:] }()
-			return plan.Sort(ctx, k, counts[0])
-		}}.run(true, true, len(counts))
-		return err
-	})
+	r := &residence{ctx: t.Context(), recorder: b.recorder, sorter: s.(*gpu.Sorter)}
+	k := inPlace(r, keys)
+	_, err = residentSort{b.recorder, t.Context(), func(ctx context.Context) error {
+		defer func() { counts = counts[1:] }()
+		return plan.Sort(ctx, k, counts[0])
+	}}.run(true, true, len(counts))
+	err = errors.Join(err, r.download())
 	if want := []uint32{3, 4, 2, 1}; err != nil || !slices.Equal(keys, want) {
 		t.Errorf("got %v and %v, want %v", keys, err, want)
 	}
@@ -103,7 +103,9 @@ func hostBench(t *testing.T) *Bench {
 
 func TestHostRowsHaveTheirPeers(t *testing.T) {
 	b := hostBench(t)
-	for spec, peer := range map[string]string{"cpu:1000": "slices.Sort", "cpu:topk:2x500": "perm", "cpu:pairs:1000": ""} {
+	for spec, peer := range map[string]string{
+		"cpu:1000": "slices.Sort", "cpu:topk=9:2x500": "perm", "cpu:pairs:1000": "", "cpu:f16:1000": "f32", "cpu:uuid:1000": "slices.SortFunc",
+	} {
 		if r := runAll(t, b, spec)[0]; r.Peer != peer || r.Seconds <= 0 || (r.PeerSeconds > 0) != (peer != "") {
 			t.Errorf("%s gives %+v", spec, r)
 		}

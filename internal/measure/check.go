@@ -8,6 +8,7 @@ import (
 	"sort"
 	"sync/atomic"
 
+	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/internal/workers"
 )
@@ -20,7 +21,7 @@ func (p *problem[K]) check() error {
 	var err error
 	switch p.Work {
 	case Copy:
-		if !slices.Equal(bytesOf(p.keys), bytesOf(p.input)) {
+		if !slices.Equal(driver.BytesOf(p.keys), driver.BytesOf(p.input)) {
 			err = errors.New("the copy differs")
 		}
 	case Keys, Merge:
@@ -32,7 +33,10 @@ func (p *problem[K]) check() error {
 	case TopK:
 		err = p.eachRun(p.checkTop)
 	default:
-		err = p.eachRun(p.checkIndices)
+		err = p.eachRun(func(r run) error {
+			_, err := p.checkIndices(r, r)
+			return err
+		})
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrWrong, err)
@@ -71,7 +75,7 @@ func (p *problem[K]) checkKeys() error {
 	err := p.eachRun(func(r run) error {
 		for j := max(r.lo, 1); j < r.hi; j++ {
 			before, after := p.keys[r.index(j-1)], p.keys[r.index(j)]
-			if split && bucket(after) < bucket(before) || !split && cmp.Less(after, before) {
+			if split && p.bucket(after) < p.bucket(before) || !split && p.compare(after, before) < 0 {
 				return fmt.Errorf("key %d is %v, after %v", r.index(j), after, before)
 			}
 		}
@@ -92,64 +96,13 @@ func (p *problem[K]) checkKeys() error {
 	return nil
 }
 
-func bucket[K key](k K) int { return int(sorttest.Bits(k) % (1 << splitBits)) }
-
-// A fingerprint hashes what a stable sort keeps: each slice's multiset, and the
-// order within each class of keys that tie but differ in their bits.
-type fingerprint struct {
-	multiset uint64
-	ties     [1 << splitBits]sequence
-}
-
-const golden = 0x9e3779b97f4a7c15
-
-// A sequence is a polynomial hash, which can be computed in pieces.
-type sequence struct{ hash, scaleLessOne uint64 }
-
-func (s *sequence) extend(tail sequence) {
-	scale := tail.scaleLessOne + 1
-	*s = sequence{s.hash*scale + tail.hash, (s.scaleLessOne+1)*scale - 1}
-}
-
-func (p *problem[K]) fingerprint(keys []K) *fingerprint {
-	pieces := make([]fingerprint, workers.Pieces(p.N(), grain))
-	split := p.Work == Split
-	_ = p.eachRun(func(r run) error {
-		f, multiset := &pieces[r.piece], uint64(0)
-		for j := r.lo; j < r.hi; j++ {
-			k := keys[r.index(j)]
-			hash := sorttest.Mix(sorttest.Bits(k) + uint64(r.slice)*golden)
-			multiset += hash
-			one := sequence{hash, golden - 1}
-			switch {
-			case split:
-				f.ties[bucket(k)].extend(one)
-			case k == 0:
-				f.ties[0].extend(one)
-			case k != k: //nolint:gocritic // the test for NaN in generic code
-				f.ties[1].extend(one)
-			}
-		}
-		f.multiset += multiset
-		return nil
-	})
-	whole := new(fingerprint)
-	for i := range pieces {
-		whole.multiset += pieces[i].multiset
-		for class, tail := range &pieces[i].ties {
-			whole.ties[class].extend(tail)
-		}
-	}
-	return whole
-}
+func (p *problem[K]) bucket(k K) int { return int(p.bits(k) % (1 << splitBits)) }
 
 func (p *problem[K]) checkOffsets() error {
-	want := make([]int, 1<<splitBits+1)
-	for b := range want {
-		want[b] = sort.Search(p.N(), func(i int) bool { return bucket(p.keys[i]) >= b })
-	}
-	if !slices.Equal(p.offsets, want) {
-		return errors.New("the offsets are not where the buckets start")
+	for b, offset := range p.offsets {
+		if want := sort.Search(p.N(), func(i int) bool { return p.bucket(p.keys[i]) >= b }); int(offset) != want {
+			return fmt.Errorf("bucket %d starts at %d, but its offset is %d", b, want, offset)
+		}
 	}
 	return nil
 }
@@ -177,9 +130,9 @@ func (p *problem[K]) origin(r run, i int) int {
 
 // precedes is the order of a stable sort, on indices of the input.
 func (p *problem[K]) precedes(a, b int) bool {
-	order := cmp.Compare(p.input[a], p.input[b])
+	order := p.compare(p.input[a], p.input[b])
 	if order == 0 && p.second != nil {
-		order = cmp.Compare(p.second[a], p.second[b])
+		order = p.compare(p.second[a], p.second[b])
 	}
 	if p.Work == TopK {
 		order = -order
@@ -190,7 +143,7 @@ func (p *problem[K]) precedes(a, b int) bool {
 // checkPairs compares hashes of the pairs with those of the input, which takes no
 // random access.
 func (p *problem[K]) checkPairs() error {
-	hash := func(k K, index int) uint64 { return sorttest.Mix(sorttest.Bits(k) + sorttest.Mix(uint64(index))) }
+	hash := func(k K, index int) uint64 { return sorttest.Mix(p.bits(k) + sorttest.Mix(uint64(index))) }
 	var difference atomic.Uint64
 	err := p.eachRun(func(r run) error {
 		previous, sum := -1, uint64(0)
@@ -200,7 +153,7 @@ func (p *problem[K]) checkPairs() error {
 			switch {
 			case origin < 0:
 				return fmt.Errorf("value %d is not from its slice", i)
-			case previous >= 0 && cmp.Or(cmp.Compare(p.keys[i-r.stride], p.keys[i]), previous-origin) >= 0:
+			case previous >= 0 && cmp.Or(p.compare(p.keys[i-r.stride], p.keys[i]), previous-origin) >= 0:
 				return fmt.Errorf("element %d is key %d (%v), after key %d (%v)", i, origin, p.keys[i], previous, p.keys[i-r.stride])
 			case j >= r.lo:
 				sum += hash(p.keys[i], origin) - hash(p.input[i], i)
@@ -216,39 +169,38 @@ func (p *problem[K]) checkPairs() error {
 	return err
 }
 
-// checkIndices needs no count: origins that strictly ascend are all different.
-func (p *problem[K]) checkIndices(r run) error {
-	previous := -1
-	for j := max(r.lo-1, 0); j < r.hi; j++ {
-		i := r.index(j)
+// checkIndices checks that a run of results, for the slice of r, names keys in their
+// order, and returns the last. It needs no count: origins that strictly ascend all differ.
+func (p *problem[K]) checkIndices(r, results run) (last int, err error) {
+	last = -1
+	for j := max(results.lo-1, 0); j < results.hi; j++ {
+		i := results.index(j)
 		origin := p.origin(r, i)
 		switch {
 		case origin < 0:
-			return fmt.Errorf("value %d is not from its slice", i)
-		case previous >= 0 && !p.precedes(previous, origin):
-			return fmt.Errorf("element %d is key %d (%v), after key %d (%v)", i, origin, p.input[origin], previous, p.input[previous])
+			return 0, fmt.Errorf("index %d is not from its slice", i)
+		case last >= 0 && !p.precedes(last, origin):
+			return 0, fmt.Errorf("index %d names key %d (%v), after key %d (%v)", i, origin, p.input[origin], last, p.input[last])
+		case p.topKeys != nil && p.bits(p.topKeys[i]) != p.bits(p.input[origin]):
+			return 0, fmt.Errorf("top key %d is %v, but its index names %v", i, p.topKeys[i], p.input[origin])
 		}
-		previous = origin
+		last = origin
 	}
-	return nil
+	return last, nil
 }
 
 // checkTop checks a whole slice when it is given the slice's first run.
 func (p *problem[K]) checkTop(r run) error {
-	if r.lo > 0 {
+	if r.lo > 0 || r.length == 0 {
 		return nil
 	}
 	top := r
-	if p.Layout != Columns {
-		top.first = r.slice * topCount
+	if top.hi = min(p.k(), r.length); p.Layout != Columns {
+		top.first = p.topStarts[r.slice]
 	}
-	last := -1
-	for j := range topCount {
-		origin := p.origin(r, top.index(j))
-		if origin < 0 || last >= 0 && !p.precedes(last, origin) {
-			return fmt.Errorf("index %d of slice %d is out of range or of order", j, r.slice)
-		}
-		last = origin
+	last, err := p.checkIndices(r, top)
+	if err != nil {
+		return err
 	}
 	ahead := 0
 	for j := range r.length {
@@ -256,7 +208,7 @@ func (p *problem[K]) checkTop(r run) error {
 			ahead++
 		}
 	}
-	if ahead != topCount-1 {
+	if ahead != top.hi-1 {
 		return fmt.Errorf("the last index of slice %d has %d keys ahead of it", r.slice, ahead)
 	}
 	return nil

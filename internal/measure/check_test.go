@@ -1,13 +1,14 @@
 package measure
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"slices"
 	"testing"
 
 	"github.com/lanesort/lanesort/cpu"
-	"github.com/lanesort/lanesort/internal/sorttest"
+	"github.com/lanesort/lanesort/internal/device/driver"
 )
 
 func parse(t *testing.T, spec string) []Row {
@@ -20,11 +21,11 @@ func parse(t *testing.T, spec string) []Row {
 }
 
 // solved returns the problem with its right result, which the check must accept.
-func solved[K key](t *testing.T, row Row, edit func(input []K)) *problem[K] {
+func solved[K any](t *testing.T, row Row, edit func(input []K)) *problem[K] {
 	t.Helper()
 	s := cpu.New(cpu.Config{})
 	defer s.Close()
-	p := newProblem[K](new(workspace), row, 0)
+	p := byType[row.Type].(*keyType[K]).newProblem(new(workspace), row, 0)
 	edit(p.input)
 	p.reset()
 	if err := errors.Join(p.sort(t.Context(), s, p.options()), p.check()); err != nil {
@@ -35,10 +36,10 @@ func solved[K key](t *testing.T, row Row, edit func(input []K)) *problem[K] {
 
 // eachSpoiled makes every change of one element, and every swap of two, that
 // alters x, and undoes it.
-func eachSpoiled[E key](x []E, visit func()) {
+func eachSpoiled[E any](x []E, visit func()) {
 	for i := range x {
 		for j := range x {
-			if a, b := x[i], x[j]; sorttest.Bits(a) != sorttest.Bits(b) {
+			if a, b := x[i], x[j]; !bytes.Equal(driver.BytesOf(x[i:i+1]), driver.BytesOf(x[j:j+1])) {
 				x[i] = b
 				visit()
 				x[j] = a
@@ -49,7 +50,7 @@ func eachSpoiled[E key](x []E, visit func()) {
 	}
 }
 
-func requireAllCaught[K key](t *testing.T, p *problem[K]) {
+func requireAllCaught[K any](t *testing.T, p *problem[K]) {
 	t.Helper()
 	tried := 0
 	visit := func() {
@@ -60,7 +61,10 @@ func requireAllCaught[K key](t *testing.T, p *problem[K]) {
 	if !p.writesIndices() {
 		eachSpoiled(p.keys, visit)
 	}
-	eachSpoiled(p.values, visit)
+	if p.Work != Keys {
+		eachSpoiled(p.values, visit)
+	}
+	eachSpoiled(p.topKeys, visit)
 	eachSpoiled(p.wideValues, visit)
 	if tried == 0 {
 		t.Fatalf("%s: nothing was spoiled", p.Row)
@@ -75,9 +79,22 @@ func TestCheckCatchesEverySmallError(t *testing.T) {
 	for _, row := range parse(t, "keys,pairs,pairs64,perm,lowperm:f32:few:rows,columns,segments,ragged:18,3x6") {
 		requireAllCaught(t, solved(t, row, lookalikes))
 	}
-	for _, row := range parse(t, "topk:f32:few:rows,columns:60,2x55") {
+	for _, row := range parse(t, "topk=7:f32:few:rows,columns,segments,ragged:18,4x8") {
 		requireAllCaught(t, solved(t, row, lookalikes))
 	}
+	top := solved(t, parse(t, "topk=3:sorted:9")[0], func([]uint32) {})
+	top.topKeys = []uint32{top.input[8], top.input[7], top.input[6]}
+	if err := top.check(); err != nil {
+		t.Error(err)
+	}
+	requireAllCaught(t, top)
+	for _, row := range parse(t, "keys,perm:f16,bf16:normal:12") {
+		requireAllCaught(t, solved(t, row, func(x []uint16) { copy(x, []uint16{0, 0x8000, 0x7FFF, 0xFFFE}) }))
+	}
+	for _, row := range parse(t, "keys,perm:uuid:few=3:12") {
+		requireAllCaught(t, solved(t, row, func([]uuid) {}))
+	}
+	requireAllCaught(t, solved(t, parse(t, "struct:few=3:2x8")[0], func([]record) {}))
 	requireAllCaught(t, solved(t, parse(t, "perm2:u64:few:30")[0], func([]uint64) {}))
 	split := solved(t, parse(t, "split:20")[0], func(x []uint32) { copy(x, []uint32{0x105, 0x305, 0x205}) })
 	requireAllCaught(t, split)

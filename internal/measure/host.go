@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/gpu"
+	"github.com/lanesort/lanesort/internal/device/driver"
+	"github.com/lanesort/lanesort/internal/options"
 )
 
 const (
@@ -19,17 +22,17 @@ const (
 	autoSettling, autoSettlesAbove = 1500 * time.Millisecond, 10_000
 )
 
-func newBatch[K key](first *problem[K]) []*problem[K] {
+func newBatch[K any](first *problem[K]) []*problem[K] {
 	batch := []*problem[K]{first}
 	for i := 1; i < min(batchInputs, batchKeys/first.N()); i++ {
-		batch = append(batch, newProblem[K](new(workspace), first.Row, i))
+		batch = append(batch, first.newProblem(new(workspace), first.Row, i))
 	}
 	return batch
 }
 
 // timeHost returns the median time of a sort through the public API, or by the
 // standard library if s is nil. A first run, which compiles and allocates, is left out.
-func timeHost[K key](ctx context.Context, s lanesort.Sorter, batch []*problem[K]) (float64, error) {
+func timeHost[K any](ctx context.Context, s lanesort.Sorter, batch []*problem[K]) (float64, error) {
 	var settling, spent time.Duration
 	if batch[0].Place == Auto && batch[0].N() > autoSettlesAbove {
 		settling = autoSettling
@@ -59,7 +62,8 @@ func timeHost[K key](ctx context.Context, s lanesort.Sorter, batch []*problem[K]
 	return median(times), nil
 }
 
-func (p *problem[K]) options() (options []lanesort.Option) {
+func (p *problem[K]) options() []lanesort.Option {
+	options := slices.Clone(p.reading)
 	switch {
 	case p.segmented():
 		options = append(options, lanesort.Segments(p.starts))
@@ -77,11 +81,15 @@ func (p *problem[K]) options() (options []lanesort.Option) {
 	return options
 }
 
-func (p *problem[K]) sort(ctx context.Context, s lanesort.Sorter, options []lanesort.Option) (err error) {
+func (p *problem[K]) sort(ctx context.Context, s lanesort.Sorter, options []lanesort.Option) error {
 	if s == nil {
-		slices.Sort(p.keys)
+		p.standard(p.keys)
 		return ctx.Err()
 	}
+	return p.onHost(ctx, s, p, options)
+}
+
+func sortNumbers[K gpu.Number](ctx context.Context, s lanesort.Sorter, p *problem[K], options []lanesort.Option) error {
 	switch p.Work {
 	case Pairs:
 		return lanesort.Pairs(ctx, s, p.keys, p.values, options...)
@@ -92,17 +100,26 @@ func (p *problem[K]) sort(ctx context.Context, s lanesort.Sorter, options []lane
 	case TwoColumns:
 		return lanesort.PermBy(ctx, s, []lanesort.Column{lanesort.Col(p.keys), lanesort.Col(p.second)}, p.values, options...)
 	case TopK:
-		return lanesort.TopK(ctx, s, p.keys, topCount, p.values, options...)
+		return lanesort.TopK(ctx, s, p.keys, p.k(), p.values, options...)
 	case Split:
-		switch keys := any(p.keys).(type) {
-		case []uint32:
-			p.offsets, err = lanesort.Multisplit(ctx, s, keys, lanesort.BitField[uint32](0, splitBits))
-		case []uint64:
-			p.offsets, err = lanesort.Multisplit(ctx, s, keys, lanesort.BitField[uint64](0, splitBits))
+		offsets, err := lanesort.Multisplit(ctx, s, p.keys, lowBits[K]())
+		for i, offset := range offsets {
+			p.offsets[i] = uint32(offset)
 		}
 		return err
 	}
 	return lanesort.Keys(ctx, s, p.keys, options...)
+}
+
+// lowBits returns the buckets of a Split, whose keys are unsigned.
+func lowBits[K gpu.Number]() lanesort.Buckets[K] { return options.BitField[K](0, splitBits) }
+
+func sortUUIDs(ctx context.Context, s lanesort.Sorter, p *problem[uuid], options []lanesort.Option) error {
+	column := lanesort.ColFixed(driver.BytesOf(p.input), len(uuid{}))
+	if err := lanesort.PermBy(ctx, s, []lanesort.Column{column}, p.values, options...); err != nil || p.Work != Keys {
+		return err
+	}
+	return lanesort.Gather(p.keys, p.input, p.values)
 }
 
 // Verify sorts the row's input of that number once, whatever its Place, and
@@ -111,8 +128,8 @@ func Verify(ctx context.Context, s lanesort.Sorter, row Row, number int) error {
 	return byType[row.Type].verify(ctx, s, row, number)
 }
 
-func verify[K key](ctx context.Context, s lanesort.Sorter, row Row, number int) error {
-	p := newProblem[K](new(workspace), row, number)
+func (t *keyType[K]) verify(ctx context.Context, s lanesort.Sorter, row Row, number int) error {
+	p := t.newProblem(new(workspace), row, number)
 	p.reset()
 	if err := p.sort(ctx, s, p.options()); err != nil {
 		return err

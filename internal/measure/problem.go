@@ -4,22 +4,15 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/internal/workers"
 )
-
-type key interface {
-	uint32 | int32 | float32 | uint64 | int64 | float64
-}
 
 // grain is how many keys one goroutine resets or checks at a time.
 const grain = 1 << 18
 
 func inParallel(n int, body func(lo, hi int)) { workers.Default().AllRanges(n, grain, body) }
-
-func bytesOf[K key](keys []K) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(&keys[0])), len(keys)*int(unsafe.Sizeof(keys[0])))
-}
 
 // An inputName is the same for rows that sort the same keys.
 type inputName struct {
@@ -31,8 +24,9 @@ type inputName struct {
 func (r Row) inputName(number int) inputName { return inputName{r.Type, r.Distribution, r.N(), number} }
 
 // A problem is a Row with its input, and room for a result.
-type problem[K key] struct {
+type problem[K any] struct {
 	Row
+	*keyType[K]
 	input  []K
 	second []K // the column that breaks ties, if there is one
 	// Taken slice by slice, the keys of slice s are numbers starts[s] to starts[s+1].
@@ -41,7 +35,9 @@ type problem[K key] struct {
 	keys       []K
 	values     []uint32 // payloads or indices
 	wideValues []uint64
-	offsets    []int
+	offsets    []uint32
+	topKeys    []K   // from a plan
+	topStarts  []int // as starts, for the results of top-k
 
 	inputPrint *fingerprint // once a check has needed it
 }
@@ -54,19 +50,19 @@ type workspace struct {
 }
 
 // reuse returns n elements of memory, with any contents.
-func reuse[T key](memory *[]uint64, n int) []T {
-	if words := (n*int(unsafe.Sizeof(T(0))) + 7) / 8; words > len(*memory) {
+func reuse[T any](memory *[]uint64, n int) []T {
+	if words := (n*driver.SizeOf[T]() + 7) / 8; words > len(*memory) {
 		*memory = make([]uint64, words)
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(&(*memory)[0])), n)
 }
 
 // newProblem generates one of the row's inputs; each number gives another.
-func newProblem[K key](w *workspace, row Row, number int) *problem[K] {
+func (t *keyType[K]) newProblem(w *workspace, row Row, number int) *problem[K] {
 	n, name := row.N(), row.inputName(number)
-	p := &problem[K]{Row: row, input: reuse[K](&w.input, n), keys: reuse[K](&w.keys, n), starts: make([]int, row.Slices+1)}
+	p := &problem[K]{Row: row, keyType: t, input: reuse[K](&w.input, n), keys: reuse[K](&w.keys, n), starts: make([]int, row.Slices+1)}
 	if w.holds != name {
-		sorttest.Fill(p.input, row.Distribution, uint64(number))
+		t.fill(p.input, row.Distribution, uint64(number))
 		w.holds = name
 	}
 	for s := range p.starts {
@@ -80,11 +76,21 @@ func newProblem[K key](w *workspace, row Row, number int) *problem[K] {
 	case Pairs, Perm, LowPerm:
 		p.values = reuse[uint32](&w.payload, n)
 	case TwoColumns:
-		p.values, p.second = reuse[uint32](&w.payload, n), sorttest.Keys[K](sorttest.Uniform, n, batchInputs)
+		p.values, p.second = reuse[uint32](&w.payload, n), make([]K, n)
+		t.fill(p.second, sorttest.Uniform, batchInputs)
 	case TopK:
-		p.values = make([]uint32, row.Slices*topCount)
+		p.topStarts = make([]int, len(p.starts))
+		for s := range row.Slices {
+			p.topStarts[s+1] = p.topStarts[s] + min(row.k(), p.starts[s+1]-p.starts[s])
+		}
+		p.values = make([]uint32, p.topStarts[row.Slices])
+	case Split:
+		p.offsets = make([]uint32, 1<<splitBits+1)
 	case WidePairs:
 		p.wideValues = reuse[uint64](&w.payload, n)
+	}
+	if row.Type == UUID && row.Work == Keys {
+		p.values = reuse[uint32](&w.payload, n) // in a Go slice they are sorted through a permutation
 	}
 	return p
 }

@@ -22,9 +22,8 @@ type recorder struct {
 	restore   []device.Step // puts the copies back
 	steps     []device.Step // all that was run
 
-	prefix         []device.Step // goes ahead of the next steps, in the same submission
-	joined         []device.Step
-	beforeDownload func() error
+	prefix []device.Step // goes ahead of the next steps, in the same submission
+	joined []device.Step
 }
 
 func newRecorder(dev device.Device) *recorder {
@@ -34,7 +33,7 @@ func newRecorder(dev device.Device) *recorder {
 // reset forgets the last recording.
 func (r *recorder) reset() {
 	driver.Release(r.copies)
-	r.recording, r.copies, r.restore, r.steps, r.beforeDownload = false, nil, nil, nil, nil
+	r.recording, r.copies, r.restore, r.steps = false, nil, nil, nil
 }
 
 // record notes what call uploads and runs.
@@ -98,19 +97,6 @@ func (r *recorder) Run(ctx context.Context, steps []device.Step) error {
 	}
 	return r.Device.Run(ctx, steps)
 }
-
-func (r *recorder) Download(ctx context.Context, transfers ...device.Transfer) error {
-	if before := r.beforeDownload; before != nil {
-		r.recording, r.beforeDownload = false, nil
-		if err := before(); err != nil {
-			return err
-		}
-	}
-	return r.Device.Download(ctx, transfers...)
-}
-
-// replay runs the recorded steps again.
-func (r *recorder) replay(ctx context.Context) error { return r.Run(ctx, r.steps) }
 
 // restoring returns the steps that restore the input and then run the first n
 // recorded ones, so many times.

@@ -3,6 +3,7 @@ package measure
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -22,6 +23,7 @@ type Row struct {
 	// The keys are Slices runs of Length, each sorted on its own.
 	Slices int `json:"slices"`
 	Length int `json:"length"`
+	K      int `json:"k,omitzero"` // of TopK, if it is not topCount
 }
 
 // Place says where the data starts and ends, and who sorts it.
@@ -48,7 +50,7 @@ const (
 	Perm       Work = "perm"
 	TwoColumns Work = "perm2"   // PermBy; a uniform second column breaks ties
 	LowPerm    Work = "lowperm" // Perm with LowMemory
-	TopK       Work = "topk"    // the topCount greatest
+	TopK       Work = "topk"    // the k greatest
 	Split      Work = "split"   // by the low splitBits
 	Merge      Work = "merge"   // Keys by merge sort
 	Copy       Work = "copy"    // no sort: the device's copy kernel
@@ -58,19 +60,6 @@ const (
 	topCount  = 50
 	splitBits = 8
 )
-
-// Type names the type of the keys.
-type Type string
-
-// Types lists the types.
-var Types = []Type{"u32", "i32", "f32", "u64", "i64", "f64"}
-
-func (t Type) words() int {
-	if t[1:] == "64" {
-		return 2
-	}
-	return 1
-}
 
 // Layout says how several slices lie in memory.
 type Layout string
@@ -94,21 +83,18 @@ const realKinds = "real"
 
 // Vocabulary lists the words of a row for a usage message.
 func Vocabulary() string {
-	return fmt.Sprintf("  place         %v\n  work          %v\n  type          %v\n  distribution  [uniform real, and the kinds in \"lanesort help bench\"]\n"+
-		"  layout        %v\n  size          [2^24 1e7 1000 2^28-64 SLICESxLENGTH]", places, works, Types, layouts)
+	return fmt.Sprintf("  place         %v\n  work          %v, or topk=K\n  type          %v\n  distribution  [uniform real, and the kinds in \"lanesort help bench\"]\n"+
+		"  layout        %v\n  size          [2^24 1e7 1000 2^28-64 SLICESxLENGTH]", places, works, allTypes, layouts)
 }
 
-// Public reports whether a public call does just what the row times.
-func (r Row) Public() bool {
-	return r.Place != OnDevice || r.Slices == 1 && slices.Contains([]Work{Keys, Pairs, WidePairs, Merge}, r.Work)
-}
+func (r Row) k() int { return cmp.Or(r.K, topCount) }
 
 // N returns the number of keys.
 func (r Row) N() int { return r.Slices * r.Length }
 
 // Bytes returns the size of the keys and their payloads.
 func (r Row) Bytes() int64 {
-	return int64(r.N()) * int64(4*r.Type.words()+map[Work]int{Pairs: 4, WidePairs: 8}[r.Work])
+	return int64(r.N()) * int64(r.Type.bytes()+map[Work]int{Pairs: 4, WidePairs: 8}[r.Work])
 }
 
 // String returns a form that ParseRows reads.
@@ -117,14 +103,18 @@ func (r Row) String() string {
 	if r.Slices > 1 {
 		size = fmt.Sprintf("%s:%dx%d", r.Layout, r.Slices, r.Length)
 	}
-	return fmt.Sprintf("%s:%s:%s:%s:%s", r.Place, r.Work, r.Type, r.Distribution, size)
+	work := string(r.Work)
+	if r.K != 0 {
+		work += "=" + strconv.Itoa(r.K)
+	}
+	return fmt.Sprintf("%s:%s:%s:%s:%s", r.Place, work, r.Type, r.Distribution, size)
 }
 
 // ParseRows reads fields joined by colons, in any order. A field lists
 // alternatives joined by commas, and every combination is a row. What is left
 // out is as in device:keys:u32:uniform:rows:2^24, but a real kind has its own type.
 func ParseRows(spec string) ([]Row, error) {
-	rows := []Row{{OnDevice, Keys, "", sorttest.Uniform, Rows, 1, 1 << 24}}
+	rows := []Row{{Place: OnDevice, Work: Keys, Distribution: sorttest.Uniform, Layout: Rows, Slices: 1, Length: 1 << 24}}
 	for field := range strings.SplitSeq(spec, ":") {
 		var product []Row
 		for _, row := range rows {
@@ -162,8 +152,15 @@ func alternatives(field string) (words []string) {
 }
 
 func (r *Row) set(word string) (err error) {
-	if choose(&r.Place, places, word) || choose(&r.Work, works, word) || choose(&r.Type, Types, word) || choose(&r.Layout, layouts, word) {
+	if choose(&r.Place, places, word) || choose(&r.Work, works, word) || choose(&r.Type, allTypes, word) || choose(&r.Layout, layouts, word) {
 		return nil
+	}
+	if k, found := strings.CutPrefix(word, string(TopK)+"="); found {
+		r.Work = TopK
+		if r.K, err = ParseCount(k); err == nil && r.K == 0 {
+			return errors.New("topk takes a k of at least 1")
+		}
+		return err
 	}
 	if d := sorttest.Distribution(word); slices.Contains(sorttest.All, d.Kind()) {
 		r.Distribution = d
@@ -198,17 +195,25 @@ func (r Row) conflict() string {
 	switch {
 	case r.Work == Copy && r.Place != OnDevice:
 		return "copy runs only on the device"
-	case r.Place == Standard && (r.Work != Keys || r.Slices > 1):
-		return "std sorts only one slice of keys"
-	case r.Work == Split && (r.Type[0] != 'u' || r.Slices > 1):
-		return "split takes one slice of unsigned keys"
-	case r.Work == TwoColumns && r.Type[0] != 'u':
-		return "perm2 takes unsigned keys"
-	case r.Work == TopK && (r.Length < topCount || r.Layout == Segments || r.Layout == Ragged):
-		return fmt.Sprintf("topk takes rows or columns of at least %d keys", topCount)
+	case r.Place == Standard && (!r.hasStandard() || r.Slices > 1):
+		return "std sorts only one slice of keys that are Go numbers or UUIDs"
+	case r.Work == Split && (!r.Type.unsigned() || r.Slices > 1):
+		return "split takes one slice of u32 or u64 keys"
+	case r.Work == TwoColumns && !r.Type.unsigned():
+		return "perm2 takes u32 or u64 keys"
+	case r.Type == Struct && r.Work != Keys:
+		return "struct takes only the work keys"
+	case r.Type == UUID && (r.Work != Keys && r.Work != Perm || r.Slices > 1):
+		return "uuid takes only the works keys and perm, on one slice"
+	case r.K != 0 && r.Work != TopK:
+		return "only topk takes a k"
+	case r.Work == TopK && r.Length < r.k() && !r.segmented():
+		return fmt.Sprintf("topk takes rows or columns of at least %d keys", r.k())
 	}
 	return ""
 }
+
+func (r Row) hasStandard() bool { return r.Work == Keys && !r.Type.half() && r.Type != Struct }
 
 // ParseCount reads a count written as 1000, 1e3, 2^10 or 2^10-24.
 func ParseCount(text string) (int, error) {

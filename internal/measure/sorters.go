@@ -36,7 +36,7 @@ func (b *Bench) openSorter(place Place, tuning job.Tuning) (lanesort.Sorter, err
 	}
 	const never = 1000 * time.Hour // a timer's goroutine must not touch the device
 	d, err := driver.New(sharedDevice{b.recorder}, driver.Config{
-		Tuning: tuning, FreshBuffers: true, WholeOnly: true, EvictPeriod: never,
+		Tuning: tuning, EvictPeriod: never,
 		Observe: func(p *plan.Plan) { b.recorder.plan = p },
 	})
 	if err != nil {

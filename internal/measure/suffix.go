@@ -21,7 +21,7 @@ func (b *Bench) Suffixes(ctx context.Context, text []byte, places []Place, repor
 		if err != nil {
 			return err
 		}
-		result := Result{Row: Row{place, "suffix", "u8", "text", Rows, 1, len(text)}, Peer: "suffixarray", PeerSeconds: peerSeconds}
+		result := Result{Row: Row{Place: place, Work: "suffix", Type: "u8", Distribution: "text", Layout: Rows, Slices: 1, Length: len(text)}, Peer: "suffixarray", PeerSeconds: peerSeconds}
 		var array []int32
 		for range 2 { // the first compiles and allocates
 			start := time.Now()

@@ -22,7 +22,7 @@ const (
 // bits are skewed when they are read as floats.
 func (r Row) Class() string {
 	switch kind := r.Distribution.Kind(); {
-	case kind == sorttest.Unit || kind == sorttest.Normal || kind == sorttest.Uniform && r.Type[0] != 'f':
+	case kind == sorttest.Unit || kind == sorttest.Normal || kind == sorttest.Uniform && !r.Type.float():
 		return Even
 	case slices.Contains(sorttest.Patterns, kind):
 		return Presorted
@@ -38,15 +38,15 @@ type Group struct {
 	Tuning job.Tuning
 }
 
-// Group returns the group of a result. Only flat keys and pairs that were timed
-// beside a peer have one.
+// Group returns the group of a result. Only flat keys and pairs of Go numbers that
+// were timed beside a peer have one.
 func (r Result) Group() (group Group, ok bool) {
 	row := r.Row
 	shape := fmt.Sprint("32-bit ", row.Work)
-	if row.Type.words() == 2 {
+	if row.Type.bytes() == 8 {
 		shape = "64-bit keys and pairs"
 	}
-	ok = (row.Work == Keys || row.Work == Pairs) && row.Slices == 1 && r.Seconds > 0 && r.PeerSeconds > 0
+	ok = (row.Work == Keys || row.Work == Pairs) && row.Slices == 1 && slices.Contains(Types, row.Type) && r.Seconds > 0 && r.PeerSeconds > 0
 	return Group{row.Class(), row.Place, shape, r.Asked}, ok
 }
 

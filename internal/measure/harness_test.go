@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lanesort/lanesort/internal/device/driver"
 	"github.com/lanesort/lanesort/internal/sorttest"
 	"github.com/lanesort/lanesort/job"
 )
@@ -26,7 +27,7 @@ func TestMain(m *testing.M) {
 
 // fakeHarness takes 1 ms to restore, 3 to sort (6 from pageable memory), and 7 to wait.
 func fakeHarness(sorted string) {
-	fmt.Println("9.9")
+	fmt.Println("Fake 9.9")
 	var sortTime float64
 	for requests := bufio.NewScanner(os.Stdin); requests.Scan(); {
 		var restore, sort, times float64
@@ -46,10 +47,11 @@ func fakeHarness(sorted string) {
 func benchWithFakeCUB(t *testing.T, sorted string) *Bench {
 	t.Setenv(fakeHarnessVariable, sorted)
 	b := hostBench(t)
-	var err error
-	if b.CUB, err = StartCUB(t.Context(), os.Args[0]); err != nil {
+	h, err := StartHarness(t.Context(), os.Args[0])
+	if err != nil {
 		t.Fatal(err)
 	}
+	b.Harnesses = []*Harness{h}
 	return b
 }
 
@@ -57,10 +59,10 @@ func TestCUBSortsOurKeysFromBothKindsOfMemory(t *testing.T) {
 	b := benchWithFakeCUB(t, "1")
 	for _, spec := range []string{"gpu:1000", "gpu:morton:1000"} {
 		r := runAll(t, b, spec, job.Tuning{})[0]
-		if r.PeerSeconds != 0.010 || r.PageableSeconds != 0.013 {
+		if r.Peer != "Fake, pinned" || r.PeerSeconds != 0.010 || r.PageableSeconds != 0.013 {
 			t.Errorf("%+v", r)
 		}
-		if handed, err := io.ReadAll(io.NewSectionReader(b.CUB.file, 0, 4000)); err != nil || !bytes.Equal(handed, bytesOf(sorttest.Keys[uint32](r.Row.Distribution, 1000, 0))) {
+		if handed, err := io.ReadAll(io.NewSectionReader(b.Harnesses[0].file, 0, 4000)); err != nil || !bytes.Equal(handed, driver.BytesOf(sorttest.Keys[uint32](r.Row.Distribution, 1000, 0))) {
 			t.Errorf("%s: CUB has other keys (%v)", spec, err)
 		}
 	}
@@ -71,7 +73,7 @@ func TestCUBSortsOurKeysFromBothKindsOfMemory(t *testing.T) {
 
 func TestSustainedTimeLeavesOutRestoringAndWaiting(t *testing.T) {
 	b := benchWithFakeCUB(t, "1")
-	watch := &stopwatch{contender: b.CUB, err: b.CUB.exchange("task pinned:u32", new(bool))}
+	watch := &stopwatch{contender: b.Harnesses[0], err: b.Harnesses[0].exchange("task pinned:u32", new(bool))}
 	if got, want := watch.sustained().total, 0.003; watch.err != nil || math.Abs(got-want) > 1e-9 {
 		t.Errorf("got %v and %v, want %v", got, watch.err, want)
 	}
