@@ -5,8 +5,6 @@ package cogent_test
 import (
 	"errors"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"unsafe"
@@ -105,18 +103,18 @@ func randomKeys(n int) []uint32 {
 	return keys
 }
 
-// The example has no Output comment, since that would fail without an adapter.
-func TestExample(t *testing.T) {
-	h := newHost(t)
-	printed, err := os.Create(filepath.Join(t.TempDir(), "stdout"))
-	h.must(err)
-	stdout := os.Stdout
-	os.Stdout = printed
-	Example()
-	os.Stdout = stdout
-	h.must(printed.Close())
-	if got, err := os.ReadFile(printed.Name()); err != nil || string(got) != "[1 3 0 2 4]\n" {
-		t.Errorf("printed %q, %v", got, err)
+func TestExamples(t *testing.T) {
+	newHost(t) // skips without an adapter
+	for line, example := range map[string]func(){
+		"[1 3 0 2 4]":                     Example,
+		"[3800 4000 4200 3C00]":           ExamplePlan_segments,
+		"[1 0 2]":                         ExamplePermPlan,
+		"[1 3 2 4] [1 2 0 2]":             ExampleTopKPlan,
+		"[9 4 80000007 80000002] [0 2 4]": ExampleMultisplitPlan,
+		"[1 3 2 0] [0 2 3 4]":             ExampleMultisplitPairsPlan,
+		"[{1 4} {1 9} {2 0.5}]":           ExampleComparatorPlan,
+	} {
+		webgputest.Prints(t, example, line)
 	}
 }
 
