@@ -3,6 +3,7 @@
 
 TORCH_DEVICE names another device than cuda, which then shows in the peer's name.
 """
+import mmap
 import os
 import sys
 import time
@@ -52,8 +53,8 @@ def serve(file):
     for line in sys.stdin:
         match line.split():
             case ["load", size]:
-                file.seek(0)
-                keys, answer = torch.frombuffer(bytearray(file.read(int(size))), dtype=torch.uint8).to(DEVICE), 1
+                mapped = mmap.mmap(file.fileno(), int(size), access=mmap.ACCESS_COPY)
+                keys, answer = torch.frombuffer(mapped, dtype=torch.uint8).to(DEVICE, copy=True), 1
             case ["task", name, _, length, k]:
                 work, kind = name.split(":")
                 task = TopK(keys.view(TYPES[kind]).view(-1, int(length)), int(k)) if work == "topk" and kind in TYPES else None
