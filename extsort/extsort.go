@@ -204,5 +204,6 @@ func (s *Sorter) Close() error {
 		b.region.Free()
 	}
 	s.filling, s.sealed, s.spilled, s.merger.rounds = nil, nil, nil, nil
-	return s.store.close()
+	s.store.close()
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 )
 
 // stripes is how many files hold any number of runs. The first has the first
@@ -23,6 +24,7 @@ type store struct {
 	current   *[stripes]stripe   // where runs are written
 	all       []*[stripes]stripe // a pass of merging starts new ones
 	buffer    []byte             // pages on their way out
+	closing   sync.WaitGroup
 }
 
 // A stripe is a temporary file.
@@ -167,29 +169,29 @@ func (r *diskRun) open() reader {
 		}
 		if p.ends {
 			if from.unread--; from.unread == 0 {
-				err = r.store.closeStripe(from)
+				r.store.discard(from)
 			}
 		}
-		return p.bytes, err
+		if ahead := r.page(next); ahead.bytes > 0 {
+			readAhead(r.stripes[ahead.stripe].file, ahead.at, ahead.bytes+checksumBytes)
+		}
+		return p.bytes, nil
 	}
 }
 
-func (s *store) closeStripe(which *stripe) error {
-	file := which.file
-	if which.file = nil; file == nil {
-		return nil
+// discard closes a stripe in the background, since a file system may take seconds to free it.
+func (s *store) discard(which *stripe) {
+	if file := which.file; file != nil {
+		which.file = nil
+		s.closing.Go(func() { _ = file.Close() }) // nothing in it is needed any more
 	}
-	if err := file.Close(); err != nil {
-		return s.failure("closing", err)
-	}
-	return nil
 }
 
-func (s *store) close() (err error) {
+func (s *store) close() {
 	for _, set := range s.all {
 		for i := range set {
-			err = errors.Join(err, s.closeStripe(&set[i]))
+			s.discard(&set[i])
 		}
 	}
-	return err
+	s.closing.Wait()
 }
