@@ -50,8 +50,8 @@ func (s *split[W]) checkChunk(i int) {
 		follows := o.Run(block) == len(block)
 		if s.trend == numeric.Falling && !o.TiesAreIdentical(s.rows) {
 			// Ties survive reversal only if nothing tells them apart.
-			for j := 1; j < len(block) && follows; j++ {
-				follows = o.Bits(block[j-1]) != o.Bits(block[j]) || !s.rows.HasValues() && block[j-1] == block[j]
+			for j := o.Untied(block); j < len(block) && follows; j += o.Untied(block[j:]) {
+				follows = !s.rows.HasValues() && block[j-1] == block[j]
 			}
 		}
 		if !follows {

@@ -1,11 +1,11 @@
 package engine
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/host"
 	"github.com/lanesort/lanesort/internal/host/numeric"
-	"github.com/lanesort/lanesort/internal/host/simd"
 	"github.com/lanesort/lanesort/internal/host/strsort"
 	"github.com/lanesort/lanesort/internal/keybits"
 	"github.com/lanesort/lanesort/internal/workers"
@@ -41,45 +41,31 @@ func (m numbers[W, V]) Perm(e executor, keys []W, perm []V) error {
 	return host.Perm(e.ctx, e.pool, keys, perm, m.order)
 }
 
-// Collect skips a block whose first key in order fails, which vector code finds.
 func (m numbers[W, V]) Collect(c candidates[W, V], keys []W, first int, b bar[W]) (candidates[W, V], int) {
-	var room [256]W
-	barWord, view := numeric.Viewed(room[:], []W{b.key}, m.order)
-	limit := view.OrderedBits(barWord[0])
+	const blockKeys = 1024
+	o := numeric.OrderingOf[W](&m.order)
+	limit := o.Bits(b.key)
 	if !b.tiesPass {
 		if limit == 0 {
 			return c, len(keys)
 		}
 		limit--
 	}
-	for at := 0; at < len(keys); at += len(room) {
-		block, _ := numeric.Viewed(room[:], keys[at:min(at+len(room), len(keys))], m.order)
-		if simd.Active() != simd.Go {
-			if least, _ := simd.Bounds(block, view); least > limit {
-				continue
-			}
-		}
-		var passed [len(room)]uint8
-		for _, i := range passed[:findAtMost(&passed, block, view, limit)] {
-			i := at + int(i)
-			c.keys[c.n], c.positions[c.n] = keys[i], V(first+i)
-			if c.n++; c.n == len(c.keys) {
-				return c, i + 1
+	var marks [blockKeys / 64]uint64
+	for at := 0; at < len(keys); at += blockKeys {
+		block := keys[at:min(at+blockKeys, len(keys))]
+		o.MarkAtMost(marks[:], block, limit)
+		for w, word := range marks[:(len(block)+63)/64] {
+			for ; word != 0; word &= word - 1 {
+				i := at + 64*w + bits.TrailingZeros64(word)
+				c.keys[c.n], c.positions[c.n] = keys[i], V(first+i)
+				if c.n++; c.n == len(c.keys) {
+					return c, i + 1
+				}
 			}
 		}
 	}
 	return c, len(keys)
-}
-
-// findAtMost lists the places of the words that do not exceed limit, with no branch on any.
-//
-//go:noinline
-func findAtMost[W keybits.Word](places *[256]uint8, block []W, view simd.View[W], limit W) (n int) {
-	for i, word := range block {
-		places[uint8(n)] = uint8(i)
-		n += simd.Bit(word&view.Mask^view.Flip <= limit)
-	}
-	return n
 }
 
 func (numbers[W, V]) Borrow(pool *workers.Pool, n int) workers.Buffer[W] {

@@ -45,6 +45,9 @@ func (s *sorter[W]) sortFloats(p *part[W], o *keybits.Order) {
 	case hasEarly && hasLate && earlyHi == ^sign && lateLo == 0:
 		s.sortAboutZeros(p, early, late)
 		return
+	case hasEarly && hasLate && keybits.Width[W]() == 16:
+		s.sortFolded(p, late.Flip, earlyLo, lateHi)
+		return
 	}
 
 	s.use(late, p.n)
@@ -63,6 +66,23 @@ func (s *sorter[W]) sortFloats(p *part[W], o *keybits.Order) {
 		p.lo, p.hi, p.measured = earlyLo, earlyHi, true
 		s.sortSign(p, early)
 	}
+}
+
+// sortFolded sorts both signs at once, as signed integers: for halves, a partition by sign would cost
+// as much as a radix pass. It takes the late view's flip, and the outer bounds in the two signs' views.
+func (s *sorter[W]) sortFolded(p *part[W], lateFlip, earlyLo, lateHi W) {
+	sign := signBit[W]()
+	view := simd.View[W]{Mask: ^W(0), Flip: sign}
+	if lateFlip != 0 {
+		view = view.Reversed()
+	}
+	s.bringHome(p)
+	keys := s.keys(p)
+	s.foldSigns(keys)
+	s.use(view, p.n)
+	p.lo, p.hi, p.measured = earlyLo, lateHi+sign, true
+	s.sort(p)
+	s.foldSigns(keys)
 }
 
 func (s *sorter[W]) sortSign(p *part[W], v simd.View[W]) {

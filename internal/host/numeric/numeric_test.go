@@ -55,7 +55,10 @@ func randomOrder[W keybits.Word](r *rand.Rand) keybits.Order {
 		o.SkipHigh = uint8(r.IntN(width - int(o.SkipLow) + 1))
 	case kind > 2 && width >= 32:
 		o.Kind, o.NaNLast = job.Float, r.IntN(2) == 0
+	case kind > 2 && width == 16:
+		o.Kind, o.NaNLast = job.Float16+job.KeyKind(r.IntN(2)), r.IntN(2) == 0
 	}
+	o.NaNFirst = o.Kind.IsFloat() && !o.NaNLast && r.IntN(2) == 0
 	return o
 }
 
@@ -133,6 +136,25 @@ func TestAgainstComparisonSort(t *testing.T) {
 				checkRandom[uint32, uint64](t, r, r.IntN(size.limit), &s)
 				checkRandom[uint64, uint32](t, r, r.IntN(size.limit), &s)
 				checkRandom[uint64, uint64](t, r, r.IntN(size.limit), &s)
+			}
+		}
+	})
+}
+
+// Random bits nearly always hold NaNs and both zeros, which take halves off their quickest path.
+func TestOrdinaryHalves(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		r := rand.New(rand.NewPCG(1, uint64(*depth)))
+		var s Scratch
+		for _, n := range []int{9, 16, 200, 300, 3000, 9000, 140_000} {
+			for extra := range 4 {
+				keys, least := make([]uint16, n), r.IntN(0x7C00)
+				for i := range keys {
+					keys[i] = uint16(1+least+r.IntN(0x7C00-least)) | uint16(r.IntN(2))<<15
+				}
+				keys[r.IntN(n)] = []uint16{1, 0, 0x8000, 0xFFFF}[extra]
+				o := keybits.Order{Kind: job.Float16 + job.KeyKind(r.IntN(2)), Descending: r.IntN(2) == 0}
+				check[uint16, uint32](t, "ordinary halves", keys, o, &s)
 			}
 		}
 	})

@@ -65,6 +65,15 @@ func (o *Ordering[W]) Run(keys []W) int {
 	return simd.Run(keys, o.integers)
 }
 
+// MarkAtMost is [simd.MarkAtMost] for a limit of Bits.
+func (o *Ordering[W]) MarkAtMost(marks []uint64, keys []W, limit W) {
+	if o.isFloat {
+		simd.MarkFloatsAtMost(marks, keys, o.floats, limit)
+	} else {
+		simd.MarkAtMost(marks, keys, o.integers, limit)
+	}
+}
+
 // Untied returns how many of the first keys, of which there are some, do not tie with the one before.
 func (o *Ordering[W]) Untied(keys []W) int {
 	for i, view, previous := 1, *o, o.Bits(keys[0]); i < len(keys); i++ {

@@ -126,6 +126,15 @@ func (s *sorter[W]) partitionInPlace(keys, room []W, flip, pivot W) int {
 	return p.Finish()
 }
 
+// foldSigns is [simd.FoldSigns] to the end, whatever happens.
+func (s *sorter[W]) foldSigns(keys []W) {
+	for ; len(keys) > chunk; s.poll() {
+		simd.FoldSigns(keys[:chunk], 0)
+		keys = keys[chunk:]
+	}
+	simd.FoldSigns(keys, 0)
+}
+
 func (s *sorter[W]) count(counters []uint32, keys []W, d simd.Digit) {
 	for i := 0; i < len(keys) && s.allows(i); i += chunk {
 		simd.Count(counters, keys[i:min(len(keys), i+chunk)], d)

@@ -76,17 +76,14 @@ func (r *request[W]) sort() {
 // sortSmall sorts up to SmallLimit rows where they are.
 func sortSmall[W keybits.Word](rows simd.Rows[W], o *keybits.Order) {
 	keys := rows.Keys()
-	if keybits.Width[W]() == 16 && o.Kind.IsFloat() {
-		sortOnStack(rows, o)
-		return
-	}
-	if o.Kind == job.Float {
+	if o.Kind.IsFloat() {
 		// Folding costs less than a partition by sign, but cannot keep ties in order.
-		tied := simd.FoldSigns(keys)
+		infinity := keybits.InfinityOf[W](o.Kind)
+		tied := simd.FoldSigns(keys, infinity)
 		if !tied {
 			sortSmall(rows, &keybits.Order{Kind: job.Signed, Descending: o.Descending})
 		}
-		if simd.FoldSigns(keys); tied {
+		if simd.FoldSigns(keys, infinity); tied {
 			sortOnStack(rows, o)
 		}
 		return

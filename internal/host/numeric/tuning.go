@@ -50,6 +50,9 @@ func tuningFor[W keybits.Word](identical bool) tuning {
 		t.fewestCounters, t.fewestHashed = 2, 3
 	case width < 32: // no vector partitions these, and two digits are the whole key
 		t.radix, t.twoDigits, t.spread = 0, math.MaxInt, 0
+		if width == 16 {
+			t.proxied = 1 << 12
+		}
 	case identical:
 		// A part that has been counted must be written out, which cancellation has to wait for.
 		t.unstable, t.leaf, t.counted, t.fewestCounters = true, max(t.leaf, t.direct), 256<<20/(width/8), 16

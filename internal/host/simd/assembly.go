@@ -22,6 +22,8 @@ type routines[W keybits.Word] struct {
 	floatRun        func(keys *W, n int, magnitude, infinity, zero, nan W) int
 	orderedFloats   func(dst, keys *W, n int, magnitude, infinity, zero, nan W)
 	foldSigns       func(keys *W, n int, sign, infinity W) (tied uint32)
+	mark            func(marks *uint64, keys *W, n int, limit, mask, flip W)
+	markFloats      func(marks *uint64, keys *W, n int, limit, magnitude, infinity, zero, nan W)
 	count           func(counters *uint32, keys *W, n int, field uint64)
 	histogram       func(counts *uint32, keys *W, n int, flip, lo W)
 	fill            func(dst *W, room int, counts *uint32, n int, first, flip W) (keys, written int)
@@ -38,8 +40,16 @@ type (
 )
 
 // step is the keys that a loop takes at once, and so the fewest that assembly takes.
-// AVX-512's is twice that.
+// AVX-512's is twice that, and so is that of 16-bit keys.
 const step = 8
+
+// wideAssembly is assembly for networks, partitions and hash tables, which 16-bit keys lack.
+func wideAssembly[W keybits.Word](n int) *routines[W] {
+	if unsafe.Sizeof(W(0)) < 4 {
+		return nil
+	}
+	return assembly[W](n)
+}
 
 // lend hides p from escape analysis, which cannot know that routines keep no
 // pointer and would move every caller's buffers to the heap.

@@ -23,8 +23,11 @@ func widest() Path {
 // assembly returns the widest routines in use that take n keys, or nil if Go must.
 // This is the one place where the width of a key chooses code.
 func assembly[W keybits.Word](n int) *routines[W] {
-	if unsafe.Sizeof(W(0)) < 4 || active == Go || n < step {
+	switch size := unsafe.Sizeof(W(0)); {
+	case size == 1 || active == Go || n < step || size == 2 && n < 2*step:
 		return nil
+	case size == 2:
+		return (*routines[W])(unsafe.Pointer(&routines16AVX2))
 	}
 	narrow, wide := unsafe.Pointer(&routines32AVX2), unsafe.Pointer(&routines32AVX512)
 	if unsafe.Sizeof(W(0)) == 8 {

@@ -29,7 +29,11 @@ func (v FloatView[W]) Reversed() FloatView[W] { return FloatView[W]{^v.Zero, ^v.
 
 // OrderedFloats sets dst[i] to keybits.OrderedBits(o, keys[i]), for floats.
 func OrderedFloats[W keybits.Word](dst, keys []W, o keybits.Order) {
-	v, dst := FloatViewOf[W](o), dst[:len(keys)]
+	FloatViewOf[W](o).orderAll(dst, keys)
+}
+
+func (v FloatView[W]) orderAll(dst, keys []W) {
+	dst = dst[:len(keys)]
 	if a := assembly[W](len(keys)); a != nil {
 		a.orderedFloats(first(dst), first(keys), len(keys), ^W(0)>>1, v.Infinity, v.Zero, v.NaN)
 		return
@@ -80,13 +84,13 @@ func floatRunGo[F float32 | float64, W keybits.Word](keys []W, v FloatView[W]) i
 // FoldSigns inverts the magnitude of negative floats, so that all order as signed
 // integers, and a second call undoes that. It reports whether it met a NaN or a
 // negative zero, for which that order is not the whole truth.
-func FoldSigns[W keybits.Word](keys []W) (tied bool) {
+func FoldSigns[W keybits.Word](keys []W, infinity W) (tied bool) {
 	magnitude, ties := ^W(0)>>1, 0
 	if a := assembly[W](len(keys)); a != nil {
-		return a.foldSigns(first(keys), len(keys), ^magnitude, keybits.Infinity[W]()) != 0
+		return a.foldSigns(first(keys), len(keys), ^magnitude, infinity) != 0
 	}
 	for i, key := range keys {
-		ties |= Bit(key&magnitude > keybits.Infinity[W]()) | Bit(key == ^magnitude)
+		ties |= Bit(key&magnitude > infinity) | Bit(key == ^magnitude)
 		keys[i] = key ^ magnitude&-W(Bit(key > magnitude))
 	}
 	return ties != 0

@@ -9,9 +9,16 @@ import (
 	"github.com/lanesort/lanesort/job"
 )
 
+func floatKind[W keybits.Word]() job.KeyKind {
+	if keybits.Width[W]() == 16 {
+		return job.Float16
+	}
+	return job.Float
+}
+
 // edgeKeys has each kind of float, in both signs.
 func edgeKeys[W keybits.Word]() (keys []W) {
-	sign, infinity := ^(^W(0) >> 1), keybits.Infinity[W]()
+	sign, infinity := ^(^W(0) >> 1), keybits.InfinityOf[W](floatKind[W]())
 	for _, magnitude := range []W{0, 1, 77, sign / 3, sign / 2, sign/2 + sign/9, infinity - 1, infinity, infinity + 1, sign - 1} {
 		keys = append(keys, magnitude, magnitude|sign)
 	}
@@ -22,6 +29,7 @@ func TestOrderedFloats(t *testing.T) {
 	defer Use(Active())
 	for _, path := range Available() {
 		Use(path)
+		checkOrderedFloats(t, edgeKeys[uint16]())
 		checkOrderedFloats(t, edgeKeys[uint32]())
 		checkOrderedFloats(t, edgeKeys[uint64]())
 	}
@@ -29,7 +37,7 @@ func TestOrderedFloats(t *testing.T) {
 
 func checkOrderedFloats[W keybits.Word](t *testing.T, keys []W) {
 	for flags := range 4 {
-		o := keybits.Order{Kind: job.Float, Descending: flags&1 != 0, NaNLast: flags&2 != 0}
+		o := keybits.Order{Kind: floatKind[W](), Descending: flags&1 != 0, NaNLast: flags&2 != 0}
 		ordered := make([]W, len(keys))
 		OrderedFloats(ordered, keys, o)
 		for i, key := range keys {

@@ -3,7 +3,7 @@ package simd
 import "github.com/lanesort/lanesort/internal/keybits"
 
 // The Go twins of the assembly that do not stand beside their callers. Twins also take the inputs that are shorter than
-// a vector, and 8- and 16-bit keys.
+// a vector, 8-bit keys, and the networks and partitions of 16-bit keys.
 
 func boundsGo[W keybits.Word](keys []W, v View[W]) (lo, hi W) {
 	lo = ^lo

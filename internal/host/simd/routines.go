@@ -29,7 +29,7 @@ func Partition[W keybits.Word](left, right, src Rows[W], v View[W], pivot W) int
 	if min(left.n, right.n) < src.n || left.valueBytes != src.valueBytes || right.valueBytes != src.valueBytes {
 		panic("simd: the sides of a partition do not match its input")
 	}
-	switch a := assembly[W](src.n); {
+	switch a := wideAssembly[W](src.n); {
 	case a != nil:
 		return a.partition[src.shape()](lend(src.keys), lend(left.keys), lend(right.keys),
 			lend(src.values), lend(left.values), lend(right.values), src.n, v.Mask, v.Flip, pivot)
@@ -40,9 +40,11 @@ func Partition[W keybits.Word](left, right, src Rows[W], v View[W], pivot W) int
 }
 
 // NetworkLimit returns the most keys that Network takes. Longer networks of
-// 64-bit keys would lose to Proxies on AVX2, which has no 64-bit minimum.
+// 64-bit keys would lose to Proxies on AVX2, which has no 64-bit minimum, and so would those of 16-bit keys in Go.
 func NetworkLimit[W keybits.Word]() int {
 	switch {
+	case active != Go && keybits.Width[W]() == 16:
+		return 2*step - 1
 	case !Vectorized[W]():
 		return 48
 	case active == AVX2 && keybits.Width[W]() == 64:
@@ -56,7 +58,7 @@ func NetworkLimit[W keybits.Word]() int {
 // Network sorts up to NetworkLimit keys by key^flip, from src into dst, which may be src.
 func Network[W keybits.Word](dst, src []W, flip W) {
 	n := len(src)
-	if a := assembly[W](n); a != nil {
+	if a := wideAssembly[W](n); a != nil {
 		a.network[bits.Len(uint(max(n, 64*step/keybits.Width[W]())-1))](first(dst[:n]), first(src), n, flip)
 		return
 	}

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/lanesort/lanesort/internal/keybits"
-	"github.com/lanesort/lanesort/job"
 )
 
 // onEveryPath runs checks on each path that the processor has.
@@ -110,7 +109,7 @@ func checkNetwork[W keybits.Word](t *testing.T, r *rand.Rand) {
 }
 
 func TestPartition(t *testing.T) {
-	onEveryPath(t, checkPartition[uint8, uint32], checkPartition[uint32, uint32], checkPartition[uint32, uint64],
+	onEveryPath(t, checkPartition[uint8, uint32], checkPartition[uint16, uint32], checkPartition[uint32, uint32], checkPartition[uint32, uint64],
 		checkPartition[uint64, uint32], checkPartition[uint64, uint64])
 }
 
@@ -191,7 +190,7 @@ func checkInPlace[W keybits.Word](t *testing.T, r *rand.Rand) {
 }
 
 func TestBoundsAndRun(t *testing.T) {
-	onEveryPath(t, checkScans[uint8], checkScans[uint32], checkScans[uint64])
+	onEveryPath(t, checkScans[uint8], checkScans[uint16], checkScans[uint32], checkScans[uint64])
 }
 
 func checkScans[W keybits.Word](t *testing.T, r *rand.Rand) {
@@ -227,7 +226,7 @@ func checkScans[W keybits.Word](t *testing.T, r *rand.Rand) {
 }
 
 func TestProxiesAndGather(t *testing.T) {
-	onEveryPath(t, checkProxies[uint16, uint32], checkProxies[uint32, uint32], checkProxies[uint32, uint64],
+	onEveryPath(t, checkProxies[uint16, uint32], checkProxies[uint16, uint64], checkProxies[uint32, uint32], checkProxies[uint32, uint64],
 		checkProxies[uint64, uint32], checkProxies[uint64, uint64])
 }
 
@@ -274,7 +273,7 @@ func TestWidenUndoesProxies(t *testing.T) {
 }
 
 func TestCountAndScatter(t *testing.T) {
-	onEveryPath(t, checkScatter[uint16, uint32], checkScatter[uint32, uint32], checkScatter[uint32, uint64],
+	onEveryPath(t, checkScatter[uint16, uint32], checkScatter[uint16, uint64], checkScatter[uint32, uint32], checkScatter[uint32, uint64],
 		checkScatter[uint64, uint32], checkScatter[uint64, uint64])
 }
 
@@ -306,10 +305,12 @@ func checkScatter[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 	}
 }
 
-func TestFoldSigns(t *testing.T) { onEveryPath(t, checkFoldSigns[uint32], checkFoldSigns[uint64]) }
+func TestFoldSigns(t *testing.T) {
+	onEveryPath(t, checkFoldSigns[uint16], checkFoldSigns[uint32], checkFoldSigns[uint64])
+}
 
 func checkFoldSigns[W keybits.Word](t *testing.T, r *rand.Rand) {
-	sign, o := ^(^W(0) >> 1), keybits.Order{Kind: job.Float}
+	sign, infinity, o := ^(^W(0) >> 1), keybits.InfinityOf[W](floatKind[W]()), keybits.Order{Kind: floatKind[W]()}
 	for n := 1; n < 40; n++ {
 		for _, edge := range edgeKeys[W]() {
 			keys := make([]W, n)
@@ -318,8 +319,8 @@ func checkFoldSigns[W keybits.Word](t *testing.T, r *rand.Rand) {
 			}
 			keys[r.IntN(n)] = edge
 			folded := guarded(t, keys)
-			wantTied := edge == sign || edge&^sign > keybits.Infinity[W]()
-			if tied := FoldSigns(folded); tied != wantTied {
+			wantTied := edge == sign || edge&^sign > infinity
+			if tied := FoldSigns(folded, infinity); tied != wantTied {
 				t.Fatalf("FoldSigns(%x) = %t", keys, tied)
 			}
 			for i := 1; i < n && !wantTied; i++ {
@@ -327,7 +328,7 @@ func checkFoldSigns[W keybits.Word](t *testing.T, r *rand.Rand) {
 					t.Fatalf("%x and %x changed order", keys[i-1], keys[i])
 				}
 			}
-			if FoldSigns(folded); !slices.Equal(folded, keys) {
+			if FoldSigns(folded, infinity); !slices.Equal(folded, keys) {
 				t.Fatalf("%x folded twice is %x", keys, folded)
 			}
 		}
@@ -362,7 +363,7 @@ func checkTable[W keybits.Word](t *testing.T, r *rand.Rand) {
 }
 
 func TestHistogramAndFill(t *testing.T) {
-	onEveryPath(t, checkCounting[uint8], checkCounting[uint32], checkCounting[uint64])
+	onEveryPath(t, checkCounting[uint8], checkCounting[uint16], checkCounting[uint32], checkCounting[uint64])
 }
 
 func checkCounting[W keybits.Word](t *testing.T, r *rand.Rand) {
@@ -381,6 +382,28 @@ func checkCounting[W keybits.Word](t *testing.T, r *rand.Rand) {
 		}
 		if want := sortedBy(keys, v); !slices.Equal(got, want) {
 			t.Fatalf("counting %x under %x gave %x", keys, v, got)
+		}
+	}
+}
+
+func TestMarks(t *testing.T) {
+	onEveryPath(t, checkMarks[uint16], checkMarks[uint32], checkMarks[uint64])
+}
+
+func checkMarks[W keybits.Word](t *testing.T, r *rand.Rand) {
+	for _, n := range append(lengths(), 128, 200) {
+		keys, v, bar := randomKeys[W](r, n), randomView[W](r), randomKeys[W](r, 1)[0]
+		floats := FloatViewOf[W](keybits.Order{Kind: floatKind[W](), Descending: r.IntN(2) == 0, NaNLast: r.IntN(2) == 0})
+		words := (n + 63) / 64
+		got, want := guarded(t, randomKeys[uint64](r, 2*words)), make([]uint64, 2*words)
+		MarkAtMost(got[:words], keys, v, v.OrderedBits(bar))
+		MarkFloatsAtMost(got[words:], keys, floats, floats.OrderedBits(bar))
+		for i, key := range keys {
+			want[i/64] |= uint64(Bit(v.OrderedBits(key) <= v.OrderedBits(bar))) << (i % 64)
+			want[words+i/64] |= uint64(Bit(floats.OrderedBits(key) <= floats.OrderedBits(bar))) << (i % 64)
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("%d %T keys have marks %x, want %x", n, W(0), got, want)
 		}
 	}
 }

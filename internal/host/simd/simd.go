@@ -30,8 +30,8 @@ func Available() []Path { return []Path{Go, AVX2, AVX512}[:widest()+1] }
 // No sort may be running.
 func Use(p Path) { active = Available()[p] }
 
-// Vectorized reports whether assembly takes keys of type W.
-func Vectorized[W keybits.Word]() bool { return assembly[W](step) != nil }
+// Vectorized reports whether assembly partitions keys of type W.
+func Vectorized[W keybits.Word]() bool { return wideAssembly[W](step) != nil }
 
 // View orders keys by some of their bits, some of those inverted.
 type View[W keybits.Word] struct {

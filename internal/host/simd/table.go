@@ -39,7 +39,7 @@ func (t Table[W]) Find(key W) *Slot[W] {
 // Count adds keys to t, in which it may take so many vacant slots. It returns how many
 // of those are left, or -1 if it gave up.
 func (t Table[W]) Count(keys []W, vacant int) int {
-	if a := assembly[W](len(keys)); a != nil {
+	if a := wideAssembly[W](len(keys)); a != nil {
 		return a.countInTable((*byte)(unsafe.Pointer(first(t))), t.shift(), first(keys), len(keys), vacant)
 	}
 	for keys = t.countInFirstSlots(keys); len(keys) > 0; keys = t.countInFirstSlots(keys[1:]) {

@@ -10,7 +10,7 @@ import (
 // the others to its end, in any order. It returns how many went first. The two must not overlap.
 func PartitionEnds[W keybits.Word](dst, src []W, flip, pivot W) int {
 	dst = dst[:len(src)]
-	if a := assembly[W](len(src) / 2); a != nil {
+	if a := wideAssembly[W](len(src) / 2); a != nil {
 		return a.partitionEnds(first(dst), first(src), len(src), flip, pivot)
 	}
 	left := 0
@@ -55,7 +55,7 @@ func StartInPlace[W keybits.Word](keys, room []W, flip, pivot W) InPlace[W] {
 func (p *InPlace[W]) Continue() bool {
 	block := blockBytes / int(unsafe.Sizeof(p.flip))
 	blocks := min(p.gaps[2]-p.gaps[1], ChunkLimit) / block
-	if a := assembly[W](blocks * block); a != nil {
+	if a := wideAssembly[W](blocks * block); a != nil {
 		a.partitionBlocks(first(p.keys), lend(&p.gaps), blocks, p.flip, p.pivot)
 	} else {
 		partitionBlocksGo(p.keys, &p.gaps, blocks, p.flip, p.pivot)

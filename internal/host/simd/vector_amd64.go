@@ -83,46 +83,7 @@ func partition32x32AVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, val
 func partition32x64AVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 
 //go:noescape
-func floatRun32(keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32) int
-
-//go:noescape
-func orderedFloats32(dst *uint32, keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32)
-
-//go:noescape
-func foldSigns32(keys *uint32, n int, sign uint32, infinity uint32) (tied uint32)
-
-//go:noescape
-func prefetch32(first *byte, bytes int)
-
-//go:noescape
-func count32(counters *uint32, keys *uint32, n int, field uint64)
-
-//go:noescape
-func histogram32(counts *uint32, keys *uint32, n int, flip uint32, lo uint32)
-
-//go:noescape
-func fill32(dst *uint32, room int, counts *uint32, n int, first uint32, flip uint32) (keys int, written int)
-
-//go:noescape
 func countInTable32(slots *byte, shift int, keys *uint32, n int, vacant int) int
-
-//go:noescape
-func gather32Keys(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
-
-//go:noescape
-func gather32x32(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
-
-//go:noescape
-func gather32x64(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
-
-//go:noescape
-func scatter32Keys(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
-
-//go:noescape
-func scatter32x32(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
-
-//go:noescape
-func scatter32x64(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
 
 //go:noescape
 func network64x8AVX2(dst *uint64, src *uint64, n int, flip uint64)
@@ -194,6 +155,108 @@ func partition64x32AVX512(keys *uint64, keysLeft *uint64, keysRight *uint64, val
 func partition64x64AVX512(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
 
 //go:noescape
+func countInTable64(slots *byte, shift int, keys *uint64, n int, vacant int) int
+
+//go:noescape
+func bounds16AVX2(keys *uint16, n int, mask uint16, flip uint16) (lo uint16, hi uint16)
+
+//go:noescape
+func run16AVX2(keys *uint16, n int, mask uint16, flip uint16) int
+
+//go:noescape
+func proxies16AVX2(dst *uint32, keys *uint16, n int, mask uint16, flip uint16, lo uint16, shift int, positionBits int, positionMask uint32)
+
+//go:noescape
+func floatRun16(keys *uint16, n int, magnitude uint16, infinity uint16, zero uint16, nan uint16) int
+
+//go:noescape
+func orderedFloats16(dst *uint16, keys *uint16, n int, magnitude uint16, infinity uint16, zero uint16, nan uint16)
+
+//go:noescape
+func foldSigns16(keys *uint16, n int, sign uint16, infinity uint16) (tied uint32)
+
+//go:noescape
+func mark16(marks *uint64, keys *uint16, n int, limit uint16, mask uint16, flip uint16)
+
+//go:noescape
+func markFloats16(marks *uint64, keys *uint16, n int, limit uint16, magnitude uint16, infinity uint16, zero uint16, nan uint16)
+
+//go:noescape
+func prefetch16(first *byte, bytes int)
+
+//go:noescape
+func count16(counters *uint32, keys *uint16, n int, field uint64)
+
+//go:noescape
+func histogram16(counts *uint32, keys *uint16, n int, flip uint16, lo uint16)
+
+//go:noescape
+func fill16(dst *uint16, room int, counts *uint32, n int, first uint16, flip uint16) (keys int, written int)
+
+//go:noescape
+func gather16Keys(proxies *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, positionMask uint32)
+
+//go:noescape
+func gather16x32(proxies *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, positionMask uint32)
+
+//go:noescape
+func gather16x64(proxies *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, positionMask uint32)
+
+//go:noescape
+func scatter16Keys(next *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
+func scatter16x32(next *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
+func scatter16x64(next *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
+func floatRun32(keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32) int
+
+//go:noescape
+func orderedFloats32(dst *uint32, keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32)
+
+//go:noescape
+func foldSigns32(keys *uint32, n int, sign uint32, infinity uint32) (tied uint32)
+
+//go:noescape
+func mark32(marks *uint64, keys *uint32, n int, limit uint32, mask uint32, flip uint32)
+
+//go:noescape
+func markFloats32(marks *uint64, keys *uint32, n int, limit uint32, magnitude uint32, infinity uint32, zero uint32, nan uint32)
+
+//go:noescape
+func prefetch32(first *byte, bytes int)
+
+//go:noescape
+func count32(counters *uint32, keys *uint32, n int, field uint64)
+
+//go:noescape
+func histogram32(counts *uint32, keys *uint32, n int, flip uint32, lo uint32)
+
+//go:noescape
+func fill32(dst *uint32, room int, counts *uint32, n int, first uint32, flip uint32) (keys int, written int)
+
+//go:noescape
+func gather32Keys(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
+
+//go:noescape
+func gather32x32(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
+
+//go:noescape
+func gather32x64(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
+
+//go:noescape
+func scatter32Keys(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
+func scatter32x32(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
+func scatter32x64(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
+
+//go:noescape
 func floatRun64(keys *uint64, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64) int
 
 //go:noescape
@@ -201,6 +264,12 @@ func orderedFloats64(dst *uint64, keys *uint64, n int, magnitude uint64, infinit
 
 //go:noescape
 func foldSigns64(keys *uint64, n int, sign uint64, infinity uint64) (tied uint32)
+
+//go:noescape
+func mark64(marks *uint64, keys *uint64, n int, limit uint64, mask uint64, flip uint64)
+
+//go:noescape
+func markFloats64(marks *uint64, keys *uint64, n int, limit uint64, magnitude uint64, infinity uint64, zero uint64, nan uint64)
 
 //go:noescape
 func prefetch64(first *byte, bytes int)
@@ -213,9 +282,6 @@ func histogram64(counts *uint32, keys *uint64, n int, flip uint64, lo uint64)
 
 //go:noescape
 func fill64(dst *uint64, room int, counts *uint32, n int, first uint64, flip uint64) (keys int, written int)
-
-//go:noescape
-func countInTable64(slots *byte, shift int, keys *uint64, n int, vacant int) int
 
 //go:noescape
 func gather64Keys(proxies *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, positionMask uint32)

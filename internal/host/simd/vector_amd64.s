@@ -9328,356 +9328,6 @@ loop:
 	VZEROUPPER
 	RET
 
-// func floatRun32(keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32) int
-// Requires: AVX, AVX2
-TEXT ·floatRun32(SB), $0-40
-	MOVLQZX      zero+24(FP), AX
-	BTCQ         $0x1f, AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	MOVLQZX      nan+28(FP), AX
-	BTCQ         $0x1f, AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	MOVLQZX      magnitude+16(FP), AX
-	VMOVQ        AX, X3
-	VPBROADCASTD X3, Y3
-	MOVLQZX      infinity+20(FP), AX
-	VMOVQ        AX, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        Y3, Y3, Y2
-	MOVQ         keys+0(FP), AX
-	MOVQ         n+8(FP), CX
-	XORL         DX, DX
-	DECQ         CX
-	SUBQ         $0x08, CX
-	PCALIGN      $0x40
-
-loop:
-	VMOVDQU   4(AX)(DX*4), Y5
-	VPCMPGTD  Y5, Y2, Y6
-	VPAND     Y3, Y5, Y5
-	VPCMPGTD  Y4, Y5, Y7
-	VPXOR     Y6, Y5, Y5
-	VPSUBD    Y6, Y5, Y5
-	VPXOR     Y0, Y5, Y5
-	VBLENDVPS Y7, Y1, Y5, Y5
-	VMOVDQU   (AX)(DX*4), Y6
-	VPCMPGTD  Y6, Y2, Y7
-	VPAND     Y3, Y6, Y6
-	VPCMPGTD  Y4, Y6, Y8
-	VPXOR     Y7, Y6, Y6
-	VPSUBD    Y7, Y6, Y6
-	VPXOR     Y0, Y6, Y6
-	VBLENDVPS Y8, Y1, Y6, Y6
-	VPCMPGTD  Y5, Y6, Y5
-	VMOVMSKPS Y5, BX
-	TESTQ     BX, BX
-	JNZ       found
-	ADDQ      $0x08, DX
-	CMPQ      DX, CX
-	JLT       loop
-	MOVQ      CX, DX
-	VMOVDQU   4(AX)(DX*4), Y5
-	VPCMPGTD  Y5, Y2, Y6
-	VPAND     Y3, Y5, Y5
-	VPCMPGTD  Y4, Y5, Y7
-	VPXOR     Y6, Y5, Y5
-	VPSUBD    Y6, Y5, Y5
-	VPXOR     Y0, Y5, Y5
-	VBLENDVPS Y7, Y1, Y5, Y5
-	VMOVDQU   (AX)(DX*4), Y6
-	VPCMPGTD  Y6, Y2, Y2
-	VPAND     Y3, Y6, Y6
-	VPCMPGTD  Y4, Y6, Y3
-	VPXOR     Y2, Y6, Y6
-	VPSUBD    Y2, Y6, Y6
-	VPXOR     Y0, Y6, Y6
-	VBLENDVPS Y3, Y1, Y6, Y6
-	VPCMPGTD  Y5, Y6, Y0
-	VMOVMSKPS Y0, AX
-	MOVQ      AX, BX
-	TESTQ     BX, BX
-	JNZ       found
-
-	// The last key ends the run.
-	MOVQ $0x00000100, BX
-
-found:
-	BSFQ BX, BX
-	LEAQ 1(DX)(BX*1), AX
-	MOVQ AX, ret+32(FP)
-	VZEROUPPER
-	RET
-
-// func orderedFloats32(dst *uint32, keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32)
-// Requires: AVX, AVX2, MMX+
-TEXT ·orderedFloats32(SB), $0-40
-	MOVLQZX      zero+32(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Y0
-	MOVLQZX      nan+36(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Y1
-	MOVLQZX      magnitude+24(FP), AX
-	VMOVQ        AX, X3
-	VPBROADCASTD X3, Y3
-	MOVLQZX      infinity+28(FP), AX
-	VMOVQ        AX, X4
-	VPBROADCASTD X4, Y4
-	VPXOR        Y3, Y3, Y2
-	MOVQ         dst+0(FP), AX
-	MOVQ         keys+8(FP), CX
-	XORL         DX, DX
-	MOVQ         n+16(FP), BX
-	SUBQ         $0x08, BX
-	PCALIGN      $0x40
-
-loop:
-	VMOVDQU    (CX)(DX*4), Y5
-	VPCMPGTD   Y5, Y2, Y6
-	VPAND      Y3, Y5, Y5
-	VPCMPGTD   Y4, Y5, Y7
-	VPXOR      Y6, Y5, Y5
-	VPSUBD     Y6, Y5, Y5
-	VPXOR      Y0, Y5, Y5
-	VBLENDVPS  Y7, Y1, Y5, Y5
-	VMOVDQU    Y5, (AX)(DX*4)
-	PREFETCHT0 4096(CX)(DX*4)
-	ADDQ       $0x08, DX
-	CMPQ       DX, BX
-	JLT        loop
-	MOVQ       BX, DX
-	VMOVDQU    (CX)(DX*4), Y5
-	VPCMPGTD   Y5, Y2, Y2
-	VPAND      Y3, Y5, Y5
-	VPCMPGTD   Y4, Y5, Y3
-	VPXOR      Y2, Y5, Y5
-	VPSUBD     Y2, Y5, Y5
-	VPXOR      Y0, Y5, Y5
-	VBLENDVPS  Y3, Y1, Y5, Y5
-	VMOVDQU    Y5, (AX)(DX*4)
-	PREFETCHT0 4096(CX)(DX*4)
-	VZEROUPPER
-	RET
-
-// func foldSigns32(keys *uint32, n int, sign uint32, infinity uint32) (tied uint32)
-// Requires: AVX, AVX2
-TEXT ·foldSigns32(SB), $0-28
-	MOVQ         keys+0(FP), AX
-	MOVQ         n+8(FP), CX
-	XORL         DX, DX
-	MOVLQZX      sign+16(FP), BX
-	VMOVQ        BX, X0
-	VPBROADCASTD X0, Y0
-	MOVLQZX      infinity+20(FP), BX
-	VMOVQ        BX, X1
-	VPBROADCASTD X1, Y1
-	VPXOR        Y0, Y0, Y2
-	VPXOR        Y0, Y0, Y3
-	VMOVDQU      -32(AX)(CX*4), Y4
-	SUBQ         $0x08, CX
-	PCALIGN      $0x40
-
-loop:
-	VMOVDQU   (AX)(DX*4), Y6
-	VPANDN    Y6, Y0, Y5
-	VPCMPGTD  Y1, Y5, Y5
-	VPOR      Y5, Y3, Y3
-	VPCMPEQD  Y0, Y6, Y5
-	VPOR      Y5, Y3, Y3
-	VPCMPGTD  Y6, Y2, Y5
-	VPANDN    Y5, Y0, Y5
-	VPXOR     Y5, Y6, Y6
-	VMOVDQU   Y6, (AX)(DX*4)
-	ADDQ      $0x08, DX
-	CMPQ      DX, CX
-	JLT       loop
-	MOVQ      CX, DX
-	VPANDN    Y4, Y0, Y5
-	VPCMPGTD  Y1, Y5, Y5
-	VPOR      Y5, Y3, Y3
-	VPCMPEQD  Y0, Y4, Y5
-	VPOR      Y5, Y3, Y3
-	VPCMPGTD  Y4, Y2, Y5
-	VPANDN    Y5, Y0, Y5
-	VPXOR     Y5, Y4, Y4
-	VMOVDQU   Y4, (AX)(DX*4)
-	VPMOVMSKB Y3, AX
-	MOVL      AX, tied+24(FP)
-	VZEROUPPER
-	RET
-
-// func prefetch32(first *byte, bytes int)
-// Requires: MMX+
-TEXT ·prefetch32(SB), $0-16
-	MOVQ first+0(FP), AX
-	MOVQ bytes+8(FP), CX
-	XORL DX, DX
-
-loop:
-	PREFETCHT0 (AX)(DX*1)
-	ADDQ       $0x40, DX
-	CMPQ       DX, CX
-	JLT        loop
-	RET
-
-// func count32(counters *uint32, keys *uint32, n int, field uint64)
-// Requires: BMI
-TEXT ·count32(SB), $0-32
-	MOVQ    n+16(FP), AX
-	MOVQ    keys+8(FP), CX
-	LEAQ    (CX)(AX*4), CX
-	MOVQ    counters+0(FP), DX
-	MOVQ    field+24(FP), BX
-	NEGQ    AX
-	PCALIGN $0x40
-
-loop:
-	BEXTRL BX, (CX)(AX*4), SI
-	BEXTRL BX, 4(CX)(AX*4), DI
-	BEXTRL BX, 8(CX)(AX*4), R8
-	BEXTRL BX, 12(CX)(AX*4), R9
-	BEXTRL BX, 16(CX)(AX*4), R10
-	BEXTRL BX, 20(CX)(AX*4), R11
-	BEXTRL BX, 24(CX)(AX*4), R12
-	BEXTRL BX, 28(CX)(AX*4), R13
-	MOVL   (DX)(SI*4), R14
-	INCQ   R14
-	MOVL   R14, (DX)(SI*4)
-	MOVL   (DX)(DI*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(DI*4)
-	MOVL   (DX)(R8*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R8*4)
-	MOVL   (DX)(R9*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R9*4)
-	MOVL   (DX)(R10*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R10*4)
-	MOVL   (DX)(R11*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R11*4)
-	MOVL   (DX)(R12*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R12*4)
-	MOVL   (DX)(R13*4), SI
-	INCQ   SI
-	MOVL   SI, (DX)(R13*4)
-	ADDQ   $0x08, AX
-	JNZ    loop
-	RET
-
-// func histogram32(counts *uint32, keys *uint32, n int, flip uint32, lo uint32)
-TEXT ·histogram32(SB), $0-32
-	MOVQ    n+16(FP), AX
-	MOVQ    keys+8(FP), CX
-	LEAQ    (CX)(AX*4), CX
-	MOVQ    counts+0(FP), DX
-	MOVLQZX flip+24(FP), BX
-	MOVLQZX lo+28(FP), SI
-	NEGQ    AX
-	PCALIGN $0x40
-
-loop:
-	MOVL (CX)(AX*4), DI
-	XORQ BX, DI
-	SUBQ SI, DI
-	MOVL 4(CX)(AX*4), R8
-	XORQ BX, R8
-	SUBQ SI, R8
-	MOVL 8(CX)(AX*4), R9
-	XORQ BX, R9
-	SUBQ SI, R9
-	MOVL 12(CX)(AX*4), R10
-	XORQ BX, R10
-	SUBQ SI, R10
-	MOVL 16(CX)(AX*4), R11
-	XORQ BX, R11
-	SUBQ SI, R11
-	MOVL 20(CX)(AX*4), R12
-	XORQ BX, R12
-	SUBQ SI, R12
-	MOVL 24(CX)(AX*4), R13
-	XORQ BX, R13
-	SUBQ SI, R13
-	MOVL 28(CX)(AX*4), R14
-	XORQ BX, R14
-	SUBQ SI, R14
-	MOVL (DX)(DI*4), R15
-	INCQ R15
-	MOVL R15, (DX)(DI*4)
-	MOVL (DX)(R8*4), DI
-	INCQ DI
-	MOVL DI, (DX)(R8*4)
-	MOVL (DX)(R9*4), DI
-	INCQ DI
-	MOVL DI, (DX)(R9*4)
-	MOVL (DX)(R10*4), DI
-	INCQ DI
-	MOVL DI, (DX)(R10*4)
-	MOVL (DX)(R11*4), DI
-	INCQ DI
-	MOVL DI, (DX)(R11*4)
-	MOVL (DX)(R12*4), DI
-	INCQ DI
-	MOVL DI, (DX)(R12*4)
-	MOVL (DX)(R13*4), DI
-	INCQ DI
-	MOVL DI, (DX)(R13*4)
-	MOVL (DX)(R14*4), DI
-	INCQ DI
-	MOVL DI, (DX)(R14*4)
-	ADDQ $0x08, AX
-	JNZ  loop
-	RET
-
-// func fill32(dst *uint32, room int, counts *uint32, n int, first uint32, flip uint32) (keys int, written int)
-// Requires: AVX, AVX2
-TEXT ·fill32(SB), $0-56
-	MOVQ         dst+0(FP), AX
-	MOVQ         room+8(FP), CX
-	MOVQ         counts+16(FP), DX
-	MOVQ         n+24(FP), BX
-	XORL         SI, SI
-	XORL         DI, DI
-	MOVLQZX      first+32(FP), R8
-	VMOVQ        R8, X0
-	VPBROADCASTD X0, Y0
-	MOVLQZX      flip+36(FP), R8
-	VMOVQ        R8, X1
-	VPBROADCASTD X1, Y1
-	VPCMPEQD     Y1, Y1, Y2
-	SUBQ         $0x10, CX
-	PCALIGN      $0x40
-
-key:
-	MOVL   (DX)(SI*4), R8
-	ADDQ   DI, R8
-	CMPQ   R8, CX
-	JGT    done
-	VPXOR  Y0, Y1, Y3
-	VPSUBD Y2, Y0, Y0
-
-line:
-	VMOVDQU Y3, (AX)(DI*4)
-	VMOVDQU Y3, 32(AX)(DI*4)
-	ADDQ    $0x10, DI
-	CMPQ    DI, R8
-	JLT     line
-	MOVQ    R8, DI
-	INCQ    SI
-	CMPQ    SI, BX
-	JLT     key
-
-done:
-	MOVQ SI, keys+40(FP)
-	MOVQ DI, written+48(FP)
-	VZEROUPPER
-	RET
-
 // func countInTable32(slots *byte, shift int, keys *uint32, n int, vacant int) int
 // Requires: BMI2
 TEXT ·countInTable32(SB), $0-48
@@ -9737,513 +9387,6 @@ claim:
 full:
 	MOVQ $-1, SI
 	MOVQ SI, ret+40(FP)
-	RET
-
-// func gather32Keys(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
-TEXT ·gather32Keys(SB), $0-52
-	MOVQ    proxies+0(FP), AX
-	MOVLQZX positionMask+48(FP), CX
-	XORL    DX, DX
-	MOVQ    keys+8(FP), BX
-	MOVQ    keysOut+16(FP), SI
-	MOVQ    n+40(FP), DI
-	SUBQ    $0x08, DI
-	PCALIGN $0x40
-
-loop:
-	MOVL (AX)(DX*4), R8
-	ANDL CX, R8
-	MOVL 4(AX)(DX*4), R9
-	ANDL CX, R9
-	MOVL 8(AX)(DX*4), R10
-	ANDL CX, R10
-	MOVL 12(AX)(DX*4), R11
-	ANDL CX, R11
-	MOVL (BX)(R8*4), R8
-	MOVL R8, (SI)(DX*4)
-	MOVL (BX)(R9*4), R8
-	MOVL R8, 4(SI)(DX*4)
-	MOVL (BX)(R10*4), R8
-	MOVL R8, 8(SI)(DX*4)
-	MOVL (BX)(R11*4), R8
-	MOVL R8, 12(SI)(DX*4)
-	MOVL 16(AX)(DX*4), R8
-	ANDL CX, R8
-	MOVL 20(AX)(DX*4), R9
-	ANDL CX, R9
-	MOVL 24(AX)(DX*4), R10
-	ANDL CX, R10
-	MOVL 28(AX)(DX*4), R11
-	ANDL CX, R11
-	MOVL (BX)(R8*4), R8
-	MOVL R8, 16(SI)(DX*4)
-	MOVL (BX)(R9*4), R8
-	MOVL R8, 20(SI)(DX*4)
-	MOVL (BX)(R10*4), R8
-	MOVL R8, 24(SI)(DX*4)
-	MOVL (BX)(R11*4), R8
-	MOVL R8, 28(SI)(DX*4)
-	ADDQ $0x08, DX
-	CMPQ DX, DI
-	JLT  loop
-	MOVQ DI, DX
-	MOVL (AX)(DX*4), DI
-	ANDL CX, DI
-	MOVL 4(AX)(DX*4), R8
-	ANDL CX, R8
-	MOVL 8(AX)(DX*4), R9
-	ANDL CX, R9
-	MOVL 12(AX)(DX*4), R10
-	ANDL CX, R10
-	MOVL (BX)(DI*4), DI
-	MOVL DI, (SI)(DX*4)
-	MOVL (BX)(R8*4), DI
-	MOVL DI, 4(SI)(DX*4)
-	MOVL (BX)(R9*4), DI
-	MOVL DI, 8(SI)(DX*4)
-	MOVL (BX)(R10*4), DI
-	MOVL DI, 12(SI)(DX*4)
-	MOVL 16(AX)(DX*4), DI
-	ANDL CX, DI
-	MOVL 20(AX)(DX*4), R8
-	ANDL CX, R8
-	MOVL 24(AX)(DX*4), R9
-	ANDL CX, R9
-	MOVL 28(AX)(DX*4), AX
-	ANDL CX, AX
-	MOVL (BX)(DI*4), CX
-	MOVL CX, 16(SI)(DX*4)
-	MOVL (BX)(R8*4), CX
-	MOVL CX, 20(SI)(DX*4)
-	MOVL (BX)(R9*4), CX
-	MOVL CX, 24(SI)(DX*4)
-	MOVL (BX)(AX*4), AX
-	MOVL AX, 28(SI)(DX*4)
-	RET
-
-// func gather32x32(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
-TEXT ·gather32x32(SB), $0-52
-	MOVQ    proxies+0(FP), AX
-	MOVLQZX positionMask+48(FP), CX
-	XORL    DX, DX
-	MOVQ    keys+8(FP), BX
-	MOVQ    keysOut+16(FP), SI
-	MOVQ    values+24(FP), DI
-	MOVQ    valuesOut+32(FP), R8
-	MOVQ    n+40(FP), R9
-	SUBQ    $0x08, R9
-	PCALIGN $0x40
-
-loop:
-	MOVL (AX)(DX*4), R10
-	ANDL CX, R10
-	MOVL 4(AX)(DX*4), R11
-	ANDL CX, R11
-	MOVL 8(AX)(DX*4), R12
-	ANDL CX, R12
-	MOVL 12(AX)(DX*4), R13
-	ANDL CX, R13
-	MOVL (BX)(R10*4), R14
-	MOVL R14, (SI)(DX*4)
-	MOVL (BX)(R11*4), R14
-	MOVL R14, 4(SI)(DX*4)
-	MOVL (BX)(R12*4), R14
-	MOVL R14, 8(SI)(DX*4)
-	MOVL (BX)(R13*4), R14
-	MOVL R14, 12(SI)(DX*4)
-	MOVL (DI)(R10*4), R10
-	MOVL R10, (R8)(DX*4)
-	MOVL (DI)(R11*4), R10
-	MOVL R10, 4(R8)(DX*4)
-	MOVL (DI)(R12*4), R10
-	MOVL R10, 8(R8)(DX*4)
-	MOVL (DI)(R13*4), R10
-	MOVL R10, 12(R8)(DX*4)
-	MOVL 16(AX)(DX*4), R10
-	ANDL CX, R10
-	MOVL 20(AX)(DX*4), R11
-	ANDL CX, R11
-	MOVL 24(AX)(DX*4), R12
-	ANDL CX, R12
-	MOVL 28(AX)(DX*4), R13
-	ANDL CX, R13
-	MOVL (BX)(R10*4), R14
-	MOVL R14, 16(SI)(DX*4)
-	MOVL (BX)(R11*4), R14
-	MOVL R14, 20(SI)(DX*4)
-	MOVL (BX)(R12*4), R14
-	MOVL R14, 24(SI)(DX*4)
-	MOVL (BX)(R13*4), R14
-	MOVL R14, 28(SI)(DX*4)
-	MOVL (DI)(R10*4), R10
-	MOVL R10, 16(R8)(DX*4)
-	MOVL (DI)(R11*4), R10
-	MOVL R10, 20(R8)(DX*4)
-	MOVL (DI)(R12*4), R10
-	MOVL R10, 24(R8)(DX*4)
-	MOVL (DI)(R13*4), R10
-	MOVL R10, 28(R8)(DX*4)
-	ADDQ $0x08, DX
-	CMPQ DX, R9
-	JLT  loop
-	MOVQ R9, DX
-	MOVL (AX)(DX*4), R9
-	ANDL CX, R9
-	MOVL 4(AX)(DX*4), R10
-	ANDL CX, R10
-	MOVL 8(AX)(DX*4), R11
-	ANDL CX, R11
-	MOVL 12(AX)(DX*4), R12
-	ANDL CX, R12
-	MOVL (BX)(R9*4), R13
-	MOVL R13, (SI)(DX*4)
-	MOVL (BX)(R10*4), R13
-	MOVL R13, 4(SI)(DX*4)
-	MOVL (BX)(R11*4), R13
-	MOVL R13, 8(SI)(DX*4)
-	MOVL (BX)(R12*4), R13
-	MOVL R13, 12(SI)(DX*4)
-	MOVL (DI)(R9*4), R9
-	MOVL R9, (R8)(DX*4)
-	MOVL (DI)(R10*4), R9
-	MOVL R9, 4(R8)(DX*4)
-	MOVL (DI)(R11*4), R9
-	MOVL R9, 8(R8)(DX*4)
-	MOVL (DI)(R12*4), R9
-	MOVL R9, 12(R8)(DX*4)
-	MOVL 16(AX)(DX*4), R9
-	ANDL CX, R9
-	MOVL 20(AX)(DX*4), R10
-	ANDL CX, R10
-	MOVL 24(AX)(DX*4), R11
-	ANDL CX, R11
-	MOVL 28(AX)(DX*4), AX
-	ANDL CX, AX
-	MOVL (BX)(R9*4), CX
-	MOVL CX, 16(SI)(DX*4)
-	MOVL (BX)(R10*4), CX
-	MOVL CX, 20(SI)(DX*4)
-	MOVL (BX)(R11*4), CX
-	MOVL CX, 24(SI)(DX*4)
-	MOVL (BX)(AX*4), CX
-	MOVL CX, 28(SI)(DX*4)
-	MOVL (DI)(R9*4), CX
-	MOVL CX, 16(R8)(DX*4)
-	MOVL (DI)(R10*4), CX
-	MOVL CX, 20(R8)(DX*4)
-	MOVL (DI)(R11*4), CX
-	MOVL CX, 24(R8)(DX*4)
-	MOVL (DI)(AX*4), AX
-	MOVL AX, 28(R8)(DX*4)
-	RET
-
-// func gather32x64(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
-TEXT ·gather32x64(SB), $0-52
-	MOVQ    proxies+0(FP), AX
-	MOVLQZX positionMask+48(FP), CX
-	XORL    DX, DX
-	MOVQ    keys+8(FP), BX
-	MOVQ    keysOut+16(FP), SI
-	MOVQ    values+24(FP), DI
-	MOVQ    valuesOut+32(FP), R8
-	MOVQ    n+40(FP), R9
-	SUBQ    $0x08, R9
-	PCALIGN $0x40
-
-loop:
-	MOVL (AX)(DX*4), R10
-	ANDL CX, R10
-	MOVL 4(AX)(DX*4), R11
-	ANDL CX, R11
-	MOVL 8(AX)(DX*4), R12
-	ANDL CX, R12
-	MOVL 12(AX)(DX*4), R13
-	ANDL CX, R13
-	MOVL (BX)(R10*4), R14
-	MOVL R14, (SI)(DX*4)
-	MOVL (BX)(R11*4), R14
-	MOVL R14, 4(SI)(DX*4)
-	MOVL (BX)(R12*4), R14
-	MOVL R14, 8(SI)(DX*4)
-	MOVL (BX)(R13*4), R14
-	MOVL R14, 12(SI)(DX*4)
-	MOVQ (DI)(R10*8), R10
-	MOVQ R10, (R8)(DX*8)
-	MOVQ (DI)(R11*8), R10
-	MOVQ R10, 8(R8)(DX*8)
-	MOVQ (DI)(R12*8), R10
-	MOVQ R10, 16(R8)(DX*8)
-	MOVQ (DI)(R13*8), R10
-	MOVQ R10, 24(R8)(DX*8)
-	MOVL 16(AX)(DX*4), R10
-	ANDL CX, R10
-	MOVL 20(AX)(DX*4), R11
-	ANDL CX, R11
-	MOVL 24(AX)(DX*4), R12
-	ANDL CX, R12
-	MOVL 28(AX)(DX*4), R13
-	ANDL CX, R13
-	MOVL (BX)(R10*4), R14
-	MOVL R14, 16(SI)(DX*4)
-	MOVL (BX)(R11*4), R14
-	MOVL R14, 20(SI)(DX*4)
-	MOVL (BX)(R12*4), R14
-	MOVL R14, 24(SI)(DX*4)
-	MOVL (BX)(R13*4), R14
-	MOVL R14, 28(SI)(DX*4)
-	MOVQ (DI)(R10*8), R10
-	MOVQ R10, 32(R8)(DX*8)
-	MOVQ (DI)(R11*8), R10
-	MOVQ R10, 40(R8)(DX*8)
-	MOVQ (DI)(R12*8), R10
-	MOVQ R10, 48(R8)(DX*8)
-	MOVQ (DI)(R13*8), R10
-	MOVQ R10, 56(R8)(DX*8)
-	ADDQ $0x08, DX
-	CMPQ DX, R9
-	JLT  loop
-	MOVQ R9, DX
-	MOVL (AX)(DX*4), R9
-	ANDL CX, R9
-	MOVL 4(AX)(DX*4), R10
-	ANDL CX, R10
-	MOVL 8(AX)(DX*4), R11
-	ANDL CX, R11
-	MOVL 12(AX)(DX*4), R12
-	ANDL CX, R12
-	MOVL (BX)(R9*4), R13
-	MOVL R13, (SI)(DX*4)
-	MOVL (BX)(R10*4), R13
-	MOVL R13, 4(SI)(DX*4)
-	MOVL (BX)(R11*4), R13
-	MOVL R13, 8(SI)(DX*4)
-	MOVL (BX)(R12*4), R13
-	MOVL R13, 12(SI)(DX*4)
-	MOVQ (DI)(R9*8), R9
-	MOVQ R9, (R8)(DX*8)
-	MOVQ (DI)(R10*8), R9
-	MOVQ R9, 8(R8)(DX*8)
-	MOVQ (DI)(R11*8), R9
-	MOVQ R9, 16(R8)(DX*8)
-	MOVQ (DI)(R12*8), R9
-	MOVQ R9, 24(R8)(DX*8)
-	MOVL 16(AX)(DX*4), R9
-	ANDL CX, R9
-	MOVL 20(AX)(DX*4), R10
-	ANDL CX, R10
-	MOVL 24(AX)(DX*4), R11
-	ANDL CX, R11
-	MOVL 28(AX)(DX*4), AX
-	ANDL CX, AX
-	MOVL (BX)(R9*4), CX
-	MOVL CX, 16(SI)(DX*4)
-	MOVL (BX)(R10*4), CX
-	MOVL CX, 20(SI)(DX*4)
-	MOVL (BX)(R11*4), CX
-	MOVL CX, 24(SI)(DX*4)
-	MOVL (BX)(AX*4), CX
-	MOVL CX, 28(SI)(DX*4)
-	MOVQ (DI)(R9*8), CX
-	MOVQ CX, 32(R8)(DX*8)
-	MOVQ (DI)(R10*8), CX
-	MOVQ CX, 40(R8)(DX*8)
-	MOVQ (DI)(R11*8), CX
-	MOVQ CX, 48(R8)(DX*8)
-	MOVQ (DI)(AX*8), AX
-	MOVQ AX, 56(R8)(DX*8)
-	RET
-
-// func scatter32Keys(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
-// Requires: BMI, MMX+
-TEXT ·scatter32Keys(SB), $0-56
-	MOVQ    n+40(FP), AX
-	MOVQ    keys+8(FP), CX
-	LEAQ    (CX)(AX*4), CX
-	MOVQ    keysOut+16(FP), DX
-	MOVQ    next+0(FP), BX
-	MOVQ    field+48(FP), SI
-	NEGQ    AX
-	PCALIGN $0x40
-
-loop:
-	BEXTRL     SI, (CX)(AX*4), DI
-	BEXTRL     SI, 4(CX)(AX*4), R8
-	BEXTRL     SI, 8(CX)(AX*4), R9
-	BEXTRL     SI, 12(CX)(AX*4), R10
-	BEXTRL     SI, 16(CX)(AX*4), R11
-	BEXTRL     SI, 20(CX)(AX*4), R12
-	BEXTRL     SI, 24(CX)(AX*4), R13
-	BEXTRL     SI, 28(CX)(AX*4), R14
-	MOVL       (BX)(DI*4), R15
-	INCQ       R15
-	MOVL       R15, (BX)(DI*4)
-	MOVL       (BX)(R8*4), DI
-	INCQ       DI
-	MOVL       DI, (BX)(R8*4)
-	MOVL       (BX)(R9*4), R8
-	INCQ       R8
-	MOVL       R8, (BX)(R9*4)
-	MOVL       (BX)(R10*4), R9
-	INCQ       R9
-	MOVL       R9, (BX)(R10*4)
-	MOVL       (BX)(R11*4), R10
-	INCQ       R10
-	MOVL       R10, (BX)(R11*4)
-	MOVL       (BX)(R12*4), R11
-	INCQ       R11
-	MOVL       R11, (BX)(R12*4)
-	MOVL       (BX)(R13*4), R12
-	INCQ       R12
-	MOVL       R12, (BX)(R13*4)
-	MOVL       (BX)(R14*4), R13
-	INCQ       R13
-	MOVL       R13, (BX)(R14*4)
-	MOVL       (CX)(AX*4), R14
-	MOVL       R14, -4(DX)(R15*4)
-	PREFETCHT0 60(DX)(R15*4)
-	MOVL       4(CX)(AX*4), R14
-	MOVL       R14, -4(DX)(DI*4)
-	PREFETCHT0 60(DX)(DI*4)
-	MOVL       8(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R8*4)
-	PREFETCHT0 60(DX)(R8*4)
-	MOVL       12(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R9*4)
-	PREFETCHT0 60(DX)(R9*4)
-	MOVL       16(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R10*4)
-	PREFETCHT0 60(DX)(R10*4)
-	MOVL       20(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R11*4)
-	PREFETCHT0 60(DX)(R11*4)
-	MOVL       24(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R12*4)
-	PREFETCHT0 60(DX)(R12*4)
-	MOVL       28(CX)(AX*4), DI
-	MOVL       DI, -4(DX)(R13*4)
-	PREFETCHT0 60(DX)(R13*4)
-	ADDQ       $0x08, AX
-	JNZ        loop
-	RET
-
-// func scatter32x32(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
-// Requires: BMI, MMX+
-TEXT ·scatter32x32(SB), $0-56
-	MOVQ    n+40(FP), AX
-	MOVQ    keys+8(FP), CX
-	LEAQ    (CX)(AX*4), CX
-	MOVQ    keysOut+16(FP), DX
-	MOVQ    values+24(FP), BX
-	LEAQ    (BX)(AX*4), BX
-	MOVQ    valuesOut+32(FP), SI
-	MOVQ    next+0(FP), DI
-	MOVQ    field+48(FP), R8
-	NEGQ    AX
-	PCALIGN $0x40
-
-loop:
-	BEXTRL     R8, (CX)(AX*4), R9
-	BEXTRL     R8, 4(CX)(AX*4), R10
-	BEXTRL     R8, 8(CX)(AX*4), R11
-	BEXTRL     R8, 12(CX)(AX*4), R12
-	MOVL       (DI)(R9*4), R13
-	INCQ       R13
-	MOVL       R13, (DI)(R9*4)
-	MOVL       (DI)(R10*4), R9
-	INCQ       R9
-	MOVL       R9, (DI)(R10*4)
-	MOVL       (DI)(R11*4), R10
-	INCQ       R10
-	MOVL       R10, (DI)(R11*4)
-	MOVL       (DI)(R12*4), R11
-	INCQ       R11
-	MOVL       R11, (DI)(R12*4)
-	MOVL       (CX)(AX*4), R12
-	MOVL       R12, -4(DX)(R13*4)
-	PREFETCHT0 60(DX)(R13*4)
-	MOVL       (BX)(AX*4), R12
-	MOVL       R12, -4(SI)(R13*4)
-	PREFETCHT0 60(SI)(R13*4)
-	MOVL       4(CX)(AX*4), R12
-	MOVL       R12, -4(DX)(R9*4)
-	PREFETCHT0 60(DX)(R9*4)
-	MOVL       4(BX)(AX*4), R12
-	MOVL       R12, -4(SI)(R9*4)
-	PREFETCHT0 60(SI)(R9*4)
-	MOVL       8(CX)(AX*4), R9
-	MOVL       R9, -4(DX)(R10*4)
-	PREFETCHT0 60(DX)(R10*4)
-	MOVL       8(BX)(AX*4), R9
-	MOVL       R9, -4(SI)(R10*4)
-	PREFETCHT0 60(SI)(R10*4)
-	MOVL       12(CX)(AX*4), R9
-	MOVL       R9, -4(DX)(R11*4)
-	PREFETCHT0 60(DX)(R11*4)
-	MOVL       12(BX)(AX*4), R9
-	MOVL       R9, -4(SI)(R11*4)
-	PREFETCHT0 60(SI)(R11*4)
-	ADDQ       $0x04, AX
-	JNZ        loop
-	RET
-
-// func scatter32x64(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
-// Requires: BMI, MMX+
-TEXT ·scatter32x64(SB), $0-56
-	MOVQ    n+40(FP), AX
-	MOVQ    keys+8(FP), CX
-	LEAQ    (CX)(AX*4), CX
-	MOVQ    keysOut+16(FP), DX
-	MOVQ    values+24(FP), BX
-	LEAQ    (BX)(AX*8), BX
-	MOVQ    valuesOut+32(FP), SI
-	MOVQ    next+0(FP), DI
-	MOVQ    field+48(FP), R8
-	NEGQ    AX
-	PCALIGN $0x40
-
-loop:
-	BEXTRL     R8, (CX)(AX*4), R9
-	BEXTRL     R8, 4(CX)(AX*4), R10
-	BEXTRL     R8, 8(CX)(AX*4), R11
-	BEXTRL     R8, 12(CX)(AX*4), R12
-	MOVL       (DI)(R9*4), R13
-	INCQ       R13
-	MOVL       R13, (DI)(R9*4)
-	MOVL       (DI)(R10*4), R9
-	INCQ       R9
-	MOVL       R9, (DI)(R10*4)
-	MOVL       (DI)(R11*4), R10
-	INCQ       R10
-	MOVL       R10, (DI)(R11*4)
-	MOVL       (DI)(R12*4), R11
-	INCQ       R11
-	MOVL       R11, (DI)(R12*4)
-	MOVL       (CX)(AX*4), R12
-	MOVL       R12, -4(DX)(R13*4)
-	PREFETCHT0 60(DX)(R13*4)
-	MOVQ       (BX)(AX*8), R12
-	MOVQ       R12, -8(SI)(R13*8)
-	PREFETCHT0 56(SI)(R13*8)
-	MOVL       4(CX)(AX*4), R12
-	MOVL       R12, -4(DX)(R9*4)
-	PREFETCHT0 60(DX)(R9*4)
-	MOVQ       8(BX)(AX*8), R12
-	MOVQ       R12, -8(SI)(R9*8)
-	PREFETCHT0 56(SI)(R9*8)
-	MOVL       8(CX)(AX*4), R9
-	MOVL       R9, -4(DX)(R10*4)
-	PREFETCHT0 60(DX)(R10*4)
-	MOVQ       16(BX)(AX*8), R9
-	MOVQ       R9, -8(SI)(R10*8)
-	PREFETCHT0 56(SI)(R10*8)
-	MOVL       12(CX)(AX*4), R9
-	MOVL       R9, -4(DX)(R11*4)
-	PREFETCHT0 60(DX)(R11*4)
-	MOVQ       24(BX)(AX*8), R9
-	MOVQ       R9, -8(SI)(R11*8)
-	PREFETCHT0 56(SI)(R11*8)
-	ADDQ       $0x04, AX
-	JNZ        loop
 	RET
 
 // func network64x8AVX2(dst *uint64, src *uint64, n int, flip uint64)
@@ -15610,6 +14753,2349 @@ loop:
 	VZEROUPPER
 	RET
 
+// func countInTable64(slots *byte, shift int, keys *uint64, n int, vacant int) int
+// Requires: BMI2
+TEXT ·countInTable64(SB), $0-48
+	MOVQ n+24(FP), AX
+	MOVQ keys+16(FP), CX
+	LEAQ (CX)(AX*8), CX
+	MOVQ slots+0(FP), DX
+	MOVQ shift+8(FP), BX
+	MOVQ vacant+32(FP), SI
+	MOVQ $0x9e3779b97f4a7c15, DI
+
+	// at is twice the number of a slot.
+	DECQ    BX
+	MOVQ    $-1, R8
+	SHRXQ   BX, R8, R8
+	DECQ    R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVQ  (CX)(AX*8), R9
+	MOVQ  R9, R10
+	IMULQ DI, R10
+	SHRXQ BX, R10, R10
+	ANDQ  R8, R10
+	CMPQ  R9, (DX)(R10*8)
+	JNE   miss
+
+found:
+	MOVL 8(DX)(R10*8), R9
+	INCQ R9
+	MOVL R9, 8(DX)(R10*8)
+	ADDQ $0x01, AX
+	JNZ  loop
+	MOVQ SI, ret+40(FP)
+	RET
+
+miss:
+	MOVQ $0x00000020, R11
+
+probe:
+	CMPL 8(DX)(R10*8), $0x00
+	JEQ  claim
+	DECQ R11
+	JZ   full
+	ADDQ $0x02, R10
+	ANDQ R8, R10
+	CMPQ R9, (DX)(R10*8)
+	JNE  probe
+	JMP  found
+
+claim:
+	MOVQ R9, (DX)(R10*8)
+	DECQ SI
+	JGE  found
+
+full:
+	MOVQ $-1, SI
+	MOVQ SI, ret+40(FP)
+	RET
+
+// func bounds16AVX2(keys *uint16, n int, mask uint16, flip uint16) (lo uint16, hi uint16)
+// Requires: AVX, AVX2
+TEXT ·bounds16AVX2(SB), $0-28
+	MOVWQZX      mask+16(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTW X0, Y0
+	MOVWQZX      flip+18(FP), AX
+	BTCQ         $0x0f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Y1
+	MOVQ         keys+0(FP), AX
+	XORL         CX, CX
+	VPAND        (AX)(CX*2), Y0, Y2
+	VPXOR        Y1, Y2, Y2
+	VPAND        (AX)(CX*2), Y0, Y3
+	VPXOR        Y1, Y3, Y3
+	MOVQ         n+8(FP), DX
+	SUBQ         $0x10, DX
+	PCALIGN      $0x40
+
+loop:
+	VPAND      (AX)(CX*2), Y0, Y4
+	VPXOR      Y1, Y4, Y4
+	VPMINSW    Y4, Y2, Y2
+	VPMAXSW    Y4, Y3, Y3
+	ADDQ       $0x10, CX
+	CMPQ       CX, DX
+	JLT        loop
+	MOVQ       DX, CX
+	VPAND      (AX)(CX*2), Y0, Y0
+	VPXOR      Y1, Y0, Y0
+	VPMINSW    Y0, Y2, Y2
+	VPMAXSW    Y0, Y3, Y3
+	VMOVDQU    Y2, Y0
+	VMOVDQU    Y3, Y1
+	VPERM2I128 $0x01, Y0, Y0, Y0
+	VPERM2I128 $0x01, Y1, Y1, Y1
+	VPMINSW    Y0, Y2, Y2
+	VPMAXSW    Y1, Y3, Y3
+	VMOVDQU    Y2, Y0
+	VMOVDQU    Y3, Y1
+	VPSHUFD    $0x4e, Y0, Y0
+	VPSHUFD    $0x4e, Y1, Y1
+	VPMINSW    Y0, Y2, Y2
+	VPMAXSW    Y1, Y3, Y3
+	VMOVDQU    Y2, Y0
+	VMOVDQU    Y3, Y1
+	VPSHUFD    $0xb1, Y0, Y0
+	VPSHUFD    $0xb1, Y1, Y1
+	VPMINSW    Y0, Y2, Y2
+	VPMAXSW    Y1, Y3, Y3
+	VPSRLD     $0x10, Y2, Y0
+	VPSRLD     $0x10, Y3, Y1
+	VPMINSW    Y0, Y2, Y2
+	VPMAXSW    Y1, Y3, Y3
+	VMOVQ      X2, AX
+	BTCQ       $0x0f, AX
+	MOVW       AX, lo+24(FP)
+	VMOVQ      X3, AX
+	BTCQ       $0x0f, AX
+	MOVW       AX, hi+26(FP)
+	VZEROUPPER
+	RET
+
+// func run16AVX2(keys *uint16, n int, mask uint16, flip uint16) int
+// Requires: AVX, AVX2
+TEXT ·run16AVX2(SB), $0-32
+	MOVWQZX      mask+16(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTW X0, Y0
+	MOVWQZX      flip+18(FP), AX
+	BTCQ         $0x0f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Y1
+	MOVQ         keys+0(FP), AX
+	MOVQ         n+8(FP), CX
+	XORL         DX, DX
+	DECQ         CX
+	SUBQ         $0x10, CX
+	PCALIGN      $0x40
+
+loop:
+	VPAND     2(AX)(DX*2), Y0, Y2
+	VPXOR     Y1, Y2, Y2
+	VPAND     (AX)(DX*2), Y0, Y3
+	VPXOR     Y1, Y3, Y3
+	VPCMPGTW  Y2, Y3, Y2
+	VPMOVMSKB Y2, BX
+	TESTQ     BX, BX
+	JNZ       found
+	ADDQ      $0x10, DX
+	CMPQ      DX, CX
+	JLT       loop
+	MOVQ      CX, DX
+	VPAND     2(AX)(DX*2), Y0, Y2
+	VPXOR     Y1, Y2, Y2
+	VPAND     (AX)(DX*2), Y0, Y0
+	VPXOR     Y1, Y0, Y0
+	VPCMPGTW  Y2, Y0, Y0
+	VPMOVMSKB Y0, AX
+	MOVQ      AX, BX
+	TESTQ     BX, BX
+	JNZ       found
+
+	// The last key ends the run.
+	MOVQ $0x0000000100000000, BX
+
+found:
+	BSFQ BX, BX
+	SHRQ $0x01, BX
+	LEAQ 1(DX)(BX*1), AX
+	MOVQ AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func proxies16AVX2(dst *uint32, keys *uint16, n int, mask uint16, flip uint16, lo uint16, shift int, positionBits int, positionMask uint32)
+// Requires: AVX, AVX2
+TEXT ·proxies16AVX2(SB), $0-52
+	MOVWQZX      mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVWQZX      flip+26(FP), AX
+	BTCQ         $0x1f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	MOVWQZX      lo+28(FP), BX
+	BTCQ         $0x1f, BX
+	VMOVQ        BX, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         shift+32(FP), BX
+	VMOVQ        BX, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         positionBits+40(FP), BX
+	VMOVQ        BX, X4
+	VPBROADCASTD X4, Y4
+	MOVLQZX      positionMask+48(FP), BX
+	VMOVQ        BX, X5
+	VPBROADCASTD X5, Y5
+	VMOVDQU      counting<>+0(SB), Y6
+	MOVQ         $0x00000008, BX
+	VMOVQ        BX, X7
+	VPBROADCASTD X7, Y7
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x08, BX
+	PCALIGN      $0x40
+
+loop:
+	VPMOVZXWD    (CX)(DX*2), Y8
+	VPAND        Y8, Y0, Y8
+	VPXOR        Y1, Y8, Y8
+	VPSUBD       Y2, Y8, Y8
+	VPSRLVD      Y3, Y8, Y8
+	VPSLLVD      Y4, Y8, Y8
+	VPAND        Y5, Y6, Y6
+	VPOR         Y6, Y8, Y8
+	VMOVDQU      Y8, (AX)(DX*4)
+	VPADDD       Y7, Y6, Y6
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JLT          loop
+	MOVQ         BX, DX
+	VMOVQ        DX, X6
+	VPBROADCASTD X6, Y6
+	VPADDD       counting<>+0(SB), Y6, Y6
+	VPMOVZXWD    (CX)(DX*2), Y7
+	VPAND        Y7, Y0, Y0
+	VPXOR        Y1, Y0, Y0
+	VPSUBD       Y2, Y0, Y0
+	VPSRLVD      Y3, Y0, Y0
+	VPSLLVD      Y4, Y0, Y0
+	VPAND        Y5, Y6, Y6
+	VPOR         Y6, Y0, Y0
+	VMOVDQU      Y0, (AX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func floatRun16(keys *uint16, n int, magnitude uint16, infinity uint16, zero uint16, nan uint16) int
+// Requires: AVX, AVX2
+TEXT ·floatRun16(SB), $0-32
+	MOVWQZX      zero+20(FP), AX
+	BTCQ         $0x0f, AX
+	VMOVQ        AX, X0
+	VPBROADCASTW X0, Y0
+	MOVWQZX      nan+22(FP), AX
+	BTCQ         $0x0f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Y1
+	MOVWQZX      magnitude+16(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTW X3, Y3
+	MOVWQZX      infinity+18(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTW X4, Y4
+	VPXOR        Y3, Y3, Y2
+	MOVQ         keys+0(FP), AX
+	MOVQ         n+8(FP), CX
+	XORL         DX, DX
+	DECQ         CX
+	SUBQ         $0x10, CX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   2(AX)(DX*2), Y5
+	VPCMPGTW  Y5, Y2, Y6
+	VPAND     Y3, Y5, Y5
+	VPCMPGTW  Y4, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBW    Y6, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VPBLENDVB Y7, Y1, Y5, Y5
+	VMOVDQU   (AX)(DX*2), Y6
+	VPCMPGTW  Y6, Y2, Y7
+	VPAND     Y3, Y6, Y6
+	VPCMPGTW  Y4, Y6, Y8
+	VPXOR     Y7, Y6, Y6
+	VPSUBW    Y7, Y6, Y6
+	VPXOR     Y0, Y6, Y6
+	VPBLENDVB Y8, Y1, Y6, Y6
+	VPCMPGTW  Y5, Y6, Y5
+	VPMOVMSKB Y5, BX
+	TESTQ     BX, BX
+	JNZ       found
+	ADDQ      $0x10, DX
+	CMPQ      DX, CX
+	JLT       loop
+	MOVQ      CX, DX
+	VMOVDQU   2(AX)(DX*2), Y5
+	VPCMPGTW  Y5, Y2, Y6
+	VPAND     Y3, Y5, Y5
+	VPCMPGTW  Y4, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBW    Y6, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VPBLENDVB Y7, Y1, Y5, Y5
+	VMOVDQU   (AX)(DX*2), Y6
+	VPCMPGTW  Y6, Y2, Y2
+	VPAND     Y3, Y6, Y6
+	VPCMPGTW  Y4, Y6, Y3
+	VPXOR     Y2, Y6, Y6
+	VPSUBW    Y2, Y6, Y6
+	VPXOR     Y0, Y6, Y6
+	VPBLENDVB Y3, Y1, Y6, Y6
+	VPCMPGTW  Y5, Y6, Y0
+	VPMOVMSKB Y0, AX
+	MOVQ      AX, BX
+	TESTQ     BX, BX
+	JNZ       found
+
+	// The last key ends the run.
+	MOVQ $0x0000000100000000, BX
+
+found:
+	BSFQ BX, BX
+	SHRQ $0x01, BX
+	LEAQ 1(DX)(BX*1), AX
+	MOVQ AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func orderedFloats16(dst *uint16, keys *uint16, n int, magnitude uint16, infinity uint16, zero uint16, nan uint16)
+// Requires: AVX, AVX2, MMX+
+TEXT ·orderedFloats16(SB), $0-32
+	MOVWQZX      zero+28(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTW X0, Y0
+	MOVWQZX      nan+30(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Y1
+	MOVWQZX      magnitude+24(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTW X3, Y3
+	MOVWQZX      infinity+26(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTW X4, Y4
+	VPXOR        Y3, Y3, Y2
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x10, BX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU    (CX)(DX*2), Y5
+	VPCMPGTW   Y5, Y2, Y6
+	VPAND      Y3, Y5, Y5
+	VPCMPGTW   Y4, Y5, Y7
+	VPXOR      Y6, Y5, Y5
+	VPSUBW     Y6, Y5, Y5
+	VPXOR      Y0, Y5, Y5
+	VPBLENDVB  Y7, Y1, Y5, Y5
+	VMOVDQU    Y5, (AX)(DX*2)
+	PREFETCHT0 4096(CX)(DX*2)
+	ADDQ       $0x10, DX
+	CMPQ       DX, BX
+	JLT        loop
+	MOVQ       BX, DX
+	VMOVDQU    (CX)(DX*2), Y5
+	VPCMPGTW   Y5, Y2, Y2
+	VPAND      Y3, Y5, Y5
+	VPCMPGTW   Y4, Y5, Y3
+	VPXOR      Y2, Y5, Y5
+	VPSUBW     Y2, Y5, Y5
+	VPXOR      Y0, Y5, Y5
+	VPBLENDVB  Y3, Y1, Y5, Y5
+	VMOVDQU    Y5, (AX)(DX*2)
+	PREFETCHT0 4096(CX)(DX*2)
+	VZEROUPPER
+	RET
+
+// func foldSigns16(keys *uint16, n int, sign uint16, infinity uint16) (tied uint32)
+// Requires: AVX, AVX2
+TEXT ·foldSigns16(SB), $0-28
+	MOVQ         keys+0(FP), AX
+	MOVQ         n+8(FP), CX
+	XORL         DX, DX
+	MOVWQZX      sign+16(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTW X0, Y0
+	MOVWQZX      infinity+18(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTW X1, Y1
+	VPXOR        Y0, Y0, Y2
+	VPXOR        Y0, Y0, Y3
+	VMOVDQU      -32(AX)(CX*2), Y4
+	SUBQ         $0x10, CX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   (AX)(DX*2), Y6
+	VPANDN    Y6, Y0, Y5
+	VPCMPGTW  Y1, Y5, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPEQW  Y0, Y6, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPGTW  Y6, Y2, Y5
+	VPANDN    Y5, Y0, Y5
+	VPXOR     Y5, Y6, Y6
+	VMOVDQU   Y6, (AX)(DX*2)
+	ADDQ      $0x10, DX
+	CMPQ      DX, CX
+	JLT       loop
+	MOVQ      CX, DX
+	VPANDN    Y4, Y0, Y5
+	VPCMPGTW  Y1, Y5, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPEQW  Y0, Y4, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPGTW  Y4, Y2, Y5
+	VPANDN    Y5, Y0, Y5
+	VPXOR     Y5, Y4, Y4
+	VMOVDQU   Y4, (AX)(DX*2)
+	VPMOVMSKB Y3, AX
+	MOVL      AX, tied+24(FP)
+	VZEROUPPER
+	RET
+
+// func mark16(marks *uint64, keys *uint16, n int, limit uint16, mask uint16, flip uint16)
+// Requires: AVX, AVX2, MMX+
+TEXT ·mark16(SB), $0-30
+	MOVWQZX      mask+26(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTW X0, Y0
+	MOVWQZX      flip+28(FP), AX
+	BTCQ         $0x0f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Y1
+	MOVQ         n+16(FP), AX
+	MOVQ         keys+8(FP), CX
+	LEAQ         (CX)(AX*2), CX
+	MOVQ         marks+0(FP), DX
+	MOVWQZX      limit+24(FP), BX
+	BTCQ         $0x0f, BX
+	VMOVQ        BX, X2
+	VPBROADCASTW X2, Y2
+	NEGQ         AX
+	PCALIGN      $0x40
+
+loop:
+	XORL       BX, BX
+	VPAND      (CX)(AX*2), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPAND      32(CX)(AX*2), Y0, Y4
+	VPXOR      Y1, Y4, Y4
+	VPCMPGTW   Y2, Y3, Y3
+	VPCMPGTW   Y2, Y4, Y4
+	VPACKSSWB  Y4, Y3, Y3
+	VPERMQ     $0xd8, Y3, Y3
+	VPMOVMSKB  Y3, SI
+	SHLQ       $0x00, SI
+	ORQ        SI, BX
+	PREFETCHT0 4096(CX)(AX*2)
+	VPAND      64(CX)(AX*2), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPAND      96(CX)(AX*2), Y0, Y4
+	VPXOR      Y1, Y4, Y4
+	VPCMPGTW   Y2, Y3, Y3
+	VPCMPGTW   Y2, Y4, Y4
+	VPACKSSWB  Y4, Y3, Y3
+	VPERMQ     $0xd8, Y3, Y3
+	VPMOVMSKB  Y3, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	PREFETCHT0 4160(CX)(AX*2)
+	NOTQ       BX
+	MOVQ       BX, (DX)
+	ADDQ       $0x08, DX
+	ADDQ       $0x40, AX
+	JNZ        loop
+	VZEROUPPER
+	RET
+
+// func markFloats16(marks *uint64, keys *uint16, n int, limit uint16, magnitude uint16, infinity uint16, zero uint16, nan uint16)
+// Requires: AVX, AVX2, MMX+
+TEXT ·markFloats16(SB), $0-34
+	MOVWQZX      zero+30(FP), AX
+	BTCQ         $0x0f, AX
+	VMOVQ        AX, X0
+	VPBROADCASTW X0, Y0
+	MOVWQZX      nan+32(FP), AX
+	BTCQ         $0x0f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Y1
+	MOVWQZX      magnitude+26(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTW X3, Y3
+	MOVWQZX      infinity+28(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTW X4, Y4
+	VPXOR        Y3, Y3, Y2
+	MOVQ         n+16(FP), AX
+	MOVQ         keys+8(FP), CX
+	LEAQ         (CX)(AX*2), CX
+	MOVQ         marks+0(FP), DX
+	MOVWQZX      limit+24(FP), BX
+	BTCQ         $0x0f, BX
+	VMOVQ        BX, X5
+	VPBROADCASTW X5, Y5
+	NEGQ         AX
+	PCALIGN      $0x40
+
+loop:
+	XORL       BX, BX
+	VMOVDQU    (CX)(AX*2), Y6
+	VPCMPGTW   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTW   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBW     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VPBLENDVB  Y8, Y1, Y6, Y6
+	VMOVDQU    32(CX)(AX*2), Y7
+	VPCMPGTW   Y7, Y2, Y8
+	VPAND      Y3, Y7, Y7
+	VPCMPGTW   Y4, Y7, Y9
+	VPXOR      Y8, Y7, Y7
+	VPSUBW     Y8, Y7, Y7
+	VPXOR      Y0, Y7, Y7
+	VPBLENDVB  Y9, Y1, Y7, Y7
+	VPCMPGTW   Y5, Y6, Y6
+	VPCMPGTW   Y5, Y7, Y7
+	VPACKSSWB  Y7, Y6, Y6
+	VPERMQ     $0xd8, Y6, Y6
+	VPMOVMSKB  Y6, SI
+	SHLQ       $0x00, SI
+	ORQ        SI, BX
+	PREFETCHT0 4096(CX)(AX*2)
+	VMOVDQU    64(CX)(AX*2), Y6
+	VPCMPGTW   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTW   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBW     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VPBLENDVB  Y8, Y1, Y6, Y6
+	VMOVDQU    96(CX)(AX*2), Y7
+	VPCMPGTW   Y7, Y2, Y8
+	VPAND      Y3, Y7, Y7
+	VPCMPGTW   Y4, Y7, Y9
+	VPXOR      Y8, Y7, Y7
+	VPSUBW     Y8, Y7, Y7
+	VPXOR      Y0, Y7, Y7
+	VPBLENDVB  Y9, Y1, Y7, Y7
+	VPCMPGTW   Y5, Y6, Y6
+	VPCMPGTW   Y5, Y7, Y7
+	VPACKSSWB  Y7, Y6, Y6
+	VPERMQ     $0xd8, Y6, Y6
+	VPMOVMSKB  Y6, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	PREFETCHT0 4160(CX)(AX*2)
+	NOTQ       BX
+	MOVQ       BX, (DX)
+	ADDQ       $0x08, DX
+	ADDQ       $0x40, AX
+	JNZ        loop
+	VZEROUPPER
+	RET
+
+// func prefetch16(first *byte, bytes int)
+// Requires: MMX+
+TEXT ·prefetch16(SB), $0-16
+	MOVQ first+0(FP), AX
+	MOVQ bytes+8(FP), CX
+	XORL DX, DX
+
+loop:
+	PREFETCHT0 (AX)(DX*1)
+	ADDQ       $0x40, DX
+	CMPQ       DX, CX
+	JLT        loop
+	RET
+
+// func count16(counters *uint32, keys *uint16, n int, field uint64)
+// Requires: BMI
+TEXT ·count16(SB), $0-32
+	MOVQ    n+16(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*2), CX
+	MOVQ    counters+0(FP), DX
+	MOVQ    field+24(FP), BX
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVWLZX (CX)(AX*2), SI
+	BEXTRL  BX, SI, SI
+	MOVWLZX 2(CX)(AX*2), DI
+	BEXTRL  BX, DI, DI
+	MOVWLZX 4(CX)(AX*2), R8
+	BEXTRL  BX, R8, R8
+	MOVWLZX 6(CX)(AX*2), R9
+	BEXTRL  BX, R9, R9
+	MOVWLZX 8(CX)(AX*2), R10
+	BEXTRL  BX, R10, R10
+	MOVWLZX 10(CX)(AX*2), R11
+	BEXTRL  BX, R11, R11
+	MOVWLZX 12(CX)(AX*2), R12
+	BEXTRL  BX, R12, R12
+	MOVWLZX 14(CX)(AX*2), R13
+	BEXTRL  BX, R13, R13
+	MOVL    (DX)(SI*4), R14
+	INCQ    R14
+	MOVL    R14, (DX)(SI*4)
+	MOVL    (DX)(DI*4), SI
+	INCQ    SI
+	MOVL    SI, (DX)(DI*4)
+	MOVL    (DX)(R8*4), SI
+	INCQ    SI
+	MOVL    SI, (DX)(R8*4)
+	MOVL    (DX)(R9*4), SI
+	INCQ    SI
+	MOVL    SI, (DX)(R9*4)
+	MOVL    (DX)(R10*4), SI
+	INCQ    SI
+	MOVL    SI, (DX)(R10*4)
+	MOVL    (DX)(R11*4), SI
+	INCQ    SI
+	MOVL    SI, (DX)(R11*4)
+	MOVL    (DX)(R12*4), SI
+	INCQ    SI
+	MOVL    SI, (DX)(R12*4)
+	MOVL    (DX)(R13*4), SI
+	INCQ    SI
+	MOVL    SI, (DX)(R13*4)
+	ADDQ    $0x08, AX
+	JNZ     loop
+	RET
+
+// func histogram16(counts *uint32, keys *uint16, n int, flip uint16, lo uint16)
+TEXT ·histogram16(SB), $0-28
+	MOVQ    n+16(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*2), CX
+	MOVQ    counts+0(FP), DX
+	MOVWQZX flip+24(FP), BX
+	MOVWQZX lo+26(FP), SI
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVWLZX (CX)(AX*2), DI
+	XORQ    BX, DI
+	SUBQ    SI, DI
+	MOVWLZX 2(CX)(AX*2), R8
+	XORQ    BX, R8
+	SUBQ    SI, R8
+	MOVWLZX 4(CX)(AX*2), R9
+	XORQ    BX, R9
+	SUBQ    SI, R9
+	MOVWLZX 6(CX)(AX*2), R10
+	XORQ    BX, R10
+	SUBQ    SI, R10
+	MOVWLZX 8(CX)(AX*2), R11
+	XORQ    BX, R11
+	SUBQ    SI, R11
+	MOVWLZX 10(CX)(AX*2), R12
+	XORQ    BX, R12
+	SUBQ    SI, R12
+	MOVWLZX 12(CX)(AX*2), R13
+	XORQ    BX, R13
+	SUBQ    SI, R13
+	MOVWLZX 14(CX)(AX*2), R14
+	XORQ    BX, R14
+	SUBQ    SI, R14
+	MOVL    (DX)(DI*4), R15
+	INCQ    R15
+	MOVL    R15, (DX)(DI*4)
+	MOVL    (DX)(R8*4), DI
+	INCQ    DI
+	MOVL    DI, (DX)(R8*4)
+	MOVL    (DX)(R9*4), DI
+	INCQ    DI
+	MOVL    DI, (DX)(R9*4)
+	MOVL    (DX)(R10*4), DI
+	INCQ    DI
+	MOVL    DI, (DX)(R10*4)
+	MOVL    (DX)(R11*4), DI
+	INCQ    DI
+	MOVL    DI, (DX)(R11*4)
+	MOVL    (DX)(R12*4), DI
+	INCQ    DI
+	MOVL    DI, (DX)(R12*4)
+	MOVL    (DX)(R13*4), DI
+	INCQ    DI
+	MOVL    DI, (DX)(R13*4)
+	MOVL    (DX)(R14*4), DI
+	INCQ    DI
+	MOVL    DI, (DX)(R14*4)
+	ADDQ    $0x08, AX
+	JNZ     loop
+	RET
+
+// func fill16(dst *uint16, room int, counts *uint32, n int, first uint16, flip uint16) (keys int, written int)
+// Requires: AVX, AVX2
+TEXT ·fill16(SB), $0-56
+	MOVQ         dst+0(FP), AX
+	MOVQ         room+8(FP), CX
+	MOVQ         counts+16(FP), DX
+	MOVQ         n+24(FP), BX
+	XORL         SI, SI
+	XORL         DI, DI
+	MOVWQZX      first+32(FP), R8
+	VMOVQ        R8, X0
+	VPBROADCASTW X0, Y0
+	MOVWQZX      flip+34(FP), R8
+	VMOVQ        R8, X1
+	VPBROADCASTW X1, Y1
+	VPCMPEQD     Y1, Y1, Y2
+	SUBQ         $0x20, CX
+	PCALIGN      $0x40
+
+key:
+	MOVL   (DX)(SI*4), R8
+	ADDQ   DI, R8
+	CMPQ   R8, CX
+	JGT    done
+	VPXOR  Y0, Y1, Y3
+	VPSUBW Y2, Y0, Y0
+
+line:
+	VMOVDQU Y3, (AX)(DI*2)
+	VMOVDQU Y3, 32(AX)(DI*2)
+	ADDQ    $0x20, DI
+	CMPQ    DI, R8
+	JLT     line
+	MOVQ    R8, DI
+	INCQ    SI
+	CMPQ    SI, BX
+	JLT     key
+
+done:
+	MOVQ SI, keys+40(FP)
+	MOVQ DI, written+48(FP)
+	VZEROUPPER
+	RET
+
+// func gather16Keys(proxies *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, positionMask uint32)
+TEXT ·gather16Keys(SB), $0-52
+	MOVQ    proxies+0(FP), AX
+	MOVLQZX positionMask+48(FP), CX
+	XORL    DX, DX
+	MOVQ    keys+8(FP), BX
+	MOVQ    keysOut+16(FP), SI
+	MOVQ    n+40(FP), DI
+	SUBQ    $0x08, DI
+	PCALIGN $0x40
+
+loop:
+	MOVL    (AX)(DX*4), R8
+	ANDL    CX, R8
+	MOVL    4(AX)(DX*4), R9
+	ANDL    CX, R9
+	MOVL    8(AX)(DX*4), R10
+	ANDL    CX, R10
+	MOVL    12(AX)(DX*4), R11
+	ANDL    CX, R11
+	MOVWLZX (BX)(R8*2), R8
+	MOVW    R8, (SI)(DX*2)
+	MOVWLZX (BX)(R9*2), R8
+	MOVW    R8, 2(SI)(DX*2)
+	MOVWLZX (BX)(R10*2), R8
+	MOVW    R8, 4(SI)(DX*2)
+	MOVWLZX (BX)(R11*2), R8
+	MOVW    R8, 6(SI)(DX*2)
+	MOVL    16(AX)(DX*4), R8
+	ANDL    CX, R8
+	MOVL    20(AX)(DX*4), R9
+	ANDL    CX, R9
+	MOVL    24(AX)(DX*4), R10
+	ANDL    CX, R10
+	MOVL    28(AX)(DX*4), R11
+	ANDL    CX, R11
+	MOVWLZX (BX)(R8*2), R8
+	MOVW    R8, 8(SI)(DX*2)
+	MOVWLZX (BX)(R9*2), R8
+	MOVW    R8, 10(SI)(DX*2)
+	MOVWLZX (BX)(R10*2), R8
+	MOVW    R8, 12(SI)(DX*2)
+	MOVWLZX (BX)(R11*2), R8
+	MOVW    R8, 14(SI)(DX*2)
+	ADDQ    $0x08, DX
+	CMPQ    DX, DI
+	JLT     loop
+	MOVQ    DI, DX
+	MOVL    (AX)(DX*4), DI
+	ANDL    CX, DI
+	MOVL    4(AX)(DX*4), R8
+	ANDL    CX, R8
+	MOVL    8(AX)(DX*4), R9
+	ANDL    CX, R9
+	MOVL    12(AX)(DX*4), R10
+	ANDL    CX, R10
+	MOVWLZX (BX)(DI*2), DI
+	MOVW    DI, (SI)(DX*2)
+	MOVWLZX (BX)(R8*2), DI
+	MOVW    DI, 2(SI)(DX*2)
+	MOVWLZX (BX)(R9*2), DI
+	MOVW    DI, 4(SI)(DX*2)
+	MOVWLZX (BX)(R10*2), DI
+	MOVW    DI, 6(SI)(DX*2)
+	MOVL    16(AX)(DX*4), DI
+	ANDL    CX, DI
+	MOVL    20(AX)(DX*4), R8
+	ANDL    CX, R8
+	MOVL    24(AX)(DX*4), R9
+	ANDL    CX, R9
+	MOVL    28(AX)(DX*4), AX
+	ANDL    CX, AX
+	MOVWLZX (BX)(DI*2), CX
+	MOVW    CX, 8(SI)(DX*2)
+	MOVWLZX (BX)(R8*2), CX
+	MOVW    CX, 10(SI)(DX*2)
+	MOVWLZX (BX)(R9*2), CX
+	MOVW    CX, 12(SI)(DX*2)
+	MOVWLZX (BX)(AX*2), AX
+	MOVW    AX, 14(SI)(DX*2)
+	RET
+
+// func gather16x32(proxies *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, positionMask uint32)
+TEXT ·gather16x32(SB), $0-52
+	MOVQ    proxies+0(FP), AX
+	MOVLQZX positionMask+48(FP), CX
+	XORL    DX, DX
+	MOVQ    keys+8(FP), BX
+	MOVQ    keysOut+16(FP), SI
+	MOVQ    values+24(FP), DI
+	MOVQ    valuesOut+32(FP), R8
+	MOVQ    n+40(FP), R9
+	SUBQ    $0x08, R9
+	PCALIGN $0x40
+
+loop:
+	MOVL    (AX)(DX*4), R10
+	ANDL    CX, R10
+	MOVL    4(AX)(DX*4), R11
+	ANDL    CX, R11
+	MOVL    8(AX)(DX*4), R12
+	ANDL    CX, R12
+	MOVL    12(AX)(DX*4), R13
+	ANDL    CX, R13
+	MOVWLZX (BX)(R10*2), R14
+	MOVW    R14, (SI)(DX*2)
+	MOVWLZX (BX)(R11*2), R14
+	MOVW    R14, 2(SI)(DX*2)
+	MOVWLZX (BX)(R12*2), R14
+	MOVW    R14, 4(SI)(DX*2)
+	MOVWLZX (BX)(R13*2), R14
+	MOVW    R14, 6(SI)(DX*2)
+	MOVL    (DI)(R10*4), R10
+	MOVL    R10, (R8)(DX*4)
+	MOVL    (DI)(R11*4), R10
+	MOVL    R10, 4(R8)(DX*4)
+	MOVL    (DI)(R12*4), R10
+	MOVL    R10, 8(R8)(DX*4)
+	MOVL    (DI)(R13*4), R10
+	MOVL    R10, 12(R8)(DX*4)
+	MOVL    16(AX)(DX*4), R10
+	ANDL    CX, R10
+	MOVL    20(AX)(DX*4), R11
+	ANDL    CX, R11
+	MOVL    24(AX)(DX*4), R12
+	ANDL    CX, R12
+	MOVL    28(AX)(DX*4), R13
+	ANDL    CX, R13
+	MOVWLZX (BX)(R10*2), R14
+	MOVW    R14, 8(SI)(DX*2)
+	MOVWLZX (BX)(R11*2), R14
+	MOVW    R14, 10(SI)(DX*2)
+	MOVWLZX (BX)(R12*2), R14
+	MOVW    R14, 12(SI)(DX*2)
+	MOVWLZX (BX)(R13*2), R14
+	MOVW    R14, 14(SI)(DX*2)
+	MOVL    (DI)(R10*4), R10
+	MOVL    R10, 16(R8)(DX*4)
+	MOVL    (DI)(R11*4), R10
+	MOVL    R10, 20(R8)(DX*4)
+	MOVL    (DI)(R12*4), R10
+	MOVL    R10, 24(R8)(DX*4)
+	MOVL    (DI)(R13*4), R10
+	MOVL    R10, 28(R8)(DX*4)
+	ADDQ    $0x08, DX
+	CMPQ    DX, R9
+	JLT     loop
+	MOVQ    R9, DX
+	MOVL    (AX)(DX*4), R9
+	ANDL    CX, R9
+	MOVL    4(AX)(DX*4), R10
+	ANDL    CX, R10
+	MOVL    8(AX)(DX*4), R11
+	ANDL    CX, R11
+	MOVL    12(AX)(DX*4), R12
+	ANDL    CX, R12
+	MOVWLZX (BX)(R9*2), R13
+	MOVW    R13, (SI)(DX*2)
+	MOVWLZX (BX)(R10*2), R13
+	MOVW    R13, 2(SI)(DX*2)
+	MOVWLZX (BX)(R11*2), R13
+	MOVW    R13, 4(SI)(DX*2)
+	MOVWLZX (BX)(R12*2), R13
+	MOVW    R13, 6(SI)(DX*2)
+	MOVL    (DI)(R9*4), R9
+	MOVL    R9, (R8)(DX*4)
+	MOVL    (DI)(R10*4), R9
+	MOVL    R9, 4(R8)(DX*4)
+	MOVL    (DI)(R11*4), R9
+	MOVL    R9, 8(R8)(DX*4)
+	MOVL    (DI)(R12*4), R9
+	MOVL    R9, 12(R8)(DX*4)
+	MOVL    16(AX)(DX*4), R9
+	ANDL    CX, R9
+	MOVL    20(AX)(DX*4), R10
+	ANDL    CX, R10
+	MOVL    24(AX)(DX*4), R11
+	ANDL    CX, R11
+	MOVL    28(AX)(DX*4), AX
+	ANDL    CX, AX
+	MOVWLZX (BX)(R9*2), CX
+	MOVW    CX, 8(SI)(DX*2)
+	MOVWLZX (BX)(R10*2), CX
+	MOVW    CX, 10(SI)(DX*2)
+	MOVWLZX (BX)(R11*2), CX
+	MOVW    CX, 12(SI)(DX*2)
+	MOVWLZX (BX)(AX*2), CX
+	MOVW    CX, 14(SI)(DX*2)
+	MOVL    (DI)(R9*4), CX
+	MOVL    CX, 16(R8)(DX*4)
+	MOVL    (DI)(R10*4), CX
+	MOVL    CX, 20(R8)(DX*4)
+	MOVL    (DI)(R11*4), CX
+	MOVL    CX, 24(R8)(DX*4)
+	MOVL    (DI)(AX*4), AX
+	MOVL    AX, 28(R8)(DX*4)
+	RET
+
+// func gather16x64(proxies *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, positionMask uint32)
+TEXT ·gather16x64(SB), $0-52
+	MOVQ    proxies+0(FP), AX
+	MOVLQZX positionMask+48(FP), CX
+	XORL    DX, DX
+	MOVQ    keys+8(FP), BX
+	MOVQ    keysOut+16(FP), SI
+	MOVQ    values+24(FP), DI
+	MOVQ    valuesOut+32(FP), R8
+	MOVQ    n+40(FP), R9
+	SUBQ    $0x08, R9
+	PCALIGN $0x40
+
+loop:
+	MOVL    (AX)(DX*4), R10
+	ANDL    CX, R10
+	MOVL    4(AX)(DX*4), R11
+	ANDL    CX, R11
+	MOVL    8(AX)(DX*4), R12
+	ANDL    CX, R12
+	MOVL    12(AX)(DX*4), R13
+	ANDL    CX, R13
+	MOVWLZX (BX)(R10*2), R14
+	MOVW    R14, (SI)(DX*2)
+	MOVWLZX (BX)(R11*2), R14
+	MOVW    R14, 2(SI)(DX*2)
+	MOVWLZX (BX)(R12*2), R14
+	MOVW    R14, 4(SI)(DX*2)
+	MOVWLZX (BX)(R13*2), R14
+	MOVW    R14, 6(SI)(DX*2)
+	MOVQ    (DI)(R10*8), R10
+	MOVQ    R10, (R8)(DX*8)
+	MOVQ    (DI)(R11*8), R10
+	MOVQ    R10, 8(R8)(DX*8)
+	MOVQ    (DI)(R12*8), R10
+	MOVQ    R10, 16(R8)(DX*8)
+	MOVQ    (DI)(R13*8), R10
+	MOVQ    R10, 24(R8)(DX*8)
+	MOVL    16(AX)(DX*4), R10
+	ANDL    CX, R10
+	MOVL    20(AX)(DX*4), R11
+	ANDL    CX, R11
+	MOVL    24(AX)(DX*4), R12
+	ANDL    CX, R12
+	MOVL    28(AX)(DX*4), R13
+	ANDL    CX, R13
+	MOVWLZX (BX)(R10*2), R14
+	MOVW    R14, 8(SI)(DX*2)
+	MOVWLZX (BX)(R11*2), R14
+	MOVW    R14, 10(SI)(DX*2)
+	MOVWLZX (BX)(R12*2), R14
+	MOVW    R14, 12(SI)(DX*2)
+	MOVWLZX (BX)(R13*2), R14
+	MOVW    R14, 14(SI)(DX*2)
+	MOVQ    (DI)(R10*8), R10
+	MOVQ    R10, 32(R8)(DX*8)
+	MOVQ    (DI)(R11*8), R10
+	MOVQ    R10, 40(R8)(DX*8)
+	MOVQ    (DI)(R12*8), R10
+	MOVQ    R10, 48(R8)(DX*8)
+	MOVQ    (DI)(R13*8), R10
+	MOVQ    R10, 56(R8)(DX*8)
+	ADDQ    $0x08, DX
+	CMPQ    DX, R9
+	JLT     loop
+	MOVQ    R9, DX
+	MOVL    (AX)(DX*4), R9
+	ANDL    CX, R9
+	MOVL    4(AX)(DX*4), R10
+	ANDL    CX, R10
+	MOVL    8(AX)(DX*4), R11
+	ANDL    CX, R11
+	MOVL    12(AX)(DX*4), R12
+	ANDL    CX, R12
+	MOVWLZX (BX)(R9*2), R13
+	MOVW    R13, (SI)(DX*2)
+	MOVWLZX (BX)(R10*2), R13
+	MOVW    R13, 2(SI)(DX*2)
+	MOVWLZX (BX)(R11*2), R13
+	MOVW    R13, 4(SI)(DX*2)
+	MOVWLZX (BX)(R12*2), R13
+	MOVW    R13, 6(SI)(DX*2)
+	MOVQ    (DI)(R9*8), R9
+	MOVQ    R9, (R8)(DX*8)
+	MOVQ    (DI)(R10*8), R9
+	MOVQ    R9, 8(R8)(DX*8)
+	MOVQ    (DI)(R11*8), R9
+	MOVQ    R9, 16(R8)(DX*8)
+	MOVQ    (DI)(R12*8), R9
+	MOVQ    R9, 24(R8)(DX*8)
+	MOVL    16(AX)(DX*4), R9
+	ANDL    CX, R9
+	MOVL    20(AX)(DX*4), R10
+	ANDL    CX, R10
+	MOVL    24(AX)(DX*4), R11
+	ANDL    CX, R11
+	MOVL    28(AX)(DX*4), AX
+	ANDL    CX, AX
+	MOVWLZX (BX)(R9*2), CX
+	MOVW    CX, 8(SI)(DX*2)
+	MOVWLZX (BX)(R10*2), CX
+	MOVW    CX, 10(SI)(DX*2)
+	MOVWLZX (BX)(R11*2), CX
+	MOVW    CX, 12(SI)(DX*2)
+	MOVWLZX (BX)(AX*2), CX
+	MOVW    CX, 14(SI)(DX*2)
+	MOVQ    (DI)(R9*8), CX
+	MOVQ    CX, 32(R8)(DX*8)
+	MOVQ    (DI)(R10*8), CX
+	MOVQ    CX, 40(R8)(DX*8)
+	MOVQ    (DI)(R11*8), CX
+	MOVQ    CX, 48(R8)(DX*8)
+	MOVQ    (DI)(AX*8), AX
+	MOVQ    AX, 56(R8)(DX*8)
+	RET
+
+// func scatter16Keys(next *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI, MMX+
+TEXT ·scatter16Keys(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*2), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    next+0(FP), BX
+	MOVQ    field+48(FP), SI
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVWLZX    (CX)(AX*2), DI
+	BEXTRL     SI, DI, DI
+	MOVWLZX    2(CX)(AX*2), R8
+	BEXTRL     SI, R8, R8
+	MOVWLZX    4(CX)(AX*2), R9
+	BEXTRL     SI, R9, R9
+	MOVWLZX    6(CX)(AX*2), R10
+	BEXTRL     SI, R10, R10
+	MOVWLZX    8(CX)(AX*2), R11
+	BEXTRL     SI, R11, R11
+	MOVWLZX    10(CX)(AX*2), R12
+	BEXTRL     SI, R12, R12
+	MOVWLZX    12(CX)(AX*2), R13
+	BEXTRL     SI, R13, R13
+	MOVWLZX    14(CX)(AX*2), R14
+	BEXTRL     SI, R14, R14
+	MOVL       (BX)(DI*4), R15
+	INCQ       R15
+	MOVL       R15, (BX)(DI*4)
+	MOVL       (BX)(R8*4), DI
+	INCQ       DI
+	MOVL       DI, (BX)(R8*4)
+	MOVL       (BX)(R9*4), R8
+	INCQ       R8
+	MOVL       R8, (BX)(R9*4)
+	MOVL       (BX)(R10*4), R9
+	INCQ       R9
+	MOVL       R9, (BX)(R10*4)
+	MOVL       (BX)(R11*4), R10
+	INCQ       R10
+	MOVL       R10, (BX)(R11*4)
+	MOVL       (BX)(R12*4), R11
+	INCQ       R11
+	MOVL       R11, (BX)(R12*4)
+	MOVL       (BX)(R13*4), R12
+	INCQ       R12
+	MOVL       R12, (BX)(R13*4)
+	MOVL       (BX)(R14*4), R13
+	INCQ       R13
+	MOVL       R13, (BX)(R14*4)
+	MOVWLZX    (CX)(AX*2), R14
+	MOVW       R14, -2(DX)(R15*2)
+	PREFETCHT0 62(DX)(R15*2)
+	MOVWLZX    2(CX)(AX*2), R14
+	MOVW       R14, -2(DX)(DI*2)
+	PREFETCHT0 62(DX)(DI*2)
+	MOVWLZX    4(CX)(AX*2), DI
+	MOVW       DI, -2(DX)(R8*2)
+	PREFETCHT0 62(DX)(R8*2)
+	MOVWLZX    6(CX)(AX*2), DI
+	MOVW       DI, -2(DX)(R9*2)
+	PREFETCHT0 62(DX)(R9*2)
+	MOVWLZX    8(CX)(AX*2), DI
+	MOVW       DI, -2(DX)(R10*2)
+	PREFETCHT0 62(DX)(R10*2)
+	MOVWLZX    10(CX)(AX*2), DI
+	MOVW       DI, -2(DX)(R11*2)
+	PREFETCHT0 62(DX)(R11*2)
+	MOVWLZX    12(CX)(AX*2), DI
+	MOVW       DI, -2(DX)(R12*2)
+	PREFETCHT0 62(DX)(R12*2)
+	MOVWLZX    14(CX)(AX*2), DI
+	MOVW       DI, -2(DX)(R13*2)
+	PREFETCHT0 62(DX)(R13*2)
+	ADDQ       $0x08, AX
+	JNZ        loop
+	RET
+
+// func scatter16x32(next *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI, MMX+
+TEXT ·scatter16x32(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*2), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    values+24(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    valuesOut+32(FP), SI
+	MOVQ    next+0(FP), DI
+	MOVQ    field+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVWLZX    (CX)(AX*2), R9
+	BEXTRL     R8, R9, R9
+	MOVWLZX    2(CX)(AX*2), R10
+	BEXTRL     R8, R10, R10
+	MOVWLZX    4(CX)(AX*2), R11
+	BEXTRL     R8, R11, R11
+	MOVWLZX    6(CX)(AX*2), R12
+	BEXTRL     R8, R12, R12
+	MOVL       (DI)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (DI)(R9*4)
+	MOVL       (DI)(R10*4), R9
+	INCQ       R9
+	MOVL       R9, (DI)(R10*4)
+	MOVL       (DI)(R11*4), R10
+	INCQ       R10
+	MOVL       R10, (DI)(R11*4)
+	MOVL       (DI)(R12*4), R11
+	INCQ       R11
+	MOVL       R11, (DI)(R12*4)
+	MOVWLZX    (CX)(AX*2), R12
+	MOVW       R12, -2(DX)(R13*2)
+	PREFETCHT0 62(DX)(R13*2)
+	MOVL       (BX)(AX*4), R12
+	MOVL       R12, -4(SI)(R13*4)
+	PREFETCHT0 60(SI)(R13*4)
+	MOVWLZX    2(CX)(AX*2), R12
+	MOVW       R12, -2(DX)(R9*2)
+	PREFETCHT0 62(DX)(R9*2)
+	MOVL       4(BX)(AX*4), R12
+	MOVL       R12, -4(SI)(R9*4)
+	PREFETCHT0 60(SI)(R9*4)
+	MOVWLZX    4(CX)(AX*2), R9
+	MOVW       R9, -2(DX)(R10*2)
+	PREFETCHT0 62(DX)(R10*2)
+	MOVL       8(BX)(AX*4), R9
+	MOVL       R9, -4(SI)(R10*4)
+	PREFETCHT0 60(SI)(R10*4)
+	MOVWLZX    6(CX)(AX*2), R9
+	MOVW       R9, -2(DX)(R11*2)
+	PREFETCHT0 62(DX)(R11*2)
+	MOVL       12(BX)(AX*4), R9
+	MOVL       R9, -4(SI)(R11*4)
+	PREFETCHT0 60(SI)(R11*4)
+	ADDQ       $0x04, AX
+	JNZ        loop
+	RET
+
+// func scatter16x64(next *uint32, keys *uint16, keysOut *uint16, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI, MMX+
+TEXT ·scatter16x64(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*2), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    values+24(FP), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    valuesOut+32(FP), SI
+	MOVQ    next+0(FP), DI
+	MOVQ    field+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVWLZX    (CX)(AX*2), R9
+	BEXTRL     R8, R9, R9
+	MOVWLZX    2(CX)(AX*2), R10
+	BEXTRL     R8, R10, R10
+	MOVWLZX    4(CX)(AX*2), R11
+	BEXTRL     R8, R11, R11
+	MOVWLZX    6(CX)(AX*2), R12
+	BEXTRL     R8, R12, R12
+	MOVL       (DI)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (DI)(R9*4)
+	MOVL       (DI)(R10*4), R9
+	INCQ       R9
+	MOVL       R9, (DI)(R10*4)
+	MOVL       (DI)(R11*4), R10
+	INCQ       R10
+	MOVL       R10, (DI)(R11*4)
+	MOVL       (DI)(R12*4), R11
+	INCQ       R11
+	MOVL       R11, (DI)(R12*4)
+	MOVWLZX    (CX)(AX*2), R12
+	MOVW       R12, -2(DX)(R13*2)
+	PREFETCHT0 62(DX)(R13*2)
+	MOVQ       (BX)(AX*8), R12
+	MOVQ       R12, -8(SI)(R13*8)
+	PREFETCHT0 56(SI)(R13*8)
+	MOVWLZX    2(CX)(AX*2), R12
+	MOVW       R12, -2(DX)(R9*2)
+	PREFETCHT0 62(DX)(R9*2)
+	MOVQ       8(BX)(AX*8), R12
+	MOVQ       R12, -8(SI)(R9*8)
+	PREFETCHT0 56(SI)(R9*8)
+	MOVWLZX    4(CX)(AX*2), R9
+	MOVW       R9, -2(DX)(R10*2)
+	PREFETCHT0 62(DX)(R10*2)
+	MOVQ       16(BX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R10*8)
+	PREFETCHT0 56(SI)(R10*8)
+	MOVWLZX    6(CX)(AX*2), R9
+	MOVW       R9, -2(DX)(R11*2)
+	PREFETCHT0 62(DX)(R11*2)
+	MOVQ       24(BX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R11*8)
+	PREFETCHT0 56(SI)(R11*8)
+	ADDQ       $0x04, AX
+	JNZ        loop
+	RET
+
+// func floatRun32(keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32) int
+// Requires: AVX, AVX2
+TEXT ·floatRun32(SB), $0-40
+	MOVLQZX      zero+24(FP), AX
+	BTCQ         $0x1f, AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVLQZX      nan+28(FP), AX
+	BTCQ         $0x1f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVLQZX      magnitude+16(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTD X3, Y3
+	MOVLQZX      infinity+20(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        Y3, Y3, Y2
+	MOVQ         keys+0(FP), AX
+	MOVQ         n+8(FP), CX
+	XORL         DX, DX
+	DECQ         CX
+	SUBQ         $0x08, CX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   4(AX)(DX*4), Y5
+	VPCMPGTD  Y5, Y2, Y6
+	VPAND     Y3, Y5, Y5
+	VPCMPGTD  Y4, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBD    Y6, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VBLENDVPS Y7, Y1, Y5, Y5
+	VMOVDQU   (AX)(DX*4), Y6
+	VPCMPGTD  Y6, Y2, Y7
+	VPAND     Y3, Y6, Y6
+	VPCMPGTD  Y4, Y6, Y8
+	VPXOR     Y7, Y6, Y6
+	VPSUBD    Y7, Y6, Y6
+	VPXOR     Y0, Y6, Y6
+	VBLENDVPS Y8, Y1, Y6, Y6
+	VPCMPGTD  Y5, Y6, Y5
+	VMOVMSKPS Y5, BX
+	TESTQ     BX, BX
+	JNZ       found
+	ADDQ      $0x08, DX
+	CMPQ      DX, CX
+	JLT       loop
+	MOVQ      CX, DX
+	VMOVDQU   4(AX)(DX*4), Y5
+	VPCMPGTD  Y5, Y2, Y6
+	VPAND     Y3, Y5, Y5
+	VPCMPGTD  Y4, Y5, Y7
+	VPXOR     Y6, Y5, Y5
+	VPSUBD    Y6, Y5, Y5
+	VPXOR     Y0, Y5, Y5
+	VBLENDVPS Y7, Y1, Y5, Y5
+	VMOVDQU   (AX)(DX*4), Y6
+	VPCMPGTD  Y6, Y2, Y2
+	VPAND     Y3, Y6, Y6
+	VPCMPGTD  Y4, Y6, Y3
+	VPXOR     Y2, Y6, Y6
+	VPSUBD    Y2, Y6, Y6
+	VPXOR     Y0, Y6, Y6
+	VBLENDVPS Y3, Y1, Y6, Y6
+	VPCMPGTD  Y5, Y6, Y0
+	VMOVMSKPS Y0, AX
+	MOVQ      AX, BX
+	TESTQ     BX, BX
+	JNZ       found
+
+	// The last key ends the run.
+	MOVQ $0x00000100, BX
+
+found:
+	BSFQ BX, BX
+	LEAQ 1(DX)(BX*1), AX
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func orderedFloats32(dst *uint32, keys *uint32, n int, magnitude uint32, infinity uint32, zero uint32, nan uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·orderedFloats32(SB), $0-40
+	MOVLQZX      zero+32(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVLQZX      nan+36(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVLQZX      magnitude+24(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTD X3, Y3
+	MOVLQZX      infinity+28(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        Y3, Y3, Y2
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x08, BX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU    (CX)(DX*4), Y5
+	VPCMPGTD   Y5, Y2, Y6
+	VPAND      Y3, Y5, Y5
+	VPCMPGTD   Y4, Y5, Y7
+	VPXOR      Y6, Y5, Y5
+	VPSUBD     Y6, Y5, Y5
+	VPXOR      Y0, Y5, Y5
+	VBLENDVPS  Y7, Y1, Y5, Y5
+	VMOVDQU    Y5, (AX)(DX*4)
+	PREFETCHT0 4096(CX)(DX*4)
+	ADDQ       $0x08, DX
+	CMPQ       DX, BX
+	JLT        loop
+	MOVQ       BX, DX
+	VMOVDQU    (CX)(DX*4), Y5
+	VPCMPGTD   Y5, Y2, Y2
+	VPAND      Y3, Y5, Y5
+	VPCMPGTD   Y4, Y5, Y3
+	VPXOR      Y2, Y5, Y5
+	VPSUBD     Y2, Y5, Y5
+	VPXOR      Y0, Y5, Y5
+	VBLENDVPS  Y3, Y1, Y5, Y5
+	VMOVDQU    Y5, (AX)(DX*4)
+	PREFETCHT0 4096(CX)(DX*4)
+	VZEROUPPER
+	RET
+
+// func foldSigns32(keys *uint32, n int, sign uint32, infinity uint32) (tied uint32)
+// Requires: AVX, AVX2
+TEXT ·foldSigns32(SB), $0-28
+	MOVQ         keys+0(FP), AX
+	MOVQ         n+8(FP), CX
+	XORL         DX, DX
+	MOVLQZX      sign+16(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVLQZX      infinity+20(FP), BX
+	VMOVQ        BX, X1
+	VPBROADCASTD X1, Y1
+	VPXOR        Y0, Y0, Y2
+	VPXOR        Y0, Y0, Y3
+	VMOVDQU      -32(AX)(CX*4), Y4
+	SUBQ         $0x08, CX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU   (AX)(DX*4), Y6
+	VPANDN    Y6, Y0, Y5
+	VPCMPGTD  Y1, Y5, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPEQD  Y0, Y6, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPGTD  Y6, Y2, Y5
+	VPANDN    Y5, Y0, Y5
+	VPXOR     Y5, Y6, Y6
+	VMOVDQU   Y6, (AX)(DX*4)
+	ADDQ      $0x08, DX
+	CMPQ      DX, CX
+	JLT       loop
+	MOVQ      CX, DX
+	VPANDN    Y4, Y0, Y5
+	VPCMPGTD  Y1, Y5, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPEQD  Y0, Y4, Y5
+	VPOR      Y5, Y3, Y3
+	VPCMPGTD  Y4, Y2, Y5
+	VPANDN    Y5, Y0, Y5
+	VPXOR     Y5, Y4, Y4
+	VMOVDQU   Y4, (AX)(DX*4)
+	VPMOVMSKB Y3, AX
+	MOVL      AX, tied+24(FP)
+	VZEROUPPER
+	RET
+
+// func mark32(marks *uint64, keys *uint32, n int, limit uint32, mask uint32, flip uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·mark32(SB), $0-36
+	MOVLQZX      mask+28(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVLQZX      flip+32(FP), AX
+	BTCQ         $0x1f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         n+16(FP), AX
+	MOVQ         keys+8(FP), CX
+	LEAQ         (CX)(AX*4), CX
+	MOVQ         marks+0(FP), DX
+	MOVLQZX      limit+24(FP), BX
+	BTCQ         $0x1f, BX
+	VMOVQ        BX, X2
+	VPBROADCASTD X2, Y2
+	NEGQ         AX
+	PCALIGN      $0x40
+
+loop:
+	XORL       BX, BX
+	VPAND      (CX)(AX*4), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPCMPGTD   Y2, Y3, Y3
+	VMOVMSKPS  Y3, SI
+	SHLQ       $0x00, SI
+	ORQ        SI, BX
+	PREFETCHT0 4096(CX)(AX*4)
+	VPAND      32(CX)(AX*4), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPCMPGTD   Y2, Y3, Y3
+	VMOVMSKPS  Y3, SI
+	SHLQ       $0x08, SI
+	ORQ        SI, BX
+	VPAND      64(CX)(AX*4), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPCMPGTD   Y2, Y3, Y3
+	VMOVMSKPS  Y3, SI
+	SHLQ       $0x10, SI
+	ORQ        SI, BX
+	PREFETCHT0 4160(CX)(AX*4)
+	VPAND      96(CX)(AX*4), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPCMPGTD   Y2, Y3, Y3
+	VMOVMSKPS  Y3, SI
+	SHLQ       $0x18, SI
+	ORQ        SI, BX
+	VPAND      128(CX)(AX*4), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPCMPGTD   Y2, Y3, Y3
+	VMOVMSKPS  Y3, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	PREFETCHT0 4224(CX)(AX*4)
+	VPAND      160(CX)(AX*4), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPCMPGTD   Y2, Y3, Y3
+	VMOVMSKPS  Y3, SI
+	SHLQ       $0x28, SI
+	ORQ        SI, BX
+	VPAND      192(CX)(AX*4), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPCMPGTD   Y2, Y3, Y3
+	VMOVMSKPS  Y3, SI
+	SHLQ       $0x30, SI
+	ORQ        SI, BX
+	PREFETCHT0 4288(CX)(AX*4)
+	VPAND      224(CX)(AX*4), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPCMPGTD   Y2, Y3, Y3
+	VMOVMSKPS  Y3, SI
+	SHLQ       $0x38, SI
+	ORQ        SI, BX
+	NOTQ       BX
+	MOVQ       BX, (DX)
+	ADDQ       $0x08, DX
+	ADDQ       $0x40, AX
+	JNZ        loop
+	VZEROUPPER
+	RET
+
+// func markFloats32(marks *uint64, keys *uint32, n int, limit uint32, magnitude uint32, infinity uint32, zero uint32, nan uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·markFloats32(SB), $0-44
+	MOVLQZX      zero+36(FP), AX
+	BTCQ         $0x1f, AX
+	VMOVQ        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVLQZX      nan+40(FP), AX
+	BTCQ         $0x1f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTD X1, Y1
+	MOVLQZX      magnitude+28(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTD X3, Y3
+	MOVLQZX      infinity+32(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTD X4, Y4
+	VPXOR        Y3, Y3, Y2
+	MOVQ         n+16(FP), AX
+	MOVQ         keys+8(FP), CX
+	LEAQ         (CX)(AX*4), CX
+	MOVQ         marks+0(FP), DX
+	MOVLQZX      limit+24(FP), BX
+	BTCQ         $0x1f, BX
+	VMOVQ        BX, X5
+	VPBROADCASTD X5, Y5
+	NEGQ         AX
+	PCALIGN      $0x40
+
+loop:
+	XORL       BX, BX
+	VMOVDQU    (CX)(AX*4), Y6
+	VPCMPGTD   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTD   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBD     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VPCMPGTD   Y5, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	SHLQ       $0x00, SI
+	ORQ        SI, BX
+	PREFETCHT0 4096(CX)(AX*4)
+	VMOVDQU    32(CX)(AX*4), Y6
+	VPCMPGTD   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTD   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBD     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VPCMPGTD   Y5, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	SHLQ       $0x08, SI
+	ORQ        SI, BX
+	VMOVDQU    64(CX)(AX*4), Y6
+	VPCMPGTD   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTD   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBD     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VPCMPGTD   Y5, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	SHLQ       $0x10, SI
+	ORQ        SI, BX
+	PREFETCHT0 4160(CX)(AX*4)
+	VMOVDQU    96(CX)(AX*4), Y6
+	VPCMPGTD   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTD   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBD     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VPCMPGTD   Y5, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	SHLQ       $0x18, SI
+	ORQ        SI, BX
+	VMOVDQU    128(CX)(AX*4), Y6
+	VPCMPGTD   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTD   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBD     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VPCMPGTD   Y5, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	PREFETCHT0 4224(CX)(AX*4)
+	VMOVDQU    160(CX)(AX*4), Y6
+	VPCMPGTD   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTD   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBD     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VPCMPGTD   Y5, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	SHLQ       $0x28, SI
+	ORQ        SI, BX
+	VMOVDQU    192(CX)(AX*4), Y6
+	VPCMPGTD   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTD   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBD     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VPCMPGTD   Y5, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	SHLQ       $0x30, SI
+	ORQ        SI, BX
+	PREFETCHT0 4288(CX)(AX*4)
+	VMOVDQU    224(CX)(AX*4), Y6
+	VPCMPGTD   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTD   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBD     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VPCMPGTD   Y5, Y6, Y6
+	VMOVMSKPS  Y6, SI
+	SHLQ       $0x38, SI
+	ORQ        SI, BX
+	NOTQ       BX
+	MOVQ       BX, (DX)
+	ADDQ       $0x08, DX
+	ADDQ       $0x40, AX
+	JNZ        loop
+	VZEROUPPER
+	RET
+
+// func prefetch32(first *byte, bytes int)
+// Requires: MMX+
+TEXT ·prefetch32(SB), $0-16
+	MOVQ first+0(FP), AX
+	MOVQ bytes+8(FP), CX
+	XORL DX, DX
+
+loop:
+	PREFETCHT0 (AX)(DX*1)
+	ADDQ       $0x40, DX
+	CMPQ       DX, CX
+	JLT        loop
+	RET
+
+// func count32(counters *uint32, keys *uint32, n int, field uint64)
+// Requires: BMI
+TEXT ·count32(SB), $0-32
+	MOVQ    n+16(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    counters+0(FP), DX
+	MOVQ    field+24(FP), BX
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL BX, (CX)(AX*4), SI
+	BEXTRL BX, 4(CX)(AX*4), DI
+	BEXTRL BX, 8(CX)(AX*4), R8
+	BEXTRL BX, 12(CX)(AX*4), R9
+	BEXTRL BX, 16(CX)(AX*4), R10
+	BEXTRL BX, 20(CX)(AX*4), R11
+	BEXTRL BX, 24(CX)(AX*4), R12
+	BEXTRL BX, 28(CX)(AX*4), R13
+	MOVL   (DX)(SI*4), R14
+	INCQ   R14
+	MOVL   R14, (DX)(SI*4)
+	MOVL   (DX)(DI*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(DI*4)
+	MOVL   (DX)(R8*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R8*4)
+	MOVL   (DX)(R9*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R9*4)
+	MOVL   (DX)(R10*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R10*4)
+	MOVL   (DX)(R11*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R11*4)
+	MOVL   (DX)(R12*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R12*4)
+	MOVL   (DX)(R13*4), SI
+	INCQ   SI
+	MOVL   SI, (DX)(R13*4)
+	ADDQ   $0x08, AX
+	JNZ    loop
+	RET
+
+// func histogram32(counts *uint32, keys *uint32, n int, flip uint32, lo uint32)
+TEXT ·histogram32(SB), $0-32
+	MOVQ    n+16(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    counts+0(FP), DX
+	MOVLQZX flip+24(FP), BX
+	MOVLQZX lo+28(FP), SI
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVL (CX)(AX*4), DI
+	XORQ BX, DI
+	SUBQ SI, DI
+	MOVL 4(CX)(AX*4), R8
+	XORQ BX, R8
+	SUBQ SI, R8
+	MOVL 8(CX)(AX*4), R9
+	XORQ BX, R9
+	SUBQ SI, R9
+	MOVL 12(CX)(AX*4), R10
+	XORQ BX, R10
+	SUBQ SI, R10
+	MOVL 16(CX)(AX*4), R11
+	XORQ BX, R11
+	SUBQ SI, R11
+	MOVL 20(CX)(AX*4), R12
+	XORQ BX, R12
+	SUBQ SI, R12
+	MOVL 24(CX)(AX*4), R13
+	XORQ BX, R13
+	SUBQ SI, R13
+	MOVL 28(CX)(AX*4), R14
+	XORQ BX, R14
+	SUBQ SI, R14
+	MOVL (DX)(DI*4), R15
+	INCQ R15
+	MOVL R15, (DX)(DI*4)
+	MOVL (DX)(R8*4), DI
+	INCQ DI
+	MOVL DI, (DX)(R8*4)
+	MOVL (DX)(R9*4), DI
+	INCQ DI
+	MOVL DI, (DX)(R9*4)
+	MOVL (DX)(R10*4), DI
+	INCQ DI
+	MOVL DI, (DX)(R10*4)
+	MOVL (DX)(R11*4), DI
+	INCQ DI
+	MOVL DI, (DX)(R11*4)
+	MOVL (DX)(R12*4), DI
+	INCQ DI
+	MOVL DI, (DX)(R12*4)
+	MOVL (DX)(R13*4), DI
+	INCQ DI
+	MOVL DI, (DX)(R13*4)
+	MOVL (DX)(R14*4), DI
+	INCQ DI
+	MOVL DI, (DX)(R14*4)
+	ADDQ $0x08, AX
+	JNZ  loop
+	RET
+
+// func fill32(dst *uint32, room int, counts *uint32, n int, first uint32, flip uint32) (keys int, written int)
+// Requires: AVX, AVX2
+TEXT ·fill32(SB), $0-56
+	MOVQ         dst+0(FP), AX
+	MOVQ         room+8(FP), CX
+	MOVQ         counts+16(FP), DX
+	MOVQ         n+24(FP), BX
+	XORL         SI, SI
+	XORL         DI, DI
+	MOVLQZX      first+32(FP), R8
+	VMOVQ        R8, X0
+	VPBROADCASTD X0, Y0
+	MOVLQZX      flip+36(FP), R8
+	VMOVQ        R8, X1
+	VPBROADCASTD X1, Y1
+	VPCMPEQD     Y1, Y1, Y2
+	SUBQ         $0x10, CX
+	PCALIGN      $0x40
+
+key:
+	MOVL   (DX)(SI*4), R8
+	ADDQ   DI, R8
+	CMPQ   R8, CX
+	JGT    done
+	VPXOR  Y0, Y1, Y3
+	VPSUBD Y2, Y0, Y0
+
+line:
+	VMOVDQU Y3, (AX)(DI*4)
+	VMOVDQU Y3, 32(AX)(DI*4)
+	ADDQ    $0x10, DI
+	CMPQ    DI, R8
+	JLT     line
+	MOVQ    R8, DI
+	INCQ    SI
+	CMPQ    SI, BX
+	JLT     key
+
+done:
+	MOVQ SI, keys+40(FP)
+	MOVQ DI, written+48(FP)
+	VZEROUPPER
+	RET
+
+// func gather32Keys(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
+TEXT ·gather32Keys(SB), $0-52
+	MOVQ    proxies+0(FP), AX
+	MOVLQZX positionMask+48(FP), CX
+	XORL    DX, DX
+	MOVQ    keys+8(FP), BX
+	MOVQ    keysOut+16(FP), SI
+	MOVQ    n+40(FP), DI
+	SUBQ    $0x08, DI
+	PCALIGN $0x40
+
+loop:
+	MOVL (AX)(DX*4), R8
+	ANDL CX, R8
+	MOVL 4(AX)(DX*4), R9
+	ANDL CX, R9
+	MOVL 8(AX)(DX*4), R10
+	ANDL CX, R10
+	MOVL 12(AX)(DX*4), R11
+	ANDL CX, R11
+	MOVL (BX)(R8*4), R8
+	MOVL R8, (SI)(DX*4)
+	MOVL (BX)(R9*4), R8
+	MOVL R8, 4(SI)(DX*4)
+	MOVL (BX)(R10*4), R8
+	MOVL R8, 8(SI)(DX*4)
+	MOVL (BX)(R11*4), R8
+	MOVL R8, 12(SI)(DX*4)
+	MOVL 16(AX)(DX*4), R8
+	ANDL CX, R8
+	MOVL 20(AX)(DX*4), R9
+	ANDL CX, R9
+	MOVL 24(AX)(DX*4), R10
+	ANDL CX, R10
+	MOVL 28(AX)(DX*4), R11
+	ANDL CX, R11
+	MOVL (BX)(R8*4), R8
+	MOVL R8, 16(SI)(DX*4)
+	MOVL (BX)(R9*4), R8
+	MOVL R8, 20(SI)(DX*4)
+	MOVL (BX)(R10*4), R8
+	MOVL R8, 24(SI)(DX*4)
+	MOVL (BX)(R11*4), R8
+	MOVL R8, 28(SI)(DX*4)
+	ADDQ $0x08, DX
+	CMPQ DX, DI
+	JLT  loop
+	MOVQ DI, DX
+	MOVL (AX)(DX*4), DI
+	ANDL CX, DI
+	MOVL 4(AX)(DX*4), R8
+	ANDL CX, R8
+	MOVL 8(AX)(DX*4), R9
+	ANDL CX, R9
+	MOVL 12(AX)(DX*4), R10
+	ANDL CX, R10
+	MOVL (BX)(DI*4), DI
+	MOVL DI, (SI)(DX*4)
+	MOVL (BX)(R8*4), DI
+	MOVL DI, 4(SI)(DX*4)
+	MOVL (BX)(R9*4), DI
+	MOVL DI, 8(SI)(DX*4)
+	MOVL (BX)(R10*4), DI
+	MOVL DI, 12(SI)(DX*4)
+	MOVL 16(AX)(DX*4), DI
+	ANDL CX, DI
+	MOVL 20(AX)(DX*4), R8
+	ANDL CX, R8
+	MOVL 24(AX)(DX*4), R9
+	ANDL CX, R9
+	MOVL 28(AX)(DX*4), AX
+	ANDL CX, AX
+	MOVL (BX)(DI*4), CX
+	MOVL CX, 16(SI)(DX*4)
+	MOVL (BX)(R8*4), CX
+	MOVL CX, 20(SI)(DX*4)
+	MOVL (BX)(R9*4), CX
+	MOVL CX, 24(SI)(DX*4)
+	MOVL (BX)(AX*4), AX
+	MOVL AX, 28(SI)(DX*4)
+	RET
+
+// func gather32x32(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
+TEXT ·gather32x32(SB), $0-52
+	MOVQ    proxies+0(FP), AX
+	MOVLQZX positionMask+48(FP), CX
+	XORL    DX, DX
+	MOVQ    keys+8(FP), BX
+	MOVQ    keysOut+16(FP), SI
+	MOVQ    values+24(FP), DI
+	MOVQ    valuesOut+32(FP), R8
+	MOVQ    n+40(FP), R9
+	SUBQ    $0x08, R9
+	PCALIGN $0x40
+
+loop:
+	MOVL (AX)(DX*4), R10
+	ANDL CX, R10
+	MOVL 4(AX)(DX*4), R11
+	ANDL CX, R11
+	MOVL 8(AX)(DX*4), R12
+	ANDL CX, R12
+	MOVL 12(AX)(DX*4), R13
+	ANDL CX, R13
+	MOVL (BX)(R10*4), R14
+	MOVL R14, (SI)(DX*4)
+	MOVL (BX)(R11*4), R14
+	MOVL R14, 4(SI)(DX*4)
+	MOVL (BX)(R12*4), R14
+	MOVL R14, 8(SI)(DX*4)
+	MOVL (BX)(R13*4), R14
+	MOVL R14, 12(SI)(DX*4)
+	MOVL (DI)(R10*4), R10
+	MOVL R10, (R8)(DX*4)
+	MOVL (DI)(R11*4), R10
+	MOVL R10, 4(R8)(DX*4)
+	MOVL (DI)(R12*4), R10
+	MOVL R10, 8(R8)(DX*4)
+	MOVL (DI)(R13*4), R10
+	MOVL R10, 12(R8)(DX*4)
+	MOVL 16(AX)(DX*4), R10
+	ANDL CX, R10
+	MOVL 20(AX)(DX*4), R11
+	ANDL CX, R11
+	MOVL 24(AX)(DX*4), R12
+	ANDL CX, R12
+	MOVL 28(AX)(DX*4), R13
+	ANDL CX, R13
+	MOVL (BX)(R10*4), R14
+	MOVL R14, 16(SI)(DX*4)
+	MOVL (BX)(R11*4), R14
+	MOVL R14, 20(SI)(DX*4)
+	MOVL (BX)(R12*4), R14
+	MOVL R14, 24(SI)(DX*4)
+	MOVL (BX)(R13*4), R14
+	MOVL R14, 28(SI)(DX*4)
+	MOVL (DI)(R10*4), R10
+	MOVL R10, 16(R8)(DX*4)
+	MOVL (DI)(R11*4), R10
+	MOVL R10, 20(R8)(DX*4)
+	MOVL (DI)(R12*4), R10
+	MOVL R10, 24(R8)(DX*4)
+	MOVL (DI)(R13*4), R10
+	MOVL R10, 28(R8)(DX*4)
+	ADDQ $0x08, DX
+	CMPQ DX, R9
+	JLT  loop
+	MOVQ R9, DX
+	MOVL (AX)(DX*4), R9
+	ANDL CX, R9
+	MOVL 4(AX)(DX*4), R10
+	ANDL CX, R10
+	MOVL 8(AX)(DX*4), R11
+	ANDL CX, R11
+	MOVL 12(AX)(DX*4), R12
+	ANDL CX, R12
+	MOVL (BX)(R9*4), R13
+	MOVL R13, (SI)(DX*4)
+	MOVL (BX)(R10*4), R13
+	MOVL R13, 4(SI)(DX*4)
+	MOVL (BX)(R11*4), R13
+	MOVL R13, 8(SI)(DX*4)
+	MOVL (BX)(R12*4), R13
+	MOVL R13, 12(SI)(DX*4)
+	MOVL (DI)(R9*4), R9
+	MOVL R9, (R8)(DX*4)
+	MOVL (DI)(R10*4), R9
+	MOVL R9, 4(R8)(DX*4)
+	MOVL (DI)(R11*4), R9
+	MOVL R9, 8(R8)(DX*4)
+	MOVL (DI)(R12*4), R9
+	MOVL R9, 12(R8)(DX*4)
+	MOVL 16(AX)(DX*4), R9
+	ANDL CX, R9
+	MOVL 20(AX)(DX*4), R10
+	ANDL CX, R10
+	MOVL 24(AX)(DX*4), R11
+	ANDL CX, R11
+	MOVL 28(AX)(DX*4), AX
+	ANDL CX, AX
+	MOVL (BX)(R9*4), CX
+	MOVL CX, 16(SI)(DX*4)
+	MOVL (BX)(R10*4), CX
+	MOVL CX, 20(SI)(DX*4)
+	MOVL (BX)(R11*4), CX
+	MOVL CX, 24(SI)(DX*4)
+	MOVL (BX)(AX*4), CX
+	MOVL CX, 28(SI)(DX*4)
+	MOVL (DI)(R9*4), CX
+	MOVL CX, 16(R8)(DX*4)
+	MOVL (DI)(R10*4), CX
+	MOVL CX, 20(R8)(DX*4)
+	MOVL (DI)(R11*4), CX
+	MOVL CX, 24(R8)(DX*4)
+	MOVL (DI)(AX*4), AX
+	MOVL AX, 28(R8)(DX*4)
+	RET
+
+// func gather32x64(proxies *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, positionMask uint32)
+TEXT ·gather32x64(SB), $0-52
+	MOVQ    proxies+0(FP), AX
+	MOVLQZX positionMask+48(FP), CX
+	XORL    DX, DX
+	MOVQ    keys+8(FP), BX
+	MOVQ    keysOut+16(FP), SI
+	MOVQ    values+24(FP), DI
+	MOVQ    valuesOut+32(FP), R8
+	MOVQ    n+40(FP), R9
+	SUBQ    $0x08, R9
+	PCALIGN $0x40
+
+loop:
+	MOVL (AX)(DX*4), R10
+	ANDL CX, R10
+	MOVL 4(AX)(DX*4), R11
+	ANDL CX, R11
+	MOVL 8(AX)(DX*4), R12
+	ANDL CX, R12
+	MOVL 12(AX)(DX*4), R13
+	ANDL CX, R13
+	MOVL (BX)(R10*4), R14
+	MOVL R14, (SI)(DX*4)
+	MOVL (BX)(R11*4), R14
+	MOVL R14, 4(SI)(DX*4)
+	MOVL (BX)(R12*4), R14
+	MOVL R14, 8(SI)(DX*4)
+	MOVL (BX)(R13*4), R14
+	MOVL R14, 12(SI)(DX*4)
+	MOVQ (DI)(R10*8), R10
+	MOVQ R10, (R8)(DX*8)
+	MOVQ (DI)(R11*8), R10
+	MOVQ R10, 8(R8)(DX*8)
+	MOVQ (DI)(R12*8), R10
+	MOVQ R10, 16(R8)(DX*8)
+	MOVQ (DI)(R13*8), R10
+	MOVQ R10, 24(R8)(DX*8)
+	MOVL 16(AX)(DX*4), R10
+	ANDL CX, R10
+	MOVL 20(AX)(DX*4), R11
+	ANDL CX, R11
+	MOVL 24(AX)(DX*4), R12
+	ANDL CX, R12
+	MOVL 28(AX)(DX*4), R13
+	ANDL CX, R13
+	MOVL (BX)(R10*4), R14
+	MOVL R14, 16(SI)(DX*4)
+	MOVL (BX)(R11*4), R14
+	MOVL R14, 20(SI)(DX*4)
+	MOVL (BX)(R12*4), R14
+	MOVL R14, 24(SI)(DX*4)
+	MOVL (BX)(R13*4), R14
+	MOVL R14, 28(SI)(DX*4)
+	MOVQ (DI)(R10*8), R10
+	MOVQ R10, 32(R8)(DX*8)
+	MOVQ (DI)(R11*8), R10
+	MOVQ R10, 40(R8)(DX*8)
+	MOVQ (DI)(R12*8), R10
+	MOVQ R10, 48(R8)(DX*8)
+	MOVQ (DI)(R13*8), R10
+	MOVQ R10, 56(R8)(DX*8)
+	ADDQ $0x08, DX
+	CMPQ DX, R9
+	JLT  loop
+	MOVQ R9, DX
+	MOVL (AX)(DX*4), R9
+	ANDL CX, R9
+	MOVL 4(AX)(DX*4), R10
+	ANDL CX, R10
+	MOVL 8(AX)(DX*4), R11
+	ANDL CX, R11
+	MOVL 12(AX)(DX*4), R12
+	ANDL CX, R12
+	MOVL (BX)(R9*4), R13
+	MOVL R13, (SI)(DX*4)
+	MOVL (BX)(R10*4), R13
+	MOVL R13, 4(SI)(DX*4)
+	MOVL (BX)(R11*4), R13
+	MOVL R13, 8(SI)(DX*4)
+	MOVL (BX)(R12*4), R13
+	MOVL R13, 12(SI)(DX*4)
+	MOVQ (DI)(R9*8), R9
+	MOVQ R9, (R8)(DX*8)
+	MOVQ (DI)(R10*8), R9
+	MOVQ R9, 8(R8)(DX*8)
+	MOVQ (DI)(R11*8), R9
+	MOVQ R9, 16(R8)(DX*8)
+	MOVQ (DI)(R12*8), R9
+	MOVQ R9, 24(R8)(DX*8)
+	MOVL 16(AX)(DX*4), R9
+	ANDL CX, R9
+	MOVL 20(AX)(DX*4), R10
+	ANDL CX, R10
+	MOVL 24(AX)(DX*4), R11
+	ANDL CX, R11
+	MOVL 28(AX)(DX*4), AX
+	ANDL CX, AX
+	MOVL (BX)(R9*4), CX
+	MOVL CX, 16(SI)(DX*4)
+	MOVL (BX)(R10*4), CX
+	MOVL CX, 20(SI)(DX*4)
+	MOVL (BX)(R11*4), CX
+	MOVL CX, 24(SI)(DX*4)
+	MOVL (BX)(AX*4), CX
+	MOVL CX, 28(SI)(DX*4)
+	MOVQ (DI)(R9*8), CX
+	MOVQ CX, 32(R8)(DX*8)
+	MOVQ (DI)(R10*8), CX
+	MOVQ CX, 40(R8)(DX*8)
+	MOVQ (DI)(R11*8), CX
+	MOVQ CX, 48(R8)(DX*8)
+	MOVQ (DI)(AX*8), AX
+	MOVQ AX, 56(R8)(DX*8)
+	RET
+
+// func scatter32Keys(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI, MMX+
+TEXT ·scatter32Keys(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    next+0(FP), BX
+	MOVQ    field+48(FP), SI
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL     SI, (CX)(AX*4), DI
+	BEXTRL     SI, 4(CX)(AX*4), R8
+	BEXTRL     SI, 8(CX)(AX*4), R9
+	BEXTRL     SI, 12(CX)(AX*4), R10
+	BEXTRL     SI, 16(CX)(AX*4), R11
+	BEXTRL     SI, 20(CX)(AX*4), R12
+	BEXTRL     SI, 24(CX)(AX*4), R13
+	BEXTRL     SI, 28(CX)(AX*4), R14
+	MOVL       (BX)(DI*4), R15
+	INCQ       R15
+	MOVL       R15, (BX)(DI*4)
+	MOVL       (BX)(R8*4), DI
+	INCQ       DI
+	MOVL       DI, (BX)(R8*4)
+	MOVL       (BX)(R9*4), R8
+	INCQ       R8
+	MOVL       R8, (BX)(R9*4)
+	MOVL       (BX)(R10*4), R9
+	INCQ       R9
+	MOVL       R9, (BX)(R10*4)
+	MOVL       (BX)(R11*4), R10
+	INCQ       R10
+	MOVL       R10, (BX)(R11*4)
+	MOVL       (BX)(R12*4), R11
+	INCQ       R11
+	MOVL       R11, (BX)(R12*4)
+	MOVL       (BX)(R13*4), R12
+	INCQ       R12
+	MOVL       R12, (BX)(R13*4)
+	MOVL       (BX)(R14*4), R13
+	INCQ       R13
+	MOVL       R13, (BX)(R14*4)
+	MOVL       (CX)(AX*4), R14
+	MOVL       R14, -4(DX)(R15*4)
+	PREFETCHT0 60(DX)(R15*4)
+	MOVL       4(CX)(AX*4), R14
+	MOVL       R14, -4(DX)(DI*4)
+	PREFETCHT0 60(DX)(DI*4)
+	MOVL       8(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R8*4)
+	PREFETCHT0 60(DX)(R8*4)
+	MOVL       12(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R9*4)
+	PREFETCHT0 60(DX)(R9*4)
+	MOVL       16(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R10*4)
+	PREFETCHT0 60(DX)(R10*4)
+	MOVL       20(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R11*4)
+	PREFETCHT0 60(DX)(R11*4)
+	MOVL       24(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R12*4)
+	PREFETCHT0 60(DX)(R12*4)
+	MOVL       28(CX)(AX*4), DI
+	MOVL       DI, -4(DX)(R13*4)
+	PREFETCHT0 60(DX)(R13*4)
+	ADDQ       $0x08, AX
+	JNZ        loop
+	RET
+
+// func scatter32x32(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI, MMX+
+TEXT ·scatter32x32(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    values+24(FP), BX
+	LEAQ    (BX)(AX*4), BX
+	MOVQ    valuesOut+32(FP), SI
+	MOVQ    next+0(FP), DI
+	MOVQ    field+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL     R8, (CX)(AX*4), R9
+	BEXTRL     R8, 4(CX)(AX*4), R10
+	BEXTRL     R8, 8(CX)(AX*4), R11
+	BEXTRL     R8, 12(CX)(AX*4), R12
+	MOVL       (DI)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (DI)(R9*4)
+	MOVL       (DI)(R10*4), R9
+	INCQ       R9
+	MOVL       R9, (DI)(R10*4)
+	MOVL       (DI)(R11*4), R10
+	INCQ       R10
+	MOVL       R10, (DI)(R11*4)
+	MOVL       (DI)(R12*4), R11
+	INCQ       R11
+	MOVL       R11, (DI)(R12*4)
+	MOVL       (CX)(AX*4), R12
+	MOVL       R12, -4(DX)(R13*4)
+	PREFETCHT0 60(DX)(R13*4)
+	MOVL       (BX)(AX*4), R12
+	MOVL       R12, -4(SI)(R13*4)
+	PREFETCHT0 60(SI)(R13*4)
+	MOVL       4(CX)(AX*4), R12
+	MOVL       R12, -4(DX)(R9*4)
+	PREFETCHT0 60(DX)(R9*4)
+	MOVL       4(BX)(AX*4), R12
+	MOVL       R12, -4(SI)(R9*4)
+	PREFETCHT0 60(SI)(R9*4)
+	MOVL       8(CX)(AX*4), R9
+	MOVL       R9, -4(DX)(R10*4)
+	PREFETCHT0 60(DX)(R10*4)
+	MOVL       8(BX)(AX*4), R9
+	MOVL       R9, -4(SI)(R10*4)
+	PREFETCHT0 60(SI)(R10*4)
+	MOVL       12(CX)(AX*4), R9
+	MOVL       R9, -4(DX)(R11*4)
+	PREFETCHT0 60(DX)(R11*4)
+	MOVL       12(BX)(AX*4), R9
+	MOVL       R9, -4(SI)(R11*4)
+	PREFETCHT0 60(SI)(R11*4)
+	ADDQ       $0x04, AX
+	JNZ        loop
+	RET
+
+// func scatter32x64(next *uint32, keys *uint32, keysOut *uint32, values *byte, valuesOut *byte, n int, field uint64)
+// Requires: BMI, MMX+
+TEXT ·scatter32x64(SB), $0-56
+	MOVQ    n+40(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    keysOut+16(FP), DX
+	MOVQ    values+24(FP), BX
+	LEAQ    (BX)(AX*8), BX
+	MOVQ    valuesOut+32(FP), SI
+	MOVQ    next+0(FP), DI
+	MOVQ    field+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	BEXTRL     R8, (CX)(AX*4), R9
+	BEXTRL     R8, 4(CX)(AX*4), R10
+	BEXTRL     R8, 8(CX)(AX*4), R11
+	BEXTRL     R8, 12(CX)(AX*4), R12
+	MOVL       (DI)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (DI)(R9*4)
+	MOVL       (DI)(R10*4), R9
+	INCQ       R9
+	MOVL       R9, (DI)(R10*4)
+	MOVL       (DI)(R11*4), R10
+	INCQ       R10
+	MOVL       R10, (DI)(R11*4)
+	MOVL       (DI)(R12*4), R11
+	INCQ       R11
+	MOVL       R11, (DI)(R12*4)
+	MOVL       (CX)(AX*4), R12
+	MOVL       R12, -4(DX)(R13*4)
+	PREFETCHT0 60(DX)(R13*4)
+	MOVQ       (BX)(AX*8), R12
+	MOVQ       R12, -8(SI)(R13*8)
+	PREFETCHT0 56(SI)(R13*8)
+	MOVL       4(CX)(AX*4), R12
+	MOVL       R12, -4(DX)(R9*4)
+	PREFETCHT0 60(DX)(R9*4)
+	MOVQ       8(BX)(AX*8), R12
+	MOVQ       R12, -8(SI)(R9*8)
+	PREFETCHT0 56(SI)(R9*8)
+	MOVL       8(CX)(AX*4), R9
+	MOVL       R9, -4(DX)(R10*4)
+	PREFETCHT0 60(DX)(R10*4)
+	MOVQ       16(BX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R10*8)
+	PREFETCHT0 56(SI)(R10*8)
+	MOVL       12(CX)(AX*4), R9
+	MOVL       R9, -4(DX)(R11*4)
+	PREFETCHT0 60(DX)(R11*4)
+	MOVQ       24(BX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R11*8)
+	PREFETCHT0 56(SI)(R11*8)
+	ADDQ       $0x04, AX
+	JNZ        loop
+	RET
+
 // func floatRun64(keys *uint64, n int, magnitude uint64, infinity uint64, zero uint64, nan uint64) int
 // Requires: AVX, AVX2
 TEXT ·floatRun64(SB), $0-56
@@ -15868,6 +17354,380 @@ loop:
 	VZEROUPPER
 	RET
 
+// func mark64(marks *uint64, keys *uint64, n int, limit uint64, mask uint64, flip uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·mark64(SB), $0-48
+	MOVQ         mask+32(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         flip+40(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         n+16(FP), AX
+	MOVQ         keys+8(FP), CX
+	LEAQ         (CX)(AX*8), CX
+	MOVQ         marks+0(FP), DX
+	MOVQ         limit+24(FP), BX
+	BTCQ         $0x3f, BX
+	VMOVQ        BX, X2
+	VPBROADCASTQ X2, Y2
+	NEGQ         AX
+	PCALIGN      $0x40
+
+loop:
+	XORL       BX, BX
+	VPAND      (CX)(AX*8), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPAND      32(CX)(AX*8), Y0, Y4
+	VPXOR      Y1, Y4, Y4
+	VPCMPGTQ   Y2, Y3, Y3
+	VMOVMSKPD  Y3, SI
+	VPCMPGTQ   Y2, Y4, Y3
+	VMOVMSKPD  Y3, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x00, SI
+	ORQ        SI, BX
+	PREFETCHT0 4096(CX)(AX*8)
+	VPAND      64(CX)(AX*8), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPAND      96(CX)(AX*8), Y0, Y4
+	VPXOR      Y1, Y4, Y4
+	VPCMPGTQ   Y2, Y3, Y3
+	VMOVMSKPD  Y3, SI
+	VPCMPGTQ   Y2, Y4, Y3
+	VMOVMSKPD  Y3, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x08, SI
+	ORQ        SI, BX
+	PREFETCHT0 4160(CX)(AX*8)
+	VPAND      128(CX)(AX*8), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPAND      160(CX)(AX*8), Y0, Y4
+	VPXOR      Y1, Y4, Y4
+	VPCMPGTQ   Y2, Y3, Y3
+	VMOVMSKPD  Y3, SI
+	VPCMPGTQ   Y2, Y4, Y3
+	VMOVMSKPD  Y3, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x10, SI
+	ORQ        SI, BX
+	PREFETCHT0 4224(CX)(AX*8)
+	VPAND      192(CX)(AX*8), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPAND      224(CX)(AX*8), Y0, Y4
+	VPXOR      Y1, Y4, Y4
+	VPCMPGTQ   Y2, Y3, Y3
+	VMOVMSKPD  Y3, SI
+	VPCMPGTQ   Y2, Y4, Y3
+	VMOVMSKPD  Y3, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x18, SI
+	ORQ        SI, BX
+	PREFETCHT0 4288(CX)(AX*8)
+	VPAND      256(CX)(AX*8), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPAND      288(CX)(AX*8), Y0, Y4
+	VPXOR      Y1, Y4, Y4
+	VPCMPGTQ   Y2, Y3, Y3
+	VMOVMSKPD  Y3, SI
+	VPCMPGTQ   Y2, Y4, Y3
+	VMOVMSKPD  Y3, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	PREFETCHT0 4352(CX)(AX*8)
+	VPAND      320(CX)(AX*8), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPAND      352(CX)(AX*8), Y0, Y4
+	VPXOR      Y1, Y4, Y4
+	VPCMPGTQ   Y2, Y3, Y3
+	VMOVMSKPD  Y3, SI
+	VPCMPGTQ   Y2, Y4, Y3
+	VMOVMSKPD  Y3, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x28, SI
+	ORQ        SI, BX
+	PREFETCHT0 4416(CX)(AX*8)
+	VPAND      384(CX)(AX*8), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPAND      416(CX)(AX*8), Y0, Y4
+	VPXOR      Y1, Y4, Y4
+	VPCMPGTQ   Y2, Y3, Y3
+	VMOVMSKPD  Y3, SI
+	VPCMPGTQ   Y2, Y4, Y3
+	VMOVMSKPD  Y3, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x30, SI
+	ORQ        SI, BX
+	PREFETCHT0 4480(CX)(AX*8)
+	VPAND      448(CX)(AX*8), Y0, Y3
+	VPXOR      Y1, Y3, Y3
+	VPAND      480(CX)(AX*8), Y0, Y4
+	VPXOR      Y1, Y4, Y4
+	VPCMPGTQ   Y2, Y3, Y3
+	VMOVMSKPD  Y3, SI
+	VPCMPGTQ   Y2, Y4, Y3
+	VMOVMSKPD  Y3, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x38, SI
+	ORQ        SI, BX
+	PREFETCHT0 4544(CX)(AX*8)
+	NOTQ       BX
+	MOVQ       BX, (DX)
+	ADDQ       $0x08, DX
+	ADDQ       $0x40, AX
+	JNZ        loop
+	VZEROUPPER
+	RET
+
+// func markFloats64(marks *uint64, keys *uint64, n int, limit uint64, magnitude uint64, infinity uint64, zero uint64, nan uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·markFloats64(SB), $0-64
+	MOVQ         zero+48(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         nan+56(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         magnitude+32(FP), AX
+	VMOVQ        AX, X3
+	VPBROADCASTQ X3, Y3
+	MOVQ         infinity+40(FP), AX
+	VMOVQ        AX, X4
+	VPBROADCASTQ X4, Y4
+	VPXOR        Y3, Y3, Y2
+	MOVQ         n+16(FP), AX
+	MOVQ         keys+8(FP), CX
+	LEAQ         (CX)(AX*8), CX
+	MOVQ         marks+0(FP), DX
+	MOVQ         limit+24(FP), BX
+	BTCQ         $0x3f, BX
+	VMOVQ        BX, X5
+	VPBROADCASTQ X5, Y5
+	NEGQ         AX
+	PCALIGN      $0x40
+
+loop:
+	XORL       BX, BX
+	VMOVDQU    (CX)(AX*8), Y6
+	VPCMPGTQ   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTQ   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBQ     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VMOVDQU    32(CX)(AX*8), Y7
+	VPCMPGTQ   Y7, Y2, Y8
+	VPAND      Y3, Y7, Y7
+	VPCMPGTQ   Y4, Y7, Y9
+	VPXOR      Y8, Y7, Y7
+	VPSUBQ     Y8, Y7, Y7
+	VPXOR      Y0, Y7, Y7
+	VBLENDVPS  Y9, Y1, Y7, Y7
+	VPCMPGTQ   Y5, Y6, Y6
+	VMOVMSKPD  Y6, SI
+	VPCMPGTQ   Y5, Y7, Y6
+	VMOVMSKPD  Y6, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x00, SI
+	ORQ        SI, BX
+	PREFETCHT0 4096(CX)(AX*8)
+	VMOVDQU    64(CX)(AX*8), Y6
+	VPCMPGTQ   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTQ   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBQ     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VMOVDQU    96(CX)(AX*8), Y7
+	VPCMPGTQ   Y7, Y2, Y8
+	VPAND      Y3, Y7, Y7
+	VPCMPGTQ   Y4, Y7, Y9
+	VPXOR      Y8, Y7, Y7
+	VPSUBQ     Y8, Y7, Y7
+	VPXOR      Y0, Y7, Y7
+	VBLENDVPS  Y9, Y1, Y7, Y7
+	VPCMPGTQ   Y5, Y6, Y6
+	VMOVMSKPD  Y6, SI
+	VPCMPGTQ   Y5, Y7, Y6
+	VMOVMSKPD  Y6, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x08, SI
+	ORQ        SI, BX
+	PREFETCHT0 4160(CX)(AX*8)
+	VMOVDQU    128(CX)(AX*8), Y6
+	VPCMPGTQ   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTQ   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBQ     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VMOVDQU    160(CX)(AX*8), Y7
+	VPCMPGTQ   Y7, Y2, Y8
+	VPAND      Y3, Y7, Y7
+	VPCMPGTQ   Y4, Y7, Y9
+	VPXOR      Y8, Y7, Y7
+	VPSUBQ     Y8, Y7, Y7
+	VPXOR      Y0, Y7, Y7
+	VBLENDVPS  Y9, Y1, Y7, Y7
+	VPCMPGTQ   Y5, Y6, Y6
+	VMOVMSKPD  Y6, SI
+	VPCMPGTQ   Y5, Y7, Y6
+	VMOVMSKPD  Y6, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x10, SI
+	ORQ        SI, BX
+	PREFETCHT0 4224(CX)(AX*8)
+	VMOVDQU    192(CX)(AX*8), Y6
+	VPCMPGTQ   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTQ   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBQ     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VMOVDQU    224(CX)(AX*8), Y7
+	VPCMPGTQ   Y7, Y2, Y8
+	VPAND      Y3, Y7, Y7
+	VPCMPGTQ   Y4, Y7, Y9
+	VPXOR      Y8, Y7, Y7
+	VPSUBQ     Y8, Y7, Y7
+	VPXOR      Y0, Y7, Y7
+	VBLENDVPS  Y9, Y1, Y7, Y7
+	VPCMPGTQ   Y5, Y6, Y6
+	VMOVMSKPD  Y6, SI
+	VPCMPGTQ   Y5, Y7, Y6
+	VMOVMSKPD  Y6, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x18, SI
+	ORQ        SI, BX
+	PREFETCHT0 4288(CX)(AX*8)
+	VMOVDQU    256(CX)(AX*8), Y6
+	VPCMPGTQ   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTQ   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBQ     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VMOVDQU    288(CX)(AX*8), Y7
+	VPCMPGTQ   Y7, Y2, Y8
+	VPAND      Y3, Y7, Y7
+	VPCMPGTQ   Y4, Y7, Y9
+	VPXOR      Y8, Y7, Y7
+	VPSUBQ     Y8, Y7, Y7
+	VPXOR      Y0, Y7, Y7
+	VBLENDVPS  Y9, Y1, Y7, Y7
+	VPCMPGTQ   Y5, Y6, Y6
+	VMOVMSKPD  Y6, SI
+	VPCMPGTQ   Y5, Y7, Y6
+	VMOVMSKPD  Y6, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	PREFETCHT0 4352(CX)(AX*8)
+	VMOVDQU    320(CX)(AX*8), Y6
+	VPCMPGTQ   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTQ   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBQ     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VMOVDQU    352(CX)(AX*8), Y7
+	VPCMPGTQ   Y7, Y2, Y8
+	VPAND      Y3, Y7, Y7
+	VPCMPGTQ   Y4, Y7, Y9
+	VPXOR      Y8, Y7, Y7
+	VPSUBQ     Y8, Y7, Y7
+	VPXOR      Y0, Y7, Y7
+	VBLENDVPS  Y9, Y1, Y7, Y7
+	VPCMPGTQ   Y5, Y6, Y6
+	VMOVMSKPD  Y6, SI
+	VPCMPGTQ   Y5, Y7, Y6
+	VMOVMSKPD  Y6, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x28, SI
+	ORQ        SI, BX
+	PREFETCHT0 4416(CX)(AX*8)
+	VMOVDQU    384(CX)(AX*8), Y6
+	VPCMPGTQ   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTQ   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBQ     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VMOVDQU    416(CX)(AX*8), Y7
+	VPCMPGTQ   Y7, Y2, Y8
+	VPAND      Y3, Y7, Y7
+	VPCMPGTQ   Y4, Y7, Y9
+	VPXOR      Y8, Y7, Y7
+	VPSUBQ     Y8, Y7, Y7
+	VPXOR      Y0, Y7, Y7
+	VBLENDVPS  Y9, Y1, Y7, Y7
+	VPCMPGTQ   Y5, Y6, Y6
+	VMOVMSKPD  Y6, SI
+	VPCMPGTQ   Y5, Y7, Y6
+	VMOVMSKPD  Y6, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x30, SI
+	ORQ        SI, BX
+	PREFETCHT0 4480(CX)(AX*8)
+	VMOVDQU    448(CX)(AX*8), Y6
+	VPCMPGTQ   Y6, Y2, Y7
+	VPAND      Y3, Y6, Y6
+	VPCMPGTQ   Y4, Y6, Y8
+	VPXOR      Y7, Y6, Y6
+	VPSUBQ     Y7, Y6, Y6
+	VPXOR      Y0, Y6, Y6
+	VBLENDVPS  Y8, Y1, Y6, Y6
+	VMOVDQU    480(CX)(AX*8), Y7
+	VPCMPGTQ   Y7, Y2, Y8
+	VPAND      Y3, Y7, Y7
+	VPCMPGTQ   Y4, Y7, Y9
+	VPXOR      Y8, Y7, Y7
+	VPSUBQ     Y8, Y7, Y7
+	VPXOR      Y0, Y7, Y7
+	VBLENDVPS  Y9, Y1, Y7, Y7
+	VPCMPGTQ   Y5, Y6, Y6
+	VMOVMSKPD  Y6, SI
+	VPCMPGTQ   Y5, Y7, Y6
+	VMOVMSKPD  Y6, DI
+	SHLL       $0x04, DI
+	ORL        DI, SI
+	SHLQ       $0x38, SI
+	ORQ        SI, BX
+	PREFETCHT0 4544(CX)(AX*8)
+	NOTQ       BX
+	MOVQ       BX, (DX)
+	ADDQ       $0x08, DX
+	ADDQ       $0x40, AX
+	JNZ        loop
+	VZEROUPPER
+	RET
+
 // func prefetch64(first *byte, bytes int)
 // Requires: MMX+
 TEXT ·prefetch64(SB), $0-16
@@ -16036,67 +17896,6 @@ done:
 	MOVQ SI, keys+48(FP)
 	MOVQ DI, written+56(FP)
 	VZEROUPPER
-	RET
-
-// func countInTable64(slots *byte, shift int, keys *uint64, n int, vacant int) int
-// Requires: BMI2
-TEXT ·countInTable64(SB), $0-48
-	MOVQ n+24(FP), AX
-	MOVQ keys+16(FP), CX
-	LEAQ (CX)(AX*8), CX
-	MOVQ slots+0(FP), DX
-	MOVQ shift+8(FP), BX
-	MOVQ vacant+32(FP), SI
-	MOVQ $0x9e3779b97f4a7c15, DI
-
-	// at is twice the number of a slot.
-	DECQ    BX
-	MOVQ    $-1, R8
-	SHRXQ   BX, R8, R8
-	DECQ    R8
-	NEGQ    AX
-	PCALIGN $0x40
-
-loop:
-	MOVQ  (CX)(AX*8), R9
-	MOVQ  R9, R10
-	IMULQ DI, R10
-	SHRXQ BX, R10, R10
-	ANDQ  R8, R10
-	CMPQ  R9, (DX)(R10*8)
-	JNE   miss
-
-found:
-	MOVL 8(DX)(R10*8), R9
-	INCQ R9
-	MOVL R9, 8(DX)(R10*8)
-	ADDQ $0x01, AX
-	JNZ  loop
-	MOVQ SI, ret+40(FP)
-	RET
-
-miss:
-	MOVQ $0x00000020, R11
-
-probe:
-	CMPL 8(DX)(R10*8), $0x00
-	JEQ  claim
-	DECQ R11
-	JZ   full
-	ADDQ $0x02, R10
-	ANDQ R8, R10
-	CMPQ R9, (DX)(R10*8)
-	JNE  probe
-	JMP  found
-
-claim:
-	MOVQ R9, (DX)(R10*8)
-	DECQ SI
-	JGE  found
-
-full:
-	MOVQ $-1, SI
-	MOVQ SI, ret+40(FP)
 	RET
 
 // func gather64Keys(proxies *uint32, keys *uint64, keysOut *uint64, values *byte, valuesOut *byte, n int, positionMask uint32)

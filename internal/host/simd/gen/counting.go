@@ -13,8 +13,7 @@ func histogram(width int) {
 	w.loop(unroll, func() {
 		var slots [unroll]operand.Mem
 		for j := range slots {
-			key := build.GP64()
-			choose(width == 32, build.MOVL, build.MOVQ)(keys.Offset(j*width/8), sized(width, key))
+			key := loadWord(width, keys.Offset(j*width/8))
 			build.XORQ(flip, key)
 			build.SUBQ(lo, key)
 			slots[j] = element(32, counts, key)
@@ -43,7 +42,7 @@ func fill(width int) {
 	build.CMPQ(end, room)
 	build.JGT(operand.LabelRef("done"))
 	x.xor(ordered, flip, key)
-	choose(width == 32, build.VPSUBD, build.VPSUBQ)(minusOne, ordered, ordered)
+	byWidth(width, build.VPSUBW, build.VPSUBD, build.VPSUBQ)(minusOne, ordered, ordered)
 	build.Label("line")
 	x.move(key, element(width, dst, at))
 	x.move(key, element(width, dst, at).Offset(x.bytes))

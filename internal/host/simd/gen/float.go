@@ -15,17 +15,17 @@ func floatView(width int, constant func(name string) op) func(keys operand.Mem) 
 	zeroBits, nanBits, none := constant("zero"), constant("nan"), x.vector()
 	magnitude, infinity := x.broadcast(width, argument("magnitude")), x.broadcast(width, argument("infinity"))
 	x.xor(magnitude, magnitude, none)
-	greater := choose(width == 32, build.VPCMPGTD, build.VPCMPGTQ)
+	greater := byWidth(width, build.VPCMPGTW, build.VPCMPGTD, build.VPCMPGTQ)
 	return func(keys operand.Mem) (ordered []reg.VecVirtual) {
-		for part := range width / 32 {
+		for part := range vectorsOf(width) {
 			r, negative, nan := x.load(keys.Offset(part*x.bytes)), x.vector(), x.vector()
 			greater(r, none, negative)
 			x.and(magnitude, r, r)
 			greater(infinity, r, nan)
 			x.xor(negative, r, r)
-			choose(width == 32, build.VPSUBD, build.VPSUBQ)(negative, r, r)
+			byWidth(width, build.VPSUBW, build.VPSUBD, build.VPSUBQ)(negative, r, r)
 			x.xor(zeroBits, r, r)
-			build.VBLENDVPS(nan, nanBits, r, r)
+			choose(width == 16, build.VPBLENDVB, build.VBLENDVPS)(nan, nanBits, r, r)
 			ordered = append(ordered, r)
 		}
 		return ordered
@@ -37,7 +37,7 @@ func orderedFloats(width int) {
 	routine{width: width, field: "orderedFloats"}.begin("func(dst, keys *W, n int, magnitude, infinity, zero, nan W)")
 	ordered := floatView(width, func(name string) op { return x.broadcast(width, argument(name)) })
 	dst, keys, i := argument("dst"), argument("keys"), zero()
-	cover(x.step(), argument("n"), i, func(bool) {
+	cover(x.stepOf(width), argument("n"), i, func(bool) {
 		for part, r := range ordered(element(width, keys, i)) {
 			x.move(r, element(width, dst, i).Offset(part*x.bytes))
 		}
@@ -61,13 +61,13 @@ func foldSigns(width int) {
 	none, tied := x.vector(), x.vector()
 	x.xor(sign, sign, none)
 	x.xor(sign, sign, tied)
-	greater := choose(width == 32, build.VPCMPGTD, build.VPCMPGTQ)
+	greater := byWidth(width, build.VPCMPGTW, build.VPCMPGTD, build.VPCMPGTQ)
 	// The last step overlaps keys that will have changed by then, so it is read first.
 	var tail []reg.VecVirtual
-	for half := range width / 32 {
-		tail = append(tail, x.load(element(width, keys, n).Offset((half-width/32)*x.bytes)))
+	for half := range vectorsOf(width) {
+		tail = append(tail, x.load(element(width, keys, n).Offset((half-vectorsOf(width))*x.bytes)))
 	}
-	cover(x.step(), n, i, func(last bool) {
+	cover(x.stepOf(width), n, i, func(last bool) {
 		for half, v := range tail {
 			at, t := element(width, keys, i).Offset(half*x.bytes), x.vector()
 			if !last {
@@ -76,7 +76,7 @@ func foldSigns(width int) {
 			build.VPANDN(v, sign, t)
 			greater(infinity, t, t)
 			x.or(t, tied, tied)
-			choose(width == 32, build.VPCMPEQD, build.VPCMPEQQ)(sign, v, t)
+			byWidth(width, build.VPCMPEQW, build.VPCMPEQD, build.VPCMPEQQ)(sign, v, t)
 			x.or(t, tied, tied)
 			greater(v, none, t)
 			build.VPANDN(t, sign, t)

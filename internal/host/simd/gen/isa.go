@@ -33,10 +33,20 @@ func choose[T any](first bool, a, b T) T {
 	return b
 }
 
+func byWidth[T any](width int, of16, of32, of64 T) T {
+	return choose(width == 16, of16, choose(width == 32, of32, of64))
+}
+
 func (x isa) lanes(width int) int { return 8 * x.bytes / width }
 
 // step is how many keys a loop takes at once: a vector of 32-bit words.
 func (x isa) step() int { return x.lanes(32) }
+
+// stepOf is step for a routine that takes 16-bit keys a vector at a time.
+func (x isa) stepOf(width int) int { return x.lanes(min(width, 32)) }
+
+// vectorsOf returns how many vectors such a step has.
+func vectorsOf(width int) int { return max(width/32, 1) }
 
 func (x isa) vector() reg.VecVirtual { return choose(x == avx2, build.YMM, build.ZMM)() }
 
@@ -82,17 +92,17 @@ func (x isa) broadcast(width int, word reg.Register) reg.VecVirtual {
 
 func (x isa) broadcastTo(width int, word reg.Register, v vector) {
 	build.VMOVQ(word, v.AsX())
-	choose(width == 32, build.VPBROADCASTD, build.VPBROADCASTQ)(v.AsX(), v)
+	byWidth(width, build.VPBROADCASTW, build.VPBROADCASTD, build.VPBROADCASTQ)(v.AsX(), v)
 }
 
-// greater returns the lanes where a > b as signed integers.
+// greater returns the lanes where a > b as signed integers. A 16-bit lane gets two bits.
 func (x isa) greater(width int, a, b op) sides {
 	s := sides{bits: build.GP64()}
-	compare := choose(width == 32, build.VPCMPGTD, build.VPCMPGTQ)
+	compare := byWidth(width, build.VPCMPGTW, build.VPCMPGTD, build.VPCMPGTQ)
 	if x == avx2 {
 		v := x.vector()
 		compare(b, a, v)
-		choose(width == 32, build.VMOVMSKPS, build.VMOVMSKPD)(v, s.bits.As32())
+		byWidth(width, build.VPMOVMSKB, build.VMOVMSKPS, build.VMOVMSKPD)(v, s.bits.As32())
 	} else {
 		s.mask = build.K()
 		compare(b, a, s.mask)
@@ -104,6 +114,9 @@ func (x isa) greater(width int, a, b op) sides {
 // widen lowers lo to include small and raises hi to include large, as signed integers.
 func (x isa) widen(width int, lo, hi, small, large op) {
 	switch {
+	case width == 16:
+		build.VPMINSW(small, lo, lo)
+		build.VPMAXSW(large, hi, hi)
 	case width == 32:
 		build.VPMINSD(small, lo, lo)
 		build.VPMAXSD(large, hi, hi)

@@ -8,8 +8,8 @@ import (
 
 func proxies(x isa, t tables, width int) {
 	routine{isa: x.name, width: width, field: "proxies"}.begin("func(dst *uint32, keys *W, n int, mask, flip, lo W, shift, positionBits int, positionMask uint32)")
-	v, dst, keys, i := loadView(x, width), argument("dst"), argument("keys"), zero()
-	lo, shift := v.signedArgument("lo"), x.broadcast(width, argument("shift"))
+	v, dst, keys, i := loadView(x, max(width, 32)), argument("dst"), argument("keys"), zero()
+	lo, shift := v.signedArgument("lo"), x.broadcast(v.width, argument("shift"))
 	positionBits, positionMask := x.broadcast(32, argument("positionBits")), x.broadcast(32, argument("positionMask"))
 	positions, stepSize := x.load(t.counting), build.GP64()
 	build.MOVQ(operand.U32(x.step()), stepSize)
@@ -18,10 +18,17 @@ func proxies(x isa, t tables, width int) {
 		if last {
 			build.VPADDD(t.counting, x.broadcast(32, i), positions)
 		}
-		ordered := v.orderedStep(element(width, keys, i))
+		var ordered []reg.VecVirtual
+		if width == 16 {
+			widened := x.vector()
+			build.VPMOVZXWD(element(width, keys, i), widened)
+			ordered = append(ordered, v.orderedBits(widened))
+		} else {
+			ordered = v.orderedStep(element(width, keys, i))
+		}
 		for _, r := range ordered {
-			choose(width == 32, build.VPSUBD, build.VPSUBQ)(lo, r, r)
-			choose(width == 32, build.VPSRLVD, build.VPSRLVQ)(shift, r, r)
+			choose(v.width == 32, build.VPSUBD, build.VPSUBQ)(lo, r, r)
+			choose(v.width == 32, build.VPSRLVD, build.VPSRLVQ)(shift, r, r)
 		}
 		p := ordered[0]
 		if width == 64 {

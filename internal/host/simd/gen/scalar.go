@@ -12,13 +12,20 @@ import (
 // unroll is simd.step. count and scatter take a multiple of it.
 const unroll = 8
 
-func sized(width int, r reg.GPVirtual) reg.Register { return choose(width == 32, r.As32(), r.As64()) }
+func sized(width int, r reg.GPVirtual) reg.Register {
+	return byWidth(width, r.As16(), r.As32(), r.As64())
+}
+
+// loadWord returns a word from memory, with zeros above it.
+func loadWord(width int, src operand.Mem) reg.GPVirtual {
+	word := build.GP64()
+	byWidth(width, build.MOVWLZX, build.MOVL, build.MOVQ)(src, sized(max(width, 32), word))
+	return word
+}
 
 // moveWord copies a word from memory to memory.
 func moveWord(width int, src, dst operand.Mem) {
-	move, word := choose(width == 32, build.MOVL, build.MOVQ), sized(width, build.GP64())
-	move(src, word)
-	move(word, dst)
+	byWidth(width, build.MOVW, build.MOVL, build.MOVQ)(sized(width, loadWord(width, src)), dst)
 }
 
 // increment adds one to a counter and returns the sum.
@@ -32,6 +39,11 @@ func increment(counter operand.Mem) reg.GPVirtual {
 
 // counter returns the address of the counter for the key at m, given BEXTR's control word.
 func counter(width int, m operand.Mem, counters, field reg.GPVirtual) operand.Mem {
+	if width == 16 { // which BEXTR cannot read
+		digit := loadWord(width, m)
+		build.BEXTRL(field.As32(), digit.As32(), digit.As32())
+		return element(32, counters, digit)
+	}
 	digit := build.GP64()
 	choose(width == 32, build.BEXTRL, build.BEXTRQ)(sized(width, field), m, sized(width, digit))
 	return element(32, counters, digit)

@@ -43,7 +43,7 @@ func (v view) orderedBits(keys op) reg.VecVirtual {
 
 // orderedStep returns the ordered bits of one step of keys: one vector, or two of 64-bit keys.
 func (v view) orderedStep(keys operand.Mem) (ordered []reg.VecVirtual) {
-	for i := range v.width / 32 {
+	for i := range vectorsOf(v.width) {
 		ordered = append(ordered, v.orderedBits(keys.Offset(i*v.bytes)))
 	}
 	return ordered
@@ -78,7 +78,7 @@ func bounds(x isa, width int) {
 	routine{isa: x.name, width: width, field: "bounds"}.begin("func(keys *W, n int, mask, flip W) (lo, hi W)")
 	v, keys, i := loadView(x, width), argument("keys"), zero()
 	lo, hi := v.orderedStep(element(width, keys, i)), v.orderedStep(element(width, keys, i))
-	cover(x.step(), argument("n"), i, func(bool) {
+	cover(x.stepOf(width), argument("n"), i, func(bool) {
 		for j, r := range v.orderedStep(element(width, keys, i)) {
 			x.widen(width, lo[j], hi[j], r, r)
 		}
@@ -86,12 +86,18 @@ func bounds(x isa, width int) {
 	if width == 64 {
 		x.widen(width, lo[0], hi[0], lo[1], hi[1])
 	}
-	for bit := x.step() / 2; bit >= width/32; bit /= 2 {
+	for bit := x.step() / 2; bit >= vectorsOf(width); bit /= 2 {
 		small, large := x.vector(), x.vector()
 		x.move(lo[0], small)
 		x.move(hi[0], large)
 		x.mirror(bit, small)
 		x.mirror(bit, large)
+		x.widen(width, lo[0], hi[0], small, large)
+	}
+	if width == 16 {
+		small, large := x.vector(), x.vector()
+		build.VPSRLD(operand.U8(16), lo[0], small)
+		build.VPSRLD(operand.U8(16), hi[0], large)
 		x.widen(width, lo[0], hi[0], small, large)
 	}
 	for j, extreme := range []reg.VecVirtual{lo[0], hi[0]} {
@@ -114,7 +120,7 @@ func findDescent(v view, ordered func(keys operand.Mem) []reg.VecVirtual) {
 	x, width := v.isa, v.width
 	keys, pairs, i, descents := argument("keys"), argument("n"), zero(), build.GP64()
 	build.DECQ(pairs)
-	cover(x.step(), pairs, i, func(bool) {
+	cover(x.stepOf(width), pairs, i, func(bool) {
 		at := element(width, keys, i)
 		next := ordered(at.Offset(width / 8))
 		build.MOVQ(v.greaterBits(ordered(at), func(j int) op { return next[j] }), descents)
@@ -122,9 +128,12 @@ func findDescent(v view, ordered func(keys operand.Mem) []reg.VecVirtual) {
 		build.JNZ(operand.LabelRef("found"))
 	})
 	build.Comment("The last key ends the run.")
-	build.MOVQ(operand.U32(1<<x.step()), descents)
+	build.MOVQ(choose[op](width == 16, operand.U64(1<<x.bytes), operand.U32(1<<x.step())), descents)
 	build.Label("found")
 	build.BSFQ(descents, descents)
+	if width == 16 {
+		build.SHRQ(operand.U8(1), descents)
+	}
 	build.Store(address(operand.Mem{Base: i, Index: descents, Scale: 1, Disp: 1}), build.ReturnIndex(0))
 	finish()
 }
