@@ -136,7 +136,7 @@ func BenchmarkFewRecords(b *testing.B) {
 		slices.SortFunc(x, func(a, b user) int { return cmp.Or(cmp.Compare(a.id>>62, b.id>>62), strings.Compare(a.name, b.name)) })
 	}}
 	same := func(a, b user) bool { return a.id == b.id }
-	for _, n := range []int{2, 4, 16, 64, 65, 128, 1000} {
+	for _, n := range []int{2, 4, 16, 64, 128, 129, 256, 1000} {
 		b.Run(fmt.Sprint("Records/", n), func(b *testing.B) {
 			s := oneWorker(b)
 			versus(b, benchInput(n, sorttest.Uniform, asUser), n, same, contender[user]{"ours", func(x []user) {

@@ -18,7 +18,7 @@ type Order[T any] struct{ fields []recordField[T] }
 type recordField[T any] struct {
 	columns func(ctx context.Context, c *call, x []T) ([]Column, error)
 	// refine is for few records, which are not worth making columns of.
-	refine     func(x []T, order *few.Order, descending bool)
+	refine     func(x []T, order *few.Order, descending, last bool)
 	descending bool
 }
 
@@ -40,7 +40,7 @@ func By[T any, K cmp.Ordered](f func(*T) K) Order[T] {
 			return nil
 		})
 		return []Column{Col(keys)}, err
-	}, func(x []T, order *few.Order, descending bool) {
+	}, func(x []T, order *few.Order, descending, last bool) {
 		keys := make([]K, fewest)
 		if len(x) > fewest {
 			keys = make([]K, few.Most)
@@ -48,7 +48,7 @@ func By[T any, K cmp.Ordered](f func(*T) K) Order[T] {
 		for i := range x {
 			keys[i] = f(&x[i])
 		}
-		few.Refine(order, keys[:len(x)], descending)
+		few.Refine(order, keys[:len(x)], descending, last)
 	})
 }
 
@@ -68,7 +68,7 @@ func ByTime[T any](f func(*T) time.Time) Order[T] {
 			return nil
 		})
 		return []Column{Col(seconds), Col(nanoseconds)}, err
-	}, func(x []T, order *few.Order, descending bool) {
+	}, func(x []T, order *few.Order, descending, last bool) {
 		seconds, nanoseconds := make([]int64, fewest), make([]int32, fewest)
 		if len(x) > fewest {
 			seconds, nanoseconds = make([]int64, few.Most), make([]int32, few.Most)
@@ -77,8 +77,8 @@ func ByTime[T any](f func(*T) time.Time) Order[T] {
 			t := f(&x[i])
 			seconds[i], nanoseconds[i] = t.Unix(), int32(t.Nanosecond())
 		}
-		few.Refine(order, seconds[:len(x)], descending)
-		few.Refine(order, nanoseconds[:len(x)], descending)
+		few.Refine(order, seconds[:len(x)], descending, false)
+		few.Refine(order, nanoseconds[:len(x)], descending, last)
 	})
 }
 
@@ -116,7 +116,7 @@ func ByBytes[T any](f func(*T) []byte) Order[T] {
 			return nil
 		})
 		return []Column{Col(keys)}, err
-	}, func(x []T, order *few.Order, descending bool) {
+	}, func(x []T, order *few.Order, descending, last bool) {
 		keys, room := make([]string, fewest), order.Bytes[:0]
 		if len(x) > fewest {
 			keys = make([]string, few.Most)
@@ -129,14 +129,14 @@ func ByBytes[T any](f func(*T) []byte) Order[T] {
 		if cap(room) <= keyChunk {
 			order.Bytes = room
 		}
-		few.Refine(order, keys[:len(x)], descending)
+		few.Refine(order, keys[:len(x)], descending, last)
 	})
 }
 
 // ByBytes borrows room for its copies in chunks of these sizes.
 const smallestKeyChunk, keyChunk = 16 << 10, 1 << 20
 
-func orderOf[T any](columns func(context.Context, *call, []T) ([]Column, error), refine func([]T, *few.Order, bool)) Order[T] {
+func orderOf[T any](columns func(context.Context, *call, []T) ([]Column, error), refine func([]T, *few.Order, bool, bool)) Order[T] {
 	return Order[T]{[]recordField[T]{{columns: columns, refine: refine}}}
 }
 
@@ -170,9 +170,9 @@ func (o Order[T]) Sort(x []T) {
 }
 
 func (o Order[T]) sortFew(x []T, order *few.Order, descending bool) {
-	order.Reset()
+	order.Reset(len(x))
 	for i := range o.fields {
-		o.fields[i].refine(x, order, o.fields[i].descending != descending)
+		o.fields[i].refine(x, order, o.fields[i].descending != descending, i == len(o.fields)-1)
 	}
 	few.Apply(x, order)
 }

@@ -1,21 +1,21 @@
 // Package few sorts a few rows by one column after another, with no scratch.
 package few
 
-import (
-	"cmp"
-	"math/bits"
-)
+import "cmp"
 
 // Most is the most rows.
-const Most = 64
+const Most = 128
+
+// inserted is the most rows of a group whose places are found by a linear search.
+const inserted = 16
 
 // An Order is the order of the rows by the columns so far. It starts with Reset.
 type Order struct {
 	// rows holds, for each place, its row. The generic code here reads it with no
 	// method, since a caller's instance of that code could not inline one.
 	rows [Most]uint8
-	// Bit i of differs says that the row at place i does not tie with the one before.
-	differs uint64
+	// ends holds, for the first place of each group of rows that tie, where the group ends.
+	ends [Most]uint8
 	// Bytes is room for copies of keys, which Reset keeps.
 	Bytes []byte
 }
@@ -27,33 +27,61 @@ var unsorted = func() (rows [Most]uint8) {
 	return rows
 }()
 
-// Reset makes o the input's order, with all rows tied.
-func (o *Order) Reset() { o.rows, o.differs = unsorted, 0 }
+// Reset makes o the input's order, with all n rows tied.
+func (o *Order) Reset(n int) { o.rows, o.ends[0] = unsorted, uint8(n) }
 
-// Refine breaks the ties of o by keys, which has one for each row.
-func Refine[K cmp.Ordered](o *Order, keys []K, descending bool) {
-	for lo := 0; ; {
-		if lo += bits.TrailingZeros64(^(o.differs >> lo >> 1)); lo+1 >= len(keys) { // past the rows that stand alone
-			return
+// Refine breaks the ties of o by keys, which has one for each row. If no column
+// is to follow, it does not note which still tie.
+func Refine[K cmp.Ordered](o *Order, keys []K, descending, last bool) {
+	for lo, hi := 0, 0; lo < len(keys); lo = hi {
+		if hi = int(o.ends[lo]); hi-lo == 1 {
+			continue
 		}
-		hi := min(len(keys), lo+1+bits.TrailingZeros64(o.differs>>lo>>1))
-		for i := lo + 1; i < hi; i++ {
-			row, j := o.rows[i], i
-			for key := keys[row]; j > lo; j-- {
-				other := o.rows[j-1]
+		rows := o.rows[lo:hi]
+		for i := 1; i < min(len(rows), inserted); i++ {
+			row, j := rows[i], i
+			for key := keys[row]; j > 0; j-- {
+				other := rows[j-1]
 				if descending && !cmp.Less(keys[other], key) || !descending && !cmp.Less(key, keys[other]) {
 					break
 				}
-				o.rows[j] = other
+				rows[j] = other
 			}
-			o.rows[j] = row
+			rows[j] = row
 		}
+		if len(rows) > inserted {
+			insertRest(rows, keys, descending)
+		}
+		if last {
+			continue
+		}
+		start := lo
 		for i := lo + 1; i < hi; i++ {
 			if a, b := keys[o.rows[i-1]], keys[o.rows[i]]; a != b && (a == a || b == b) { //nolint:gocritic // NaNs tie
-				o.differs |= 1 << (i & (Most - 1))
+				o.ends[start], start = uint8(i), i
 			}
 		}
-		lo = hi
+		o.ends[start] = uint8(hi)
+	}
+}
+
+// insertRest is a binary insertion sort of rows whose first are in order.
+func insertRest[K cmp.Ordered](rows []uint8, keys []K, descending bool) {
+	for i := inserted; i < len(rows); i++ {
+		row, lo, hi := rows[i], 0, i
+		for probe := i - 1; lo < hi; probe = (lo + hi) >> 1 { // the first probe finishes rows in order
+			a, b := keys[row], keys[rows[probe]]
+			if descending {
+				a, b = b, a
+			}
+			if cmp.Less(a, b) {
+				hi = probe
+			} else {
+				lo = probe + 1
+			}
+		}
+		copy(rows[lo+1:], rows[lo:i])
+		rows[lo] = row
 	}
 }
 
