@@ -35,6 +35,10 @@ func splitError[K lanesort.Number](s lanesort.Sorter, keys []K, b lanesort.Bucke
 	return err
 }
 
+func allTie[T any]() lanesort.Comparator[T] {
+	return lanesort.Comparator[T]{Compare: func(_, _ *T) int { return 0 }}
+}
+
 func TestBadArgumentsAreRefusedWithTheirCause(t *testing.T) {
 	var (
 		keys   = []uint32{4, 3, 2, 1}
@@ -122,6 +126,40 @@ func TestBadArgumentsAreRefusedWithTheirCause(t *testing.T) {
 	refused("Order", lanesort.Records(ctx, s, keys, lanesort.Order[uint32]{}))
 	refused("Order", lanesort.Records(ctx, s, keys, self.Then(lanesort.By[uint32, int](nil)).Then(self)))
 	refused("Order", lanesort.Records(ctx, s, keys, lanesort.ByTime[uint32]((func(*uint32) time.Time)(nil)).Desc()))
+	refused("Order", lanesort.Records(ctx, s, keys, lanesort.ByBool[uint32](nil)))
+	refused("Order", lanesort.Records(ctx, s, keys, lanesort.ByBytes[uint32](nil)))
+
+	halves, text := []uint16{4, 3, 2, 1}, []byte("dcba")
+	refused("uint16", lanesort.Keys(ctx, s, keys, lanesort.Float16()))
+	refused("uint16", lanesort.Keys(ctx, s, []int16{2, 1}, lanesort.BFloat16()))
+	refused("uint16", lanesort.Keys(ctx, s, words, lanesort.Float16()))
+	refused("uint16 keys, in column 1", lanesort.PermBy(ctx, s, cols(lanesort.Col(halves), col), perm, lanesort.Float16()))
+	refused("uint16", lanesort.PermBy(ctx, s, cols(lanesort.ColFixed(text, 2).With(lanesort.Float16())), perm[:2]))
+	refused("unsigned", lanesort.Keys(ctx, s, halves, lanesort.Float16(), lanesort.Bits(0, 8)))
+	refused("conflicts", lanesort.Keys(ctx, s, halves, lanesort.Float16(), lanesort.BFloat16()))
+	refused("conflicts", lanesort.Keys(ctx, s, floats, lanesort.NaNFirst(), lanesort.NaNLast()))
+	refused("NaNFirst conflicts with NaNLast, in column 1", lanesort.PermBy(ctx, s, cols(col, col.With(lanesort.NaNLast()).With(lanesort.NaNFirst())), perm))
+	refused("a column takes no LowMemory", lanesort.PermBy(ctx, s, cols(col.With(lanesort.LowMemory())), perm))
+	refused("unsigned", lanesort.PermBy(ctx, s, cols(lanesort.ColFixed(text, 1).With(lanesort.Bits(0, 4))), perm))
+	refused("width 3", lanesort.PermBy(ctx, s, cols(lanesort.ColFixed(text, 3)), perm[:1]))
+	refused("width 0", lanesort.PermBy(ctx, s, cols(col, lanesort.ColFixed(nil, 0)), perm))
+	refused("offset 2 of column 0", lanesort.PermBy(ctx, s, cols(lanesort.ColBytes(ints, text)), perm[:3]))
+	refused("offset 1 of column 0", lanesort.PermBy(ctx, s, cols(lanesort.ColBytes([]int32{0, 5}, text)), perm[:1]))
+	refused("offset 0 of column 0", lanesort.TopKBy(ctx, s, cols(lanesort.ColBytes([]int32{-1, 2}, text)), 0, perm[:0]))
+	refused("overlap", lanesort.PermBy(ctx, s, cols(lanesort.ColBytes(perm[:2], make([]byte, 9))), perm[1:2]))
+	refused("no columns", lanesort.TopKBy(ctx, s, nil, 0, perm[:0]))
+	refused("k is 5", lanesort.TopKBy(ctx, s, cols(col, col), 5, make([]int, 5)))
+	refused("room for 4", lanesort.TopKBy(ctx, s, cols(col, col), 2, perm))
+	refused("LowMemory", lanesort.TopKBy(ctx, s, cols(col, col), 4, perm, lanesort.LowMemory()))
+
+	refused("nil Compare", lanesort.SortWith(ctx, s, keys, lanesort.Comparator[uint32]{}))
+	refused("holds pointers", lanesort.SortWith(ctx, s, words, allTie[string]()))
+	refused("holds pointers", lanesort.SortWith(ctx, s, nil, allTie[struct{ links [2]*int }]()))
+	refused("129 bytes", lanesort.SortWith(ctx, s, nil, allTie[[129]byte]()))
+	refused("0 bytes", lanesort.SortWith(ctx, s, nil, allTie[struct{}]()))
+	refused("takes no Descending", lanesort.SortWith(ctx, s, keys, allTie[uint32](), lanesort.Descending()))
+	refused("is 5", lanesort.SortWith(ctx, s, keys, allTie[uint32](), lanesort.Segments([]int{0, 5})))
+	refused("overlap", lanesort.SortWith(ctx, s, ints, allTie[int](), lanesort.Segments(ints[:2])))
 
 	last := func(key uint32) int { return int(4 - key) }
 	refused("Buckets", splitError(s, keys, lanesort.Buckets[uint32]{}))
@@ -135,6 +173,8 @@ func TestBadArgumentsAreRefusedWithTheirCause(t *testing.T) {
 	refused("splitter 1 is less", splitError(s, floats[:0], lanesort.Splitters([]float32{1, float32(math.NaN())})))
 	refused("17 bits", splitError(s, keys, lanesort.BitField[uint32](0, 17)))
 	refused("bits 30 to 34", splitError(s, keys, lanesort.BitField[uint32](30, 34)))
+	refused("Splitters", splitError(s, halves, lanesort.BitField[uint16](0, 2), lanesort.Float16()))
+	refused("splitter 1 is less", splitError(s, halves, lanesort.Splitters([]uint16{0x4000, 0xC000}), lanesort.Float16()))
 	refused("takes no", splitError(s, keys, lanesort.BitField[uint32](0, 2), lanesort.Descending()))
 
 	dst := slices.Clone(words)

@@ -1,8 +1,8 @@
 // Package lanesort sorts on all of a CPU's cores or on a GPU, with one result:
 // every sort is stable, and every backend gives the same bits.
 //
-// [Sort], [SortBy], [SortFunc] and [ParallelSortFunc] work like their namesakes
-// in package slices, on the CPU and with no set-up.
+// [Sort], [Sorted], [SortBytes], [SortBy], [SortFunc] and [ParallelSortFunc] work
+// like their namesakes in package slices, on the CPU and with no set-up.
 //
 // The other calls take a [Sorter], from package cpu, gpu or simt:
 //
@@ -12,8 +12,8 @@
 //
 // [Keys] and [Pairs] sort in place. [Perm] finds the indices that would sort,
 // [TopK] only the first of them, and [Gather] and [GatherAxis] apply them.
-// [PermBy] sorts a table by several columns, and [Records] or [Order.Sort] structs
-// by several fields.
+// [PermBy] and [TopKBy] order a table by several columns, and [Records] or [Order.Sort]
+// structs by several fields. [SortWith] runs your own comparator on the device.
 // [Multisplit] groups keys into buckets. [Segments] and [Axis] sort many slices
 // in one call.
 //

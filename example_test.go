@@ -1,7 +1,10 @@
 package lanesort_test
 
 import (
+	"cmp"
 	"context"
+	"encoding/hex"
+	"errors"
 	"fmt"
 	"log"
 	"math"
@@ -9,6 +12,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/cpu"
+	"github.com/lanesort/lanesort/simt"
 )
 
 // The examples share a Sorter, as a program should. One from gpu.Auto would
@@ -207,4 +211,132 @@ func ExampleOrder_Sort() {
 	byCountry.Then(lanesort.By(func(c *city) string { return c.name })).Sort(cities)
 	fmt.Println(cities)
 	// Output: [{BR Recife} {NO Bergen} {NO Oslo}]
+}
+
+func ExampleFloat16() {
+	halves := []uint16{0x4000, 0xC000, 0x3C00} // 2, -2 and 1
+	if err := lanesort.Keys(ctx, sorter, halves, lanesort.Float16()); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%X\n", halves)
+	// Output: [C000 3C00 4000]
+}
+
+func ExampleBFloat16() {
+	var logits []uint16
+	for _, logit := range []float32{-2, 0.5, 2, -7} {
+		logits = append(logits, uint16(math.Float32bits(logit)>>16))
+	}
+	top := make([]int32, 2)
+	if err := lanesort.TopK(ctx, sorter, logits, 2, top, lanesort.BFloat16(), lanesort.Descending()); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(top)
+	// Output: [2 1]
+}
+
+// This is PyTorch's descending order, in which a NaN is the greatest.
+func ExampleNaNFirst() {
+	losses := []float64{0.3, math.NaN(), 1.2}
+	if err := lanesort.Keys(ctx, sorter, losses, lanesort.Descending(), lanesort.NaNFirst()); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(losses)
+	// Output: [NaN 1.2 0.3]
+}
+
+// The two best hits of each query. The second query has only one.
+func ExampleTopK_segments() {
+	scores, starts := []float32{0.1, 0.9, 0.5, 0.7, 0.2, 0.8, 0.3}, []int{0, 3, 4, 7}
+	top := make([]int, 2+1+2)
+	if err := lanesort.TopK(ctx, sorter, scores, 2, top, lanesort.Segments(starts), lanesort.Descending()); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(top)
+	// Output: [1 2 3 5 6]
+}
+
+// SELECT ... ORDER BY points DESC, name LIMIT 3
+func ExampleTopKBy() {
+	name := []string{"Eik", "Ask", "Lind", "Bjork", "Hassel"}
+	points := []int32{12, 30, 12, 12, 7}
+	top := make([]int32, 3)
+	if err := lanesort.TopKBy(ctx, sorter, []lanesort.Column{lanesort.Col(points).Desc(), lanesort.Col(name)}, 3, top); err != nil {
+		log.Fatal(err)
+	}
+	for _, row := range top {
+		fmt.Println(points[row], name[row])
+	}
+	// Output:
+	// 30 Ask
+	// 12 Bjork
+	// 12 Eik
+}
+
+func ExampleColFixed() {
+	uuids, err := hex.DecodeString("" +
+		"f47ac10b58cc4372a5670e02b2c3d479" +
+		"1b4e28ba2fa141d2883f0016d3cca427" +
+		"9c5b94b135ad49bbb1188e8fc24abf80")
+	if err != nil {
+		log.Fatal(err)
+	}
+	perm := make([]int, 3)
+	if err := lanesort.PermBy(ctx, sorter, []lanesort.Column{lanesort.ColFixed(uuids, 16)}, perm); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(perm)
+	// Output: [1 2 0]
+}
+
+func ExampleColBytes() {
+	offsets, data := []int32{0, 4, 7, 7, 12}, []byte("pearfigapple") // row 2 is null
+	fruit := lanesort.ColBytes(offsets, data).NullsLast([]bool{true, true, false, true})
+	perm := make([]int, 4)
+	if err := lanesort.PermBy(ctx, sorter, []lanesort.Column{fruit}, perm); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(perm)
+	// Output: [3 1 0 2]
+}
+
+// By the layer in the low byte of the flags, and then by a half-precision depth, far to near.
+func ExampleColumn_With() {
+	flags := []uint32{0xA01, 0xB00, 0xC01}
+	depth := []uint16{0xC000, 0x3C00, 0x4000} // -2, 1 and 2
+	perm := make([]int, 3)
+	err := lanesort.PermBy(ctx, sorter, []lanesort.Column{
+		lanesort.Col(flags).With(lanesort.Bits(0, 8)),
+		lanesort.Col(depth).With(lanesort.Float16(), lanesort.Descending()),
+	}, perm)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(perm)
+	// Output: [1 2 0]
+}
+
+// Fractions have no key of a fixed width, but two of them compare exactly.
+func ExampleSortWith() {
+	type fraction struct{ numerator, denominator int32 }
+	byValue := lanesort.Comparator[fraction]{
+		Compare: func(a, b *fraction) int {
+			return cmp.Compare(a.numerator*b.denominator, b.numerator*a.denominator)
+		},
+		WGSL: `
+			struct Element { numerator: i32, denominator: i32 }
+			fn less(a: Element, b: Element) -> bool {
+				return a.numerator * b.denominator < b.numerator * a.denominator;
+			}`,
+	}
+	device, err := simt.New(simt.Config{}) // or one from package gpu or cpu
+	if err != nil {
+		log.Fatal(err)
+	}
+	fractions := []fraction{{2, 3}, {2, 4}, {-1, 5}, {1, 2}}
+	if err := errors.Join(lanesort.SortWith(ctx, device, fractions, byValue), device.Close()); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(fractions)
+	// Output: [{-1 5} {2 4} {1 2} {2 3}]
 }

@@ -350,3 +350,36 @@ func TestManyWideValuesDoNotHoldUpACancellation(t *testing.T) {
 		}
 	}
 }
+
+func TestTopKBySortsOnlyWhatItSelected(t *testing.T) {
+	const n, k = 100_000, 10
+	kinds, names := sorttest.Keys[uint8](sorttest.Few.With(3), n, 1), generated(n, func(int) string { return strconv.Itoa(rand.IntN(5)) })
+	prices := sorttest.Keys[float32](sorttest.Few.With(50), n, 2)
+	top, longest := make([]int, k), 0
+	must(t, lanesort.TopKBy(ctx, spy{sorter, func(job *lanesort.Job) error {
+		if job.Op == lanesort.OpPerm {
+			longest = max(longest, job.Values.Len())
+		}
+		return nil
+	}}, []lanesort.Column{lanesort.Col(kinds), lanesort.Col(names).Desc(), lanesort.Col(prices)}, k, top))
+	want := proptest.Oracle(n, func(i, j int) int {
+		return cmp.Or(cmp.Compare(kinds[i], kinds[j]), cmp.Compare(names[j], names[i]), cmp.Compare(prices[i], prices[j]))
+	})
+	if !slices.Equal(top, want[:k]) || longest > 10*k {
+		t.Errorf("got %v after a sort of %d rows, want %v", top, longest, want[:k])
+	}
+}
+
+// A plainSorter knows only the jobs that Job.Validate takes.
+type plainSorter struct{ lanesort.Sorter }
+
+func (s plainSorter) Do(ctx context.Context, job *lanesort.Job) error {
+	if err := job.Validate(); err != nil {
+		return err
+	}
+	return s.Sorter.Do(ctx, job)
+}
+
+func TestExtendedJobsFallBackToTheCPU(t *testing.T) {
+	proptest.Config{MaxLen: 300}.Check(t, plainSorter{sorter})
+}

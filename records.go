@@ -14,8 +14,8 @@ import (
 // sort those as [PermBy] does, and then moves each record once on the host, so
 // records may be wide and may hold pointers. After an error x is untouched.
 //
-// Up to 128 records are sorted on the host, and with no scratch, unless an option
-// gives a layout, bits or a place for NaNs. More need their columns, an index each,
+// Up to 128 records are sorted on the host, and with no scratch, unless there is an option
+// other than [Descending] or LowMemory. More need their columns, an index each,
 // what PermBy needs, and up to one copy of x. [LowMemory] spares that copy, but
 // then ctx cannot stop the records once they have begun to move.
 func Records[T any](ctx context.Context, s Sorter, x []T, by Order[T], opts ...Option) error {

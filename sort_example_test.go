@@ -1,8 +1,10 @@
 package lanesort_test
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"strings"
 
@@ -50,4 +52,41 @@ func ExampleParallelSortFunc() {
 	})
 	fmt.Println(versions)
 	// Output: [{1 9} {1 10} {2 0}]
+}
+
+func ExampleSorted() {
+	stock := map[string]int{"pear": 4, "fig": 0, "apple": 9}
+	fmt.Println(lanesort.Sorted(maps.Keys(stock)))
+	// Output: [apple fig pear]
+}
+
+func ExampleSortBytes() {
+	lines := bytes.Fields([]byte("pear fig peach"))
+	lanesort.SortBytes(lines)
+	fmt.Printf("%s\n", lines)
+	// Output: [fig peach pear]
+}
+
+func ExampleByBytes() {
+	type host struct {
+		name    string
+		address [4]byte
+	}
+	hosts := []host{{"db", [4]byte{192, 0, 2, 10}}, {"web", [4]byte{192, 0, 2, 9}}}
+	lanesort.ByBytes(func(h *host) []byte { return h.address[:] }).Sort(hosts)
+	fmt.Println(hosts)
+	// Output: [{web [192 0 2 9]} {db [192 0 2 10]}]
+}
+
+// Folders first, and then by name.
+func ExampleByBool() {
+	type entry struct {
+		name   string
+		folder bool
+	}
+	entries := []entry{{"go.mod", false}, {"docs", true}, {"LICENSE", false}, {"cmd", true}}
+	folders := lanesort.ByBool(func(e *entry) bool { return e.folder }).Desc()
+	folders.Then(lanesort.By(func(e *entry) string { return e.name })).Sort(entries)
+	fmt.Println(entries)
+	// Output: [{cmd true} {docs true} {LICENSE false} {go.mod false}]
 }

@@ -1,6 +1,7 @@
 package lanesort_test
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -16,7 +17,7 @@ import (
 )
 
 // sortLengths lie on both sides of each change of method on one thread.
-var sortLengths = []int{0, 1, 2, 3, 12, 13, 15, 16, 24, 25, 100, 256, 257, 5000}
+var sortLengths = []int{0, 1, 2, 3, 12, 13, 15, 16, 24, 25, 100, 128, 129, 256, 257, 5000}
 
 func drawn[E any](n int, draw func(r *rand.Rand) E) []E {
 	r := rand.New(rand.NewPCG(4, uint64(n)))
@@ -41,7 +42,7 @@ func withLabels[K any](keys []K) []labelled[K] {
 	return x
 }
 
-// checkGenericSorts holds all four sorts to slices.SortStableFunc.
+// checkGenericSorts holds the sorts that need no Sorter to slices.SortStableFunc.
 func checkGenericSorts[K cmp.Ordered](t *testing.T, lengths []int, draw func(*rand.Rand) K, same func(a, b K) bool) {
 	t.Helper()
 	byKey := func(a, b labelled[K]) int { return cmp.Compare(a.key, b.key) }
@@ -51,13 +52,15 @@ func checkGenericSorts[K cmp.Ordered](t *testing.T, lengths []int, draw func(*ra
 		want := slices.Clone(input)
 		slices.SortStableFunc(want, byKey)
 
+		collected := lanesort.Sorted(slices.Values(keys))
 		lanesort.Sort(keys)
-		if !slices.EqualFunc(keys, want, func(a K, b labelled[K]) bool { return same(a, b.key) }) {
-			t.Errorf("Sort of %d %T is wrong", n, keys)
+		if !slices.EqualFunc(keys, want, func(a K, b labelled[K]) bool { return same(a, b.key) }) || !slices.EqualFunc(collected, keys, same) {
+			t.Errorf("Sort or Sorted of %d %T is wrong", n, keys)
 		}
 		for name, sort := range map[string]func(x []labelled[K]){
-			"SortBy":   func(x []labelled[K]) { lanesort.SortBy(x, func(e *labelled[K]) K { return e.key }) },
-			"SortFunc": func(x []labelled[K]) { lanesort.SortFunc(x, byKey) },
+			"SortBy":     func(x []labelled[K]) { lanesort.SortBy(x, func(e *labelled[K]) K { return e.key }) },
+			"SortFunc":   func(x []labelled[K]) { lanesort.SortFunc(x, byKey) },
+			"Order.Sort": lanesort.By(func(e *labelled[K]) K { return e.key }).Sort,
 			"ParallelSortFunc": func(x []labelled[K]) {
 				lanesort.ParallelSortFunc(x, func(a, b *labelled[K]) int { return byKey(*a, *b) })
 			},
@@ -101,6 +104,24 @@ func TestGenericSortsOnEveryKeyType(t *testing.T) {
 	checkGenericSorts(t, sortLengths, func(r *rand.Rand) celsius { return celsius(float(r)) },
 		func(a, b celsius) bool { return math.Float32bits(float32(a)) == math.Float32bits(float32(b)) })
 	checkGenericSorts(t, sortLengths, func(r *rand.Rand) name { return name(madeUpWord(r)[:r.IntN(5)]) }, identical)
+}
+
+func TestSortBytesIsStableAndMovesNoBytes(t *testing.T) {
+	type blob []byte
+	for _, n := range sortLengths {
+		got := drawn(n, func(r *rand.Rand) blob {
+			key := make(blob, r.IntN(12), 12)
+			for i := range key {
+				key[i] = []byte{0, 0, 0xFF}[r.IntN(3)]
+			}
+			return key
+		})
+		want := slices.Clone(got)
+		slices.SortStableFunc(want, func(a, b blob) int { return bytes.Compare(a, b) })
+		if lanesort.SortBytes(got); !slices.EqualFunc(got, want, func(a, b blob) bool { return len(a) == len(b) && &a[:12][0] == &b[:12][0] }) {
+			t.Errorf("SortBytes of %d is wrong", n)
+		}
+	}
 }
 
 // Patterns take short cuts of their own, and more of them under the purego tag.

@@ -3,6 +3,7 @@ package cpu_test
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -30,6 +31,12 @@ type table struct {
 	strings []string
 	wide    [][3]uint64
 	indices []uint32
+	halves  []uint16
+	// hashes holds 20 bytes for each row, of which the first 16 often tie.
+	hashes []byte
+	// cities and starts are a column of strings that repeat.
+	cities []byte
+	starts []int32
 }
 
 func newTable(n int) *table {
@@ -37,9 +44,14 @@ func newTable(n int) *table {
 		input: sorttest.Keys[uint64](sorttest.Uniform, n, 1), names: make([]string, n),
 		keys: make([]uint64, n), bytes: make([]uint8, n), narrow: make([]uint8, n),
 		strings: make([]string, n), wide: make([][3]uint64, n), indices: make([]uint32, n),
+		halves: make([]uint16, n), starts: make([]int32, n+1),
 	}
 	for i, key := range t.input {
 		t.names[i] = strconv.FormatUint(key, 36)
+		t.hashes = binary.BigEndian.AppendUint32(append(t.hashes, make([]byte, 12)...), uint32(key>>48))
+		t.hashes = binary.BigEndian.AppendUint32(t.hashes, uint32(key))
+		t.cities = strconv.AppendUint(append(t.cities, "city "...), key%1000, 10)
+		t.starts[i+1] = int32(len(t.cities))
 	}
 	return t
 }
@@ -49,6 +61,7 @@ func (t *table) reset() {
 	copy(t.strings, t.names)
 	for i, key := range t.input {
 		t.bytes[i], t.narrow[i], t.wide[i][0], t.indices[i] = uint8(key), ^uint8(key), key, uint32(i)
+		t.halves[i] = uint16(key)&^0x4000 | 1 // no NaN or zero
 	}
 }
 
@@ -56,7 +69,7 @@ func (t *table) reset() {
 type arrangement struct {
 	name     string
 	option   lanesort.Option
-	slices   int // 0 for segments
+	slices   int
 	strided  bool
 	offsets  int // that are converted to int
 	oneSlice bool
@@ -73,8 +86,8 @@ func arrangements(n int) []arrangement {
 	}
 	return []arrangement{
 		{name: "flat", slices: 1, oneSlice: true},
-		{name: "one segment", option: every(n), oneSlice: true},
-		{name: "tiny segments", option: every(4), offsets: n / 4},
+		{name: "one segment", option: every(n), slices: 1, oneSlice: true},
+		{name: "tiny segments", option: every(4), slices: n / 4, offsets: n / 4},
 		{name: "rows", option: lanesort.Axis([]int{n / 1024, 1024}, 1), slices: n / 1024},
 		{name: "columns", option: lanesort.Axis([]int{n / 16, 16}, 0), slices: 16, strided: true},
 	}
@@ -94,13 +107,18 @@ type request struct {
 
 // requests returns every call in every layout that it takes.
 func (t *table) requests() (all []request) {
-	const key, index, wide, text = 8, 4, 24, 40
+	const key, index, wide, text, stages = 8, 4, 24, 40, 24
+	const ofPlaces = key + 16 + index + text + stages
 	type sorter = lanesort.Sorter
 	n := len(t.input)
 	paired := func(i int) bool { return t.keys[i] == t.input[t.indices[i]] }
 	followed := func(i int) bool { return t.keys[i] == t.wide[i][0] }
 	cols := []lanesort.Column{lanesort.Col(t.bytes), lanesort.Col(t.input)}
 	byKey := lanesort.By(func(row *[3]uint64) uint64 { return row[0] })
+	byName := lanesort.ByBytes(func(row *[3]uint64) []byte { return unsafe.Slice((*byte)(unsafe.Pointer(row)), key) })
+	comparator := lanesort.Comparator[[3]uint64]{Compare: func(a, b *[3]uint64) int { return cmp.Compare(a[0], b[0]) }}
+	hashes := []lanesort.Column{lanesort.ColFixed(t.hashes, 20)}
+	places := []lanesort.Column{lanesort.ColBytes(t.starts, t.cities), lanesort.Col(t.names), lanesort.Col(t.input)}
 	for _, a := range arrangements(n) {
 		add := func(name string, scratch, band float64, together func(int) bool, do func(context.Context, sorter) error) {
 			if a.strided {
@@ -127,15 +145,20 @@ func (t *table) requests() (all []request) {
 		add("Records in LowMemory", key+index, index, nil, func(ctx context.Context, s sorter) error {
 			return lanesort.Records(ctx, s, t.wide, byKey, o, lanesort.LowMemory())
 		})
-		if a.slices > 0 {
-			k := n / a.slices / 8
-			add("TopK", 3*(key+index)/8.0, key+index, nil, func(ctx context.Context, s sorter) error {
-				return lanesort.TopK(ctx, s, t.input, k, t.indices[:n/8], o)
-			})
-			add("TopK of strings", 3*(text+index)/8.0, 16+index, nil, func(ctx context.Context, s sorter) error {
-				return lanesort.TopK(ctx, s, t.names, k, t.indices[:n/8], o)
-			})
-		}
+		add("halves", 2, 2, nil, func(ctx context.Context, s sorter) error {
+			return lanesort.Keys(ctx, s, t.halves, o, lanesort.Float16())
+		})
+		add("ColFixed", 16+16+index+stages, index, nil, func(ctx context.Context, s sorter) error { return lanesort.PermBy(ctx, s, hashes, t.indices, o) })
+		add("PermBy of strings", ofPlaces, index, nil, func(ctx context.Context, s sorter) error { return lanesort.PermBy(ctx, s, places, t.indices, o) })
+		add("Records by strings of bytes", 16+key+index+text+wide, 16+index, nil, func(ctx context.Context, s sorter) error { return lanesort.Records(ctx, s, t.wide, byName, o) })
+		add("SortWith", wide, wide, nil, func(ctx context.Context, s sorter) error { return lanesort.SortWith(ctx, s, t.wide, comparator, o) })
+
+		k := max(n/a.slices/8, 1)
+		top := t.indices[:k*a.slices]
+		add("TopK", 3*(key+index)/8.0, key+index, nil, func(ctx context.Context, s sorter) error { return lanesort.TopK(ctx, s, t.input, k, top, o) })
+		add("TopK of strings", 3*(text+index)/8.0, 16+index, nil, func(ctx context.Context, s sorter) error { return lanesort.TopK(ctx, s, t.names, k, top, o) })
+		add("TopKBy", 12+16+index+stages, index, nil, func(ctx context.Context, s sorter) error { return lanesort.TopKBy(ctx, s, cols, k, top, o) })
+		add("TopKBy of strings", ofPlaces, index, nil, func(ctx context.Context, s sorter) error { return lanesort.TopKBy(ctx, s, places, k, top, o) })
 	}
 	split := func(b lanesort.Buckets[uint64]) func(context.Context, sorter) error {
 		return func(ctx context.Context, s sorter) error {
@@ -157,7 +180,7 @@ func (t *table) requests() (all []request) {
 func (t *table) digest() (sum uint64) {
 	for i, key := range t.keys {
 		name := uint64(uintptr(unsafe.Pointer(unsafe.StringData(t.strings[i]))))
-		sum += sorttest.Mix(key) + sorttest.Mix(uint64(t.bytes[i])) + sorttest.Mix(t.wide[i][0]+1) + sorttest.Mix(name)
+		sum += sorttest.Mix(key) + sorttest.Mix(uint64(t.bytes[i])) + sorttest.Mix(t.wide[i][0]+1) + sorttest.Mix(name) + sorttest.Mix(uint64(t.halves[i])+2)
 	}
 	return sum
 }

@@ -22,7 +22,7 @@ func checkSeeded(t *testing.T, seed, checks int, compare func(*rapid.T) *differe
 		agreed += min(compare(t).agreed, 1)
 	})
 	t.Logf("%d of %d cases ran on the device", agreed, ran)
-	if 3*agreed < ran {
+	if 3*agreed < ran && ran >= 10 { // -short leaves too few to judge
 		t.Error("too many cases were refused or trivial")
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
+	jobs "github.com/lanesort/lanesort/job"
 )
 
 // A differential is a Sorter that also gives a copy of each job to its peers, and
@@ -23,6 +24,9 @@ type peer struct {
 }
 
 func (d *differential) Do(ctx context.Context, job *lanesort.Job) error {
+	if job.Op.Base() == jobs.OpPermWith && len(d.peers) > 0 {
+		return d.compareDevices(ctx, job)
+	}
 	input := drivertest.Clone(job)
 	ours := d.Sorter.Do(ctx, job)
 	for i, r := range d.peers {
@@ -40,6 +44,30 @@ func (d *differential) Do(ctx context.Context, job *lanesort.Job) error {
 		}
 	}
 	return ours
+}
+
+// compareDevices is Do for a comparator, which the CPU cannot read. The call then holds the result to Compare.
+func (d *differential) compareDevices(ctx context.Context, job *lanesort.Job) error {
+	input := drivertest.Clone(job)
+	for i, r := range d.peers {
+		copied := job
+		if i > 0 {
+			copied = drivertest.Clone(input)
+		}
+		switch err := r.Do(ctx, copied); {
+		case err != nil && r.mayRefuse(job, err):
+			return errors.ErrUnsupported
+		case err != nil:
+			return err
+		}
+		if err := drivertest.Equal(copied, job); err != nil {
+			return fmt.Errorf("%s differs from %s: %w", r.Info().Backend, d.peers[0].Info().Backend, err)
+		}
+	}
+	if job.Values.Len() > 1 {
+		d.agreed++
+	}
+	return nil
 }
 
 func (d *differential) Close() error {

@@ -10,6 +10,7 @@ import (
 	"github.com/lanesort/lanesort"
 	"github.com/lanesort/lanesort/internal/sorttest/draw"
 	"github.com/lanesort/lanesort/internal/sorttest/drivertest"
+	jobs "github.com/lanesort/lanesort/job"
 )
 
 // FuzzJob hands Sorters a Job as an outsider might build it, from the fuzzer's
@@ -20,7 +21,7 @@ func FuzzJob(f *testing.F) {
 			const longest = 4096
 			job := rapid.Custom(func(t *rapid.T) rawJob { return drawJob(t, data[:min(len(data), longest)]) }).Draw(t, "job").Job
 			p := machines.Draw(t, "machine").differential(t)
-			input, want := drivertest.Clone(job), job.Validate()
+			input, want := drivertest.Clone(job), job.ValidateExtended()
 			if err := p.Do(t.Context(), job); fmt.Sprint(err) != fmt.Sprint(want) {
 				t.Fatalf("got %v, want %v", err, want)
 			}
@@ -50,8 +51,8 @@ func drawJob(t *rapid.T, data []byte) rawJob {
 		}
 	case lanesort.OpTopK:
 		job.Layout, job.K = drawLayout(t, data), draw.Below(t, "k", 64)
-		if values = job.K; job.Layout.Length > 0 {
-			values *= len(data) / job.Layout.Length
+		if values = job.K; job.Layout.Validate(len(data)) == nil {
+			values = job.Op.Results(job.Layout, len(data), job.K)
 		}
 	case lanesort.OpSplit:
 		key.Descending, key.NaNLast, values = false, false, draw.From(t, "values", 0, values)
@@ -63,6 +64,9 @@ func drawJob(t *rapid.T, data []byte) rawJob {
 		job.Offsets = make([]int, buckets+1)
 	}
 	job.Values = wordsFrom(slices.Repeat([]byte{1, 2, 3, 5, 7, 11, 13}, values/7+1)[:values], draw.From(t, "value width", 32, 64))
+	if job.NeedsExtended() && draw.Below(t, "marked", 8) < 7 {
+		job.Op |= jobs.Extended
+	}
 	return rawJob{job}
 }
 
@@ -73,6 +77,12 @@ func drawKey(t *rapid.T, data []byte) lanesort.Key {
 		Kind:       draw.Below(t, "kind", lanesort.Float+1),
 		Descending: draw.From(t, "descending", false, true),
 		NaNLast:    draw.From(t, "NaN last", false, true),
+	}
+	if width == 16 && key.Kind == lanesort.Float {
+		key.Kind = draw.From(t, "format", jobs.Float16, jobs.BFloat16, jobs.Float)
+	}
+	if key.Kind.IsFloat() {
+		key.Kind |= draw.From(t, "NaN first", 0, 0, jobs.NaNFirst)
 	}
 	if draw.From(t, "skips", false, true) {
 		key.SkipLow, key.SkipHigh = draw.Below(t, "low bits", 64)%width, draw.Below(t, "high bits", 64)%width

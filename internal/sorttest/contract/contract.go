@@ -32,6 +32,8 @@ func Run(t *testing.T, large int, open func(*testing.T) lanesort.Sorter) {
 	}
 	run("BadJobs", testBadJobs)
 	run("Cancellation", testCancellation)
+	run("InconsistentComparator", testInconsistentComparator)
+	run("CancelledCalls", testCancelledCalls)
 	run("ManyGoroutinesUnderGC", testManyGoroutinesUnderGC)
 	run("CloseDuringCalls", testCloseDuringCalls)
 	run("TenThousandSorts", testTenThousandSorts)
@@ -45,7 +47,7 @@ func must(t *testing.T, err error) {
 }
 
 // cases need few kernels, which a software device is slow to compile.
-var cases = drivertest.Pick("pairs", "int8 pairs", "perm", "segments", "top 5", "split on bits")
+var cases = drivertest.Pick("pairs", "int8 pairs", "perm", "segments", "top 5", "split on bits", "float16", "top of segments")
 
 func shortOr(short, long int) int {
 	if testing.Short() {
