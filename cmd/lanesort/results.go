@@ -38,7 +38,7 @@ func (t *resultTable) add(r measure.Result) {
 func (t *resultTable) print(r measure.Result) error {
 	var text strings.Builder
 	line := func(cells ...any) {
-		text.WriteString(strings.TrimRight(fmt.Sprintf("%-40s %10s %8s  %-15s %10s %7s %10s %10s  %s", cells...), " ") + "\n")
+		text.WriteString(strings.TrimRight(fmt.Sprintf("%-44s %10s %8s  %-15s %10s %7s %10s %10s  %s", cells...), " ") + "\n")
 	}
 	if t.devices == nil {
 		t.devices = []string{""}
@@ -49,7 +49,7 @@ func (t *resultTable) print(r measure.Result) error {
 		fmt.Fprintln(&text, "#", r.Device)
 	}
 	if reason := failure(r); reason != "" {
-		fmt.Fprintf(&text, "%-40s %s %s\n", r.Row, measure.FormatTuning(r.Tuning), reason)
+		fmt.Fprintf(&text, "%-44s %s %s\n", r.Row, measure.FormatTuning(r.Tuning), reason)
 	} else {
 		var speed string
 		if r.Peer != "" {
