@@ -85,7 +85,7 @@ type sieve struct {
 
 func (s *sieve) Do(ctx context.Context, j *job.Job) error {
 	shape := driver.ShapeOf(j)
-	// Halves and comparators have kernels of their own, which TestDriver runs.
+	// Halves and comparators have kernels of their own, which TestEveryKindOfPlan runs.
 	if shape.HalfWords || shape.Op == job.OpPermWith ||
 		!slices.Contains(s.elements, element{shape.KeyWords, shape.ValueWords, shape.Order.Kind == lanesort.Float}) {
 		return s.rest.Do(ctx, j)

@@ -47,6 +47,7 @@ type sorter struct{ *driver.Driver }
 func (s sorter) Info() lanesort.Info { return s.Describe("driver") }
 
 func (b *suite) testSortWith(t *testing.T) {
+	b.skipOnSoftware(t)
 	const n, limit = 1800, 16 << 10 // the elements alone pass the limit
 	layouts := map[string][]lanesort.Option{"flat": nil}
 	if !b.brief() {

@@ -37,6 +37,7 @@ func Run(t *testing.T, dev device.Device) {
 		{"HalfTransfers", b.testHalfTransfers},
 		{"ResidentAllocations", b.testResidentAllocations},
 		{"ResidentMisuse", b.testResidentMisuse},
+		{"PlanMisuse", b.testPlanMisuse},
 		{"ResidentFailures", b.testResidentFailures},
 	} {
 		t.Run(test.name, test.run)
@@ -73,6 +74,14 @@ func mustSort(t *testing.T, d *driver.Driver, input *job.Job) {
 // second to compile each, so it gets them all only if LANESORT_TRIALS asks for more.
 func (b *suite) brief() bool {
 	return testing.Short() || b.dev.Info().Software && os.Getenv("LANESORT_TRIALS") == ""
+}
+
+// skipOnSoftware leaves to the simulator a test of the host's side that needs new kernels.
+func (b *suite) skipOnSoftware(t *testing.T) {
+	t.Helper()
+	if b.dev.Info().Software && b.brief() {
+		t.Skip("slow on a software adapter; set LANESORT_TRIALS")
+	}
 }
 
 // someCases returns all the Cases or, to be brief, those of the given names.

@@ -164,20 +164,6 @@ func (b *suite) testResidentMisuse(t *testing.T) {
 	} {
 		wantError(t, name, err, job.ErrInvalid)
 	}
-	top, err := driver.NewTopK[uint32](ctx, d, 5, 3)
-	must(t, err)
-	rows := newResident[uint32](t, d, 4, 0, lanesort.Axis([]int{2, 2}, 1), lanesort.Bits(0, 0))
-	segments := newResident[uint32](t, d, 5, 0, lanesort.Segments([]int{1, 4}), lanesort.Bits(0, 0))
-	for name, err := range map[string]error{
-		"count below k":                  top.Run(ctx, two, keys, values, long),
-		"no room for the top keys":       top.Run(ctx, driver.CountOf(5), keys, slice(t, values, 0, 2), long),
-		"top keys over the keys":         top.Run(ctx, driver.CountOf(5), keys, keys, long),
-		"count short of the shape":       rows.Run(ctx, two, keys),
-		"count short of the segments":    segments.Run(ctx, driver.CountOf(3), keys),
-		"count on the device, with Axis": rows.Run(ctx, driver.CountIn(values), keys),
-	} {
-		wantError(t, name, err, job.ErrInvalid)
-	}
 	wantError(t, "released keys", r.Run(ctx, two, released, values), job.ErrClosed)
 	wantError(t, "upload after release", released.Upload(ctx, driver.BytesOf(contents)), job.ErrClosed)
 	wantError(t, "download after release", released.Download(ctx, nil), job.ErrClosed)
@@ -193,6 +179,29 @@ func (b *suite) testResidentMisuse(t *testing.T) {
 	must(t, d.Close())
 	wantError(t, "after Close", keys.Upload(ctx, driver.BytesOf(contents)), job.ErrClosed)
 	keys.Release()
+}
+
+func (b *suite) testPlanMisuse(t *testing.T) {
+	b.skipOnSoftware(t)
+	ctx, d, two := t.Context(), open(t, b.spy(), driver.Config{}), driver.CountOf(2)
+	contents := []uint32{5, 4, 3, 2, 1}
+	keys, values, long := newMemory(t, d, contents), newMemory(t, d, contents), newMemory(t, d, make([]uint32, 9))
+	top, err := driver.NewTopK[uint32](ctx, d, 5, 3)
+	must(t, err)
+	rows := newResident[uint32](t, d, 4, 0, lanesort.Axis([]int{2, 2}, 1))
+	segments := newResident[uint32](t, d, 5, 0, lanesort.Segments([]int{1, 4}))
+	for name, err := range map[string]error{
+		"count below k":                  top.Run(ctx, two, keys, values, long),
+		"no room for the top keys":       top.Run(ctx, driver.CountOf(5), keys, slice(t, values, 0, 2), long),
+		"top keys over the keys":         top.Run(ctx, driver.CountOf(5), keys, keys, long),
+		"count short of the shape":       rows.Run(ctx, two, keys),
+		"count short of the segments":    segments.Run(ctx, driver.CountOf(3), keys),
+		"count on the device, with Axis": rows.Run(ctx, driver.CountIn(values), keys),
+	} {
+		wantError(t, name, err, job.ErrInvalid)
+	}
+	wantContents(t, keys, contents)
+	wantContents(t, values, contents)
 }
 
 // testResidentFailures checks that making and using a Resident reports every
