@@ -172,9 +172,6 @@ func (r *diskRun) open() reader {
 				r.store.discard(from)
 			}
 		}
-		if ahead := r.page(next); ahead.bytes > 0 {
-			readAhead(r.stripes[ahead.stripe].file, ahead.at, ahead.bytes+checksumBytes)
-		}
 		return p.bytes, nil
 	}
 }
