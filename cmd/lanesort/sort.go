@@ -28,7 +28,7 @@ const (
 	// maxRandom keeps a slip of the exponent from ending in the runtime's out-of-memory report.
 	maxRandom = min(1<<32, math.MaxInt/16)
 	// baseHeap is what the Go heap may take whatever the budget.
-	baseHeap = 12 << 20
+	baseHeap = 10 << 20
 )
 
 // A sortCommand sorts numbers that fit in memory as an array, and anything else as records.

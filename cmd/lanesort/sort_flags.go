@@ -175,8 +175,12 @@ func (f *sortFlags) resolveText() error {
 	return nil
 }
 
-// leastMemory is far below what is of use, but catches a size without its unit.
-const leastMemory = 64 << 10
+const (
+	// leastMemory is far below what is of use, but catches a size without its unit.
+	leastMemory = 64 << 10
+	// leastRoom is little beside what the process has taken already.
+	leastRoom = 4 << 20
+)
 
 var sizePattern = regexp.MustCompile(`^(\d+\.?\d*|\.\d+) ?(?i:([kmgt])i?)?(?i:b)?$`)
 
@@ -186,7 +190,7 @@ func (f *sortFlags) resolveMemory() error {
 			return fmt.Errorf("--temp-dir %s is not a folder", f.tempDir)
 		}
 	}
-	room := max(memory.Budget(), leastMemory)
+	room := max(memory.Budget(), leastRoom)
 	if f.budget.Bytes, f.budget.Stated = room, f.memory != ""; !f.budget.Stated {
 		return nil
 	}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -46,10 +48,28 @@ func randomLines(size int) []byte {
 	return lines
 }
 
-func TestAHundredTimesTheBudget(t *testing.T) {
-	if testing.Short() {
-		t.Skip("sorts 100 MiB twice, and the race detector would add to the memory")
+func skipUnlessMemoryIsMeasurable(t *testing.T) {
+	t.Helper()
+	build, _ := debug.ReadBuildInfo()
+	if testing.Short() || slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("takes seconds, and the race detector would add to the memory")
 	}
+}
+
+func TestUnderALimitOnAddresses(t *testing.T) {
+	skipUnlessMemoryIsMeasurable(t)
+	t.Setenv("GOMAXPROCS", "2") // each thread's stack counts
+	inFolder(t, map[string]string{"data": strings.Repeat("7\n3\n", 5e6)})
+	if message, err := process(t, "-v 1500000", "sort data --memory 256M --temp-dir . -o out").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, message)
+	}
+	if output, err := os.ReadFile("out"); err != nil || string(output) != strings.Repeat("3\n", 5e6)+strings.Repeat("7\n", 5e6) {
+		t.Errorf("the %d bytes of output are wrong; %v", len(output), err)
+	}
+}
+
+func TestAHundredTimesTheBudget(t *testing.T) {
+	skipUnlessMemoryIsMeasurable(t)
 	const budget = 1 << 20
 	input := randomLines(100 * budget)
 	for _, flags := range []string{"--lines", "--by 1"} {

@@ -69,6 +69,7 @@ func TestWhatStandsAboveTheNumbers(t *testing.T) {
 		sortCase{"price\n", "", ""},
 		sortCase{"sep=,\nprice\n5\n3\n", "", "3\n5\n"},
 		sortCase{"Sales report\nExported today\n\nprice\n5\n3\n", "", "3\n5\n"},
+		sortCase{"Sales report\n\"\"\nprice\n5\n3\n", "", "3\n5\n"},
 		sortCase{"Sales report\nprice\n5\n3\n", "--header 2", "3\n5\n"},
 		sortCase{"2024\n5\n3\n", "--header 1", "3\n5\n"},
 		sortCase{"Preis\n1.200,5\n3,25\n", "--decimal comma", "3.25\n1200.5\n"},
@@ -76,6 +77,7 @@ func TestWhatStandsAboveTheNumbers(t *testing.T) {
 	requireErrors(t,
 		sortCase{"Sales report\nprice\n5\n3\n", "", "say --header 2"},
 		sortCase{"price\n5\n", "--no-header", `line 1: "price" is not a number`},
+		sortCase{"price\n\"\"\n5\n", "", "missing value"},
 		sortCase{"12abc\n5\n", "", "line 1:"},
 		sortCase{"pear\napple\nfig\n", "", "--lines"},
 	)

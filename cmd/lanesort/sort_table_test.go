@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,8 @@ func TestTables(t *testing.T) {
 		"exact numbers":      {"--by a", "a\n", []string{"9007199254740993\n", "9007199254740992.5\n", "-1e400\n"}, []int{2, 1, 0}},
 		"stated text":        {"--by a:text", "a\n", []string{"9\n", "10\n"}, []int{1, 0}},
 		"time zones":         {"--by t", "t\n", []string{"2024-01-01T00:30:00Z\n", "2024-01-01T01:00:00.5+01:00\n", "2023-12-31T19:00-05:00\n"}, []int{2, 1, 0}},
+		"short ISO dates":    {"--by t:date", "t\n", []string{"2024-03\n", "20240229T235959Z\n", "20240229\n", "2024\n"}, []int{3, 2, 1, 0}},
+		"ragged rows":        {"--by 2 --no-header", "", append(slices.Repeat([]string{"a,2\n"}, 300), "b,1,more\n"), append([]int{300}, make([]int, 300)...)},
 		"day first":          {"--by t", "t\n", []string{"01/02/2024\n", "13/01/2024\n"}, []int{1, 0}},
 		"stated month first": {"--by t:mdy", "t\n", []string{"02/01/2024\n", "01/02/2024\n"}, []int{1, 0}},
 		"German Excel":       {"--by Preis", "\ufeffOrt;Preis\r\n", []string{"Köln;1.200,50 €\r\n", ";\r\n", "Bonn;9,9 €\r\n", "Ulm;10 €\r\n"}, []int{2, 3, 0, 1}},
@@ -67,8 +70,26 @@ func TestDoubtfulTablesAreRefused(t *testing.T) {
 		sortCase{"a;b\nx;1,5\ny;2.5\n", "--by b", "line 3"},
 		sortCase{"p\n$5\n€4\n", "--by p", "p:number"},
 		sortCase{"t\n2024-01-01T00:00Z\n2024-01-01T01:00\n", "--by t", "no time zone"},
+		sortCase{"2\x00\n\x001\x00\n\x00", "--by 1", "save it as UTF-8"},
 		sortCase{"a\n1\n", "--by a --lines", "does not go with"},
 	)
+}
+
+func TestRowsThatMayNotBeDataAreNamed(t *testing.T) {
+	const units = "city,price\n,$\nOslo,2\nBern,1\n"
+	for input, want := range map[string]string{
+		"city,price\nOslo,2\nBern,1\nTotal,3\n\n":  "line 4 was sorted as a row, but looks like a total",
+		"city,price\nOslo,2\n\nSource: a survey":   "line 4 was sorted as a row, but looks like a total or a footnote",
+		"city,price\nOslo,2\ncity,price\nBern,1\n": "line 3 was sorted as a row, but looks like the header again",
+		units:                           "line 2 was sorted as a row, but looks like a second header",
+		"city,price\nTotal,3\nBern,1\n": "the header is line 1\n",
+	} {
+		if o := succeed(t, input, "sort --by city"); !strings.Contains(o.stderr, want) || strings.Contains(o.stderr, "warning") != strings.Contains(want, "sorted as") {
+			t.Errorf("%q gives %q, want %q", input, o.stderr, want)
+		}
+	}
+	requireErrors(t, sortCase{units, "--by price", "say --header 2"})
+	requireOutputs(t, sortCase{units, "--by price --header 2", "city,price\n,$\nBern,1\nOslo,2\n"})
 }
 
 func TestSeveralTables(t *testing.T) {
@@ -110,4 +131,36 @@ func TestTableOfManyBlocks(t *testing.T) {
 	const by = "--by city,price:desc "
 	requireOutputs(t, sortCase{input, by, join(rows)}, sortCase{input, by + "--memory 64K", join(rows)}, sortCase{input, by + "--top 100", join(rows[:100])})
 	requireErrors(t, sortCase{input + "x,Oslo,free,0\n", by + "--top 1", fmt.Sprintf("line %d:", strings.Count(input, "\n")+1)})
+}
+
+// Whatever is accepted keeps its bytes, but for a last line break, and every error names the input.
+func FuzzInPlace(f *testing.F) {
+	for _, seed := range []string{"a,b\n2,\"x\ny\"\n1,z", "\ufeffsep=;\r\nT\r\n\r\na;b\r\n1,5;x\r\n;\r\n", "a\rb\r", "#x\n07\n\n1e0", "a\n1/2/2024\n13/2/2024\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		for _, flags := range []string{"", "--lines --descending", "--by 1", "--by a:desc,2"} {
+			inFolder(t, map[string]string{"data": input})
+			o := execute(t, "", "sort data -o data --check --memory 1M "+flags)
+			if o.err != nil {
+				if requireFolder(t, map[string]string{"data": input}); !strings.HasPrefix(o.err.Error(), "data: ") {
+					t.Errorf("%s gives %v", flags, o.err)
+				}
+				continue
+			}
+			output, err := os.ReadFile("data")
+			var surplus [256]int
+			for _, c := range output {
+				surplus[c]++
+			}
+			for _, c := range []byte(input) {
+				surplus[c]--
+			}
+			for c, n := range surplus {
+				if inBreak := c == '\r' || c == '\n' || c == 0; err != nil || n < 0 || n > 0 && (!inBreak || n > 2) {
+					t.Fatalf("%s gives %q; %v", flags, output, err)
+				}
+			}
+		}
+	})
 }

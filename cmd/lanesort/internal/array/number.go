@@ -51,14 +51,20 @@ const exactLimit = 1 << 53
 
 var integerPattern = regexp.MustCompile(`^([-+]?)0*(\d+)(\.0*)?$`)
 
+// isInteger spares the pattern most fractions.
+func isInteger(word string) bool {
+	_, fraction, _ := strings.Cut(word, ".")
+	return strings.TrimLeft(fraction, "0") == "" && integerPattern.MatchString(word)
+}
+
 // parseExactFloat gives errInexact unless the float64 prints as the number that word is.
 // For a binary result it is enough that it could: 0.10000000000000001 is how C prints 0.1.
 func parseExactFloat(word string, toBinary bool) (float64, error) {
-	const sureDigits, smallestNormal = 15, 0x1p-1022
+	const sureDigits, mostDigits, smallestNormal = 15, 17, 0x1p-1022
 	f, err := parseFloat(word, 64)
 	size := math.Abs(f)
 	switch {
-	case errors.Is(err, strconv.ErrRange), size >= exactLimit && integerPattern.MatchString(word):
+	case errors.Is(err, strconv.ErrRange), size >= exactLimit && isInteger(word):
 		return 0, errInexact
 	case err != nil, f == 0, math.IsNaN(f), math.IsInf(f, 0), len(word) <= sureDigits && size >= smallestNormal:
 		return f, err
@@ -68,7 +74,8 @@ func parseExactFloat(word string, toBinary bool) (float64, error) {
 	printsAs := func(precision int) bool {
 		return bytes.Equal(digits, significant(digitRoom[:0], strconv.AppendFloat(printRoom[:0], size, 'e', precision, 64)))
 	}
-	if len(digits) <= sureDigits && size >= smallestNormal || printsAs(-1) || toBinary && printsAs(len(digits)-1) || strings.ContainsAny(word, "xX") {
+	if len(digits) <= sureDigits && size >= smallestNormal || len(digits) <= mostDigits && printsAs(-1) ||
+		toBinary && printsAs(len(digits)-1) || strings.ContainsAny(word, "xX") {
 		return f, nil
 	}
 	return 0, errInexact

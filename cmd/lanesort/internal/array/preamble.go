@@ -44,7 +44,7 @@ func preamble(text string, headerLine int) (end int, err error) {
 		word := strings.TrimSpace(line)
 		switch number++; {
 		case number <= headerLine, isComment(word):
-		case isBlank(word):
+		case isBlank(word), word == `""` && titleFollows(text[end+len(line):]):
 			crowded, headed = nil, false
 		case headerLine == 0 && isHeader(word) && (headers == 0 || !sortkey.IsMissing(respell(word))):
 			if headers++; headers == 1 {
@@ -73,6 +73,15 @@ func preamble(text string, headerLine int) (end int, err error) {
 		return afterFirst, nil
 	}
 	return end, nil
+}
+
+// titleFollows tells an empty cell above the header from a missing value below it.
+func titleFollows(text string) bool {
+	for line := range lines(text) {
+		word := strings.TrimSpace(line)
+		return isHeader(word) && !sortkey.IsMissing(respell(word))
+	}
+	return false
 }
 
 var separatorLine = regexp.MustCompile(`^"?(?i:sep)=.?"?[,;]*$`)

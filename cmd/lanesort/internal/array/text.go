@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unsafe"
 
@@ -20,8 +19,11 @@ import (
 // How much one goroutine parses or formats at a time.
 const (
 	blockBytes   = 1 << 20
-	blockNumbers = 1 << 16
+	blockNumbers = 1 << 12
 )
+
+// roundBlocks bounds the text that waits to be written.
+const roundBlocks = 16
 
 // A text is a file of one number per line.
 type text struct {
@@ -38,10 +40,7 @@ func (o Options) readText(r io.Reader, size int64, mostLines int64, progress Pro
 	if _, err := buffer.ReadFrom(transform.NewReader(r, unicode.BOMOverride(transform.Nop))); err != nil {
 		return nil, "", err
 	}
-	x := &text{content: unsafe.String(unsafe.SliceData(buffer.Bytes()), buffer.Len()), progress: progress}
-	if strings.Contains(x.content, "\r") {
-		x.content = strings.ReplaceAll(strings.ReplaceAll(x.content, "\r\n", "\n"), "\r", "\n")
-	}
+	x := &text{content: withLineFeeds(unsafe.String(unsafe.SliceData(buffer.Bytes()), buffer.Len())), progress: progress}
 	if size > mostLines && int64(strings.Count(x.content, "\n")) > mostLines {
 		return nil, "", errOverBudget
 	}
@@ -57,6 +56,10 @@ func (o Options) readText(r io.Reader, size int64, mostLines int64, progress Pro
 		v, err = o.Type.parse(o.Type, x)
 	}
 	return v, strings.Clone(strings.TrimSpace(x.content[:x.start])), err
+}
+
+func withLineFeeds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 func errNotText(t *Type) error { return fmt.Errorf("text cannot be read as %s", t.name) }
@@ -163,9 +166,9 @@ func (a *Array) writeText(w io.Writer, format Format, progress Progress) error {
 		perLine = a.shape[len(a.shape)-1]
 	}
 	pool := workers.Default()
-	perRound := pool.Workers() * blockNumbers
+	perRound := roundBlocks * blockNumbers
 	advance := progress("writing", workers.Pieces(a.Len(), perRound))
-	formatting, writing := make([][]byte, pool.Workers()), make([][]byte, pool.Workers())
+	formatting, writing := make([][]byte, roundBlocks), make([][]byte, roundBlocks)
 	var writer errgroup.Group
 	for first := 0; first < a.Len(); first += perRound {
 		pool.All(len(formatting), func(b int) {
@@ -176,7 +179,7 @@ func (a *Array) writeText(w io.Writer, format Format, progress Progress) error {
 			return err
 		}
 		formatting, writing = writing, formatting
-		round := slices.Clone(writing)
+		round := writing
 		writer.Go(func() error {
 			defer advance()
 			for _, lines := range round {

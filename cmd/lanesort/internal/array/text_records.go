@@ -48,7 +48,7 @@ func (f *textRecords) Open(in *records.Input) error {
 	}
 	end, err := preamble(head, f.HeaderLine)
 	if f.page.Ending == "" || in.Replaced {
-		f.page = records.Page{Encoding: encoding, Top: head[:end], Ending: in.Ending(head)}
+		f.page = records.Page{Encoding: encoding, Top: strings.Clone(head[:end]), Ending: in.Ending(head)}
 	}
 	in.Skip(head[:end])
 	return err
@@ -135,9 +135,10 @@ func (e *lineEncoder) print(word string) error {
 		if magnitude >= exactLimit {
 			e.ruledOut |= notFloat64
 		}
-		if !e.MoveLines {
-			e.value = strconv.AppendUint(e.value, magnitude, 10)
+		if magnitude == 0 {
+			e.value = append(e.value, '0')
 		}
+		e.value = append(e.value, strings.TrimLeft(word, "+-0")...)
 		return nil
 	}
 	f, err := parseExactFloat(word, e.roundsToBinary())
@@ -146,7 +147,7 @@ func (e *lineEncoder) print(word string) error {
 		e.value = appendFloat(e.value[:0], f, 64)
 	case !errors.Is(err, errInexact):
 		return err
-	case integerPattern.MatchString(word):
+	case isInteger(word):
 		e.value = append(e.value[:0], strings.TrimPrefix(integerPattern.ReplaceAllString(word, "$1$2"), "+")...)
 	default:
 		e.value = append(e.value[:0], strings.TrimPrefix(word, "+")...)
@@ -217,7 +218,7 @@ func (f *textRecords) Describe() (kind, remark string) {
 	if kind = "exact keys"; f.holder() != nil {
 		kind = f.holder().name + " keys"
 	}
-	return kind, DescribeHeader(strings.TrimSpace(f.page.Top), f.MoveLines)
+	return kind, DescribeHeader(strings.TrimSpace(withLineFeeds(f.page.Top)), f.MoveLines)
 }
 
 // DescribeHeader says what became of the lines above the numbers, if there were any.

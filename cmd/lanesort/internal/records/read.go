@@ -12,9 +12,9 @@ import (
 	"github.com/lanesort/lanesort"
 )
 
-// blockBytes lets a block and its batch stay in a core's cache. A Format may
-// judge a file by its first block, so this must not follow the budget.
-const blockBytes = 256 << 10
+// blockBytes is small, since the batch of a block of tiny records is many times its size.
+// A Format may judge a file by its first block, so this must not follow the budget.
+const blockBytes = 64 << 10
 
 // A slot carries one block from the reader, by way of an encoder, to the Sorter.
 type slot struct {
@@ -34,7 +34,7 @@ func (s *Sorter) Read(ctx context.Context, in *Input, format Format) error {
 		return blame(err)
 	}
 	if s.free == nil {
-		s.free = make(chan *slot, min(runtime.GOMAXPROCS(0)+2, 4+int(min(s.config.Memory>>24, 28))))
+		s.free = make(chan *slot, min(4*runtime.GOMAXPROCS(0), 4+int(min(s.config.Memory>>23, 60))))
 		for range cap(s.free) {
 			s.free <- &slot{done: make(chan error, 1)}
 		}

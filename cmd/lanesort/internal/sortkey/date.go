@@ -1,6 +1,7 @@
 package sortkey
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -45,6 +46,21 @@ func (d *Decimal) ParseDate(cell string, preferred Convention) (fit Fit, unit st
 	d.exponent = len(d.digits)
 	d.digits = trimZeros(append(d.digits, fraction...))
 	return fit, unit
+}
+
+var (
+	yearOrMonth = regexp.MustCompile(`^\d{4}(-\d\d)?$`)
+	basicDate   = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)(T|$)`)
+	basicClock  = regexp.MustCompile(`T(\d\d)(\d\d)(\d\d)`)
+)
+
+// ExtendDate writes out the forms of ISO 8601 that ParseDate leaves alone, since they
+// could be numbers or codes: 2024, 2024-03, 20240301 and 20240301T101500Z.
+func ExtendDate(cell string) string {
+	if yearOrMonth.MatchString(cell) {
+		return (cell + "-01-01")[:len(time.DateOnly)]
+	}
+	return basicClock.ReplaceAllString(basicDate.ReplaceAllString(cell, "$1-$2-$3$4"), "T$1:$2:$3")
 }
 
 type scanner struct {

@@ -85,7 +85,11 @@ func (c *column) String() string {
 
 func (c *column) parse(d *sortkey.Decimal, cell string) (sortkey.Fit, string) {
 	if c.kind == date {
-		return d.ParseDate(cell, c.convention)
+		fit, unit := d.ParseDate(cell, c.convention)
+		if fit == sortkey.Neither && c.kindStated {
+			return d.ParseDate(sortkey.ExtendDate(cell), c.convention)
+		}
+		return fit, unit
 	}
 	if c.suffix != "" {
 		cell = strings.TrimSpace(strings.TrimSuffix(cell, c.suffix))

@@ -38,6 +38,7 @@ type Table struct {
 
 	mu       sync.Mutex
 	evidence []evidence
+	oddRow   example // its cell says what it looks like
 }
 
 // New checks the options.
@@ -69,6 +70,9 @@ func (t *Table) Open(in *records.Input) error {
 	if strings.HasPrefix(head, "PK\x03\x04") || strings.HasPrefix(head, "\x1f\x8b") || strings.HasPrefix(head, "\x93NUMPY") {
 		return errors.New("it is a workbook, an archive or an array; --by takes CSV or TSV")
 	}
+	if 4*strings.Count(head, "\x00") > len(head) { // its line breaks would be cut in two
+		return errors.New("it is full of zero bytes, as binary is, or UTF-16 without a byte-order mark; save it as UTF-8")
+	}
 	if whole := strings.LastIndexByte(head, in.Newline) + 1; !all {
 		if head = head[:whole]; whole == 0 {
 			return errors.New("line 1: the header is longer than 1 MiB")
@@ -78,13 +82,16 @@ func (t *Table) Open(in *records.Input) error {
 		return err
 	}
 	t.input = where{input: t.input.input + 1, name: in.Name}
+	if line := t.header.unitsLine; line > 0 {
+		t.oddRow.note(fmt.Sprintf("a second header, which --header %d would keep on top", line), where{t.input.input, line, in.Name})
+	}
 	top := head[:t.header.end]
 	in.Skip(top)
 	if t.header.places == nil && !all {
 		return errors.New("its first MiB is blank")
 	}
 	if t.page.Ending == "" || t.header.places != nil && (t.first.places == nil || in.Replaced) {
-		t.page = records.Page{Encoding: encoding, Top: top, Ending: in.Ending(head)}
+		t.page = records.Page{Encoding: encoding, Top: strings.Clone(top), Ending: in.Ending(head)}
 	}
 	switch h := t.header; {
 	case h.places == nil:
@@ -121,6 +128,8 @@ func (t *Table) Encoder(block records.Block) func(*records.Batch) error {
 		err := e.encode(block, b)
 		t.mu.Lock()
 		defer t.mu.Unlock()
+		t.oddRow.merge(e.footer)
+		t.oddRow.merge(e.repeat)
 		for i := range e.seen {
 			t.evidence[i].merge(&e.seen[i])
 		}
@@ -150,57 +159,6 @@ func (t *Table) infer(rows string) {
 	}
 }
 
-type encoder struct {
-	header
-	columns []column
-	seen    []evidence
-	at      where
-	scratch sortkey.Decimal
-}
-
-func (e *encoder) encode(block records.Block, b *records.Batch) (err error) {
-	var cells []string
-	e.at.line = block.Line
-	mayWrap := e.quotes && strings.IndexByte(block.Text, '"') >= 0
-	for rows := block.Text; rows != ""; {
-		var length int
-		if cells, length, err = e.split(cells[:0], rows); err == nil {
-			err = e.encodeRow(rows[:length], cells, b)
-		}
-		if err != nil {
-			return fmt.Errorf("line %d: %w", e.at.line, err)
-		}
-		if e.at.line++; mayWrap {
-			e.at.line += strings.Count(rows[:length-1], string(e.newline))
-		}
-		rows = rows[length:]
-	}
-	return nil
-}
-
-func (e *encoder) encodeRow(row string, cells []string, b *records.Batch) (err error) {
-	// The cells after a stray delimiter would be in the wrong columns.
-	if len(cells) > e.width && e.holdsAny(cells, e.width) {
-		return fmt.Errorf("the row has %d cells, and the table has %d columns; put quotes around a cell that holds %q, and a name above every column", len(cells), e.width, e.delimiter)
-	}
-	empty := true
-	for i := range e.columns {
-		c := &e.columns[i]
-		cell := e.value(cells, c.place)
-		if b.Key, err = c.appendKey(b.Key, cell, &e.scratch, &e.seen[i], e.at); err != nil {
-			return errors.New(c.stray(cell))
-		}
-		empty = empty && cell == ""
-	}
-	if empty && !e.holdsAny(cells, 0) {
-		b.Key = b.Key[:0]
-		b.AddBlank(row)
-	} else {
-		b.Add(row)
-	}
-	return nil
-}
-
 // Finish implements records.Format.
 func (t *Table) Finish() error {
 	for i := range t.columns {
@@ -227,6 +185,9 @@ func (t *Table) Describe() (kind, remark string) {
 	}
 	if remark = "no header"; t.first.names != nil {
 		remark = fmt.Sprintf("the header is line %d", t.first.line)
+	}
+	if odd := t.oddRow; odd.found() {
+		remark += fmt.Sprintf("\nwarning: %s: line %d was sorted as a row, but looks like %s", odd.name, odd.line, odd.cell)
 	}
 	return "rows by " + strings.Join(keys, ", "), remark
 }
