@@ -20,7 +20,8 @@ type Buffer[T any] struct{ memory driver.Memory }
 // Lend returns all of buffer as an array of T. The buffer must come from the
 // Sorter's device and have wgpu.BufferUsageStorage. Lend it once, not every
 // frame: bindings are cached until it is released. To see parts of it as
-// different types, lend it once for each and take slices.
+// different types, lend it once for each and take slices. WebGPU binds whole 32-bit
+// words, so pad an odd number of 16-bit elements with one more.
 //
 // The Sorter keeps the buffer's memory alive until [Buffer.Release]. Do not
 // destroy the buffer before then.
