@@ -2,6 +2,8 @@
 NVCC ?= nvcc
 ARCH ?= native
 BUILD ?= ../build
+# A conda environment exports linker flags that nvcc refuses.
+LDFLAGS =
 
 $(BUILD)/cub: $(patsubst %.cu,$(BUILD)/%.o,$(wildcard *.cu))
 	$(NVCC) -arch=$(ARCH) -o $@ $^ $(LDFLAGS)
