@@ -2,6 +2,8 @@ package gpu
 
 import (
 	"context"
+	"path"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -57,7 +59,8 @@ func TestContractOfAuto(t *testing.T) {
 		}
 		before := onGPU.Load()
 		t.Cleanup(func() {
-			if onGPU.Load() == before && t.Name() != "TestContractOfAuto/BadJobs" {
+			// The first runs no job, and the second only short ones.
+			if onGPU.Load() == before && !slices.Contains([]string{"BadJobs", "InconsistentComparator"}, path.Base(t.Name())) {
 				t.Error("no job ran on the GPU")
 			}
 		})
