@@ -10,8 +10,8 @@ var floatFunctions string
 
 // The forms of each opcode, from words to a word. The operands are @a and @b, and $ is the
 // restated function's name. I, F and W view bits as i32, f32 and u32. They spell out the cases
-// that older runtimes leave undefined. No compiler fuses or regroups across @zero, which it
-// cannot know to be zero.
+// that older runtimes leave undefined. No compiler fuses or regroups across the parameter
+// zero, whose value it cannot know.
 var (
 	unsignedForms = map[opcode]string{
 		opEqual: "u32(@a == @b)", opNotEqual: "u32(@a != @b)", opLess: "u32(@a < @b)", opLessEqual: "u32(@a <= @b)",
@@ -35,7 +35,7 @@ var (
 	floatForms = map[opcode]string{
 		opEqual: "u32($_ordered(@a, @b) & ($_rank(@a) == $_rank(@b)))", opNotEqual: "u32(!$_ordered(@a, @b) | ($_rank(@a) != $_rank(@b)))",
 		opLess: "u32($_ordered(@a, @b) & ($_rank(@a) < $_rank(@b)))", opLessEqual: "u32($_ordered(@a, @b) & ($_rank(@a) <= $_rank(@b)))",
-		opAdd: "W(F(@a) + F(@b)) ^ @zero", opSub: "W(F(@a) - F(@b)) ^ @zero", opMul: "W(F(@a) * F(@b)) ^ @zero",
+		opAdd: "W(F(@a) + F(@b)) ^ zero", opSub: "W(F(@a) - F(@b)) ^ zero", opMul: "W(F(@a) * F(@b)) ^ zero",
 		opDiv: "$_divide(@a, @b)", opSqrt: "$_sqrt(@a)", opRem: "W(F(@a) % F(@b))",
 		opMin: "$_min(@a, @b)", opMax: "$_min(@a ^ 0x80000000u, @b ^ 0x80000000u) ^ 0x80000000u",
 		opNegate: "@a ^ 0x80000000u", opAbs: "@a & 0x7fffffffu",
@@ -48,7 +48,7 @@ var (
 )
 
 // restate returns the WGSL for op, given that of its operands.
-func (op Op) restate(name, a, b, zero string) string {
+func (op Op) restate(name, a, b string) string {
 	form := unsignedForms[op.code]
 	if op.scalar == F32 {
 		form = floatForms[op.code]
@@ -61,6 +61,6 @@ func (op Op) restate(name, a, b, zero string) string {
 		}
 	}
 	return strings.NewReplacer(
-		"@a", a, "@b", b, "@zero", zero, "$", name, "I(", "bitcast<i32>(", "F(", "bitcast<f32>(", "W(", "bitcast<u32>(",
+		"@a", a, "@b", b, "$", name, "I(", "bitcast<i32>(", "F(", "bitcast<f32>(", "W(", "bitcast<u32>(",
 	).Replace(form)
 }

@@ -16,14 +16,11 @@ struct Runs {
 fn search_split(runs: Runs, skip: u32) -> u32 {
     var low = skip - min(skip, runs.total - runs.left);
     let high = min(runs.left, skip);
-    var answers = runs.lanes * KEYS_PER_THREAD + 1u;
-    for (var step = 0u; step < SEARCH_STEPS; step++) { // unroll
-        if answers > 1u {
-            let probe = min(low + answers / 2u, high);
-            let right = staged_near(runs.first + runs.left + skip - probe);
-            low = select(probe, low, item_less(right, staged_near(runs.first + probe - 1u)));
-            answers -= answers / 2u;
-        }
+    // Unrolled, this would be most of the copies of the comparator that a compiler has to make.
+    for (var answers = runs.lanes * KEYS_PER_THREAD + 1u; answers > 1u; answers -= answers / 2u) {
+        let probe = min(low + answers / 2u, high);
+        let right = staged_near(runs.first + runs.left + skip - probe);
+        low = select(probe, low, item_less(right, staged_near(runs.first + probe - 1u)));
     }
     return low;
 }
