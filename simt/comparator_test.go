@@ -6,9 +6,11 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/lanesort/lanesort"
+	"github.com/lanesort/lanesort/internal/device"
 	"github.com/lanesort/lanesort/internal/device/kernels"
 	"github.com/lanesort/lanesort/internal/device/plan"
 	"github.com/lanesort/lanesort/simt"
@@ -103,4 +105,23 @@ func TestElementsOfEverySizeFitEveryDevice(t *testing.T) {
 		}
 	}
 	mustRun(t, simt.Config{}, *comparedTask(plan.Shape{Op: lanesort.OpSort, N: 150, KeyWords: 32}), *comparedTask(plan.Shape{Op: lanesort.OpSort, N: 1400, KeyWords: 4}))
+}
+
+func TestCostlyComparatorsAreCopiedLess(t *testing.T) {
+	shape := plan.Shape{Op: lanesort.OpSort, N: 1000, KeyWords: 2}
+	short := comparedTask(shape).Shape
+	long := withLess(shape, "var x = a[0];"+strings.Repeat("x = hash(x);", 200)+"return x < b[0];").Shape
+	for _, c := range []struct {
+		shape plan.Shape
+		fxc   bool
+		want  int
+	}{{short, false, 7}, {short, true, 3}, {long, false, 3}} {
+		p, err := plan.Build(c.shape, device.Info{Limits: device.Baseline(), SlowCompiler: c.fxc}, lanesort.Tuning{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if p.Tuning.KeysPerThread != c.want {
+			t.Errorf("%d lines, FXC %t: %+v", c.shape.Comparator.Lines(), c.fxc, p.Tuning)
+		}
+	}
 }

@@ -3,6 +3,7 @@ package kernels
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/lanesort/lanesort/internal/wgsl"
@@ -81,6 +82,9 @@ func offsetsOf(t *wgsl.Type) (list string) {
 
 // Words returns the size of an element, which is zero in the zero Comparator.
 func (c Comparator) Words() int { return c.words }
+
+// Lines returns the length of the comparator's WGSL, where most lines are one operation on scalars.
+func (c Comparator) Lines() int { return strings.Count(c.less, "\n") }
 
 func (c Comparator) String() string { return fmt.Sprintf("%d words", c.words) }
 

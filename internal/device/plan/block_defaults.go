@@ -25,6 +25,8 @@ const (
 	elementWordsPerThread = 24
 	// A stable network has a comparison for each pair of a thread's elements.
 	mostElementsPerThread = 7
+	// Each of those is a copy of the comparator, so a long one, or FXC, gets fewer.
+	fewElementsPerThread, longComparator = 3, 500
 	// Two workgroups of a pass then fit one of NVIDIA's processors.
 	mostPassBytes = 24 << 10
 )
@@ -45,6 +47,9 @@ func defaultBlock(info device.Info, algorithm job.Algorithm, s sorting) kernels.
 	}
 	if s.elements.ByComparator() {
 		block.KeysPerThread = min(max(elementWordsPerThread/s.elements.ItemWords()-1, 0)|1, mostElementsPerThread)
+		if info.SlowCompiler || s.elements.Comparator.Lines() > longComparator {
+			block.KeysPerThread = min(block.KeysPerThread, fewElementsPerThread)
+		}
 	}
 	return block
 }

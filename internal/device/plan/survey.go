@@ -50,7 +50,7 @@ func Survey() ([]kernels.Variant, error) {
 		{halves[:1], subgroups, radix(job.Ballot)},
 		{halves[:1], large, []job.Tuning{persistent(job.Atomic)}},
 		{selectedShapes(), baseline, []job.Tuning{merge}},
-		{compared, baseline, []job.Tuning{merge}},
+		{compared, device.Info{Limits: device.Baseline(), SlowCompiler: true}, []job.Tuning{merge}},
 		{compared[:1], large, []job.Tuning{merge}},
 	} {
 		for _, shape := range part.shapes {
