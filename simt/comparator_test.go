@@ -107,6 +107,23 @@ func TestElementsOfEverySizeFitEveryDevice(t *testing.T) {
 	mustRun(t, simt.Config{}, *comparedTask(plan.Shape{Op: lanesort.OpSort, N: 150, KeyWords: 32}), *comparedTask(plan.Shape{Op: lanesort.OpSort, N: 1400, KeyWords: 4}))
 }
 
+func TestComparatorTakesOnlyATuningThatSuitsIt(t *testing.T) {
+	for _, c := range []struct {
+		words, keys int
+		taken       bool
+	}{{2, 9, true}, {32, 9, false}, {1, 22, false}} {
+		shape := comparedTask(plan.Shape{Op: lanesort.OpSort, N: 10_000, KeyWords: c.words}).Shape
+		tuning := lanesort.Tuning{Algorithm: lanesort.Merge, BlockSize: 128, KeysPerThread: c.keys}
+		p, err := plan.Build(shape, device.Info{Limits: device.Baseline()}, tuning)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if p.Tuning == tuning != c.taken {
+			t.Errorf("%d words under %+v took %+v", c.words, tuning, p.Tuning)
+		}
+	}
+}
+
 func TestCostlyComparatorsAreCopiedLess(t *testing.T) {
 	shape := plan.Shape{Op: lanesort.OpSort, N: 1000, KeyWords: 2}
 	short := comparedTask(shape).Shape

@@ -38,7 +38,7 @@ func TestWorkgroupBytesIsWhatTheShaderDeclares(t *testing.T) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		for _, step := range plan.AppendClamp(p.Steps, info, plan.Place{}, plan.Place{}, 0) { // the driver adds this step
+		for _, step := range append(p.Steps, plan.Helpers(info).Steps...) { // the driver adds these
 			variant := step.Kernel
 			if checked[variant] {
 				continue

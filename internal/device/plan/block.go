@@ -15,6 +15,9 @@ import (
 // the code that sorts them grows faster than their number.
 const maxHeldKeys = 64
 
+// maxHeldElements is that bound under a comparator, where the code grows with their square.
+const maxHeldElements = 11
+
 // checkBlockSize refuses a BlockSize that no job could run with.
 func checkBlockSize(size int, limits device.Limits) error {
 	narrowest := kernels.Elements{Key: kernels.KeyFormat{Words: 1}}
@@ -28,16 +31,25 @@ func checkBlockSize(size int, limits device.Limits) error {
 	return nil
 }
 
-// chooseBlock fills the zero fields of the wanted block, shrinking only those,
-// until a tile of s fits the device.
+// chooseBlock returns the block that the tuning asks for. A tuning is made for numbers, so a
+// comparator's elements take their default where it does not suit them.
 func (b *builder) chooseBlock(algorithm job.Algorithm, s sorting) (kernels.Block, error) {
-	limits := b.info.Limits
 	wanted := kernels.Block{Size: b.wanted.BlockSize}
 	// With a radix sort asked for, KeysPerThread is meant for its kernels.
 	if b.wanted.Algorithm == 0 || b.wanted.Algorithm == algorithm {
 		wanted.KeysPerThread = b.wanted.KeysPerThread
 	}
-	block := defaultBlock(b.info, algorithm, s)
+	block, err := b.fitBlock(algorithm, s, wanted)
+	if s.elements.ByComparator() && (err != nil || block.KeysPerThread > maxHeldElements) {
+		return b.fitBlock(algorithm, s, kernels.Block{})
+	}
+	return block, err
+}
+
+// fitBlock fills the zero fields of the wanted block, shrinking only those,
+// until a tile of s fits the device.
+func (b *builder) fitBlock(algorithm job.Algorithm, s sorting, wanted kernels.Block) (kernels.Block, error) {
+	limits, block := b.info.Limits, defaultBlock(b.info, algorithm, s)
 	block.Size = cmp.Or(wanted.Size, min(block.Size, floorPowerOfTwo(limits.WorkgroupSize)))
 	block.KeysPerThread = cmp.Or(wanted.KeysPerThread, block.KeysPerThread)
 
