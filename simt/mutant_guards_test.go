@@ -115,4 +115,9 @@ func TestGuardsOfTopKAreNeeded(t *testing.T) {
 
 	k.Layout.Segments, k.CountOnDevice, k.count = nil, true, 20
 	mustNeed(t, tinyMerge, &k, guard{"top_deal", "min(groups, params.k)", "params.k"})
+
+	k.N, k.K, k.HalfWords, k.CountOnDevice = 100, 1, true, false
+	mustNeed(t, tinyMerge, &k,
+		guard{"top_half_minima", "group >= params.slices * params.groups", "false"},
+		guard{"top_half_minima", "min(done + k, params.group_size - 1u)", "done + k"})
 }

@@ -120,10 +120,11 @@ func TestNewerKernelsOnDevice(t *testing.T) {
 	halves := plan.Shape{Op: lanesort.OpSort, N: 3001, KeyWords: 1, HalfWords: true, Order: keybits.Order{Kind: jobs.Float16}}
 	top := halves
 	top.Op, top.ValueWords, top.K, top.TopKeys = lanesort.OpTopK, 1, 101, true
-	ragged := top
+	ragged, few := top, top
+	few.K = 3
 	ragged.K, ragged.Layout.Segments = 3, []int{1, 3, 200, 200, 230}
 	tasks := []task{
-		{Shape: halves}, {Shape: top}, {Shape: ragged},
+		{Shape: halves}, {Shape: top}, {Shape: ragged}, {Shape: few},
 		{Shape: plan.Shape{Op: lanesort.OpSort, N: 900, KeyWords: 4, BigEndian: true, CountOnDevice: true}, count: 801, word: sharing(2)},
 		*comparedTask(plan.Shape{Op: lanesort.OpSort, N: 500, KeyWords: 8}),
 		*comparedTask(plan.Shape{Op: lanesort.OpPerm, N: 500, KeyWords: 3, ValueWords: 1}),
@@ -238,6 +239,38 @@ func TestTopKListsSurvivorsOnlyWhereKIsLarge(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Each row repeats three values, so that any two edges meet, and tie.
+func TestMinimaOfHalvesFollowEveryOrder(t *testing.T) {
+	const rows, length = 600, 16
+	edges := []uint32{0, 1, 0x7BFF, 0x7C00, 0x7C01, 0x7F7F, 0x7F80, 0x7F81, 0x7FFF}
+	for _, order := range []keybits.Order{
+		{}, {Kind: lanesort.Signed}, {SkipLow: 1, SkipHigh: 2}, {Kind: jobs.Float16}, {Kind: jobs.BFloat16},
+		{Kind: jobs.Float16, NaNLast: true}, {Kind: jobs.BFloat16, NaNFirst: true},
+	} {
+		for _, order.Descending = range []bool{false, true} {
+			var few [3]uint32
+			k := task{Shape: plan.Shape{
+				Op: lanesort.OpTopK, N: rows * length, Layout: lanesort.Layout{Length: length, Stride: 1}, K: 1,
+				KeyWords: 1, HalfWords: true, Order: order, ValueWords: 1,
+			}}
+			k.word = func(source *rand.Rand, key, _ int) uint32 {
+				for i := 0; i < len(few) && key%length == 0; i++ {
+					few[i] = pick(source, edges...) | source.Uint32N(2)<<15
+				}
+				return pick(source, few[:]...)
+			}
+			if ran := mustRun(t, simt.Config{}, k).Kernels; ran["top_half_minima"] == 0 {
+				t.Errorf("%+v: ran %v", order, ran)
+			}
+		}
+	}
+}
+
+func TestTopKeysOutlastASortOfExpendableKeys(t *testing.T) {
+	shape := plan.Shape{Op: lanesort.OpTopK, N: 90, KeyWords: 1, ValueWords: 1, K: 40, TopKeys: true, KeysExpendable: true}
+	mustRun(t, simt.Config{Tuning: tinyMerge}, task{Shape: shape})
 }
 
 func TestTopKOfUnevenSlicesSelects(t *testing.T) {

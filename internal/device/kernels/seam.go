@@ -640,6 +640,19 @@ func (k TopDeal) With(a TopDealArgs) Launch {
 }
 func (TopDeal) name() string { return "top_deal" }
 
+// TopHalfMinimaArgs are the parameters and buffers of top_half_minima.wgsl.
+type TopHalfMinimaArgs struct {
+	TopParams
+	KeysIn Buffer
+	Minima Buffer
+}
+
+// With gives the kernel its arguments.
+func (k TopHalfMinima) With(a TopHalfMinimaArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.KeysIn, a.Minima}}
+}
+func (TopHalfMinima) name() string { return "top_half_minima" }
+
 // TopMinimaArgs are the parameters and buffers of top_minima.wgsl.
 type TopMinimaArgs struct {
 	TopParams

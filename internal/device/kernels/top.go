@@ -14,6 +14,17 @@ func (t TopMinima) define(d *defines) {
 	d.flag("UNEVEN", t.Uneven)
 }
 
+// TopHalfMinima is TopMinima for 16-bit keys, two groups at a time.
+type TopHalfMinima struct {
+	PlainSize
+	Key KeyFormat
+}
+
+func (t TopHalfMinima) define(d *defines) {
+	t.PlainSize.define(d)
+	t.Key.define(d)
+}
+
 // TopSurvivors lists the keys that do not follow their slice's k-th minimum. It is never Uneven.
 type TopSurvivors TopMinima
 

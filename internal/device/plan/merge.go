@@ -13,7 +13,8 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) {
 		n = b.words(s.data.values)
 	}
 	home, spare := s.data, b.spareFor(s, n)
-	expendable := b.shape.KeysExpendable && !b.shape.HalfWords // widened keys would not fit
+	// Widened keys would not fit, and the top keys are read at the end.
+	expendable := b.shape.KeysExpendable && !b.shape.HalfWords && !b.shape.TopKeys
 	if s.slices.kind == kernels.Ragged && expendable && !s.elements.Indirect {
 		// Segments have their indices filled in, so they sort in place as pairs do.
 		s.elements.Numbered = false

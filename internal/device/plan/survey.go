@@ -150,6 +150,8 @@ func shapesOfHalves() []Shape {
 		{Op: job.OpPerm, ValueWords: 1, Order: keybits.Order{Kind: job.BFloat16}, CountOnDevice: true},
 		{Op: job.OpPerm, ValueWords: 1, Layout: segments},
 		{Op: job.OpTopK, ValueWords: 1, Order: keybits.Order{Kind: job.BFloat16}, K: 10, TopKeys: true},
+		{Op: job.OpTopK, ValueWords: 1, K: 10},
+		{Op: job.OpTopK, ValueWords: 1, K: 10, Layout: columns},
 	}
 	for i := range shapes {
 		shapes[i].N, shapes[i].KeyWords, shapes[i].HalfWords = short, 1, true

@@ -93,7 +93,16 @@ func (s *selection) listEven(keys slicing) (sorting, error) {
 		}
 	}
 	s.params.Groups, s.params.GroupSize = keys.longest/size, size
+	if s.startOnWords() {
+		s.params.Groups &^= 1 // for TopHalfMinima
+		candidates.longest = keys.longest - (s.params.Groups-k)*size
+	}
 	return s.listMembers(denseSlices(keys.count, s.params.Groups), candidates)
+}
+
+// startOnWords reports whether the keys are halves, in slices of one length that share no word.
+func (s *selection) startOnWords() bool {
+	return s.shape.HalfWords && s.deals == None && s.params.Stride == 1 && (s.params.Slices == 1 || s.params.Length%2 == 0)
 }
 
 // listRagged deals each segment by its own length.
@@ -142,9 +151,15 @@ func (s *selection) sortMinima(groups slicing) (BufferID, error) {
 	if minima.data.values == None {
 		return None, nil
 	}
-	s.eachThread(kernels.TopMinima{PlainSize: s.loneSize(), Elements: s.elements(), Uneven: s.deals != None}.With(kernels.TopMinimaArgs{
-		TopParams: s.params, KeyWords: s.shape.KeyWords, KeysIn: s.data.keys, Minima: minima.data.values, Deals: s.deals,
-	}), s.words(minima.data.values))
+	if s.startOnWords() && s.params.Groups%2 == 0 {
+		s.eachThread(kernels.TopHalfMinima{PlainSize: s.loneSize(), Key: s.inputFormat()}.With(kernels.TopHalfMinimaArgs{
+			TopParams: s.params, KeysIn: s.data.keys, Minima: minima.data.values,
+		}), s.words(minima.data.values)/2)
+	} else {
+		s.eachThread(kernels.TopMinima{PlainSize: s.loneSize(), Elements: s.elements(), Uneven: s.deals != None}.With(kernels.TopMinimaArgs{
+			TopParams: s.params, KeyWords: s.shape.KeyWords, KeysIn: s.data.keys, Minima: minima.data.values, Deals: s.deals,
+		}), s.words(minima.data.values))
+	}
 	return minima.data.values, s.sortSlices(minima)
 }
 
