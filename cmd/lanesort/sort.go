@@ -28,7 +28,7 @@ const (
 	// maxRandom keeps a slip of the exponent from ending in the runtime's out-of-memory report.
 	maxRandom = min(1<<32, math.MaxInt/16)
 	// baseHeap is what the Go heap may take whatever the budget.
-	baseHeap = 10 << 20
+	baseHeap = 12 << 20
 )
 
 // A sortCommand sorts numbers that fit in memory as an array, and anything else as records.
@@ -239,7 +239,7 @@ func (c *sortCommand) sortArray(input array.File) (sortSummary, error) {
 
 func (c *sortCommand) sortRecords(format records.Format, from array.Format, first *records.Input, others []string) (summary sortSummary, err error) {
 	// The records are outside the heap, and an array that was given up must not stay beside them.
-	limitHeap(c.budget.Bytes / 4)
+	limitHeap(c.budget.Bytes / 5 * 2)
 	debug.FreeOSMemory()
 	backend := c.sorter
 	if c.backend == "auto" {

@@ -78,6 +78,8 @@ func TestWhatStandsAboveTheNumbers(t *testing.T) {
 		sortCase{"Sales report\nprice\n5\n3\n", "", "say --header 2"},
 		sortCase{"price\n5\n", "--no-header", `line 1: "price" is not a number`},
 		sortCase{"price\n\"\"\n5\n", "", "missing value"},
+		sortCase{"city,price\nOslo,10.5\nBern,9\n,3,\n", "", `line 2: "Oslo,10.5" has 2 columns`},
+		sortCase{"price\nabout 7\nunknown\n\n5\n3\n", "", "line 3"},
 		sortCase{"12abc\n5\n", "", "line 1:"},
 		sortCase{"pear\napple\nfig\n", "", "--lines"},
 	)

@@ -59,6 +59,7 @@ func TestTables(t *testing.T) {
 func TestDoubtfulTablesAreRefused(t *testing.T) {
 	requireErrors(t,
 		sortCase{"a,b\n1,2\n", "--by c", `line 1: there is no column "c" among "a", "b"`},
+		sortCase{"a,b\n\"x\ny\",2\n", "--by c", `there is no column "c"`},
 		sortCase{"a,b\n1,2\n", "--by 3", "positions go from 1 to 2"},
 		sortCase{"a,b\n1,2\n", "--by a:up", "may be followed by :desc"},
 		sortCase{"a,a\n1,2\n", "--by a", "columns 1 and 2 are both named"},

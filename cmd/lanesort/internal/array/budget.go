@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/lanesort/lanesort/cmd/lanesort/internal/records"
 )
@@ -54,7 +55,7 @@ var errOverBudget = errors.New("over the memory budget")
 // Load reads a file as an Array, if that fits the budget and holds it exactly. Otherwise
 // the File has only its Format, and the input is still unread, for Records.
 func (o Options) Load(in *records.Input, b Budget, onlyOnCPU bool, progress Progress) (File, error) {
-	head, _, err := in.Head()
+	head, all, err := in.Head()
 	if err != nil {
 		return File{}, err
 	}
@@ -66,7 +67,7 @@ func (o Options) Load(in *records.Input, b Budget, onlyOnCPU bool, progress Prog
 	var h npyHeader
 	switch h.Type = o.Type; o.From {
 	case Text:
-		if o.MoveLines || o.Decimal != nil {
+		if o.MoveLines || o.Decimal != nil || !all && !strings.ContainsAny(head, "\r\n") { // a long line may be past the limit
 			return File{Format: Text}, nil
 		}
 		mostLines = int64(float64(b.Bytes/2) / (8 + o.bytesPerElement(int64Type, b)))

@@ -31,13 +31,13 @@ func lines(text string) iter.Seq[string] {
 }
 
 // preamble returns the length of what stands above the numbers: comments, titles that
-// a blank line sets off, and one header. Two lines of text straight above the
-// numbers are refused, since the second may be a value that is lost.
+// a blank line sets off, and one header. Two lines of text together, with no header
+// below them, are refused, since the second may be a value that is lost.
 func preamble(text string, headerLine int) (end int, err error) {
 	var (
 		number, headers int
 		afterFirst      int   // the end of the first header
-		crowded         error // of the headers since the last blank line
+		crowded         error // of the last run of headers
 		headed          bool
 	)
 	for line := range lines(text) {
@@ -45,19 +45,21 @@ func preamble(text string, headerLine int) (end int, err error) {
 		switch number++; {
 		case number <= headerLine, isComment(word):
 		case isBlank(word), word == `""` && titleFollows(text[end+len(line):]):
-			crowded, headed = nil, false
+			headed = false
 		case headerLine == 0 && isHeader(word) && (headers == 0 || !sortkey.IsMissing(respell(word))):
 			if headers++; headers == 1 {
 				afterFirst = end + len(line)
 			}
-			if headed {
+			if crowded = nil; headed {
 				crowded = fmt.Errorf("line %d: %.60q may be a header below a title, or a bad value; if the numbers start below it, say --header %[1]d", number, word)
 			}
 			headed = true
-		case isNumber(word) || headers <= 1:
+		case isNumber(word):
 			return end, crowded
+		case headers <= 1:
+			return end, nil // the parser will name its fault
 		default:
-			if _, err := parseFloat(fields(respell(word) + " x")[0], 64); err == nil {
+			if _, err := parseFloat(fields(respell(word) + " x")[0], 64); err == nil && crowded == nil {
 				return end, nil // the parser will name its fault
 			}
 			return afterFirst, nil

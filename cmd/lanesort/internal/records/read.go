@@ -78,7 +78,7 @@ func (s *Sorter) release(used *slot) {
 }
 
 func tooLong(line, limit int) error {
-	return fmt.Errorf("line %d: the record and its key are over the limit of %d bytes, which grows with --memory; a line break or a closing quote may be missing", line, limit)
+	return fmt.Errorf("line %d: the record and its key are over the limit of %d bytes, a 32nd of --memory within 1 to 256 MiB; a line break or a closing quote may be missing", line, limit)
 }
 
 type blockReader struct {

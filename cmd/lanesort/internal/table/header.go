@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -48,7 +47,6 @@ func (t *Table) findHeader(head string, newline byte) (header, error) {
 	if len(best.rows) == 0 && best.err == nil {
 		return header{dialect: best.dialect, end: len(head)}, nil
 	}
-	var failure error
 	for _, l := range layouts {
 		h, err := t.headerOf(l)
 		if err == nil && l.delimiter == ';' && len(layouts) > 1 && h.names == nil {
@@ -57,9 +55,8 @@ func (t *Table) findHeader(head string, newline byte) (header, error) {
 		if !errors.Is(err, errNoSuchColumn) {
 			return h, err
 		}
-		failure = cmp.Or(failure, l.err)
 	}
-	return header{}, cmp.Or(failure, t.explainColumns(best))
+	return header{}, t.explainColumns(best)
 }
 
 var separatingComma = regexp.MustCompile(`(^|\D),|,(\D|$)`)
