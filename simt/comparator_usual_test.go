@@ -206,6 +206,18 @@ func TestUsualComparators(t *testing.T) {
 	}
 }
 
+// forgetful never leaves its loop for elements that share a first word.
+var forgetful = usual("", `alias Element = vec2u;
+	fn less(a: Element, b: Element) -> bool { var i = 0; while i < 1 && a[i] == b[i] {} return a[i] < b[i]; }`,
+	func(a, b *[2]uint32) int { return slices.Compare(a[:], b[:]) },
+	func(source *rand.Rand) [2]uint32 { return [2]uint32{source.Uint32N(2), source.Uint32()} })
+
+func TestEndlessLoopOnlyDisagrees(t *testing.T) {
+	if err := forgetful.sort(t.Context(), open(t, simt.Config{}), 8); !errors.Is(err, lanesort.ErrInvalid) {
+		t.Errorf("got %v", err)
+	}
+}
+
 // deviceSorter hides the kind of each error, so that no call turns to the CPU.
 type deviceSorter struct{ *driver.Driver }
 
@@ -226,6 +238,9 @@ func TestUsualComparatorsOnDevice(t *testing.T) {
 		d, err := driver.New(webgputest.Open(t, runtime), driver.Config{})
 		if err != nil {
 			t.Fatal(err)
+		}
+		if err := forgetful.sort(t.Context(), deviceSorter{d}, 5000); !errors.Is(err, lanesort.ErrInvalid) {
+			t.Errorf("an endless loop gives %v", err)
 		}
 		for _, order := range usualOrders {
 			t.Run(order.name, func(t *testing.T) {
