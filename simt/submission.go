@@ -18,6 +18,13 @@ type submission struct {
 	launches []launch
 	given    memory
 	bytes    int64 // of the data
+	strict   bool
+}
+
+func (s *submission) machine(config Config) vm.Config {
+	machine := config.machine()
+	machine.Strict = s.strict
+	return machine
 }
 
 type launch struct {
@@ -46,7 +53,8 @@ func (m *Module) prepare(config Config, dispatches []Dispatch) (*submission, err
 	if m == nil || m.checked == nil || len(dispatches) == 0 {
 		return nil, fmt.Errorf("%w: simt: there must be a compiled module and a dispatch", lanesort.ErrInvalid)
 	}
-	s, machine := &submission{}, config.moduleMachine()
+	s := &submission{strict: m.strict}
+	machine := s.machine(config)
 	var buffers [][]byte
 	for i, d := range dispatches {
 		l, err := m.prepareLaunch(&machine, d)
@@ -186,7 +194,7 @@ func (s *submission) run(ctx context.Context, config Config) (memory, error) {
 
 // attempt has the shuffles of those doubts give zero.
 func (s *submission) attempt(ctx context.Context, config Config, zeroed ...*Fault) outcome {
-	machine := config.moduleMachine()
+	machine := s.machine(config)
 	for _, doubt := range zeroed {
 		machine.Zeroed = append(machine.Zeroed, doubt.Sites[0].Line)
 	}
