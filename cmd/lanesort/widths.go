@@ -47,6 +47,10 @@ var (
 		{"bitonic-axis", "perm:f32:few:columns:21x100", lanesort.Tuning{Algorithm: lanesort.Bitonic}},
 		{"segments", "u64:ragged:9x500", lanesort.Tuning{}},
 		{"top-k", "topk:f32:normal:3x3001", lanesort.Tuning{}},
+		{"top-k-ragged", "topk:bf16:normal:ragged:5x1500", lanesort.Tuning{}},
+		{"half-pairs", "pairs:f16:5001", withBallots},
+		{"uuid", "perm:uuid:3001", withBallots},
+		{"comparator", "struct:2001", lanesort.Tuning{}},
 	}
 )
 
