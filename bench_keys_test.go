@@ -124,16 +124,18 @@ func BenchmarkUUIDs(b *testing.B) {
 	}
 }
 
+const tableRows = 1_000_000
+
 // A benchColumn is a Column, and the comparison of two of its rows.
 type benchColumn struct {
 	lanesort.Column
 	compare func(i, j uint32) int
 }
 
-func arrowStrings(n int, draw func(row int) string) benchColumn {
+func arrowStrings(draw func(row int) string) benchColumn {
 	var data []byte
-	offsets := make([]int32, n+1)
-	for i := range n {
+	offsets := make([]int32, tableRows+1)
+	for i := range tableRows {
 		data = append(data, draw(i)...)
 		offsets[i+1] = int32(len(data))
 	}
@@ -148,19 +150,19 @@ func numberColumn[K lanesort.Number](keys []K) benchColumn {
 
 // eachTable runs bench on ORDER BY clauses over a million orders of a shop.
 func eachTable(b *testing.B, bench func(b *testing.B, n int, cols []lanesort.Column, compare func(i, j uint32) int)) {
-	const n = 1_000_000
+	const n = tableRows
 	r := rand.New(rand.NewPCG(1, 2))
 	vocabulary := generated(200_000, func(int) string { return madeUpWord(r) })
 	skewed := func(values int) string { return vocabulary[int(math.Pow(float64(values+1), r.Float64()))-1] }
 	columns := map[string]benchColumn{
-		"status":  arrowStrings(n, func(int) string { return "ORDER_STATUS_" + skewed(4) }),
-		"country": arrowStrings(n, func(int) string { return skewed(200) }),
-		"city":    arrowStrings(n, func(int) string { return skewed(20_000) }),
-		"surname": arrowStrings(n, func(int) string { return skewed(200_000) }),
-		"clerk":   arrowStrings(n, func(int) string { return fmt.Sprintf("Clerk#%09d", r.IntN(100_000)) }),
-		"day":     arrowStrings(n, func(i int) string { return fmt.Sprintf("2024-%02d-%02d", 1+i*12/n, 1+i*12*28/n%28) }),
-		"email":   arrowStrings(n, func(int) string { return madeUpWord(r) + "." + skewed(200_000) + "@" + skewed(50) + ".example" }),
-		"url": arrowStrings(n, func(int) string {
+		"status":  arrowStrings(func(int) string { return "ORDER_STATUS_" + skewed(4) }),
+		"country": arrowStrings(func(int) string { return skewed(200) }),
+		"city":    arrowStrings(func(int) string { return skewed(20_000) }),
+		"surname": arrowStrings(func(int) string { return skewed(200_000) }),
+		"clerk":   arrowStrings(func(int) string { return fmt.Sprintf("Clerk#%09d", r.IntN(100_000)) }),
+		"day":     arrowStrings(func(i int) string { return fmt.Sprintf("2024-%02d-%02d", 1+i*12/n, 1+i*12*28/n%28) }),
+		"email":   arrowStrings(func(int) string { return madeUpWord(r) + "." + skewed(200_000) + "@" + skewed(50) + ".example" }),
+		"url": arrowStrings(func(int) string {
 			return fmt.Sprintf("https://www.%s.example/products/%s/%s", skewed(100), skewed(1000), skewed(1000))
 		}),
 		"price": numberColumn(sorttest.Keys[float64](sorttest.Normal, n, 1)),

@@ -136,6 +136,9 @@ func borrow[T cmp.Ordered](c *call, n int) []T {
 
 func (c *call) end() {
 	c.arena.Release()
-	c.Settings, c.sorter, c.workers, c.job, c.key[0] = options.Settings{}, nil, nil, Job{}, Key{}
+	c.Settings = options.Settings{}
+	c.job = Job{}
+	c.key[0] = Key{}
+	c.sorter, c.workers = nil, nil
 	calls.Put(c)
 }

@@ -1,8 +1,11 @@
 package lanesort_test
 
 import (
+	"bytes"
 	"errors"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -51,5 +54,27 @@ func TestSimulatorKnowsNothingOfTheKernels(t *testing.T) {
 	}
 	if !slices.Contains(importedBy(t, "linux", "./simt"), kernels) {
 		t.Error("the check does not find kernels in simt, which runs them")
+	}
+}
+
+// One error that is formatted in a package's variable would add a quarter of a megabyte.
+func TestSortOfIntsLinksOnlyWhatItNeeds(t *testing.T) {
+	if _, err := exec.LookPath("go"); err != nil {
+		t.Skip("needs the go command")
+	}
+	path := filepath.Join(t.TempDir(), "sortints")
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-ldflags=-w", "-o", path, "./testdata/sortints").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	program, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for function, want := range map[string]bool{
+		"numeric.run64": true, "numeric.run16": false, "fmt.(*pp).doPrintf": false, "engine.Run": false, "strsort.Sort": false,
+	} {
+		if bytes.Contains(program, []byte(function)) != want {
+			t.Errorf("%s is linked: %t, want %t", function, !want, want)
+		}
 	}
 }

@@ -31,9 +31,12 @@ func (s *split[W]) finishOrdered() bool {
 }
 
 // betterAlone reports, after finishOrdered, whether one worker would move the outliers, or
-// count the keys, sooner than all could split them.
+// count or radix sort narrow keys, sooner than all could split them.
 func (s *split[W]) betterAlone() bool {
-	const outrunsOnePass = 6 // workers
+	const outrunsOnePass, outrunsTwoPasses = 6, 4 // workers
+	if keybits.Width[W]() == 16 && s.workers < outrunsTwoPasses {
+		return true
+	}
 	onePass := s.trend != numeric.Mixed || keybits.Width[W]() <= 16 && !s.rows.HasValues()
 	return onePass && s.workers < outrunsOnePass || s.trend == numeric.Rising && s.breaks.Load() <= fewBreaks && !s.indexing
 }

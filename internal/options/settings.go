@@ -61,7 +61,7 @@ func (s *Settings) Order(key *job.Key, width int) error {
 	key.NaNLast = s.Has(NaNLast)
 	if s.Has(Halves) {
 		if key.Kind != job.Unsigned || width != 16 {
-			return ErrHalvesNeedUint16
+			return invalid("Float16 and BFloat16 need uint16 keys")
 		}
 		key.Kind = job.Float16
 		if s.Has(BFloat16) {
@@ -75,17 +75,14 @@ func (s *Settings) Order(key *job.Key, width int) error {
 	case !s.Has(Bits):
 		return nil
 	case key.Kind != job.Unsigned || width == 0:
-		return ErrBitsNeedUnsigned
+		return BitsNeedUnsigned()
 	}
 	key.SkipLow, key.SkipHigh = s.lo, width-s.hi
 	return CheckBitRange(s.lo, s.hi, width)
 }
 
-// These refuse an option for any other keys.
-var (
-	ErrBitsNeedUnsigned = invalid("Bits needs unsigned keys")
-	ErrHalvesNeedUint16 = invalid("Float16 and BFloat16 need uint16 keys")
-)
+// BitsNeedUnsigned refuses Bits for any other keys. As a variable, it would link fmt into every program.
+func BitsNeedUnsigned() error { return invalid("Bits needs unsigned keys") }
 
 // CheckBitRange reports whether bits lo to hi-1 lie within a key of that width.
 func CheckBitRange(lo, hi, width int) error {

@@ -136,7 +136,7 @@ func keyShape[K Key](op job.Op, capacity int, opts []lanesort.Option) (plan.Shap
 	}
 	key, width := job.Key{Kind: kindOf[K]()}, 8*SizeOf[K]()
 	if shape.BigEndian = width > 64; shape.BigEndian && settings.Has(options.Bits) {
-		return shape, options.ErrBitsNeedUnsigned
+		return shape, options.BitsNeedUnsigned()
 	}
 	err = settings.Order(&key, width)
 	setKey(&shape, key, width)

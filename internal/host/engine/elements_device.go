@@ -144,8 +144,6 @@ func (p *portion[T]) eachPiece(from, to int, body func(from, to, start, end int)
 	return nil
 }
 
-var errNoPermutation = fmt.Errorf("%w: the device lost or repeated an element, so the WGSL's less is not a strict weak order", job.ErrInvalid)
-
 // flatten makes the indices count from lo, and checks that they permute each slice.
 // Compare could not be trusted to show that.
 func (p *portion[T]) flatten() error {
@@ -161,7 +159,7 @@ func (p *portion[T]) flatten() error {
 			}
 			for i, index := range p.perm[from:to] {
 				if index += base; index < uint32(start) || index >= uint32(end) || seen[index/64]>>(index%64)&1 != 0 {
-					return errNoPermutation
+					return fmt.Errorf("%w: the device lost or repeated an element, so the WGSL's less is not a strict weak order", job.ErrInvalid)
 				}
 				seen[index/64] |= 1 << (index % 64)
 				p.perm[from+i] = index

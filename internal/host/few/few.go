@@ -33,8 +33,9 @@ func (o *Order) Reset(n int) { o.rows, o.ends[0] = unsorted, uint8(n) }
 // Refine breaks the ties of o by keys, which has one for each row. If no column
 // is to follow, it does not note which still tie.
 func Refine[K cmp.Ordered](o *Order, keys []K, descending, last bool) {
-	for lo, hi := 0, 0; lo < len(keys); lo = hi {
-		if hi = int(o.ends[lo]); hi-lo == 1 {
+	for next := 0; next < len(keys); {
+		lo, hi := next, int(o.ends[next])
+		if next = hi; hi-lo == 1 {
 			continue
 		}
 		rows := o.rows[lo:hi]

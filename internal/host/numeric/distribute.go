@@ -144,8 +144,9 @@ func scatterTo[V Value](dst, src []V, places []uint16) {
 func (s *Splitters[W]) classify(buckets []uint16, keys []W) {
 	o, limits := s.ordering, &s.limits
 	if keybits.Width[W]() <= 16 {
-		for i, key := range keys {
-			buckets[i] = uint16(s.table[o.Bits(key)])
+		words, view := Viewed(as[W](buckets, len(keys)), keys, s.order)
+		for i, word := range words {
+			buckets[i] = uint16(s.table[view.OrderedBits(word)])
 		}
 		return
 	}

@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/lanesort/lanesort/internal/host/permute"
@@ -52,9 +53,11 @@ type selection[V permute.Index] struct {
 	ahead []groups[V]
 }
 
+// fixedCost is that of a selection, in rows that it would keep.
+const fixedCost = 16
+
 // crowded reports whether the rows that tie are too many to sort.
 func (x *selection[V]) crowded() bool {
-	const fixedCost = 16 // of a selection, in rows that it would keep
 	kept := job.OpTopK.Results(job.Layout{Segments: x.offsets}, 0, x.k+fixedCost)
 	return x.offsets[len(x.offsets)-1]-x.offsets[0] > 2*kept
 }
@@ -71,8 +74,10 @@ func (x *selection[V]) narrow(outer *step, part []Column) error {
 	if x.rows == nil {
 		n = s.rows()
 	}
-	best := lend[V](s, job.OpTopK.Results(segments, n, x.k))
-	if err := keys.run(s, job.Job{Op: job.OpTopK, Values: words.Of(best), Layout: x.layout(n), K: x.k}); err != nil {
+	// A few more than k often hold all that tie with the bar, which spares a second pass.
+	more := x.k + x.k/8 + fixedCost
+	best := lend[V](s, job.OpTopK.Results(segments, n, more))
+	if err := keys.run(s, job.Job{Op: job.OpTopK, Values: words.Of(best), Layout: x.layout(n), K: more}); err != nil {
 		return err
 	}
 
@@ -86,12 +91,15 @@ func (x *selection[V]) narrow(outer *step, part []Column) error {
 				return s.Context.Err()
 			}
 		}
-		if first := best[:min(x.k, end-start)]; len(first) > 0 {
-			bar := first[len(first)-1]
-			before, _ := slices.BinarySearchFunc(first, bar, func(a, b V) int { return compareRows(keys, a, b) })
+		if first := best[:min(more, end-start)]; len(first) > 0 {
+			bar := first[min(x.k, len(first))-1]
+			before := sort.Search(len(first), func(i int) bool { return compareRows(keys, first[i], bar) >= 0 })
+			after := sort.Search(len(first), func(i int) bool { return compareRows(keys, first[i], bar) > 0 })
 			ahead.rows, best = append(ahead.rows, first[:before]...), best[len(first):]
-			if tied.rows, err = appendTies(s, tied.rows, keys, int(first[before]), end); err != nil {
-				return err
+			if tied.rows = append(tied.rows, first[before:after]...); after == more {
+				if tied.rows, err = appendTies(s, tied.rows, keys, int(first[after-1]), end); err != nil {
+					return err
+				}
 			}
 		}
 		ahead.offsets, tied.offsets = append(ahead.offsets, len(ahead.rows)), append(tied.offsets, len(tied.rows))
@@ -107,15 +115,15 @@ func (x *selection[V]) narrow(outer *step, part []Column) error {
 	return nil
 }
 
-// appendTies appends first, and the rows after it and before end whose one key ties with its.
-func appendTies[V permute.Index](s *step, ties []V, k keys, first, end int) ([]V, error) {
+// appendTies appends the rows after last and before end whose one key ties with its.
+func appendTies[V permute.Index](s *step, ties []V, k keys, last, end int) ([]V, error) {
 	var ordered [512]uint64
 	var bar [1]uint64
 	if len(k.numbers) > 0 {
-		words.OrderedBits(bar[:], &k.numbers[0], first)
+		words.OrderedBits(bar[:], &k.numbers[0], last)
 	}
-	for at := first; at < end; at += len(ordered) {
-		if (at-first)%layout.BatchKeys == layout.BatchKeys-len(ordered) && s.Context.Err() != nil {
+	for at := last + 1; at < end; at += len(ordered) {
+		if (at-last-1)%layout.BatchKeys == layout.BatchKeys-len(ordered) && s.Context.Err() != nil {
 			return nil, s.Context.Err()
 		}
 		n := min(len(ordered), end-at)
@@ -124,7 +132,7 @@ func appendTies[V permute.Index](s *step, ties []V, k keys, first, end int) ([]V
 		}
 		if len(k.numbers) == 0 {
 			for i, text := range k.texts[at:][:n] {
-				if text == k.texts[first] {
+				if text == k.texts[last] {
 					ties = append(ties, V(at+i))
 				}
 			}
