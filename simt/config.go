@@ -26,10 +26,16 @@ type Config struct {
 	MaxDeviceBytes int64
 	// StepBudget is how many loop iterations one subgroup may run before it
 	// counts as hung. Zero allows 2^24 iterations and 2^18 barriers and atomics, or
-	// under [Module.Strict] and in a Sorter 2^18 iterations, and 16 more of each
-	// for every word of the buffers.
+	// if Strict 2^18 iterations, and 16 more of each for every word of the buffers.
 	StepBudget int
 	Fail       Failures
+	// Strict holds a [Module] to the rules that a [Sorter] always keeps, which go
+	// beyond the specification. Workgroup memory must be written before it is read;
+	// there, atomic loads and stores race as plain ones do; a shuffle must read an
+	// active lane even if its value is not used; and WGSL that some runtime gets
+	// wrong is refused. Under Random, a compare-exchange may also fail for no reason,
+	// and an atomic load may miss the last store of another workgroup.
+	Strict bool
 }
 
 // A Schedule is a way to order workgroups and their subgroups. Under all of
@@ -153,6 +159,12 @@ func (c Config) check() error {
 		return invalid("a count in Fail is negative: %+v", f)
 	}
 	return nil
+}
+
+func (c Config) moduleMachine() vm.Config {
+	machine := c.machine()
+	machine.Strict = c.Strict
+	return machine
 }
 
 // machine returns the device of a Sorter.

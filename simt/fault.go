@@ -120,7 +120,7 @@ const (
 	// OutOfBounds is an index past the end of an array, vector or buffer.
 	OutOfBounds = FaultKind(vm.OutOfBounds)
 	// Uninitialized is a read of workgroup memory or storage that nothing wrote,
-	// under the rules of Module.Strict.
+	// under the rules of Config.Strict.
 	Uninitialized = FaultKind(vm.Uninitialized)
 	// DivergentBarrier is a barrier that only some invocations reach.
 	DivergentBarrier = FaultKind(vm.DivergentBarrier)

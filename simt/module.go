@@ -11,7 +11,6 @@ import (
 type Module struct {
 	name    string
 	checked *wgsl.Module
-	strict  bool
 }
 
 // Compile checks WGSL. Faults give name as its file. A source that is wrong gives
@@ -24,20 +23,7 @@ func Compile(name, source string) (*Module, error) {
 	if err != nil {
 		return nil, refusal(vm.Source{Name: name}.Refusal(err))
 	}
-	return &Module{name: name, checked: checked}, nil
-}
-
-// Strict returns the module, held to the rules that a [Sorter] always keeps, which go
-// beyond the specification. Workgroup memory must be written before it is read;
-// there, atomic loads and stores race as plain ones do; a shuffle must read an
-// active lane even if its value is not used; and WGSL that some runtime gets
-// wrong is refused. Under Random, a compare-exchange may also fail for no reason,
-// and an atomic load may miss the last store of another workgroup.
-func (m *Module) Strict() *Module {
-	if m == nil {
-		return nil
-	}
-	return &Module{name: m.name, checked: m.checked, strict: true}
+	return &Module{name, checked}, nil
 }
 
 // A Dispatch runs one compute entry point on a grid of workgroups.

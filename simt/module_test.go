@@ -22,14 +22,10 @@ func kernel(body string) string {
 		`@builtin(subgroup_invocation_id) lane: u32, @builtin(subgroup_size) width: u32) {` + "\n" + body + "\n}"
 }
 
-func checkBody(t *testing.T, strict bool, body string) error {
+func checkBody(t *testing.T, config simt.Config, body string) error {
 	t.Helper()
 	bindings := []simt.Binding{simt.Bind(0, 0, make([]uint32, 2*64)), simt.Bind(0, 1, make([]uint32, 2))}
-	module := compile(t, kernel(body))
-	if strict {
-		module = module.Strict()
-	}
-	return module.Check(t.Context(), simt.Config{}, nil, simt.Dispatch{Groups: [3]int{2}, Bindings: bindings})
+	return compile(t, kernel(body)).Check(t.Context(), config, nil, simt.Dispatch{Groups: [3]int{2}, Bindings: bindings})
 }
 
 func TestOnlyStrictGoesBeyondTheSpecification(t *testing.T) {
@@ -42,10 +38,10 @@ func TestOnlyStrictGoesBeyondTheSpecification(t *testing.T) {
 		"_ = t > 0 && atomicAdd(&flags[0], 1) > 0;":                                         simt.InvalidShader,
 		"if t == 0 { out[g] = u32(atomicCompareExchangeWeak(&flags[g], 0, 1).exchanged); }": simt.Disagreement,
 	} {
-		if err := checkBody(t, false, body); err != nil {
+		if err := checkBody(t, simt.Config{}, body); err != nil {
 			t.Errorf("%s\n%v", body, err)
 		}
-		if fault, ok := errors.AsType[*simt.Fault](checkBody(t, true, body)); !ok || fault.Kind != strictly {
+		if fault, ok := errors.AsType[*simt.Fault](checkBody(t, simt.Config{Strict: true}, body)); !ok || fault.Kind != strictly {
 			t.Errorf("%s\ngot %v, want %v", body, fault, strictly)
 		}
 	}
@@ -54,7 +50,7 @@ func TestOnlyStrictGoesBeyondTheSpecification(t *testing.T) {
 func TestStaleLoadsNeverGoBack(t *testing.T) {
 	const body = "var last = 0u; for (var i = 0; i < 20; i++) { if t == 0 && i % 3 == 0 { last = atomicAdd(&flags[0], 1) + 1; } " +
 		"let now = atomicLoad(&flags[0]); _ = out[select(0, 999, now < last)]; last = now; }"
-	if err := checkBody(t, true, body); err != nil {
+	if err := checkBody(t, simt.Config{Strict: true}, body); err != nil {
 		t.Error(err)
 	}
 }
@@ -70,7 +66,7 @@ func TestNoFalseAlarms(t *testing.T) {
 			"if t == 0 { while atomicLoad(&cell) == 0 { _ = atomicLoad(&flags[0]); } } }",
 		"var n = 0; while g == 0 && width > 8 && workgroupUniformLoad(&pair).x == 0 { if t == 63 { n++; pair.x = u32(n == 900); } }",
 	} {
-		if err := checkBody(t, false, body); err != nil {
+		if err := checkBody(t, simt.Config{}, body); err != nil {
 			t.Errorf("%s\n%v", body, err)
 		}
 	}
@@ -96,7 +92,7 @@ func TestFaultsInAUsersKernel(t *testing.T) {
 		{"while workgroupUniformLoad(&words[0]) == 0 { if t == 0 { words[0] = atomicLoad(&flags[0]); } }", simt.Hang, "", "nothing changes"},
 		{"if t == 0 { for (var spins = 0; atomicLoad(&flags[0]) == 0; spins++) {\nfor (var i = 0; i < 1; i++) {} } }", simt.Hang, "", "step budget"},
 	} {
-		fault, ok := errors.AsType[*simt.Fault](checkBody(t, false, test.body))
+		fault, ok := errors.AsType[*simt.Fault](checkBody(t, simt.Config{}, test.body))
 		line := 2
 		if test.kind == simt.InactiveLane {
 			line += strings.Count(test.body, "\n")

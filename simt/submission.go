@@ -18,13 +18,6 @@ type submission struct {
 	launches []launch
 	given    memory
 	bytes    int64 // of the data
-	strict   bool
-}
-
-func (s *submission) machine(config Config) vm.Config {
-	machine := config.machine()
-	machine.Strict = s.strict
-	return machine
 }
 
 type launch struct {
@@ -53,8 +46,7 @@ func (m *Module) prepare(config Config, dispatches []Dispatch) (*submission, err
 	if m == nil || m.checked == nil || len(dispatches) == 0 {
 		return nil, fmt.Errorf("%w: simt: there must be a compiled module and a dispatch", lanesort.ErrInvalid)
 	}
-	s := &submission{strict: m.strict}
-	machine := s.machine(config)
+	s, machine := &submission{}, config.moduleMachine()
 	var buffers [][]byte
 	for i, d := range dispatches {
 		l, err := m.prepareLaunch(&machine, d)
@@ -194,7 +186,7 @@ func (s *submission) run(ctx context.Context, config Config) (memory, error) {
 
 // attempt has the shuffles of those doubts give zero.
 func (s *submission) attempt(ctx context.Context, config Config, zeroed ...*Fault) outcome {
-	machine := s.machine(config)
+	machine := config.moduleMachine()
 	for _, doubt := range zeroed {
 		machine.Zeroed = append(machine.Zeroed, doubt.Sites[0].Line)
 	}

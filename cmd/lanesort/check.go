@@ -26,7 +26,7 @@ type checkCommand struct {
 	limits, quirk              string
 	tolerance                  float64
 	config                     simt.Config
-	strict, json               bool
+	json                       bool
 
 	module     *simt.Module
 	dispatches []simt.Dispatch
@@ -59,7 +59,7 @@ func newCheckCommand() *cobra.Command {
 	flags.Uint64Var(&c.config.Seed, "seed", 0, "chooses the schedule's turns")
 	flags.StringVar(&c.limits, "limits", "baseline", "whose limits and widths: baseline, nvidia, amd, intel, apple or lavapipe")
 	flags.StringVar(&c.quirk, "quirk", "noquirk", "how subgroups are filled: noquirk, partialsubgroups or interleavedlanes")
-	flags.BoolVar(&c.strict, "strict", false, "apply the stricter rules that lanesort's own kernels keep")
+	flags.BoolVar(&c.config.Strict, "strict", false, "apply the stricter rules that lanesort's own kernels keep")
 	flags.IntVar(&c.config.StepBudget, "step-budget", 0, "loop iterations after which a subgroup counts as hung")
 	flags.BoolVar(&c.json, "json", false, "print JSON")
 	return command
@@ -135,9 +135,6 @@ func (c *checkCommand) load(path string) error {
 	}
 	if c.module, err = simt.Compile(path, source); err != nil {
 		return err
-	}
-	if c.strict {
-		c.module = c.module.Strict()
 	}
 	if err := c.parseDispatches(); err != nil {
 		return err

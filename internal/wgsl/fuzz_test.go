@@ -77,10 +77,7 @@ func FuzzModule(f *testing.F) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
 		n := len(source)
-		if n%5 == 0 {
-			module = module.Strict()
-		}
-		config := simt.Config{SubgroupWidth: 4 << (n % 6), Schedule: simt.Schedule(n / 6 % 4), StepBudget: 600}
+		config := simt.Config{SubgroupWidth: 4 << (n % 6), Schedule: simt.Schedule(n / 6 % 4), Strict: n%5 == 0, StepBudget: 600}
 		var outcomes [2]string
 		for i := range outcomes {
 			data, dispatch := make([]uint32, 4*256), simt.Dispatch{Groups: [3]int{1 + n%2, 1, 1 + n%3/2}}
