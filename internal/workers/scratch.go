@@ -70,32 +70,40 @@ func sizeClass(bytes int) int {
 
 // reuse removes and returns the idle Item that fits best, if any fits.
 func reuse[T any](p *Pool, bytes int) *Item[T] {
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	for {
-		var best *slot[T]
-		at := 0
-		for i, idle := range slices.Backward(p.idle) {
-			s, ok := idle.(*slot[T])
-			if !ok || s.bytes < bytes || s.bytes > smallBytes && s.bytes/oversize > bytes {
-				continue
+		best := p.removeBest(bytes, func(idle shelved) int {
+			if s, ok := idle.(*slot[T]); ok {
+				return s.bytes
 			}
-			if best == nil || s.bytes < best.bytes {
-				best, at = s, i
-			}
-			if s.bytes == bytes {
-				break
-			}
-		}
+			return 0
+		})
 		if best == nil {
-			p.idle = slices.DeleteFunc(p.idle, shelved.freed)
 			return nil
 		}
-		p.idle = slices.Delete(p.idle, at, at+1)
-		if item := best.item.Value(); item != nil {
+		if item := best.(*slot[T]).item.Value(); item != nil {
 			return item
 		}
 	}
+}
+
+// removeBest is the part of reuse that all types share. sizeOf gives 0 for a slot of another type.
+func (p *Pool) removeBest(bytes int, sizeOf func(shelved) int) shelved {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	at, least := -1, 0
+	for i := len(p.idle) - 1; i >= 0 && least != bytes; i-- {
+		size := sizeOf(p.idle[i])
+		if fits := size >= bytes && (size <= smallBytes || size/oversize <= bytes); fits && (at < 0 || size < least) {
+			at, least = i, size
+		}
+	}
+	if at < 0 {
+		p.idle = slices.DeleteFunc(p.idle, shelved.freed)
+		return nil
+	}
+	best := p.idle[at]
+	p.idle = slices.Delete(p.idle, at, at+1)
+	return best
 }
 
 // Release gives the Item back. Its Value must hold nothing of the caller's.

@@ -22,8 +22,10 @@ func (s *sorter[E, F]) mergeSort(x []E) {
 	s.mergeSort(x[:len(left)])
 	s.mergeSort(x[len(left):])
 	if len(x) > pollEvery {
-		s.move(left, x[:len(left)])
-		s.merge(x, left, x[len(left):], pollEvery)
+		if !s.stopped() { // or every level would move its left part there and back
+			s.move(left, x[:len(left)])
+			s.merge(x, left, x[len(left):], pollEvery)
+		}
 		return
 	}
 	var taken progress
