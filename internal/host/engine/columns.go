@@ -115,6 +115,9 @@ func (t table[V]) sortTies(e executor, indices []V, ordered []uint64) error {
 		spare := workers.Borrow[uint64](e.pool, layout.BatchKeys)
 		defer func() { spare.Release() }()
 		for start < hi && err == nil {
+			for start+1 < hi && ordered[start] != ordered[start+1] {
+				start++
+			}
 			end := runEnd(ordered, start)
 			switch length := end - start; {
 			case length == len(ordered) || layout.Shared(e.pool, length, len(ordered)):

@@ -163,6 +163,12 @@ func rowAt[V permute.Index](rows []V, i int) int {
 // readFixed fills keys with the big-endian value of rows[first:].
 func readFixed[V permute.Index](keys []uint64, c *Column, rows []V, first int) {
 	data, stride, shift := c.Data, c.stride, uint(64-8*c.Width)&63
+	if rows == nil && c.Width == wordBytes { // the words of UUIDs and hashes
+		for i, at := 0, first*stride; i < len(keys); i, at = i+1, at+stride {
+			keys[i] = binary.BigEndian.Uint64(data[at : at+wordBytes])
+		}
+		return
+	}
 	for i := range keys {
 		key := data[rowAt(rows, first+i)*stride:]
 		if len(key) < wordBytes {
