@@ -120,7 +120,7 @@ func (c *call) checkSorter(ctx context.Context) error {
 // pool returns the workers for what the call does on the host.
 func (c *call) pool() *workers.Pool {
 	if c.workers == nil {
-		c.workers = workers.Labelled(c.sorter.Info().Device)
+		c.workers = (*workers.Pool)(c.sorter.Info().Budget).OrDefault()
 	}
 	return c.workers
 }

@@ -1,6 +1,10 @@
 package lanesort
 
-import "context"
+import (
+	"context"
+
+	"github.com/lanesort/lanesort/internal/workers"
+)
 
 // A Sorter carries out jobs. Packages cpu, gpu and simt each provide one, and
 // all three give the same bits for the same job. A Sorter is safe for
@@ -13,8 +17,7 @@ type Sorter interface {
 	// the slices are still a permutation of the input, with pairs together.
 	// An unknown [Op] gives errors.ErrUnsupported.
 	Do(ctx context.Context, job *Job) error
-	// Info describes the backend and its device. If a wrapper passes on that of a
-	// cpu.Sorter, what a call does beside its job keeps to that Sorter's workers.
+	// Info describes the backend and its device.
 	Info() Info
 	// Close waits for running calls and frees what the Sorter holds. Later
 	// jobs fail with [ErrClosed]. Closing again does nothing.
@@ -25,4 +28,11 @@ type Sorter interface {
 type Info struct {
 	Backend, Device          string // Backend is "cpu", "gpu" or "simt"
 	SubgroupMin, SubgroupMax int    // 0 without subgroups
+	// Budget bounds what a call does on the host beside its job, such as sorting
+	// strings and packing columns. A Sorter that wraps another passes it on.
+	// Nil is the budget of the whole process, which follows GOMAXPROCS.
+	Budget *Budget
 }
+
+// A Budget is the goroutines and scratch memory that the calls of one Sorter share.
+type Budget workers.Pool

@@ -21,7 +21,7 @@ type call struct {
 	arena  workers.Arena
 }
 
-func poolOf(s lanesort.Sorter) *workers.Pool { return workers.Labelled(s.Info().Device) }
+func poolOf(s lanesort.Sorter) *workers.Pool { return (*workers.Pool)(s.Info().Budget).OrDefault() }
 
 func indices(ctx context.Context, s lanesort.Sorter, columns []column, keys []compute.SortKey) (*array.Uint64, error) {
 	if err := checkArguments(s, len(columns), keys); err != nil {

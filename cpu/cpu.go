@@ -24,7 +24,7 @@ type Config struct {
 // next, until the garbage collector finds it idle. It is safe for concurrent use.
 type Sorter struct {
 	pool *workers.Pool
-	// device describes that many workers, and leads the calls of package lanesort to pool.
+	// device describes that many workers, so that Info need not allocate.
 	workers int
 	device  string
 
@@ -37,7 +37,7 @@ var _ lanesort.Sorter = (*Sorter)(nil)
 // New returns a Sorter. It starts no goroutine and takes no memory until used.
 func New(config Config) *Sorter {
 	pool := workers.NewPool(config.Workers)
-	return &Sorter{pool: pool, workers: pool.Workers(), device: pool.Label(describe(pool.Workers()))}
+	return &Sorter{pool: pool, workers: pool.Workers(), device: describe(pool.Workers())}
 }
 
 // Do implements [lanesort.Sorter]. It takes every job but OpPermWith, whose order only a device can read.
@@ -69,7 +69,7 @@ func (s *Sorter) Info() lanesort.Info {
 	if workers := s.pool.Workers(); workers != s.workers {
 		device = describe(workers)
 	}
-	return lanesort.Info{Backend: "cpu", Device: device}
+	return lanesort.Info{Backend: "cpu", Device: device, Budget: (*lanesort.Budget)(s.pool)}
 }
 
 func describe(workers int) string { return fmt.Sprintf("%s x%d", runtime.GOARCH, workers) }

@@ -92,7 +92,7 @@ func New(config Config) (*Sorter, error) {
 	}
 	s := &Sorter{
 		budget:  divide(config.Memory),
-		backend: backend{config.Backend, workers.Labelled(config.Backend.Info().Device)},
+		backend: backend{config.Backend, (*workers.Pool)(config.Backend.Info().Budget).OrDefault()},
 		filling: new(batch),
 	}
 	s.store = store{dir: cmp.Or(config.TempDir, os.TempDir()), pageBytes: s.budget.pageBytes}

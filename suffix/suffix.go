@@ -27,7 +27,7 @@ func Array(ctx context.Context, s lanesort.Sorter, text []byte) ([]int32, error)
 	if err := lanesort.Keys[uint64](ctx, s, nil); err != nil {
 		return nil, err
 	}
-	b := newBuilder(ctx, workers.Labelled(s.Info().Device), len(text))
+	b := newBuilder(ctx, (*workers.Pool)(s.Info().Budget).OrDefault(), len(text))
 	compared, keyBits, err := b.keyByPrefix(text)
 	for err == nil && len(b.keys) > 0 {
 		if err := lanesort.Pairs(ctx, s, b.keys, b.suffixes, lanesort.Bits(0, keyBits)); err != nil {

@@ -2,6 +2,7 @@
 package workers
 
 import (
+	"cmp"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -41,6 +42,9 @@ var defaultPool = NewPool(0)
 
 // Default returns the Pool of the whole process, which follows GOMAXPROCS.
 func Default() *Pool { return defaultPool }
+
+// OrDefault returns p, or [Default] if p is nil.
+func (p *Pool) OrDefault() *Pool { return cmp.Or(p, Default()) }
 
 // Workers returns the most goroutines that work on one call.
 func (p *Pool) Workers() int {

@@ -51,11 +51,3 @@ func TestTrimFreesScratchAtOnce(t *testing.T) {
 		t.Error("scratch outlived Trim")
 	}
 }
-
-func TestLabelLeadsToItsPool(t *testing.T) {
-	a, b := NewPool(3), NewPool(3)
-	labelA, labelB := a.Label("x3"), b.Label("x3")
-	if Labelled(labelA) != a || Labelled(labelB) != b || Labelled("x3") != Default() || Labelled("") != Default() {
-		t.Error("a label leads to the wrong Pool")
-	}
-}
