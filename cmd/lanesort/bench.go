@@ -75,13 +75,13 @@ func (c *benchCommand) run(command *cobra.Command, specs []string) (err error) {
 	bench := newBench(config)
 	defer func() { err = errors.Join(err, bench.Close()) }()
 	bench.EachStep = c.steps
-	for _, path := range []string{c.cub, c.torch} {
-		if path == "" {
+	for _, peer := range []struct{ name, path string }{{"CUB", c.cub}, {"PyTorch", c.torch}} {
+		if peer.path == "" {
 			continue
 		}
-		harness, err := measure.StartHarness(ctx, path)
+		harness, err := measure.StartHarness(ctx, peer.path)
 		if err != nil {
-			return err
+			return fmt.Errorf("%s %w", peer.name, err)
 		}
 		bench.Harnesses = append(bench.Harnesses, harness)
 	}
