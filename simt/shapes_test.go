@@ -113,7 +113,7 @@ func TestDrawnShapes(t *testing.T) {
 }
 
 // A software adapter is slow to compile, so each runtime takes every second task.
-func TestNewerKernelsOnDevice(t *testing.T) {
+func TestHalvesLongKeysAndComparatorsOnDevice(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles many kernels")
 	}
