@@ -69,7 +69,10 @@ type edge struct {
 func newByteRange(buffer device.Buffer, start int, host []byte) *byteRange {
 	head := min(-start&(wordBytes-1), len(host))
 	tail := head + (len(host)-head)&^(wordBytes-1)
-	r := &byteRange{inner: device.Transfer{Buffer: buffer, Offset: wordsFor(start), Host: WordsOf(host[head:tail])}}
+	r := &byteRange{inner: device.Transfer{Buffer: buffer, Offset: wordsFor(start)}}
+	if head < tail { // even an empty view would point at a word that host does not hold
+		r.inner.Host = WordsOf(host[head:tail])
+	}
 	for _, part := range []interval{{0, head}, {tail, len(host)}} {
 		if at := start + part.lo; part.lo < part.hi {
 			word := device.Transfer{Buffer: buffer, Offset: at / wordBytes, Host: make([]uint32, 1)}
