@@ -141,6 +141,21 @@ func TestBuffersHaveTheLayoutOfTheirTypes(t *testing.T) {
 	}
 }
 
+func TestMovingAnF16KeepsItsBits(t *testing.T) {
+	halves := make([]uint16, 1<<16)
+	for i := range halves {
+		halves[i] = uint16(i)
+	}
+	const body = `for (var i = 0u; i < 65536; i++) {
+		let h = halves[i];
+		halves[i] = bitcast<vec2h>(i).x;
+		out[0] += u32(bitcast<u32>(vec2(h, halves[i])) != i * 0x10001);
+	}`
+	if out := run(t, "@group(0) @binding(1) var<storage, read_write> halves: array<f16>;", body, nil, simt.Bind(0, 1, halves)); out[0] != 0 {
+		t.Errorf("%d patterns changed", out[0])
+	}
+}
+
 func TestOverrides(t *testing.T) {
 	const declarations = `override side = 2u; override area = side * side; @id(7) override scale: f32; override flag = false; override unused: i32;
 		var<workgroup> w: array<u32, area>; var<private> start = area + 1;`

@@ -9,8 +9,22 @@ import (
 func word(f float32) uint32  { return math.Float32bits(f) }
 func float(w uint32) float32 { return math.Float32frombits(w) }
 
-func toHalf(w uint32) uint32   { return uint32(float16.Fromfloat32(float(w)).Bits()) }
-func fromHalf(w uint32) uint32 { return word(float16.Frombits(uint16(w)).Float32()) }
+// toHalf undoes fromHalf even for a signalling NaN, since kernels carry packed integers in f16.
+func toHalf(w uint32) uint32 {
+	if nan, err := float16.FromNaN32ps(float(w)); err == nil {
+		return uint32(nan.Bits())
+	}
+	return uint32(float16.Fromfloat32(float(w)).Bits())
+}
+
+func fromHalf(w uint32) uint32 {
+	const quiet16, quiet32 = 1 << 9, 1 << 22
+	half := float16.Frombits(uint16(w))
+	if half.IsNaN() && w&quiet16 == 0 {
+		return word(half.Float32()) &^ quiet32
+	}
+	return word(half.Float32())
+}
 
 // The greatest integers that an f32 can also hold, where its conversions stop.
 const (
