@@ -15,7 +15,8 @@ var schedules = []Schedule{InOrder, Reversed, Random, Starving}
 
 // Check runs the dispatches at every width that config's Limits allow, which for
 // the zero Limits is 4 to 128, and under every schedule, each time from the data
-// as it was given. Config's own SubgroupWidth and Schedule play no part.
+// as it was given. Config's own SubgroupWidth and Schedule play no part. An entry
+// point with @subgroup_size runs only at that width.
 //
 // After each run it calls verify, on the caller's goroutine, with that run's
 // results in the bound slices. A nil verify demands the same bits from every run.
@@ -25,9 +26,12 @@ var schedules = []Schedule{InOrder, Reversed, Random, Starving}
 // says at which widths and under which schedules. It wraps verify's first error.
 func (m *Module) Check(ctx context.Context, config Config, verify func() error, dispatches ...Dispatch) error {
 	configs := config.matrix()
-	s, err := m.prepare(configs[0], dispatches)
+	s, err := m.prepare(configs[0], config.Limits, dispatches)
 	if err != nil {
 		return err
+	}
+	if width := s.demandedWidth(); slices.ContainsFunc(configs, func(c Config) bool { return c.SubgroupWidth == width }) {
+		configs = slices.DeleteFunc(configs, func(c Config) bool { return c.SubgroupWidth != width })
 	}
 	var reference memory
 	judge := func(run Config, result memory) error {
@@ -90,6 +94,15 @@ func (c Config) matrix() []Config {
 		}
 	}
 	return configs
+}
+
+// demandedWidth returns the @subgroup_size that every dispatch has, or 0.
+func (s *submission) demandedWidth() int {
+	width := s.launches[0].code.SubgroupSize
+	if slices.ContainsFunc(s.launches, func(l launch) bool { return l.code.SubgroupSize != width }) {
+		return 0
+	}
+	return width
 }
 
 // runsAtOnce uses every core, unless the data is large.

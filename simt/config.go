@@ -105,7 +105,7 @@ type Failures struct {
 }
 
 const (
-	minWidth     = 4
+	minWidth     = vm.MinWidth
 	defaultWidth = 32
 )
 

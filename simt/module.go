@@ -44,12 +44,12 @@ type Dispatch struct {
 // A bug in a kernel gives a [*Fault]. Whatever WebGPU would refuse gives
 // [lanesort.ErrInvalid], before anything runs. After any error the data is as it was given.
 func (m *Module) Run(ctx context.Context, config Config, dispatches ...Dispatch) error {
-	config = config.filled()
-	s, err := m.prepare(config, dispatches)
+	filled := config.filled()
+	s, err := m.prepare(filled, config.Limits, dispatches)
 	if err != nil {
 		return err
 	}
-	result, err := s.run(ctx, config)
+	result, err := s.run(ctx, filled)
 	if err == nil {
 		s.publish(result)
 	}

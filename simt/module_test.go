@@ -126,6 +126,45 @@ func TestGridsInThreeDimensions(t *testing.T) {
 	}
 }
 
+func TestAnEntryPointMayDemandItsWidth(t *testing.T) {
+	module := compile(t, `enable subgroups, subgroup_size_control; override lanes = 16;
+		@group(0) @binding(0) var<storage, read_write> out: vec2u;
+		@compute @workgroup_size(256) @subgroup_size(lanes) fn fixed(@builtin(local_invocation_index) t: u32, @builtin(subgroup_size) width: u32) {
+			let active = subgroupAdd(1u);
+			if t == 0 { out = vec2(width, active); }
+		}
+		@compute @workgroup_size(1) fn free() {}
+		@compute @workgroup_size(8, 8) @subgroup_size(lanes) fn narrow() {}`)
+	out := make([]uint32, 2)
+	dispatch := func(entry string, lanes float64) simt.Dispatch {
+		return simt.Dispatch{Entry: entry, Groups: [3]int{1}, Overrides: map[string]float64{"lanes": lanes}, Bindings: []simt.Binding{simt.Bind(0, 0, out)}}
+	}
+	for _, test := range []struct {
+		quirk simt.Quirk
+		then  string
+		runs  int
+	}{{simt.NoQuirk, "fixed", 4}, {simt.NoQuirk, "free", 24}, {simt.PartialSubgroups, "fixed", 4}, {simt.MisreportedWidth, "free", 20}} {
+		runs := 0
+		err := module.Check(t.Context(), simt.Config{Quirk: test.quirk}, func() error {
+			if runs++; out[0] != 16 || out[1] != 16 {
+				return fmt.Errorf("got %v", out)
+			}
+			return nil
+		}, dispatch("fixed", 16), dispatch(test.then, 16))
+		if err != nil || runs != test.runs {
+			t.Errorf("%+v: %d runs: %v", test, runs, err)
+		}
+	}
+	for cause, bad := range map[string]simt.Dispatch{
+		"a power of two": dispatch("fixed", 12), "4 to 128 lanes": dispatch("fixed", 256),
+		"the device has 8 to 32 lanes": dispatch("fixed", 64), "no multiple of @subgroup_size(16)": dispatch("narrow", 16),
+	} {
+		if err := module.Run(t.Context(), simt.Config{Limits: simt.Intel()}, bad); !errors.Is(err, lanesort.ErrInvalid) || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v, want ErrInvalid with %q", err, cause)
+		}
+	}
+}
+
 const steps = `@group(0) @binding(0) var<storage> src: array<u32>;
 @group(2) @binding(1) var<storage, read_write> dst: array<u32>;
 @group(2) @binding(1) var<storage, read_write> quad: vec4u;

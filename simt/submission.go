@@ -38,8 +38,8 @@ const (
 	maxUniformBytes    = 64 << 10
 )
 
-// prepare takes a filled Config.
-func (m *Module) prepare(config Config, dispatches []Dispatch) (*submission, error) {
+// prepare takes a filled Config, and the Limits as they were given, which may leave the widths open.
+func (m *Module) prepare(config Config, given Limits, dispatches []Dispatch) (*submission, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
@@ -50,6 +50,9 @@ func (m *Module) prepare(config Config, dispatches []Dispatch) (*submission, err
 	var buffers [][]byte
 	for i, d := range dispatches {
 		l, err := m.prepareLaunch(&machine, d)
+		if err == nil && given.SubgroupMax > 0 {
+			err = machine.AdmitSubgroupSize(l.code)
+		}
 		if err != nil {
 			if fault, ok := errors.AsType[*vm.Fault](err); ok && fault.Kind == vm.LimitExceeded {
 				fault.Detail += fmt.Sprintf(" (Limits: %s)", config.Limits.Name)

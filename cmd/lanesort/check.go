@@ -30,6 +30,7 @@ type checkCommand struct {
 
 	module     *simt.Module
 	dispatches []simt.Dispatch
+	programs   []*wgsl.Program // one for each dispatch
 	buffers    []*checkBuffer
 }
 
@@ -72,6 +73,12 @@ func (c *checkCommand) run(command *cobra.Command, args []string) error {
 	}
 	if err := c.load(args[0]); err != nil {
 		return err
+	}
+	if width := c.demandedWidth(); slices.Contains(allWidths, width) {
+		c.widths = []int{width}
+		if cells, err = c.matrix(); err != nil {
+			return err
+		}
 	}
 	results, err := c.simulateAll(command, args[0], cells)
 	if err != nil {
@@ -117,6 +124,15 @@ func (c *checkCommand) matrix() ([]checkCell, error) {
 	return cells, nil
 }
 
+// demandedWidth returns the @subgroup_size that every dispatch has, or 0.
+func (c *checkCommand) demandedWidth() int {
+	width := c.programs[0].SubgroupSize
+	if slices.ContainsFunc(c.programs, func(p *wgsl.Program) bool { return p.SubgroupSize != width }) {
+		return 0
+	}
+	return width
+}
+
 func readSource(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -152,7 +168,7 @@ func (c *checkCommand) load(path string) error {
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
-		variables = append(variables, program.Variables...)
+		c.programs, variables = append(c.programs, program), append(variables, program.Variables...)
 	}
 	return c.loadBuffers(append(variables, checked.Variables()...))
 }

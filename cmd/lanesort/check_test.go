@@ -19,6 +19,7 @@ override offset = 0.0;
 }
 @compute @workgroup_size(1) fn negate(@builtin(workgroup_id) id: vec3u) { output[id.y] *= -1; }
 @compute @workgroup_size(1) fn drift(@builtin(subgroup_size) width: u32) { output[2] = 1 + f32(width > 32) / 1024; }
+@compute @workgroup_size(64) @subgroup_size(64) fn fixed() {}
 `
 
 const scaling = "check k.wgsl --entry scale --groups 2,1,1 --bind 0:0=in.npy --bind 0:1=zeros:5 --bind 1:0=u32:5,f32:0.5 "
@@ -92,12 +93,20 @@ func TestCheckReportsAndReplaysFaults(t *testing.T) {
 	succeed(t, "", drifting+"--scratch 0:1")
 }
 
+func TestCheckRunsOnlyTheWidthThatAKernelDemands(t *testing.T) {
+	inKernelFolder(t)
+	cells := decode[[]checkCell](t, succeed(t, "", "check k.wgsl --entry fixed --json").stdout)
+	if len(cells) != 4 || cells[0].Width != 64 {
+		t.Errorf("got %+v", cells)
+	}
+}
+
 func TestCheckNamesBadArguments(t *testing.T) {
 	inKernelFolder(t)
 	for args, want := range map[string]string{
 		"check absent.wgsl":                             "absent.wgsl",
 		"check typo.wgsl":                               "typo.wgsl:2",
-		"check k.wgsl":                                  "[scale negate drift]",
+		"check k.wgsl":                                  "[scale negate drift fixed]",
 		"check k.wgsl --entry drift":                    "output at @group(0) @binding(1) is missing",
 		"check k.wgsl --entry drift --bind 0:1=zeros":   "needs a count",
 		"check k.wgsl --entry drift --bind 0:1=zeros:0": "too small",

@@ -18,6 +18,12 @@ func (c *checker) declareEntryPoint(d *decl, f *function) {
 	for axis, e := range d.need("workgroup_size") {
 		f.workgroupSize[axis], _ = c.positive(e, overrideStage, "@workgroup_size")
 	}
+	if e := d.argument("subgroup_size"); e != nil {
+		c.useSubgroups(e.line)
+		if f.subgroupSize, _ = c.positive(e, overrideStage, "@subgroup_size"); f.subgroupSize&(f.subgroupSize-1) != 0 {
+			refuse(e.line, "@subgroup_size(%d) must be a power of two", f.subgroupSize)
+		}
+	}
 	for i, p := range d.members {
 		p.allow("builtin")
 		v := value{typ: f.Parameters[i]}
@@ -122,8 +128,11 @@ func (c *checker) specialized(entry *global, overrides map[string]float64) *chec
 
 func (c *checker) link(entry *global) *Program {
 	f := entry.function
+	if x := f.workgroupSize[0]; f.subgroupSize > 0 && x%f.subgroupSize != 0 {
+		refuse(f.Line, "the workgroup's x is %d, which is no multiple of @subgroup_size(%d)", x, f.subgroupSize)
+	}
 	p := &Program{
-		Main: &Function{Name: f.Name}, Line: f.Line, Inputs: f.inputs, WorkgroupSize: f.workgroupSize,
+		Main: &Function{Name: f.Name}, Line: f.Line, Inputs: f.inputs, WorkgroupSize: f.workgroupSize, SubgroupSize: f.subgroupSize,
 		Registers: int(f.end), Shared: c.shared, Table: c.table,
 	}
 	bound := map[[2]int]*Variable{}

@@ -1,5 +1,7 @@
 package wgsl
 
+import "cmp"
+
 // A Signature is what a function takes and returns.
 type Signature struct {
 	Line       int
@@ -19,6 +21,7 @@ type function struct {
 
 	inputs        []Input
 	workgroupSize [3]int
+	subgroupSize  int
 }
 
 func (f *function) result() *Type {
@@ -31,7 +34,7 @@ func (f *function) result() *Type {
 // defineFunction lowers a function after all that it calls.
 func (c *checker) defineFunction(g *global) {
 	d := g.decl
-	d.allow("compute", "workgroup_size", "vertex", "fragment", "early_depth_test", "must_use")
+	d.allow("compute", "workgroup_size", "subgroup_size", "vertex", "fragment", "early_depth_test", "must_use")
 	f := &function{Function: Function{Name: d.name}, Signature: Signature{Line: d.line}, first: c.privateEnd}
 	f.mustUse = d.attribute("must_use") != nil
 	f.isEntry = d.isCompute() || d.attribute("vertex") != nil || d.attribute("fragment") != nil
@@ -64,8 +67,8 @@ func (c *checker) defineFunction(g *global) {
 }
 
 func (c *checker) declareParameters(d *decl, f *function) {
-	if a := d.attribute("workgroup_size"); a != nil {
-		refuse(a.line, "@workgroup_size needs @compute")
+	if a := cmp.Or(d.attribute("workgroup_size"), d.attribute("subgroup_size")); a != nil {
+		refuse(a.line, "@%s needs @compute", a.text)
 	}
 	for i, p := range d.members {
 		if !f.isEntry {

@@ -43,7 +43,7 @@ func parse(source string) *syntax {
 // extensions are those that a module may name, by directive, besides a vendor's. What one
 // adds and the simulator lacks is refused where it is used.
 var extensions = map[string][]string{
-	"enable": {"f16", "subgroups", "subgroups_f16", "clip_distances", "dual_source_blending", "primitive_index"},
+	"enable": {"f16", "subgroups", "subgroups_f16", "subgroup_size_control", "clip_distances", "dual_source_blending", "primitive_index"},
 	"requires": {
 		"packed_4x8_integer_dot_product", "unrestricted_pointer_parameters", "pointer_composite_access",
 		"uniform_buffer_standard_layout", "subgroup_id", "subgroup_uniformity", "linear_indexing", "swizzle_assignment",

@@ -8,6 +8,7 @@ type Program struct {
 	Line          int     // of the entry point
 	Inputs        []Input // to be filled before Main runs
 	WorkgroupSize [3]int
+	SubgroupSize  int      // that the entry point demands, or 0
 	Registers     int      // that each invocation needs
 	Shared        []uint32 // the values of the shared registers; see [Reg]
 	Table         []uint32 // the constants that are indexed at run time

@@ -22,8 +22,9 @@ type Config struct {
 // relaxed reports whether atomics show all the weakness that WGSL allows them.
 func (c *Config) relaxed() bool { return c.Strict && c.Schedule == Random }
 
-// The largest subgroup and workgroup.
+// The limits of a subgroup and a workgroup.
 const (
+	MinWidth         = 4
 	MaxWidth         = 128
 	MaxWorkgroupSize = 1 << threadBits
 )

@@ -27,12 +27,23 @@ func (c *Config) Admit(code *Code) error {
 			size[0], size[1], size[2], limits.WorkgroupSize)
 	case size[2] > maxWorkgroupDepth:
 		return code.fault(LimitExceeded, entry, "a workgroup's z is %d, where the limit is %d", size[2], maxWorkgroupDepth)
+	case code.SubgroupSize != 0 && (code.SubgroupSize < MinWidth || code.SubgroupSize > MaxWidth):
+		return code.fault(LimitExceeded, entry, "@subgroup_size(%d), where a subgroup has %d to %d lanes", code.SubgroupSize, MinWidth, MaxWidth)
 	case code.WorkgroupBytes > limits.WorkgroupBytes:
 		return code.fault(LimitExceeded, entry, "%d bytes of workgroup memory, where the limit is %d", code.WorkgroupBytes, limits.WorkgroupBytes)
 	case code.subgroupLine > 0 && c.Quirk == NoSubgroups:
 		return code.Refusal(&wgsl.Error{Line: code.subgroupLine, Message: "the device has no subgroups"})
 	case code.hazard != nil && c.Strict:
 		return code.Refusal(code.hazard)
+	}
+	return nil
+}
+
+// AdmitSubgroupSize refuses code that demands a width outside those that the device reports.
+func (c *Config) AdmitSubgroupSize(code *Code) error {
+	if size := code.SubgroupSize; size != 0 && (size < c.Info.SubgroupMin || size > c.Info.SubgroupMax) {
+		return code.fault(LimitExceeded, []Site{code.SourceSite(code.Line)},
+			"@subgroup_size(%d), where the device has %d to %d lanes", size, c.Info.SubgroupMin, c.Info.SubgroupMax)
 	}
 	return nil
 }
@@ -53,8 +64,15 @@ func (s Source) Refusal(err error) error {
 func (d *Device) load(code *Code) *kernel {
 	size := code.WorkgroupSize
 	k := &kernel{Code: code, device: d, invocations: size[0] * size[1] * size[2]}
-	k.lanes = newLayout(d.config, k.invocations)
-	k.shared = make([]uint32, len(code.Shared)*d.config.Width)
+	config := d.config
+	if code.SubgroupSize != 0 {
+		config.Width = code.SubgroupSize
+		if config.Quirk != InterleavedLanes { // such subgroups are full, and report their size
+			config.Quirk = NoQuirk
+		}
+	}
+	k.lanes = newLayout(config, k.invocations)
+	k.shared = make([]uint32, len(code.Shared)*config.Width)
 	for i, word := range code.Shared {
 		k.share(^wgsl.Reg(i), word)
 	}
