@@ -104,6 +104,22 @@ func TestFaultsInAUsersKernel(t *testing.T) {
 	}
 }
 
+func TestAPassedPointerIsCheckedWhereItIsUsed(t *testing.T) {
+	const functions = `var<workgroup> grid: array<array<u32, 2>, 3>;
+		fn put(p: ptr<workgroup, u32>, wanted: bool) { if wanted { *p = 1; } }
+		fn relay(p: ptr<workgroup, u32>, wanted: bool) { put(p, wanted); }
+		fn row(p: ptr<workgroup, array<u32, 2>>, x: u32, wanted: bool) { relay(&p[x], wanted); }`
+	for body, want := range map[string]string{
+		"row(&grid[t / 2], t % 2, t < 6);":  "<nil>",
+		"row(&grid[t / 2], t % 2, t == 6);": "index 3 of grid, which has 3",
+		"row(&grid[0], t, t == 2);":         "index 2 of p, which has 2 elements, in grid",
+	} {
+		if err := compile(t, kernel(body)+functions).Check(t.Context(), simt.Config{}, nil, simt.Dispatch{Groups: [3]int{1}}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s\ngot %v, want %s", body, err, want)
+		}
+	}
+}
+
 func TestGridsInThreeDimensions(t *testing.T) {
 	module := compile(t, `@group(0) @binding(0) var<storage, read_write> out: array<array<vec4u, 3>>; override depth = 1;
 		@compute @workgroup_size(3, 2, depth) fn main(@builtin(global_invocation_id) id: vec3u, @builtin(global_invocation_index) i: u32,

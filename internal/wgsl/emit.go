@@ -10,6 +10,7 @@ type emitter struct {
 	constants map[uint32]Reg
 	abstracts []uint64
 	table     []uint32
+	passed    [][]*CheckIndex
 	work      int
 	skipped   bool // within the right side of a && or || whose left side decides
 

@@ -133,7 +133,7 @@ func (c *checker) link(entry *global) *Program {
 	}
 	p := &Program{
 		Main: &Function{Name: f.Name}, Line: f.Line, Inputs: f.inputs, WorkgroupSize: f.workgroupSize, SubgroupSize: f.subgroupSize,
-		Registers: int(f.end), Shared: c.shared, Table: c.table,
+		Registers: int(f.end), Shared: c.shared, Table: c.table, Passed: c.passed,
 	}
 	bound := map[[2]int]*Variable{}
 	for _, g := range c.reached(entry) {

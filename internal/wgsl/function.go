@@ -81,6 +81,7 @@ func (c *checker) declareParameters(d *decl, f *function) {
 			continue
 		}
 		target := &place{Address: Address{Space: t.space, Index: c.allocate(1), Scale: 1, Last: maxRegisters}, name: p.name, writable: t.writable}
+		target.checks = []*CheckIndex{{Passed: true, Index: c.allocate(1)}}
 		if t.space.InMemory() {
 			target.Variable = c.allocate(1)
 		}
@@ -93,9 +94,14 @@ func (c *checker) declareParameters(d *decl, f *function) {
 
 // pass returns a pointer as declareParameters takes it.
 func (c *checker) pass(p *place) []Reg {
-	c.checkIndices(p)
-	u := c.on(U32)
-	regs := []Reg{u.with(opAdd, u.with(opMul, p.Index, p.Scale), p.Offset)}
+	u, checks := c.on(U32), Zero
+	if len(p.checks) == 1 && p.checks[0].Passed {
+		checks = p.checks[0].Index
+	} else if p.checks != nil {
+		c.passed = append(c.passed, p.checks)
+		checks = c.constant(uint32(len(c.passed)))
+	}
+	regs := []Reg{u.with(opAdd, u.with(opMul, p.Index, p.Scale), p.Offset), checks}
 	if p.Space.InMemory() {
 		regs = append(regs, p.Variable)
 	}

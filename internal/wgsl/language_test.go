@@ -98,6 +98,8 @@ var programs = []struct {
 	{"what only a browser minds", "diagnostic(off, derivative_uniformity); @diagnostic(warning, chromium.subgroup_uniformity) fn f() {}",
 		"/* a /* nested */ comment */ let größe = 1u; @diagnostic(off, subgroup_uniformity) if größe << 1u + 1u == 4 { f(); out[0] = größe; }", []uint32{1}},
 	{"a pointer out of bounds that is not used", "", "let i = out[0] + 99; let p = &out[i]; if i < 8 { *p = 1; } out[0] = 2;", []uint32{2}},
+	{"a pointer out of bounds that a function does not use", "fn put(p: ptr<storage, u32, read_write>, wanted: bool) { if wanted { *p = 1; } }",
+		"for (var i = 6; i < 10; i++) { put(&out[i], i < 8); }", []uint32{0, 0, 0, 0, 0, 0, 1, 1}},
 	{"jumps that are never reached", `fn f() -> u32 { loop { return 1; break; continuing { break if true; } } }
 		fn g(x: u32) -> u32 { switch x { case 1 { return 2; break; } default { return 3; } } }`, "out[0] = g(f());", []uint32{2}},
 	{"a very long function", "", "let a0 = out[0];" + repeat(9000, "let a%[2]d = (a%[1]d * 3 + 1 + a%[1]d * 2) / 5 + 1;") + "out[0] = a9000;", []uint32{9000}},

@@ -13,6 +13,9 @@ type Program struct {
 	Shared        []uint32 // the values of the shared registers; see [Reg]
 	Table         []uint32 // the constants that are indexed at run time
 	Variables     []*Variable
+	// Passed holds the checks of each pointer that is given to a function. They wait
+	// until it is used, and the caller's registers keep their operands till then.
+	Passed [][]*CheckIndex
 	// WorkgroupBytes is what WebGPU counts against its limit: each variable
 	// that the entry point uses, rounded up to 16 bytes.
 	WorkgroupBytes int
@@ -134,6 +137,7 @@ type (
 	CheckIndex struct {
 		Index, Length Reg
 		Signed        bool
+		Passed        bool         // then Index alone is set, and is 0, or 1 more than an index into Program.Passed
 		Array         fmt.Stringer // as the source has it
 		Space         Space
 		Variable      Reg    // as in an Address

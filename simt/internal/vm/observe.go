@@ -3,6 +3,14 @@ package vm
 import "github.com/lanesort/lanesort/internal/wgsl"
 
 func (s *subgroup) checkIndex(in *wgsl.CheckIndex) {
+	if in.Passed {
+		if n := s.register(in.Index)[0]; n > 0 {
+			for _, check := range s.group.Passed[n-1] {
+				s.checkIndex(check)
+			}
+		}
+		return
+	}
 	indices, length := s.register(in.Index), s.register(in.Length)[0]
 	for _, lane := range s.activeLanes() {
 		if indices[lane] >= length {
