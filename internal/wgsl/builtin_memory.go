@@ -14,7 +14,7 @@ func memoryBuiltins() map[string]builtin {
 		"atomicCompareExchangeWeak": onAtomic(3, func(c *checker, call *expr, at Address, t *Type, operands []value) value {
 			dst := c.allocate(2)
 			c.emit(&CompareExchange{At: at, Dst: dst, Expected: operands[0].regs[0], Src: operands[1].regs[0]})
-			return c.pair(call, "old_value", single(t, dst, runStage), "exchanged", single(boolType, dst+1, runStage))
+			return c.pair(call.x.text, "old_value", single(t, dst, runStage), "exchanged", single(boolType, dst+1, runStage))
 		}),
 	}
 	for name, code := range map[string]opcode{

@@ -69,26 +69,45 @@ func lowerLdexp(c *checker, _ *expr, args []value) value {
 	}, args...)
 }
 
-func (c *checker) pair(call *expr, firstName string, first value, secondName string, second value) value {
-	t := c.resultOf(call.x.text, Field{Name: firstName, Type: first.typ}, Field{Name: secondName, Type: second.typ})
+func (c *checker) pair(builtin, firstName string, first value, secondName string, second value) value {
+	t := c.resultOf(builtin, Field{Name: firstName, Type: first.typ}, Field{Name: secondName, Type: second.typ})
 	return value{typ: t, regs: slices.Concat(first.regs, second.regs), stage: stageOf(first, second)}
 }
 
-func lowerFrexp(c *checker, call *expr, args []value) value {
-	if !c.alike(concreteFloats, runStage, args) {
+// isAbstractPair reports whether t is what frexp or modf makes of an abstract number.
+func (t *Type) isAbstractPair() bool {
+	return t.Kind == StructKind && len(t.Fields) == 2 && t.Fields[0].Type.Scalar.isAbstract()
+}
+
+// castPair gives an abstract pair that type of float. An exponent becomes an i32.
+func (c *checker) castPair(v value, to Scalar) value {
+	first, second := v.typ.Fields[0], v.typ.Fields[1]
+	builtin, other := "modf", to
+	if second.Type.Scalar == abstractInt {
+		builtin, other = "frexp", I32
+	}
+	return c.pair(builtin, first.Name, c.cast(v.part(first.Type, 0, first.scalar), to), second.Name, c.cast(v.part(second.Type, 0, second.scalar), other))
+}
+
+func lowerFrexp(c *checker, _ *expr, args []value) value {
+	if !c.alike(floats, stageOf(args...), args) {
 		return value{}
 	}
 	x, a := args[0], c.on(F32) // every f16 is a normal f32, so both parts are exact
+	whole, exponent := I32, func(r []Reg) Reg { return a.apply(opExponent, r[0]) }
+	if x.typ.Scalar == abstractFloat {
+		a, whole = c.on(abstractFloat), abstractInt
+		exponent = func(r []Reg) Reg { _, n := math.Frexp(c.real(r[0], abstractFloat)); return c.abstractInt(int64(n)) }
+	}
 	fraction := c.mapped(x.typ, func(r []Reg) Reg { return a.apply(opFraction, r[0]) }, x)
-	exponent := c.mapped(flat(I32, x.typ.scalars), func(r []Reg) Reg { return a.apply(opExponent, r[0]) }, x)
-	return c.pair(call, "fract", fraction, "exp", exponent)
+	return c.pair("frexp", "fract", fraction, "exp", c.mapped(flat(whole, x.typ.scalars), exponent, x))
 }
 
-func lowerModf(c *checker, call *expr, args []value) value {
-	if !c.alike(concreteFloats, runStage, args) {
+func lowerModf(c *checker, _ *expr, args []value) value {
+	if !c.alike(floats, stageOf(args...), args) {
 		return value{}
 	}
 	x, a := args[0], c.on(args[0].typ.Scalar)
 	whole := c.mapped(x.typ, func(r []Reg) Reg { return a.apply(opTrunc, r[0]) }, x)
-	return c.pair(call, "fract", c.mapped(x.typ, func(r []Reg) Reg { return a.sub(r[0], r[1]) }, x, whole), "whole", whole)
+	return c.pair("modf", "fract", c.mapped(x.typ, func(r []Reg) Reg { return a.sub(r[0], r[1]) }, x, whole), "whole", whole)
 }

@@ -11,7 +11,9 @@ func (c *checker) inferType(name *expr, args []value) *Type {
 	}
 	switch {
 	case !isGeneric && len(args) > 0:
-		c.unify(allowed, stageOf(args...), args) // structs have no scalar, and need none
+		if !c.unify(allowed, stageOf(args...), args) { // structs have no scalar, but may have abstract members
+			args[0] = c.concrete(args[0])
+		}
 		return c.arrayOf(args[0].typ, len(args), 0, name.line)
 	case len(args) == 0 && shape.columns == 1:
 		return shape.of(abstractInt)

@@ -25,6 +25,7 @@ var truths = []string{
 	"extractBits(I + 0xf0, 4, 4) == -1 && extractBits(I + 0x70, 4, 4) == 7 && extractBits(I - 1, 4, 0) == 0 && insertBits(I, -1, 28, 4) < 0",
 	"round(Z + 2.5) == 2 && round(Z - 3.5) == -4 && fract(Z - 0.25) == 0.75 && sign(I - 9) == -1 && step(1, Z + 1) == 1",
 	"frexp(Z + 12).fract == 0.75 && frexp(Z + 12).exp == 4 && modf(Z - 1.5).whole == -1 && ldexp(H + 1, 15) == 32768 && ldexp(1.5, 40) == 0x1.8p40",
+	"frexp(12).fract + H == 0.75h && frexp(vec2(1e300)).exp.y + U == 997 && modf(1e100).whole > 1e99 && array(modf(1.5), modf(2.5))[U + 1].whole == 2",
 	"abs(sin(radians(Z + 30)) - 0.5) < 1e-6 && abs(atan2(Z + 1, -1) - 2.3561945) < 1e-6 && pow(Z + 2, 10) == 1024 && log2(Z + 8) == 3",
 	"smoothstep(0, 4, Z + 1) == 0.15625 && mix(2, 4, Z + 0.25) == 2.5 && quantizeToF16(Z + 2049) == 2048 && clamp(I + 9, 1, 5) == 5",
 	"length(vec2(Z + 3, 4)) == 5 && all(cross(vec3(Z + 1, 0, 0), vec3(0, 1, 0)) == vec3(0, 0, 1)) && dot(vec2(I + 1, 2), vec2(3, 4)) == 11",
@@ -100,6 +101,8 @@ var programs = []struct {
 	{"a pointer out of bounds that is not used", "", "let i = out[0] + 99; let p = &out[i]; if i < 8 { *p = 1; } out[0] = 2;", []uint32{2}},
 	{"a pointer out of bounds that a function does not use", "fn put(p: ptr<storage, u32, read_write>, wanted: bool) { if wanted { *p = 1; } }",
 		"for (var i = 6; i < 10; i++) { put(&out[i], i < 8); }", []uint32{0, 0, 0, 0, 0, 0, 1, 1}},
+	{"abstract results of frexp and modf", "const E = frexp(8.0);",
+		"var h = frexp(1h); h = E; let m = modf(2.5); out[0] = E.exp; out[1] = u32(h.exp) + u32(h.fract * 2); out[2] = u32(m.whole + f32(out[0]));", []uint32{4, 5, 6}},
 	{"jumps that are never reached", `fn f() -> u32 { loop { return 1; break; continuing { break if true; } } }
 		fn g(x: u32) -> u32 { switch x { case 1 { return 2; break; } default { return 3; } } }`, "out[0] = g(f());", []uint32{2}},
 	{"a very long function", "", "let a0 = out[0];" + repeat(9000, "let a%[2]d = (a%[1]d * 3 + 1 + a%[1]d * 2) / 5 + 1;") + "out[0] = a9000;", []uint32{9000}},

@@ -93,10 +93,18 @@ func (c *checker) cast(v value, to Scalar) value {
 }
 
 // concrete gives an abstract value its default type.
-func (c *checker) concrete(v value) value { return c.cast(v, v.typ.Scalar.concrete()) }
+func (c *checker) concrete(v value) value {
+	if v.typ.isAbstractPair() {
+		return c.castPair(v, F32)
+	}
+	return c.cast(v, v.typ.Scalar.concrete())
+}
 
 // convert returns v as a t, which it must be unless it is abstract.
 func (c *checker) convert(v value, t *Type, line int) value {
+	if v.typ.isAbstractPair() && t.Kind == StructKind && concreteFloats.has(t.Fields[0].Type.Scalar) {
+		v = c.castPair(v, t.Fields[0].Type.Scalar)
+	}
 	if v.typ == t {
 		return v
 	}
