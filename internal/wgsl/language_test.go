@@ -103,6 +103,7 @@ var programs = []struct {
 		"for (var i = 6; i < 10; i++) { put(&out[i], i < 8); }", []uint32{0, 0, 0, 0, 0, 0, 1, 1}},
 	{"abstract results of frexp and modf", "const E = frexp(8.0);",
 		"var h = frexp(1h); h = E; let m = modf(2.5); out[0] = E.exp; out[1] = u32(h.exp) + u32(h.fract * 2); out[2] = u32(m.whole + f32(out[0]));", []uint32{4, 5, 6}},
+	{"names with more than letters", "const ℘ = 2u;", "let col·lecció = ℘; out[0] = col·lecció;", []uint32{2}},
 	{"jumps that are never reached", `fn f() -> u32 { loop { return 1; break; continuing { break if true; } } }
 		fn g(x: u32) -> u32 { switch x { case 1 { return 2; break; } default { return 3; } } }`, "out[0] = g(f());", []uint32{2}},
 	{"a very long function", "", "let a0 = out[0];" + repeat(9000, "let a%[2]d = (a%[1]d * 3 + 1 + a%[1]d * 2) / 5 + 1;") + "out[0] = a9000;", []uint32{9000}},

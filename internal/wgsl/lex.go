@@ -163,7 +163,8 @@ func wordLength(text string) int {
 		case r == '_' || 'a' <= r|0x20 && r|0x20 <= 'z' || i > 0 && '0' <= r && r <= '9':
 		case r < utf8.RuneSelf:
 			return i
-		case unicode.In(r, unicode.L, unicode.Nl), i > 0 && unicode.In(r, unicode.Mn, unicode.Mc, unicode.Nd, unicode.Pc):
+		case unicode.In(r, unicode.L, unicode.Nl, unicode.Other_ID_Start):
+		case i > 0 && unicode.In(r, unicode.Mn, unicode.Mc, unicode.Nd, unicode.Pc, unicode.Other_ID_Continue):
 		default:
 			return i
 		}
