@@ -31,7 +31,7 @@ func (c *checker) builtin(call *expr) value {
 	case !ok && (strings.HasPrefix(name, "texture") || strings.HasPrefix(name, "dpd") || strings.HasPrefix(name, "fwidth")):
 		unsupported(call.line, name)
 	case !ok:
-		refuse(call.line, "there is no function or type '%s'", name)
+		c.unknown("function or type", call.x)
 	case name == "subgroupBallot" && len(call.args) == 0: // wgpu's form
 		call = &expr{line: call.line, x: call.x, args: []*expr{{kind: literalExpr, line: call.line, text: "true"}}}
 	}

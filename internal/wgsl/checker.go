@@ -114,6 +114,9 @@ func (c *checker) noteHazard(line int, message string) {
 // lookup returns nil for a name that the module does not declare.
 func (c *checker) lookup(name *expr) *symbol {
 	if i := c.visible[name.text]; i > 0 {
+		if name.args != nil {
+			refuse(name.line, "'%s' takes no template", name.text)
+		}
 		if c.locals[i-1].skipped {
 			refuse(name.line, "a continue skips the declaration of '%s'", name.text)
 		}

@@ -30,6 +30,7 @@ type lexer struct {
 	line   int
 	tokens []token
 
+	anyName bool      // may take a template
 	depth   int       // of round and square brackets
 	pending []opening // each < that may yet turn out to open a template
 }
@@ -37,11 +38,11 @@ type lexer struct {
 type opening struct{ token, depth int }
 
 // lex ends its tokens with an endToken.
-func lex(source string) []token {
+func lex(source string, anyName bool) []token {
 	if len(source) > MaxSourceBytes {
 		refuse(1, "the source has %d bytes, and the limit is %d", len(source), MaxSourceBytes)
 	}
-	l := lexer{source: source, rest: strings.TrimPrefix(source, "\uFEFF"), line: 1, tokens: make([]token, 0, len(source)/4)}
+	l := lexer{source: source, rest: strings.TrimPrefix(source, "\uFEFF"), line: 1, anyName: anyName, tokens: make([]token, 0, len(source)/4)}
 	for l.skipBlanks(); l.rest != ""; l.skipBlanks() {
 		if n := numberLength(l.rest); n > 0 {
 			l.take(numberToken, n)
@@ -71,7 +72,7 @@ func (l *lexer) symbol() {
 	n := l.symbolLength()
 	switch l.rest[:n] {
 	case "<":
-		if last := len(l.tokens) - 1; last >= 0 && takesTemplate(l.tokens[last].in(l.source)) {
+		if last := len(l.tokens) - 1; last >= 0 && (l.anyName && l.tokens[last].kind == wordToken || takesTemplate(l.tokens[last].in(l.source))) {
 			l.pending = append(l.pending, opening{last + 1, l.depth})
 		}
 	case "(", "[":

@@ -21,6 +21,12 @@ func (c *checker) literal(e *expr) value {
 	} else if x, err := strconv.ParseFloat(digits, 64); ok && err == nil {
 		return single(flat(scalar, 1), c.on(scalar).number(x), constStage)
 	}
+	switch {
+	case strings.Contains(e.text, "_"):
+		refuse(e.line, "the number %s is malformed: WGSL has no _ between digits", e.text)
+	case strings.HasSuffix(digits, "l"):
+		refuse(e.line, "the number %s has the suffix of 64 bits, and %s", e.text, no64Bits)
+	}
 	refuse(e.line, "the number %s is malformed or out of range", e.text)
 	return value{}
 }

@@ -17,8 +17,23 @@ type parser struct {
 	calls   []*expr // made so far by the function being parsed
 }
 
-func parse(source string) *syntax {
-	p := &parser{source: source, rest: lex(source)}
+// parse at first lets only known names take a template, since wgpu reads f(a < b, c > d) as two
+// comparisons. Failing that any name may, so that a type which the simulator lacks is refused by name.
+func parse(source string) (module *syntax) {
+	refusal := catch(func() { module = parseTokens(source, lex(source, false)) })
+	if refusal == nil {
+		return module
+	}
+	if second := catch(func() { module = parseTokens(source, lex(source, true)) }); second == nil {
+		return module
+	} else if second.Line > refusal.Line {
+		refusal = second
+	}
+	panic(refusal)
+}
+
+func parseTokens(source string, tokens []token) *syntax {
+	p := &parser{source: source, rest: tokens}
 	p.advance()
 	module := &syntax{extensions: map[string]bool{}}
 	for p.kind != endToken {
@@ -31,7 +46,9 @@ func parse(source string) *syntax {
 		case p.text == "enable" || p.text == "requires":
 			known := extensions[p.advance()]
 			for _, name := range list(p, ";", func() string { return p.extension(known) }) {
-				module.extensions[name] = true
+				if module.extensions[name] = true; isVendors(name) {
+					module.vendors = append(module.vendors, name)
+				}
 			}
 		default:
 			module.decls = append(module.decls, p.moduleDecl())
@@ -52,8 +69,12 @@ var extensions = map[string][]string{
 	},
 }
 
+func isVendors(extension string) bool {
+	return strings.HasPrefix(extension, "chromium_") || strings.HasPrefix(extension, "wgpu_")
+}
+
 func (p *parser) extension(known []string) string {
-	if p.kind == wordToken && !slices.Contains(known, p.text) && !strings.HasPrefix(p.text, "chromium_") && !strings.HasPrefix(p.text, "wgpu_") {
+	if p.kind == wordToken && !slices.Contains(known, p.text) && !isVendors(p.text) {
 		refuse(p.line, "the extension '%s' is not supported", p.text)
 	}
 	return p.name()

@@ -2,6 +2,7 @@ package wgsl
 
 type syntax struct {
 	extensions map[string]bool // named by enable or requires
+	vendors    []string        // those of them that are no part of WGSL
 	decls      []*decl
 }
 

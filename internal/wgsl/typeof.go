@@ -10,9 +10,22 @@ func (c *checker) typeOf(e *expr) *Type {
 	if t == nil && takesTemplate(e.text) {
 		refuse(e.line, "%s needs other arguments in angle brackets", e.text)
 	} else if t == nil {
-		refuse(e.line, "there is no type named '%s'", e.text)
+		c.unknown("type named", e)
 	}
 	return t
+}
+
+const no64Bits = "64-bit types are not supported"
+
+// unknown refuses a name that nothing declares, and says if another compiler may know it.
+func (c *checker) unknown(what string, name *expr) {
+	why := ""
+	if name.text == "i64" || name.text == "u64" || name.text == "f64" {
+		why = ": " + no64Bits
+	} else if c.vendors != nil {
+		why = "; if it comes with " + c.vendors[len(c.vendors)-1] + " or the like, it is not supported"
+	}
+	refuse(name.line, "there is no %s '%s'%s", what, name.text, why)
 }
 
 // findType returns nil if e is a name, but not of a type.
@@ -50,7 +63,11 @@ func (c *checker) predeclaredType(e *expr) *Type {
 		}
 		return shape.of(scalar.Scalar)
 	case e.text == "atomic" && arity == 1:
-		return atomicTypes[c.typeOf(e.args[0])]
+		scalar := c.typeOf(e.args[0])
+		if atomicTypes[scalar] == nil {
+			refuse(e.line, "an atomic of %s is not supported: only of u32 or i32", scalar)
+		}
+		return atomicTypes[scalar]
 	case e.text == "array" && arity == 1:
 		return c.arrayOf(c.typeOf(e.args[0]), 0, holdsRuntimeArray, e.line)
 	case e.text == "array" && arity == 2:
