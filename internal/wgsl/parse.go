@@ -135,8 +135,8 @@ func list[T any](p *parser, closing string, item func() T) []T {
 	var items []T
 	for p.text != closing {
 		items = append(items, item())
-		if !p.accept(",") {
-			break
+		if !p.accept(",") && p.text != closing {
+			p.unexpected("',' or '" + closing + "'")
 		}
 	}
 	p.expect(closing)

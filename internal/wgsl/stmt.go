@@ -135,8 +135,13 @@ func (c *checker) assign(s *assignStmt) {
 		return
 	}
 	to := c.reference(s.to)
-	if !to.isVariable() || !to.place.writable {
-		refuse(s.line, "%s cannot be assigned to", s.to)
+	switch {
+	case !to.isVariable():
+		refuse(s.line, "%s cannot be assigned to: only a var can, or what a pointer points to", s.to)
+	case !to.place.writable:
+		refuse(s.line, "%s cannot be assigned to: its buffer is not var<storage, read_write>", s.to)
+	case to.typ.Kind == AtomicKind:
+		refuse(s.line, "%s cannot be assigned to: an atomic takes atomicStore", s.to)
 	}
 	var from value
 	switch {
