@@ -84,6 +84,7 @@ func TestFaultsInAUsersKernel(t *testing.T) {
 		{"if t < 2 { pair[t] = 1; }", simt.Race, "pair", "may write the whole vector"},
 		{"halves[t / 2] = 1;", simt.Race, "halves", "write of halves[0]"},
 		{"_ = words[i32(t) - 1];", simt.OutOfBounds, "words", "index -1 of words"},
+		{"_ = select(0, words[t - 1], t > 0);", simt.OutOfBounds, "words", "select evaluates all its arguments"},
 		{"var a: array<vec2u, 2>; _ = a[1][t];", simt.OutOfBounds, "a", "index 2 of a[1], which has 2"},
 		{"_ = subgroupShuffleUp(t, 1);\nout[64 * g + t] = subgroupShuffleXor(t, 16) ^ t;", simt.InactiveLane, "", "lane 16, in a subgroup of 4"},
 		{"_ = words[subgroupShuffleDown(0u, 1)];", simt.InactiveLane, "", "the result depends on it"},

@@ -145,7 +145,7 @@ func (c *checker) elementAt(v, index value, e *expr) value {
 	element, u := v.element(0), c.on(U32)
 	p := element.place
 	p.checks = append(slices.Clip(p.checks), &CheckIndex{
-		Index: index.regs[0], Length: c.length(v), Signed: index.typ == i32Type,
+		Index: index.regs[0], Length: c.length(v), Signed: index.typ == i32Type, InSelect: c.inSelect,
 		Array: e.x, Space: p.Space, Variable: p.Variable, Name: p.name, Line: e.line,
 	})
 	farthest := uint64(p.Last)*uint64(p.Scale) + uint64(max(v.typ.Length, 1)-1)*uint64(stride)

@@ -36,7 +36,10 @@ func (c *checker) builtin(call *expr) value {
 		call = &expr{line: call.line, x: call.x, args: []*expr{{kind: literalExpr, line: call.line, text: "true"}}}
 	}
 	arity(call, b.arity)
+	inSelect := c.inSelect
+	c.inSelect = inSelect || name == "select"
 	args := c.operands(call)
+	c.inSelect = inSelect
 	result := b.lower(c, call, slices.Clone(args))
 	if result.typ == nil {
 		mismatch(call.line, name, args...)

@@ -27,6 +27,7 @@ type frame struct {
 	visible     map[string]int // one more than the index in locals
 	scope       int            // where the innermost block's locals start
 	flow        flow
+	inSelect    bool // within the arguments of one
 	unreachable bool // the statement that is being lowered
 	effects     int  // writes, barriers and collectives lowered so far, but for writes to locals
 }

@@ -138,6 +138,7 @@ type (
 		Index, Length Reg
 		Signed        bool
 		Passed        bool         // then Index alone is set, and is 0, or 1 more than an index into Program.Passed
+		InSelect      bool         // which an author may take for a guard
 		Array         fmt.Stringer // as the source has it
 		Space         Space
 		Variable      Reg    // as in an Address

@@ -30,6 +30,9 @@ func (s *subgroup) outOfBounds(in *wgsl.CheckIndex, lane int, index, length uint
 			fault.Detail += ", in " + fault.Variable
 		}
 	}
+	if in.InSelect {
+		fault.Detail += " (select evaluates all its arguments: guard the index with if, or clamp it)"
+	}
 	s.fail(fault)
 }
 
