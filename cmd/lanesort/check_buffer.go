@@ -26,7 +26,7 @@ const sourceHelp = `The SOURCE of a buffer is one of:
   zeros:N            N elements of the buffer's array, or N scalars if it has a fixed size
   zeros:NB           N bytes
   zeros              the buffer's fixed size
-  u32:8,4,f32:0.5    these numbers, each of the last type named: u32, i32 or f32`
+  u32:8,4,f32:0.5    these numbers, each of the last type named: u32 (also as 0xff), i32 or f32`
 
 // maxBufferBytes is the simulator's limit for all buffers, which is better met before a file is read.
 const maxBufferBytes = 1 << 30
@@ -165,6 +165,11 @@ func listed(source string) (data []byte, err error) {
 	for number := range strings.SplitSeq(source, ",") {
 		if name, rest, typed := strings.Cut(number, ":"); typed {
 			typeName, number = name, rest
+		}
+		if digits, isHex := strings.CutPrefix(strings.ToLower(number), "0x"); isHex && typeName == "u32" {
+			if n, err := strconv.ParseUint(digits, 16, 32); err == nil {
+				number = strconv.FormatUint(n, 10)
+			}
 		}
 		word, _, err := rawBytes([]byte(number), array.Text, typeName)
 		if err != nil || len(word) != 4 {

@@ -46,7 +46,7 @@ func inKernelFolder(t *testing.T) {
 
 func TestCheckPassesAndWritesOutputs(t *testing.T) {
 	inKernelFolder(t)
-	for _, change := range [][2]string{{"", ""}, {"in.npy", "in.txt"}, {"in.npy", "in.bin"}, {"k.wgsl", "windows.wgsl"}, {"zeros:5", "zeros:20B"}} {
+	for _, change := range [][2]string{{"", ""}, {"in.npy", "in.txt"}, {"in.npy", "in.bin"}, {"k.wgsl", "windows.wgsl"}, {"zeros:5", "zeros:20B"}, {"u32:5", "u32:0x5"}} {
 		args := strings.Replace(scaling, change[0], change[1], 1) + "--entry negate --groups 1,2 --override offset=10 --out 0:1=out.npy"
 		if o := succeed(t, "", args); strings.Count(o.stdout, passed) != 24 {
 			t.Errorf("%s:\n%s", args, o.stdout)
