@@ -6,7 +6,7 @@ import "os"
 // not be called while All is running.
 func (s *Sorter) Files() (files []*os.File) {
 	s.tasks.Wait()
-	s.store.closing.Wait()
+	s.store.tasks.Wait()
 	for _, set := range s.store.all {
 		for _, stripe := range set {
 			if stripe.file != nil {

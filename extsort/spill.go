@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"sync/atomic"
 )
 
 // stripes is how many files hold any number of runs. The first has the first
@@ -24,14 +25,16 @@ type store struct {
 	current   *[stripes]stripe   // where runs are written
 	all       []*[stripes]stripe // a pass of merging starts new ones
 	buffer    []byte             // pages on their way out
-	closing   sync.WaitGroup
+	evictions atomic.Int32       // under way
+	tasks     sync.WaitGroup
 }
 
 // A stripe is a temporary file.
 type stripe struct {
-	file   *os.File // nil before it is written, and after it is read
-	size   int64
-	unread int // parts of runs
+	file    *os.File // nil before it is written, and after it is read
+	size    int64
+	unread  int    // parts of runs
+	evicted []bool // for each whole extent
 }
 
 // A diskRun is a run in a store.
@@ -146,6 +149,7 @@ func (w *runWriter) flush(p page) (err error) {
 	if s.buffer = s.buffer[:0]; p.ends {
 		to.unread++
 	}
+	s.evict(to)
 	return nil
 }
 
@@ -167,6 +171,7 @@ func (r *diskRun) open() reader {
 		if err != nil {
 			return 0, r.store.failure("reading", err)
 		}
+		from.forget(r.starts[p.stripe], p.at, p.at+int64(p.bytes+checksumBytes))
 		if p.ends {
 			if from.unread--; from.unread == 0 {
 				r.store.discard(from)
@@ -180,7 +185,7 @@ func (r *diskRun) open() reader {
 func (s *store) discard(which *stripe) {
 	if file := which.file; file != nil {
 		which.file = nil
-		s.closing.Go(func() { _ = file.Close() }) // nothing in it is needed any more
+		s.tasks.Go(func() { _ = file.Close() }) // nothing in it is needed any more
 	}
 }
 
@@ -190,5 +195,5 @@ func (s *store) close() {
 			s.discard(&set[i])
 		}
 	}
-	s.closing.Wait()
+	s.tasks.Wait()
 }
