@@ -6,7 +6,8 @@ import "os"
 // not be called while All is running.
 func (s *Sorter) Files() (files []*os.File) {
 	s.tasks.Wait()
-	s.store.tasks.Wait()
+	_ = s.store.evictor.Wait()
+	s.store.closing.Wait()
 	for _, set := range s.store.all {
 		for _, stripe := range set {
 			if stripe.file != nil {

@@ -9,7 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"sync"
-	"sync/atomic"
+
+	"github.com/lanesort/lanesort/internal/pagecache"
 )
 
 // stripes is how many files hold any number of runs. The first has the first
@@ -25,16 +26,16 @@ type store struct {
 	current   *[stripes]stripe   // where runs are written
 	all       []*[stripes]stripe // a pass of merging starts new ones
 	buffer    []byte             // pages on their way out
-	evictions atomic.Int32       // under way
-	tasks     sync.WaitGroup
+	evictor   pagecache.Evictor
+	closing   sync.WaitGroup
 }
 
 // A stripe is a temporary file.
 type stripe struct {
-	file    *os.File // nil before it is written, and after it is read
-	size    int64
-	unread  int    // parts of runs
-	evicted []bool // for each whole extent
+	file   *os.File // nil before it is written, and after it is read
+	size   int64
+	unread int // parts of runs
+	trail  pagecache.Trail
 }
 
 // A diskRun is a run in a store.
@@ -149,7 +150,7 @@ func (w *runWriter) flush(p page) (err error) {
 	if s.buffer = s.buffer[:0]; p.ends {
 		to.unread++
 	}
-	s.evict(to)
+	s.evictor.Evict(to.file, &to.trail, to.size)
 	return nil
 }
 
@@ -171,7 +172,7 @@ func (r *diskRun) open() reader {
 		if err != nil {
 			return 0, r.store.failure("reading", err)
 		}
-		from.forget(r.starts[p.stripe], p.at, p.at+int64(p.bytes+checksumBytes))
+		from.trail.Forget(from.file, r.starts[p.stripe], p.at, p.at+int64(p.bytes+checksumBytes))
 		if p.ends {
 			if from.unread--; from.unread == 0 {
 				r.store.discard(from)
@@ -185,7 +186,7 @@ func (r *diskRun) open() reader {
 func (s *store) discard(which *stripe) {
 	if file := which.file; file != nil {
 		which.file = nil
-		s.tasks.Go(func() { _ = file.Close() }) // nothing in it is needed any more
+		s.closing.Go(func() { _ = file.Close() }) // nothing in it is needed any more
 	}
 }
 
@@ -195,5 +196,6 @@ func (s *store) close() {
 			s.discard(&set[i])
 		}
 	}
-	s.tasks.Wait()
+	_ = s.evictor.Wait() // a page that was lost has failed its checksum
+	s.closing.Wait()
 }

@@ -241,7 +241,7 @@ func (b *checkBuffer) checkRows(a *array.Array) error {
 // write gives a buffer of several types as u32.
 func (b *checkBuffer) write(ctx context.Context, data []byte) error {
 	for _, path := range b.outs {
-		err := replace.File(ctx, path, func(_ context.Context, w io.Writer) error {
+		err := replace.File(ctx, path, maxBufferBytes, func(_ context.Context, w io.Writer) error {
 			if formatOf(path) == array.Raw {
 				_, err := w.Write(data)
 				return err

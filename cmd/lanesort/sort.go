@@ -282,7 +282,7 @@ func (c *sortCommand) sortRecords(format records.Format, from array.Format, firs
 
 func (c *sortCommand) write(write func(context.Context, io.Writer) error) error {
 	if c.toFile() {
-		return replace.File(c.Context(), c.output, write)
+		return replace.File(c.Context(), c.output, c.budget.Bytes, write)
 	}
 	if isTerminal(c.OutOrStdout()) {
 		c.stages.stop()

@@ -2,6 +2,7 @@
 package replace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -10,6 +11,8 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
+
+	"github.com/lanesort/lanesort/internal/pagecache"
 )
 
 // Check finds, before any long work, most of the reasons for which File would fail.
@@ -35,11 +38,12 @@ func Check(path string) error {
 
 // File puts what write writes at path, or leaves path as it was. It keeps an existing
 // file's permissions and any symbolic links to it. A signal ends the context of write.
-func File(ctx context.Context, path string, write func(context.Context, io.Writer) error) error {
+// A file that outgrows cacheBytes leaves the page cache as it is written.
+func File(ctx context.Context, path string, cacheBytes int64, write func(context.Context, io.Writer) error) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return throughDraft(ctx, path, path, nil, write)
+		return throughDraft(ctx, path, path, nil, cacheBytes, write)
 	case err != nil:
 		return err
 	case standardStream(old) != nil:
@@ -49,7 +53,7 @@ func File(ctx context.Context, path string, write func(context.Context, io.Write
 		if err != nil {
 			return err
 		}
-		return throughDraft(ctx, path, target, old, write)
+		return throughDraft(ctx, path, target, old, cacheBytes, write)
 	}
 	device, err := os.OpenFile(path, os.O_WRONLY, 0) // or a pipe
 	if err != nil {
@@ -78,7 +82,7 @@ func resolve(path string) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-func throughDraft(ctx context.Context, path, target string, old fs.FileInfo, write func(context.Context, io.Writer) error) error {
+func throughDraft(ctx context.Context, path, target string, old fs.FileInfo, cacheBytes int64, write func(context.Context, io.Writer) error) error {
 	// A signal fails the write, so that a draft with a name is removed.
 	signals := []os.Signal{syscall.SIGTERM}
 	for _, s := range []os.Signal{os.Interrupt, hangUp} {
@@ -98,7 +102,8 @@ func throughDraft(ctx context.Context, path, target string, old fs.FileInfo, wri
 		return blame(path, err)
 	}
 	defer d.discard()
-	err = write(ctx, draftWriter{ctx, d, path})
+	w := &draftWriter{ctx: ctx, draft: d, path: path, cacheBytes: cacheBytes}
+	err = cmp.Or(write(ctx, w), blame(path, w.evictor.Wait()))
 	if err == nil && old != nil {
 		// The old contents must not be lost to a crash before the new are on disk.
 		err = blame(path, errors.Join(d.Chmod(mode), d.Sync()))
@@ -119,13 +124,20 @@ type draftWriter struct {
 	ctx   context.Context
 	draft *draft
 	path  string
+
+	written, cacheBytes int64
+	evictor             pagecache.Evictor
+	trail               pagecache.Trail
 }
 
-func (w draftWriter) Write(p []byte) (int, error) {
+func (w *draftWriter) Write(p []byte) (int, error) {
 	if err := w.ctx.Err(); err != nil {
 		return 0, err
 	}
 	n, err := w.draft.Write(p)
+	if w.written += int64(n); w.written > w.cacheBytes {
+		w.evictor.Evict(w.draft.File, &w.trail, w.written)
+	}
 	return n, blame(w.path, err)
 }
 

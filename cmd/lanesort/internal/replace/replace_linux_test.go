@@ -2,7 +2,9 @@ package replace
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +13,9 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/lanesort/lanesort/internal/pagecache"
+	"github.com/lanesort/lanesort/internal/pagecache/cachetest"
 )
 
 const asWriter = "LANESORT_TEST_WRITER"
@@ -20,7 +25,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asWriter) == "" {
 		os.Exit(m.Run())
 	}
-	fmt.Print(File(context.Background(), "data", func(ctx context.Context, w io.Writer) error {
+	fmt.Print(File(context.Background(), "data", 0, func(ctx context.Context, w io.Writer) error {
 		_, err := io.WriteString(w, "half")
 		fmt.Println("writing")
 		<-ctx.Done()
@@ -63,5 +68,25 @@ func TestSignalsLeaveNoDraft(t *testing.T) {
 			}
 			requireOnly(t, "data", "old")
 		})
+	}
+}
+
+func TestALongFileLeavesThePageCache(t *testing.T) {
+	t.Chdir(t.TempDir())
+	content := bytes.Repeat([]byte("line\n"), pagecache.ExtentBytes/2)
+	err := File(t.Context(), "data", pagecache.ExtentBytes, func(_ context.Context, w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+	file, openErr := os.Open("data")
+	if err := errors.Join(err, openErr); err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if share := cachetest.Share(t, 2*pagecache.ExtentBytes, file); share > 0.25 {
+		t.Errorf("%.2f of it is cached", share)
+	}
+	if got, err := io.ReadAll(file); err != nil || !bytes.Equal(got, content) {
+		t.Errorf("it does not hold what was written: %v", err)
 	}
 }

@@ -21,14 +21,14 @@ func TestCancellationLeavesTheFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	err := File(ctx, "data", func(_ context.Context, w io.Writer) error {
+	err := File(ctx, "data", 0, func(_ context.Context, w io.Writer) error {
 		_, err := io.WriteString(w, "old")
 		return err
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	err = File(ctx, "data", func(_ context.Context, w io.Writer) error {
+	err = File(ctx, "data", 0, func(_ context.Context, w io.Writer) error {
 		_, err := io.WriteString(w, "half")
 		interrupt()
 		return err

@@ -1,14 +1,19 @@
-package extsort
+package pagecache
 
 import (
+	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"
 )
 
-// writeBack waits until a range of a file is on the disk. If that fails, so will its checksums.
-func writeBack(file *os.File, at, bytes int64) {
-	control(file, func(fd uintptr) { _ = unix.SyncFileRange(int(fd), at, bytes, unix.SYNC_FILE_RANGE_WRITE_AND_WAIT) })
+// writeBack waits until a range of a file is on the disk, if the system lets it.
+func writeBack(file *os.File, at, bytes int64) (err error) {
+	control(file, func(fd uintptr) { err = unix.SyncFileRange(int(fd), at, bytes, unix.SYNC_FILE_RANGE_WRITE_AND_WAIT) })
+	if errors.Is(err, errors.ErrUnsupported) {
+		return nil
+	}
+	return err
 }
 
 // uncache advises the system to free the memory that holds a range of a file.
