@@ -28,46 +28,37 @@ func drawn[E any](n int, draw func(r *rand.Rand) E) []E {
 	return x
 }
 
-// A labelled key has a pointer, and remembers its place in the input.
-type labelled[K any] struct {
-	key   K
-	place *int
-}
-
-func withLabels[K any](keys []K) []labelled[K] {
-	x := make([]labelled[K], len(keys))
-	for i, key := range keys {
-		x[i] = labelled[K]{key, &i}
-	}
-	return x
+// A label has a pointer, and the place of its key. It is one type for all keys, since
+// each type of element takes a second to compile.
+type label struct {
+	place  int
+	unique *int
 }
 
 // checkGenericSorts holds the sorts that need no Sorter to slices.SortStableFunc.
 func checkGenericSorts[K cmp.Ordered](t *testing.T, lengths []int, draw func(*rand.Rand) K, same func(a, b K) bool) {
 	t.Helper()
-	byKey := func(a, b labelled[K]) int { return cmp.Compare(a.key, b.key) }
 	for _, n := range lengths {
-		keys := drawn(n, draw)
-		input := withLabels(keys)
+		keys, input := drawn(n, draw), generated(n, func(i int) label { return label{i, &i} })
+		key := func(e *label) K { return keys[e.place] }
+		byKey := func(a, b label) int { return cmp.Compare(key(&a), key(&b)) }
 		want := slices.Clone(input)
 		slices.SortStableFunc(want, byKey)
 
-		collected := lanesort.Sorted(slices.Values(keys))
-		lanesort.Sort(keys)
-		if !slices.EqualFunc(keys, want, func(a K, b labelled[K]) bool { return same(a, b.key) }) || !slices.EqualFunc(collected, keys, same) {
+		sorted := slices.Clone(keys)
+		lanesort.Sort(sorted)
+		if !slices.EqualFunc(sorted, want, func(a K, b label) bool { return same(a, key(&b)) }) ||
+			!slices.EqualFunc(lanesort.Sorted(slices.Values(keys)), sorted, same) {
 			t.Errorf("Sort or Sorted of %d %T is wrong", n, keys)
 		}
-		for name, sort := range map[string]func(x []labelled[K]){
-			"SortBy":     func(x []labelled[K]) { lanesort.SortBy(x, func(e *labelled[K]) K { return e.key }) },
-			"SortFunc":   func(x []labelled[K]) { lanesort.SortFunc(x, byKey) },
-			"Order.Sort": lanesort.By(func(e *labelled[K]) K { return e.key }).Sort,
-			"ParallelSortFunc": func(x []labelled[K]) {
-				lanesort.ParallelSortFunc(x, func(a, b *labelled[K]) int { return byKey(*a, *b) })
-			},
+		for name, sort := range map[string]func(x []label){
+			"SortBy":           func(x []label) { lanesort.SortBy(x, key) },
+			"SortFunc":         func(x []label) { lanesort.SortFunc(x, byKey) },
+			"Order.Sort":       lanesort.By(key).Sort,
+			"ParallelSortFunc": func(x []label) { lanesort.ParallelSortFunc(x, func(a, b *label) int { return byKey(*a, *b) }) },
 		} {
 			x := slices.Clone(input)
-			sort(x)
-			if !slices.EqualFunc(x, want, func(a, b labelled[K]) bool { return a.place == b.place && same(a.key, b.key) }) {
+			if sort(x); !slices.Equal(x, want) {
 				t.Errorf("%s of %d %T is wrong", name, n, keys)
 			}
 		}
