@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+
+	"github.com/lanesort/lanesort/internal/options"
 )
 
 // A Binding is a slice, bound as a uniform or storage buffer.
@@ -20,26 +22,10 @@ type Binding struct {
 // an array, for one, takes 16 bytes. What a kernel stores is written back to data.
 func Bind[T any](group, binding int, data []T) Binding {
 	t := reflect.TypeFor[T]()
-	if holdsPointers(t) {
+	if options.HoldsPointers(t) {
 		return Binding{group: group, number: binding, withPointers: t}
 	}
 	return Binding{group: group, number: binding, data: unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data))*t.Size())}
-}
-
-func holdsPointers(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return t.Len() > 0 && holdsPointers(t.Elem())
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if holdsPointers(field.Type) {
-				return true
-			}
-		}
-		return false
-	default:
-		return t.Kind() > reflect.Complex128
-	}
 }
 
 func address(data []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(data))) }

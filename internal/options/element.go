@@ -6,25 +6,25 @@ import (
 	"github.com/lanesort/lanesort/job"
 )
 
-// CheckElement reports whether T can be an element of a [job.Comparison], which moves
-// as bytes. Only the runtime knows whether a type holds pointers.
+// CheckElement reports whether T can be an element of a [job.Comparison].
 func CheckElement[T any]() error {
 	switch t := reflect.TypeFor[T](); {
 	case t.Size() == 0 || t.Size() > job.MaxElementSize:
 		return invalid("%v has %d bytes, outside 1 to %d", t, t.Size(), job.MaxElementSize)
-	case holdsPointers(t):
+	case HoldsPointers(t):
 		return invalid("%v holds pointers", t)
 	}
 	return nil
 }
 
-func holdsPointers(t reflect.Type) bool {
+// HoldsPointers reports whether values of t cannot move as bytes. Only the runtime knows.
+func HoldsPointers(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Array:
-		return t.Len() > 0 && holdsPointers(t.Elem())
+		return t.Len() > 0 && HoldsPointers(t.Elem())
 	case reflect.Struct:
-		for i := range t.NumField() {
-			if holdsPointers(t.Field(i).Type) {
+		for field := range t.Fields() {
+			if HoldsPointers(field.Type) {
 				return true
 			}
 		}
