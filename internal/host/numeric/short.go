@@ -22,10 +22,18 @@ const (
 // InsertionSort sorts x stably in the order of [cmp.Compare].
 func InsertionSort[E cmp.Ordered](x []E) {
 	for i := 1; i < len(x); i++ {
-		if e := x[i]; cmp.Less(e, x[i-1]) {
+		// cmp.Less would test for a NaN at each step. For integers the second case is compiled away.
+		switch e := x[i]; {
+		case e < x[i-1]:
 			x[i] = x[i-1]
 			j := i - 1
-			for ; j > 0 && cmp.Less(e, x[j-1]); j-- {
+			for ; j > 0 && e < x[j-1]; j-- {
+				x[j] = x[j-1]
+			}
+			x[j] = e
+		case isNaN(e):
+			j := i
+			for ; j > 0 && !isNaN(x[j-1]); j-- {
 				x[j] = x[j-1]
 			}
 			x[j] = e
@@ -41,11 +49,11 @@ func SortShort[E cmp.Ordered](x []E, isFloat bool) bool {
 		InsertionSort(x)
 		return true
 	}
-	if len(x) > shortLimit {
-		return false
-	}
 	for len(x) > 1 && isNaN(x[0]) { // these are in their place
 		x = x[1:]
+	}
+	if len(x) > shortLimit {
+		return false
 	}
 	if simd.Active() != simd.Go {
 		// Reading so few takes less time than finding their trend.
@@ -64,7 +72,8 @@ func sortShortWithoutVectors[E cmp.Ordered](x []E, isFloat bool) bool {
 			rises := simd.Bit(window[i-1] <= window[i])
 			turns, ties, rose = turns+(rises^rose), ties+simd.Bit(window[i-1] == window[i]), rises
 		}
-		if turns <= 3 && sortShortPresorted(x, isFloat) {
+		// Among equal keys, insertion would carry each outlier all the way to an end.
+		if turns <= 3 && ties < len(window)-3 && sortShortPresorted(x, isFloat) {
 			return true
 		}
 		if 3*turns > len(window) && 5*ties < len(window) {
