@@ -77,8 +77,12 @@ func (s *sorter[E, F]) merge(dst, a, b []E, steps int) {
 		}
 	}()
 	for taken.a < len(a) && taken.b < len(b) {
-		before := taken
-		interleave[F](dst, a[:min(len(a), taken.a+steps)], b[:min(len(b), taken.b+steps)], s.Values, s.Pointers, &taken)
+		before, nextA, nextB := taken, a[:min(len(a), taken.a+steps)], b[:min(len(b), taken.b+steps)]
+		if steps == pollEvery && len(dst) > cachedElements {
+			s.interleaveCold(dst, nextA, nextB, &taken)
+		} else {
+			interleave[F](dst, nextA, nextB, s.Values, s.Pointers, &taken)
+		}
 		rest, restA, restB := dst[taken.a+taken.b:], a[taken.a:], b[taken.b:]
 		switch {
 		case len(restA) == 0 || len(restB) == 0 || steps == pollEvery && s.stopped():

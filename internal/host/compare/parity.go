@@ -39,8 +39,10 @@ func mergeEnds[F Form, E any](dst, src []E, values func(a, b E) int, pointers fu
 	firstA, firstB, lastA, lastB := 0, middle, middle-size, last
 	from, to := &src[0], &dst[:len(src)][0]
 	for i := 0; i < middle; i += size {
-		if len(src) > cachedElements && i%(warmed*sizeOf[E]()) == 0 && i+warmed*size <= middle {
-			warm(unsafe.Pointer(from), size, firstA, firstB, lastA-(warmed-1)*size, lastB-(warmed-1)*size)
+		if ahead := 2 * lead * size; len(src) > cachedElements && i%(lead*sizeOf[E]()) == 0 && i+ahead <= middle {
+			for _, start := range [...]int{firstA + ahead/2, firstB + ahead/2, lastA + size - ahead, lastB + size - ahead} {
+				prefetchThrough(unsafe.Pointer(at(from, start)), size, lead) // a slice starts as a string does
+			}
 		}
 		// Each mask is all ones if the element of the second half is the smaller.
 		mask := call[F](values, pointers, at(from, firstB), at(from, firstA)) >> (bits.UintSize - 1)
@@ -62,27 +64,4 @@ func mergeEnds[F Form, E any](dst, src []E, values func(a, b E) int, pointers fu
 		return true
 	}
 	return false
-}
-
-const (
-	// cachedElements is about how many slices or strings keep their bytes in the cache.
-	cachedElements = 1 << 13
-	// warmed is how many are fetched at a time from each end of each half.
-	warmed = 16
-)
-
-// warm reads a byte of the slices or strings that follow four places in src, only to
-// bring them into the cache, all at once. The result keeps the loop from being dropped.
-//
-//go:noinline
-//go:norace
-func warm(src unsafe.Pointer, size, a, b, c, d int) (sum byte) {
-	for _, start := range [...]int{a, b, c, d} {
-		for i := range warmed {
-			if s := *(*string)(unsafe.Add(src, start+i*size)); len(s) > 0 { // a slice starts as a string does
-				sum += s[0]
-			}
-		}
-	}
-	return sum
 }
