@@ -106,21 +106,36 @@ func (s *subgroup) store(in *wgsl.Store) {
 		s.group.changes++
 	}
 	words, first, scale := v.words, at.Offset, at.Scale
-	for _, lane := range s.activeLanes() {
-		if offset := first + indices[lane]*scale; at.Half {
-			*v.half(offset) = uint16(src[lane])
-		} else {
-			words[offset/wordBytes] = src[lane]
+	if at.Half {
+		for _, lane := range s.activeLanes() {
+			*v.half(first + indices[lane]*scale) = uint16(src[lane])
 		}
+		return
+	}
+	for _, lane := range s.activeLanes() {
+		words[(first+indices[lane]*scale)/wordBytes] = src[lane]
 	}
 }
 
 func (s *subgroup) update(in *wgsl.Update) {
-	dst, src := s.register(in.Dst), s.register(in.Src)
-	s.atomically(&in.At, update, func(lane int, old uint32) uint32 {
-		dst[lane] = old
-		return in.Op.Of(old, src[lane])
-	})
+	at, op, dst, src := &in.At, in.Op, s.register(in.Dst), s.register(in.Src)
+	if at.Space == wgsl.Storage {
+		s.atomically(at, update, func(lane int, old uint32) uint32 {
+			dst[lane] = old
+			return op.Of(old, src[lane])
+		})
+		return
+	}
+	// Histograms spend their time here, where no other workgroup can be waiting.
+	v := s.view(at)
+	s.beforeAtomic(at)
+	s.observe(v, at, update)
+	words, indices, first, scale := v.words, s.register(at.Index)[:len(dst)], at.Offset, at.Scale
+	for _, lane := range s.shuffledLanes() {
+		word := &words[(first+indices[lane]*scale)/wordBytes]
+		dst[lane] = *word
+		*word = op.Of(*word, src[lane])
+	}
 }
 
 func (s *subgroup) compareExchange(in *wgsl.CompareExchange) {
@@ -147,7 +162,22 @@ func (s *subgroup) beforeAtomic(at *wgsl.Address) {
 	}
 }
 
-// atomically takes the lanes in a random order, since hardware promises none.
+// shuffledLanes returns the active lanes in a random order, since hardware promises none for an atomic.
+func (s *subgroup) shuffledLanes() []uint8 {
+	bits := s.group.random.Uint32()
+	if s.group.device.config.LanesInOrder {
+		return s.activeLanes()
+	}
+	lane, step := uint8(bits), uint8(bits>>8|1) // an odd step visits every lane
+	active, last, n := [2]uint64{s.active.low, s.active.high}, uint8(s.width-1), 0
+	for range s.width {
+		lane &= last
+		s.chosen[n%MaxWidth] = lane
+		n, lane = n+int(active[lane>>6&1]>>(lane&63)&1), lane+step
+	}
+	return s.chosen[:n]
+}
+
 func (s *subgroup) atomically(at *wgsl.Address, kind accessKind, change func(lane int, old uint32) uint32) {
 	g, v, indices, inStorage := s.group, s.view(at), s.register(at.Index), at.Space == wgsl.Storage
 	word := func(lane int) *uint32 { return &v.words[(at.Offset+indices[lane]*at.Scale)/wordBytes] }
@@ -156,19 +186,13 @@ func (s *subgroup) atomically(at *wgsl.Address, kind accessKind, change func(lan
 	}
 	s.beforeAtomic(at)
 	s.observe(v, at, kind)
-	bits, changed := g.random.Uint32(), uint32(0)
-	start, step := int(bits&0xFF), int(bits>>8&0xFF|1) // an odd step visits every lane
-	if g.device.config.LanesInOrder {
-		start, step = 0, 1
-	}
-	for i := range s.width {
-		if lane := (start + i*step) & (s.width - 1); s.active.has(lane) {
-			target := word(lane)
-			old := *target
-			*target = change(lane, old)
-			if changed |= *target ^ old; inStorage && g.revisions != nil {
-				g.noteWrite(target, old)
-			}
+	changed := uint32(0)
+	for _, lane := range s.shuffledLanes() {
+		target := word(int(lane))
+		old := *target
+		*target = change(int(lane), old)
+		if changed |= *target ^ old; inStorage && g.revisions != nil {
+			g.noteWrite(target, old)
 		}
 	}
 	if inStorage && changed != 0 {

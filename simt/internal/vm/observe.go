@@ -59,11 +59,14 @@ func (s *subgroup) observe(v *view, at *wgsl.Address, kind accessKind) {
 	if at.Index < 0 && kind == read {
 		lanes = lanes[:min(len(lanes), 2)] // all read one cell, which remembers no more
 	}
-	anonymous, needsWrite := newAccess(stamp, at.Line, kind), strictHere && !kind.writes()
-	for _, lane := range s.noteAlone(v, at, lanes, anonymous, needsWrite) {
+	anonymous, leastWrite := newAccess(stamp, at.Line, kind), access(0)
+	if strictHere && !kind.writes() {
+		leastWrite = 1
+	}
+	for _, lane := range s.noteAlone(v, at, lanes, anonymous, leastWrite) {
 		offset := first + indices[lane]*scale
 		cell, a := &v.cells[offset>>v.cellShift], anonymous|access(s.invocations[lane])
-		if needsWrite && cell.exclusive == 0 {
+		if cell.exclusive < leastWrite {
 			s.unwritten(v, at.Line, kind, int(lane), offset)
 		}
 		if earlier := cell.note(a, v.clock); earlier != 0 {
@@ -72,18 +75,26 @@ func (s *subgroup) observe(v *view, at *wgsl.Address, kind accessKind) {
 	}
 }
 
-// noteAlone takes the short cut for the lanes that it can, in a loop without calls, and returns the others.
-func (s *subgroup) noteAlone(v *view, at *wgsl.Address, lanes []uint8, anonymous access, needsWrite bool) []uint8 {
-	indices, cells, shift, past, left := s.register(at.Index), v.cells, v.cellShift&3, v.clock.past, 0
+// noteAlone takes the short cut for the lanes that it can, in loops without calls, and returns the others.
+func (s *subgroup) noteAlone(v *view, at *wgsl.Address, lanes []uint8, anonymous, leastWrite access) []uint8 {
+	indices, cells, shift, horizon, left := s.register(at.Index), v.cells, v.cellShift&3, v.clock.horizon(), 0
 	first, scale, invocations := at.Offset, at.Scale, s.invocations[:len(indices)]
+	if anonymous.kind().writes() {
+		for _, lane := range lanes {
+			if !cells[(first+indices[lane]*scale)>>shift].writeAlone(anonymous|access(invocations[lane]), horizon) {
+				s.chosen[left%MaxWidth] = lane
+				left++
+			}
+		}
+		return s.chosen[:left]
+	}
 	for _, lane := range lanes {
-		cell := &cells[(first+indices[lane]*scale)>>shift]
-		if needsWrite && cell.exclusive == 0 || !cell.noteAlone(anonymous|access(invocations[lane]), past) {
-			s.contended[left%MaxWidth] = lane
+		if !cells[(first+indices[lane]*scale)>>shift].shareAlone(anonymous|access(invocations[lane]), horizon, leastWrite) {
+			s.chosen[left%MaxWidth] = lane
 			left++
 		}
 	}
-	return s.contended[:left]
+	return s.chosen[:left]
 }
 
 // failAt blames an access to the scalar at a byte offset. The reason follows its name.

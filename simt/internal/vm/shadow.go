@@ -105,14 +105,24 @@ func (s *shadow) read(clock *clock) []cell {
 	return s.cells
 }
 
-// noteAlone is a short cut to note, for a cell with nothing from this epoch.
-func (c *cell) noteAlone(a access, past uint32) bool {
-	if max(c.exclusive, c.last).stamp() > past {
+// horizon is above every access from an earlier epoch, and at least two below any from this one.
+func (c *clock) horizon() access { return access(c.past+1)<<32 - 2 }
+
+// writeAlone is a short cut to note, for a cell with nothing from this epoch.
+func (c *cell) writeAlone(a, horizon access) bool {
+	if max(c.exclusive, c.last) > horizon {
 		return false
 	}
-	if c.last = a; a.kind().writes() {
-		c.exclusive, c.last = a, 0
+	c.exclusive, c.last = a, 0
+	return true
+}
+
+// shareAlone is writeAlone for a read or an update. If leastWrite is 1, it also fails where nothing has written.
+func (c *cell) shareAlone(a, horizon, leastWrite access) bool {
+	if max(c.exclusive-leastWrite, c.last) > horizon {
+		return false
 	}
+	c.last = a
 	return true
 }
 

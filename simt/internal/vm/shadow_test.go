@@ -54,7 +54,8 @@ func TestCellAgreesWithFullHistory(t *testing.T) {
 				return !ordered && (e.kind != now.kind || e.kind.writes())
 			})
 			a := newAccess(stamps[team], 1, now.kind) | access(now.invocation)
-			if got := !word.noteAlone(a, time.past) && word.note(a, &time) != 0; got != want {
+			alone := a.kind().writes() && word.writeAlone(a, time.horizon()) || !a.kind().writes() && word.shareAlone(a, time.horizon(), 0)
+			if got := !alone && word.note(a, &time) != 0; got != want {
 				t.Fatalf("%+v after %+v: a race is %v, want %v", now, history, got, want)
 			}
 			if want {

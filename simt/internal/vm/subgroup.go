@@ -23,7 +23,7 @@ type subgroup struct {
 	index       int
 	invocations []uint32        // by lane
 	all, some   laneList        // the present lanes, and the last other set that was active
-	contended   [MaxWidth]uint8 // scratch
+	chosen      [MaxWidth]uint8 // scratch
 	fault       error
 
 	next  func() (pause, bool)
