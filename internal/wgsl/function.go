@@ -125,9 +125,11 @@ func (c *checker) callFunction(f *function, call *expr) value {
 			args = append(args, v.regs...)
 		}
 	}
+	if c.effects += f.effects; f.isArithmetic() {
+		return value{typ: f.Result, regs: c.inline(f, args)}
+	}
 	n := f.result().scalars
 	c.copyTo(f.first+Reg(n), args)
 	c.emit(&Call{&f.Function, call.line})
-	c.effects += f.effects
 	return value{typ: f.result(), regs: c.consecutive(c.duplicate(c.consecutive(f.first, n)...), n)}
 }

@@ -207,6 +207,8 @@ type (
 		Function *Function
 		Line     int
 	}
+	// Inlined does nothing. It stands where a Call was, so that calls can be counted.
+	Inlined struct{ Function *Function }
 	// Jump leaves a Loop, a Breakable or a Function.
 	Jump uint8
 )
@@ -270,4 +272,5 @@ func (*If) isInstr()              {}
 func (*Loop) isInstr()            {}
 func (*Breakable) isInstr()       {}
 func (*Call) isInstr()            {}
+func (*Inlined) isInstr()         {}
 func (Jump) isInstr()             {}

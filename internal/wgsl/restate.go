@@ -157,7 +157,7 @@ func (r *restater) instruction(instr Instr) (reachesNext bool) {
 		for n := range Reg(i.Count) {
 			r.write("%s = 0u;", r.register(i.Dst+n))
 		}
-	case *CheckIndex:
+	case *CheckIndex, *Inlined:
 	case *Load:
 		r.eachPlace(i.From, func(place, chosen string) {
 			r.write("%s = select(%[1]s, %s, %s);", r.register(i.Dst), place, chosen)

@@ -95,6 +95,9 @@ func (c *compiler) instruction(instr wgsl.Instr) op {
 		return func(s *subgroup) { s.breakable(body) }
 	case *wgsl.Call:
 		return c.call(in)
+	case *wgsl.Inlined:
+		index := c.function(in.Function)
+		return func(s *subgroup) { s.group.calls[index]++ }
 	case wgsl.Jump:
 		return func(s *subgroup) { s.jump(in) }
 	}
@@ -109,14 +112,19 @@ func (s *subgroup) choose(in *wgsl.Select) {
 	}
 }
 
-func (c *compiler) call(in *wgsl.Call) op {
-	f := in.Function
+// function returns the index of f, which it compiles once.
+func (c *compiler) function(f *wgsl.Function) int {
 	index, compiled := c.indices[f]
 	if !compiled {
 		body := c.block(f.Body)
 		index = len(c.bodies)
 		c.indices[f], c.bodies, c.functions = index, append(c.bodies, body), append(c.functions, f.Name)
 	}
+	return index
+}
+
+func (c *compiler) call(in *wgsl.Call) op {
+	index := c.function(in.Function)
 	c.callSites++
 	body, site := c.bodies[index], c.callSites
 	return func(s *subgroup) {
