@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/lanesort/lanesort/internal/wgsl"
 	"github.com/lanesort/lanesort/simt/internal/vm"
 )
 
@@ -30,7 +31,7 @@ func (m *Module) Check(ctx context.Context, config Config, verify func() error, 
 	if err != nil {
 		return err
 	}
-	if width := s.demandedWidth(); slices.ContainsFunc(configs, func(c Config) bool { return c.SubgroupWidth == width }) {
+	if width := wgsl.DemandedWidth(s.programs()); slices.ContainsFunc(configs, func(c Config) bool { return c.SubgroupWidth == width }) {
 		configs = slices.DeleteFunc(configs, func(c Config) bool { return c.SubgroupWidth != width })
 	}
 	var reference memory
@@ -96,13 +97,11 @@ func (c Config) matrix() []Config {
 	return configs
 }
 
-// demandedWidth returns the @subgroup_size that every dispatch has, or 0.
-func (s *submission) demandedWidth() int {
-	width := s.launches[0].code.SubgroupSize
-	if slices.ContainsFunc(s.launches, func(l launch) bool { return l.code.SubgroupSize != width }) {
-		return 0
+func (s *submission) programs() (programs []*wgsl.Program) {
+	for _, l := range s.launches {
+		programs = append(programs, l.code.Program)
 	}
-	return width
+	return programs
 }
 
 // runsAtOnce uses every core, unless the data is large.

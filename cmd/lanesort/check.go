@@ -74,7 +74,7 @@ func (c *checkCommand) run(command *cobra.Command, args []string) error {
 	if err := c.load(args[0]); err != nil {
 		return err
 	}
-	if width := c.demandedWidth(); slices.Contains(allWidths, width) {
+	if width := wgsl.DemandedWidth(c.programs); slices.Contains(allWidths, width) {
 		c.widths = []int{width}
 		if cells, err = c.matrix(); err != nil {
 			return err
@@ -122,15 +122,6 @@ func (c *checkCommand) matrix() ([]checkCell, error) {
 		return nil, fmt.Errorf("--tolerance %v is not zero or more", c.tolerance)
 	}
 	return cells, nil
-}
-
-// demandedWidth returns the @subgroup_size that every dispatch has, or 0.
-func (c *checkCommand) demandedWidth() int {
-	width := c.programs[0].SubgroupSize
-	if slices.ContainsFunc(c.programs, func(p *wgsl.Program) bool { return p.SubgroupSize != width }) {
-		return 0
-	}
-	return width
 }
 
 func readSource(path string) (string, error) {

@@ -154,3 +154,12 @@ func (c *checker) link(entry *global) *Program {
 	p.Main.Body = append(p.Main.Body, f.Body...)
 	return p
 }
+
+// DemandedWidth returns the @subgroup_size that all of programs have, or 0. There is at least one.
+func DemandedWidth(programs []*Program) int {
+	width := programs[0].SubgroupSize
+	if slices.ContainsFunc(programs, func(p *Program) bool { return p.SubgroupSize != width }) {
+		return 0
+	}
+	return width
+}
