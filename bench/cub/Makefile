@@ -1,8 +1,8 @@
 # make -j builds the CUB harness for this machine's GPU; ARCH=sm_90 builds for another.
 NVCC ?= nvcc
 ARCH ?= native
-BUILD ?= ../build
-# A conda environment exports linker flags that nvcc refuses.
+# A conda environment exports a BUILD of its own, and linker flags that nvcc refuses.
+BUILD = ../build
 LDFLAGS =
 
 $(BUILD)/cub: $(patsubst %.cu,$(BUILD)/%.o,$(wildcard *.cu))
