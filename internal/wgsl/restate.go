@@ -58,6 +58,7 @@ type restater struct {
 	body              strings.Builder
 	statements, depth int
 	scopes            []*jumpScope
+	predicate         string // in a function without branches, says that every enclosing condition holds
 }
 
 func (c *checker) restate(g *global, name string, subgroupLine int) string {
@@ -73,8 +74,11 @@ func (c *checker) restate(g *global, name string, subgroupLine int) string {
 		setUp = append(setUp, used.setUp...)
 	}
 	r := &restater{checker: c, root: f, name: name, subgroupLine: subgroupLine, depth: 1, variables: map[string]uint32{"leaving": 0, "trips": 0}}
-	parameters := r.unpackParameters()
-	r.within(Return, slices.Concat(setUp, f.Body))
+	parameters, body := r.unpackParameters(), slices.Concat(setUp, f.Body)
+	if spendOn(body, maxPredicated) >= 0 {
+		r.predicate = r.variable("always", 1)
+	}
+	r.within(Return, body)
 	r.write("return select(%s, 0u, trips > %du);", r.register(f.first), MaxTrips)
 
 	var text strings.Builder
@@ -189,10 +193,10 @@ func (r *restater) store(s *Store) {
 	case s.To.Space == Private:
 		refuse(s.To.Line, "%s must depend on its parameters alone, but it writes a private variable", r.root.Name)
 	case s.To.Index == Zero:
-		r.write("%s = %s;", r.register(Reg(s.To.Offset)), r.register(s.Src))
+		r.assign(r.register(Reg(s.To.Offset)), r.register(s.Src))
 	default:
 		r.eachPlace(s.To, func(place, chosen string) {
-			r.write("%s = select(%[1]s, %s, %s);", place, r.register(s.Src), chosen)
+			r.assign(place, fmt.Sprintf("select(%s, %s, %s)", place, r.register(s.Src), chosen))
 		})
 	}
 }

@@ -1,6 +1,9 @@
 package wgsl
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // A jumpScope is what a jump can leave: a loop, the body of one, a switch or a function. Only a
 // loop has a statement for that. Otherwise a jump puts its scope's number in the variable leaving,
@@ -17,7 +20,7 @@ func (r *restater) block(code []Instr) (reachesEnd bool) {
 	scope, depth := r.scopes[len(r.scopes)-1], r.depth
 	skips := scope.skips
 	reachesEnd = !slices.ContainsFunc(code, func(instr Instr) bool {
-		if scope.skips > skips {
+		if scope.skips > skips && r.predicate == "" {
 			r.closeTo(depth)
 			r.open("if leaving == 0u")
 			skips = scope.skips
@@ -29,6 +32,9 @@ func (r *restater) block(code []Instr) (reachesEnd bool) {
 }
 
 func (r *restater) branch(i *If) (reachesNext bool) {
+	if r.predicate != "" {
+		return r.predicatedBranch(i)
+	}
 	depth := r.depth
 	r.open("if %s != 0u", r.register(i.Condition))
 	then := r.block(i.Then)
@@ -86,7 +92,7 @@ func (r *restater) leave(jump Jump) {
 		r.write("break;")
 		return
 	}
-	r.write("leaving = %du;", number)
+	r.assign("leaving", fmt.Sprintf("%du", number))
 	for _, skipped := range r.scopes[number-1:] {
 		skipped.skips++
 	}
