@@ -162,6 +162,13 @@ func TestFinishRefinesAndMergesOnlyCrowdedBins(t *testing.T) {
 		tr.want(t, "finish", "refine_bins", true)
 		tr.want(t, "finish", "merge_blocks", false)
 
+		// Still closer, they fill a few bins even after that, and take another cut.
+		for i := range spread[1:] {
+			spread[1+i] /= 1000
+		}
+		tr = smallHybrid.sort(t, e.job(spread))
+		tr.want(t, "finish", "merge_blocks", false)
+
 		crowded := keysOf(n, masked(0x8000_0000_8000_00ff))
 		smallHybrid.sort(t, e.job(crowded)).want(t, "finish", "hold_merged", true)
 	})

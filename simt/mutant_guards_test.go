@@ -48,6 +48,7 @@ func TestGuardsOfComparatorsAreNeeded(t *testing.T) {
 	for _, kernel := range []string{"merge_tile", "merge_pass", "merge_settle"} {
 		clamps = append(clamps, guard{kernel, "min(max(split, least), most)", "max(split, least)"}, guard{kernel, "max(split, least)", "split"})
 	}
+	clamps = append(clamps, guard{"merge_pass", "next_split - split > next_skip - skip", "next_split < split"})
 	shape.N = 700
 	mustNeed(t, tinyMerge, withLess(shape, "return hash(a[0] ^ hash(b[0] + b[1])) % 2 == 0;"), clamps...)
 }
@@ -58,10 +59,11 @@ func TestGuardsOfHalvesAreNeeded(t *testing.T) {
 		guard{"onesweep", "(beside < count)", "true"},
 		guard{"onesweep", "((partner ^ high_words[k]) <= HALF)", "true"},
 		guard{"onesweep", "~(HALF << shift)", "~0u"},
-		guard{"onesweep", "(half * 0x10001u) | 0x7f800000u", "half << 16u"},
+		guard{"onesweep", "(params.nan_bits & nan)", "(ascending & nan)"},
 		guard{"histogram", "min(i + 1u, count - 1u)", "i + 2u"})
 	mustNeed(t, tinyMerge, &k,
 		guard{"widen_halves", "i < count", "true"},
+		guard{"widen_halves", "(half * 0x10001u) | 0x7f800000u", "half << 16u"},
 		guard{"narrow_halves", "2u * word + 1u < count", "2u * word < count"},
 		guard{"narrow_halves", "if 2u * word < count", "if true"},
 		guard{"narrow_halves", "(keys_out[word] & ~HALF)", "0u"})
@@ -100,8 +102,10 @@ func TestGuardsOfTopKAreNeeded(t *testing.T) {
 	k := task{Shape: plan.Shape{Op: lanesort.OpTopK, N: 400, KeyWords: 1, ValueWords: 1, K: 20}}
 	k.word = func(_ *rand.Rand, key, _ int) uint32 { return uint32(k.N - key) }
 	mustNeed(t, tinyMerge, &k,
-		guard{"top_survivors", "(position < params.length)", "true"},
-		guard{"top_survivors", "min(position, params.length - 1u)", "position"})
+		guard{"top_survivors", "(n < read_count())", "true"},
+		guard{"top_survivors", "min(n, read_count() - 1u)", "n"},
+		guard{"merge_schedule", "dispatch == needed % 2u", "dispatch == 1u"},
+		guard{"merge_schedule", "dispatch < LAST_PASS + needed", "false"})
 	k.word = func(_ *rand.Rand, key, _ int) uint32 { return uint32(key) }
 	mustNeed(t, tinyMerge, &k, guard{"top_survivors", "params.k - 1u", "params.k - 2u"})
 
@@ -119,5 +123,14 @@ func TestGuardsOfTopKAreNeeded(t *testing.T) {
 	k.N, k.K, k.HalfWords, k.CountOnDevice = 100, 1, true, false
 	mustNeed(t, tinyMerge, &k,
 		guard{"top_half_minima", "group >= params.slices * params.groups", "false"},
-		guard{"top_half_minima", "min(done + k, params.group_size - 1u)", "done + k"})
+		guard{"top_half_minima", "min(done + k, words - 1u)", "done + k"})
+
+	k.N, k.K, k.Order.Descending = 401, 20, true
+	k.word = func(_ *rand.Rand, key, _ int) uint32 { return uint32(key) }
+	mustNeed(t, tinyMerge, &k,
+		guard{"top_survivors", "(n < params.length)", "true"},
+		guard{"top_survivors", "(n + 1u < params.length)", "true"},
+		guard{"top_survivors", "min(n, params.length - 1u)", "n"})
+	k.word = func(*rand.Rand, int, int) uint32 { return 1 }
+	mustNeed(t, tinyMerge, &k, guard{"top_survivors", "<= vec2<u32>(bar.x)", "> vec2<u32>(bar.x)"})
 }

@@ -61,15 +61,22 @@ func persistent(tuning lanesort.Tuning) simt.Config {
 	return simt.Config{Limits: simt.NVIDIA(), Schedule: simt.Starving, Tuning: tuning}
 }
 
+var largeTopK = task{Shape: plan.Shape{Op: lanesort.OpTopK, N: 400, KeyWords: 1, ValueWords: 1, K: 20}}
+
 // rareTrials reach what drawn ones do not.
 var rareTrials = []trial{
 	{aim: "bounded_merge.wgsl", config: starving(4, tinyMerge), task: comparedTask(plan.Shape{Op: lanesort.OpSort, N: 20, KeyWords: 2})},
+	{
+		aim:    "bounded_merge.wgsl", // splits that cross
+		config: starving(4, tinyMerge), task: withLess(plan.Shape{Op: lanesort.OpSort, N: 90, KeyWords: 2}, "return hash(a[0] ^ hash(b[0])) % 2 == 0;"),
+	},
 	{aim: "element_staging.wgsl", config: starving(4, tinyMerge), task: comparedTask(plan.Shape{Op: lanesort.OpSort, N: 3, KeyWords: 2})},
 	{aim: "onesweep.wgsl sort_tiles", config: persistent(tinyOneSweep), task: &task{Shape: plan.Shape{Op: lanesort.OpSort, N: 400, KeyWords: 1, HalfWords: true}}},
 	{
 		aim:    "top_survivors.wgsl",
-		config: starving(32, tinyMerge), task: &task{Shape: plan.Shape{Op: lanesort.OpTopK, N: 400, KeyWords: 1, ValueWords: 1, K: 20}},
+		config: starving(32, tinyMerge), task: &largeTopK,
 	},
+	{aim: "merge_schedule.wgsl", config: starving(32, tinyMerge), task: &largeTopK},
 	{
 		aim:    "finish.wgsl restore_clipped_bits", // in tiles that two levels have brought home
 		config: starving(16, tinyHybrid), job: sortPairs[uint32](sorttest.Keys[uint64](sorttest.Repeats+"=3", 1000, 1)),

@@ -218,24 +218,39 @@ func TestLongKeysAreSortedAgainOnlyForLongRunsInDisorder(t *testing.T) {
 	}
 }
 
-func TestTopKListsSurvivorsOnlyWhereKIsLarge(t *testing.T) {
+func TestTopKReadsAndMergesOnlyWhatItMust(t *testing.T) {
 	const rows, length = 2, 41 * 16 // for a k of 20, 41 groups
 	for _, c := range []struct {
-		name      string
-		k         int
-		word      func(*rand.Rand, int, int) uint32
-		survivors bool
+		name               string
+		k, tile            int
+		word               func(*rand.Rand, int, int) uint32
+		survivors, members bool // whether a bar is used, and on the first groups' members alone
+		passes             bool
 	}{
-		{"small", 1, nil, false},
-		{"large", 20, nil, true},
-		{"equal keys", 20, func(*rand.Rand, int, int) uint32 { return 1 }, true},
-		{"nearly every member survives", 20, func(_ *rand.Rand, key, _ int) uint32 { return uint32(key % length % 41) }, true},
+		{name: "few members", k: 1, tile: 256},
+		{name: "many members", k: 3, tile: 64, survivors: true, members: true},
+		{name: "large k", k: 20, tile: 64, survivors: true},
+		{name: "equal keys", k: 20, tile: 64, word: func(*rand.Rand, int, int) uint32 { return 1 }, survivors: true},
+		{
+			name: "nearly every member survives", k: 20, tile: 64, survivors: true, passes: true,
+			word: func(_ *rand.Rand, key, _ int) uint32 { return uint32(key % length % 82) % 41 },
+		},
 	} {
-		shape := plan.Shape{Op: lanesort.OpTopK, N: rows * length, Layout: lanesort.Layout{Length: length, Stride: 1}, KeyWords: 1, ValueWords: 1, K: c.k}
-		for _, tuning := range []lanesort.Tuning{{BlockSize: 8, KeysPerThread: 4}, {Algorithm: lanesort.Bitonic, BlockSize: 8, KeysPerThread: 4}} {
-			ran := mustRun(t, simt.Config{Schedule: simt.Random, Tuning: tuning}, task{Shape: shape, word: c.word}).Kernels
-			if ran["top_survivors"] > 0 != c.survivors || ran["top_candidates"] > 0 == c.survivors {
-				t.Errorf("%s: ran %v", c.name, ran)
+		for _, halves := range []bool{false, true} {
+			shape := plan.Shape{
+				Op: lanesort.OpTopK, N: rows * length, Layout: lanesort.Layout{Length: length, Stride: 1},
+				KeyWords: 1, HalfWords: halves, ValueWords: 1, K: c.k,
+			}
+			for _, algorithm := range []lanesort.Algorithm{lanesort.Merge, lanesort.Bitonic} {
+				tuning := lanesort.Tuning{Algorithm: algorithm, BlockSize: c.tile / 4, KeysPerThread: 4}
+				s, b := newBench(t, simt.Config{Schedule: simt.Random, Tuning: tuning}, nil)
+				b.mustRun(t, task{Shape: shape, word: c.word})
+				ran := s.Stats().Kernels
+				if ran["top_survivors"] > 0 != c.survivors || ran["top_candidates"] > 0 == c.survivors ||
+					s.Calls("top_survivors", "member_position") > 0 != c.members ||
+					algorithm == lanesort.Merge && ran["merge_pass"] > 0 != c.passes {
+					t.Errorf("%s, halves %v: ran %v", c.name, halves, ran)
+				}
 			}
 		}
 	}

@@ -46,6 +46,11 @@ func (m MergeSettle) define(d *defines) {
 	d.flag("SEARCHES", false)
 }
 
+// MergeSchedule sizes the dispatches that sort Tallied slices.
+type MergeSchedule struct{ PlainSize }
+
+func (m MergeSchedule) define(d *defines) { m.PlainSize.define(d) }
+
 // BitonicTile takes the steps of a bitonic network that stay within a tile,
 // whose size must be a power of two.
 type BitonicTile struct{ Sort }

@@ -122,6 +122,5 @@ func (s Sort) define(d *defines, threads int, rewrites bool) {
 	d.constant("SEARCH_STEPS", bits.Len(uint(s.Block.Tile()/2)))
 	if s.Elements.ByComparator() {
 		d.constant("PLANE", s.Block.Tile()|1)
-		d.constant("SETTLE_STEPS", bits.Len(uint(s.Block.Size/2)))
 	}
 }

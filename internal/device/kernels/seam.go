@@ -38,6 +38,7 @@ const (
 	ScheduleBucketStartsAt = 20
 	HistogramBatch         = 8
 	ShortRun               = 16
+	LastPass               = 2
 	CounterRow             = 264
 	DealWords              = 6
 )
@@ -105,6 +106,12 @@ type PassParams struct {
 	PassesAfter int
 }
 
+// IndirectParams are the parameters of indirect_params.wgsl.
+type IndirectParams struct {
+	DispatchLimit int
+	DispatchParts int
+}
+
 // PartitionParams are the parameters of partition_params.wgsl.
 type PartitionParams struct {
 	TileKeys       int
@@ -112,12 +119,6 @@ type PartitionParams struct {
 	FinishKeys     int // the most that a tile of the finish sorts
 	RowWords       int // of this level's splitters and counts: the most buckets of a segment
 	FirstBandOwner int // where the bands follow the tiles in the table of owners
-}
-
-// IndirectParams are the parameters of indirect_params.wgsl.
-type IndirectParams struct {
-	DispatchLimit int
-	DispatchParts int
 }
 
 // DealRow is a Deal of deal_row.wgsl.
@@ -143,6 +144,7 @@ type TopParams struct {
 	K         int
 	Groups    int // in each slice
 	GroupSize int
+	Hand      int // how many neighbouring keys are dealt at a time
 }
 
 // BitonicStepArgs are the parameters and buffers of bitonic_step.wgsl.
@@ -364,6 +366,23 @@ func (k MergePass) With(a MergePassArgs) Launch {
 	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.KeyWords), 11: flagWord(a.KeepKeys), 12: flagWord(a.AxisPositions), 13: uint32(a.LastRun), 14: uint32(a.PassesAfter)}, Bindings{a.KeysIn, a.ValuesIn, a.CountIn, a.Descriptors, a.KeysOut, a.ValuesOut, a.SplitsIn}}
 }
 func (MergePass) name() string { return "merge_pass" }
+
+// MergeScheduleArgs are the parameters and buffers of merge_schedule.wgsl.
+type MergeScheduleArgs struct {
+	IndirectParams
+	Slices       int
+	TileKeys     int
+	PassKeys     int // in the tile of a pass
+	Passes       int
+	Tallies      Buffer // and then the length of the last merge's runs
+	IndirectArgs Buffer
+}
+
+// With gives the kernel its arguments.
+func (k MergeSchedule) With(a MergeScheduleArgs) Launch {
+	return Launch{k, device.Params{7: uint32(a.DispatchLimit), 8: uint32(a.DispatchParts), 9: uint32(a.Slices), 10: uint32(a.TileKeys), 11: uint32(a.PassKeys), 12: uint32(a.Passes)}, Bindings{a.Tallies, a.IndirectArgs}}
+}
+func (MergeSchedule) name() string { return "merge_schedule" }
 
 // MergeSettleArgs are the parameters and buffers of merge_settle.wgsl.
 type MergeSettleArgs struct {
@@ -619,7 +638,7 @@ type TopCandidatesArgs struct {
 
 // With gives the kernel its arguments.
 func (k TopCandidates) With(a TopCandidatesArgs) Launch {
-	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.Minima, a.Candidates, a.Deals}}
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.Hand)}, Bindings{a.Minima, a.Candidates, a.Deals}}
 }
 func (TopCandidates) name() string { return "top_candidates" }
 
@@ -649,7 +668,7 @@ type TopHalfMinimaArgs struct {
 
 // With gives the kernel its arguments.
 func (k TopHalfMinima) With(a TopHalfMinimaArgs) Launch {
-	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize)}, Bindings{a.KeysIn, a.Minima}}
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.Hand)}, Bindings{a.KeysIn, a.Minima}}
 }
 func (TopHalfMinima) name() string { return "top_half_minima" }
 
@@ -665,7 +684,7 @@ type TopMinimaArgs struct {
 
 // With gives the kernel its arguments.
 func (k TopMinima) With(a TopMinimaArgs) Launch {
-	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.KeyWords)}, Bindings{a.KeysIn, a.ValuesIn, a.Minima, a.Deals}}
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.Hand), 14: uint32(a.KeyWords)}, Bindings{a.KeysIn, a.ValuesIn, a.Minima, a.Deals}}
 }
 func (TopMinima) name() string { return "top_minima" }
 
@@ -684,7 +703,7 @@ type TopResultsArgs struct {
 
 // With gives the kernel its arguments.
 func (k TopResults) With(a TopResultsArgs) Launch {
-	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.SortedLength), 14: uint32(a.SortedStride), 15: uint32(a.KeyWords)}, Bindings{a.Sorted, a.Results, a.KeysIn, a.KeysOut, a.Deals}}
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.Hand), 14: uint32(a.SortedLength), 15: uint32(a.SortedStride), 16: uint32(a.KeyWords)}, Bindings{a.Sorted, a.Results, a.KeysIn, a.KeysOut, a.Deals}}
 }
 func (TopResults) name() string { return "top_results" }
 
@@ -703,7 +722,7 @@ type TopSurvivorsArgs struct {
 
 // With gives the kernel its arguments.
 func (k TopSurvivors) With(a TopSurvivorsArgs) Launch {
-	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.Room), 14: uint32(a.Workgroups), 15: uint32(a.KeyWords)}, Bindings{a.KeysIn, a.ValuesIn, a.Minima, a.Survivors, a.Tallies}}
+	return Launch{k, device.Params{7: uint32(a.Length), 8: uint32(a.Stride), 9: uint32(a.Slices), 10: uint32(a.K), 11: uint32(a.Groups), 12: uint32(a.GroupSize), 13: uint32(a.Hand), 14: uint32(a.Room), 15: uint32(a.Workgroups), 16: uint32(a.KeyWords)}, Bindings{a.KeysIn, a.ValuesIn, a.Minima, a.Survivors, a.Tallies}}
 }
 func (TopSurvivors) name() string { return "top_survivors" }
 

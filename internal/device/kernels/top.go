@@ -25,10 +25,19 @@ func (t TopHalfMinima) define(d *defines) {
 	t.Key.define(d)
 }
 
-// TopSurvivors lists the keys that do not follow their slice's k-th minimum. It is never Uneven.
-type TopSurvivors TopMinima
+// TopSurvivors lists the keys that do not follow their slice's k-th minimum.
+type TopSurvivors struct {
+	PlainSize
+	Elements   Elements
+	Members    bool // it reads only those of the first k groups
+	WholeWords bool // it reads every key, and they are halves in slices that start on a word
+}
 
-func (t TopSurvivors) define(d *defines) { TopMinima(t).define(d) }
+func (t TopSurvivors) define(d *defines) {
+	TopMinima{PlainSize: t.PlainSize, Elements: t.Elements}.define(d)
+	d.flag("MEMBERS", t.Members)
+	d.flag("WHOLE_WORDS", t.WholeWords)
+}
 
 // TopCandidates lists the members of the groups with the least minima.
 type TopCandidates struct {

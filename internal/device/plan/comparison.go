@@ -49,12 +49,16 @@ func (b *builder) elements() kernels.Elements {
 	return e
 }
 
+func (b *builder) comparisonAlgorithm(e kernels.Elements) job.Algorithm {
+	if b.wanted.Algorithm == job.Bitonic && !e.ByComparator() { // the network needs items that never tie
+		return job.Bitonic
+	}
+	return job.Merge
+}
+
 // sortSlices plans s with the algorithm and the block that suit it.
 func (b *builder) sortSlices(s sorting) error {
-	algorithm := job.Merge
-	if b.wanted.Algorithm == job.Bitonic && !s.elements.ByComparator() { // the network needs items that never tie
-		algorithm = job.Bitonic
-	}
+	algorithm := b.comparisonAlgorithm(s.elements)
 	block, err := b.chooseBlock(algorithm, s)
 	if algorithm == job.Bitonic && (err != nil || s.slices.longest > block.Tile()) {
 		block, err = b.chooseBlock(algorithm, s.byIndex()) // indices take room too
@@ -108,7 +112,7 @@ func (b *builder) sortTiles(s sorting, block kernels.Block, at stage, spare arra
 	if b.Tuning.Algorithm == job.Bitonic {
 		b.dispatch(kernels.BitonicTile{Sort: s.kernel(block)}.With(kernels.BitonicTileArgs(args)), grid.groups)
 	} else {
-		b.dispatch(kernels.MergeTile{Sort: s.kernel(block)}.With(args), grid.groups)
+		b.dispatchIndirect(kernels.MergeTile{Sort: s.kernel(block)}.With(args), grid.groups, grid.arguments)
 	}
 }
 

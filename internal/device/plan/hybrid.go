@@ -119,7 +119,7 @@ func (p *partition) split(depth int, from, to arrays) {
 	}), 2*l.bands, p.sized.arguments(kernels.TwiceEachBand))
 
 	p.dispatchIndirect(p.scatter.With(kernels.PartitionScatterArgs{
-		RowWords: l.buckets, Interchangeable: p.wholeKeys() && !key.Float,
+		RowWords: l.buckets, Interchangeable: p.wholeKeys() && (!key.Float || depth > 0), // the first level sets lookalikes apart
 		KeysIn: from.keys, KeysOut: to.keys, ValuesIn: from.values, ValuesOut: to.values,
 		Tiles: p.tiles, Oracle: p.oracle, TileCounts: p.tileCounts, BandCounts: p.bandCounts,
 	}), 2*l.tiles, p.sized.arguments(kernels.EachHalfTile))

@@ -32,20 +32,26 @@ func (b *builder) mergeSort(s sorting, block kernels.Block) {
 		home.keys, spare.keys = spare.keys, home.keys
 	}
 
+	pass, tallied := b.passKernel(s, block), s.slices.kind == kernels.Tallied
+	var sized indirectTable
+	if tallied {
+		sized = b.scheduleMerges(s.slices, block.Tile(), pass.Block.Tile())
+	}
 	for parity := range 2 {
-		grid := b.tiling(s.slices, block, func(passes int) bool { return passes%2 == parity })
+		grid := b.tiling(s.slices, block, func(passes int) bool { return tallied || passes%2 == parity })
+		grid.arguments = sized.arguments(parity)
 		at := stage{from: s.data, to: alternation(home, spare, parity), dropKeys: copiesKeys && passes == 1 && parity == 0}
 		b.sortTiles(s, block, at, spare, grid)
 	}
+	b.mergePasses(s, pass, block.Tile(), home, spare, sized)
+}
+
+// passKernel returns the kernel that merges the runs which tiles of that block leave.
+func (b *builder) passKernel(s sorting, block kernels.Block) kernels.MergePass {
 	s.elements.Numbered = false
 	if !s.elements.Indirect {
 		s.elements.Key.Half = 0 // the tiles have widened the keys
 	}
-	b.mergePasses(s, block, home, spare)
-}
-
-// mergePasses merges runs of one block's tile until every slice is one run, at home.
-func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays) {
 	pass := kernels.MergePass{Sort: s.kernel(block)}
 	if b.wanted.BlockSize == 0 {
 		// Its tile divides the first kernel's, so it never straddles two pairs of runs.
@@ -54,11 +60,28 @@ func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays
 			pass.Block.Size /= 2
 		}
 	}
-	grid := b.describeTiles(s.slices, block.Tile(), pass.Block.Tile())
 	pass.Probes = min(pass.Block.Size, probesInPass)
+	return pass
+}
+
+// scheduleMerges has the device size the dispatches for Tallied slices, which seldom fill their room.
+func (b *builder) scheduleMerges(s slicing, tile, passTile int) indirectTable {
+	passes := doublings(s.longest, tile)
+	sized := b.indirectTable(kernels.LastPass+passes, s.count*ceilDiv(s.longest, passTile))
+	b.dispatch(kernels.MergeSchedule{PlainSize: b.plainSize()}.With(kernels.MergeScheduleArgs{
+		IndirectParams: sized.params, Slices: s.count, TileKeys: tile, PassKeys: passTile, Passes: passes,
+		Tallies: s.lengths, IndirectArgs: sized.buffer,
+	}), 1)
+	return sized
+}
+
+// mergePasses merges runs of one tile until every slice is one run, at home.
+func (b *builder) mergePasses(s sorting, pass kernels.MergePass, tile int, home, spare arrays, sized indirectTable) {
+	grid := b.describeTiles(s.slices, tile, pass.Block.Tile())
+	crowded := grid.groups[0] >= searchAheadFrom && s.slices.kind != kernels.Tallied
 	// A tile that fills workgroup memory leaves no room to search in the pass.
 	found := None
-	if grid.groups[0] >= searchAheadFrom || kernels.WorkgroupBytes(pass) > b.info.Limits.WorkgroupBytes || s.elements.ByComparator() {
+	if crowded || kernels.WorkgroupBytes(pass) > b.info.Limits.WorkgroupBytes || s.elements.ByComparator() {
 		pass.Probes, found = 0, b.buffer(Scratch, 2*grid.groups[0])
 	}
 	splits, settle := found, kernels.MergeSettle{PlainSize: b.loneSize(), Slicing: s.slices.kind, Tile: pass.Block.Tile()}
@@ -73,12 +96,13 @@ func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays
 			from: alternation(home, spare, after+1), to: alternation(home, spare, after),
 			last: after == 0, dropKeys: s.elements.Indices && after == 0,
 		}
-		params, runs := b.sortParams(s, at), kernels.PassParams{LastRun: block.Tile() << (passes - 1), PassesAfter: after}
+		params, runs := b.sortParams(s, at), kernels.PassParams{LastRun: tile << (passes - 1), PassesAfter: after}
+		arguments := sized.arguments(kernels.LastPass + after)
 		if found != None {
-			b.dispatch(search.With(kernels.MergeSplitsArgs{
+			b.dispatchIndirect(search.With(kernels.MergeSplitsArgs{
 				SortParams: params, PassParams: runs, CountIn: s.slices.lengths, Descriptors: grid.table,
 				KeysIn: at.from.keys, ValuesIn: at.from.values, SplitsOut: found,
-			}), grid.groups[after])
+			}), grid.groups[after], arguments)
 		}
 		if splits != found {
 			b.eachThread(settle.With(kernels.MergeSettleArgs{
@@ -86,9 +110,9 @@ func (b *builder) mergePasses(s sorting, block kernels.Block, home, spare arrays
 				SplitsIn: found, SplitsOut: splits,
 			}), grid.groups[after])
 		}
-		b.dispatch(pass.With(kernels.MergePassArgs{
+		b.dispatchIndirect(pass.With(kernels.MergePassArgs{
 			SortParams: params, PassParams: runs, CountIn: s.slices.lengths, Descriptors: grid.table,
 			KeysIn: at.from.keys, ValuesIn: at.from.values, KeysOut: at.to.keys, ValuesOut: at.to.values, SplitsIn: splits,
-		}), grid.groups[after])
+		}), grid.groups[after], arguments)
 	}
 }

@@ -68,6 +68,7 @@ type tiling struct {
 	groups        int
 	slicesPerTile int
 	tiles, pieces BufferID // tables, for Ragged slices
+	arguments     Place    // if the device sizes the dispatch
 }
 
 // tiling covers with tiles the slices whose number of doublings is wanted.

@@ -163,6 +163,8 @@ func shapesOfHalves() []Shape {
 func selectedShapes() []Shape {
 	return []Shape{
 		{Op: job.OpTopK, N: short, KeyWords: 1, ValueWords: 1, K: short / 16, TopKeys: true},
+		{Op: job.OpTopK, N: short, KeyWords: 1, ValueWords: 1, K: short / 16, HalfWords: true, Order: keybits.Order{Kind: job.BFloat16}},
+		{Op: job.OpTopK, N: 8 * short, KeyWords: 1, ValueWords: 1, K: 10},
 		{Op: job.OpTopK, N: short, KeyWords: 2, ValueWords: 1, K: 10, TopKeys: true, CountOnDevice: true},
 		{Op: job.OpTopK, N: short, KeyWords: 3, ValueWords: 1, K: 10, Layout: segments},
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/lanesort/lanesort/internal/device/kernels"
-	"github.com/lanesort/lanesort/job"
 )
 
 const (
@@ -37,7 +36,7 @@ func (b *builder) topK(data arrays) error {
 	}
 	keys := b.slicing()
 	s := &selection{builder: b, data: data, idle: data.values}
-	s.params = kernels.TopParams{Length: keys.longest, Stride: keys.stride, Slices: keys.count, K: min(b.shape.K, b.shape.N)}
+	s.params = kernels.TopParams{Length: keys.longest, Stride: keys.stride, Slices: keys.count, K: min(b.shape.K, b.shape.N), Hand: 1}
 	if !b.shape.KeysExpendable {
 		s.idle = b.buffer(Scratch, 1)
 	}
@@ -79,25 +78,52 @@ func (s *selection) indices(slices slicing) sorting {
 
 // listEven lists the candidates of slices of one length.
 func (s *selection) listEven(keys slicing) (sorting, error) {
-	size, k := s.groupSize(keys.longest), s.params.K
+	size := s.groupSize(keys.longest)
 	if size == 1 {
 		all := s.indices(keys)
 		all.elements.Indirect, all.elements.Numbered = s.elements().Indirect, true
 		return all, nil
 	}
-	candidates := denseSlices(keys.count, k*size+keys.longest%size)
-	if keys.kind == kernels.Dense && size <= largestGroupForBar {
-		block, err := s.chooseBlock(job.Merge, sorting{slices: candidates, elements: s.elements()})
-		if err == nil && candidates.longest > block.Tile() {
-			return s.listSurvivors(keys)
-		}
-	}
-	s.params.Groups, s.params.GroupSize = keys.longest/size, size
 	if s.startOnWords() {
-		s.params.Groups &^= 1 // for TopHalfMinima
-		candidates.longest = keys.longest - (s.params.Groups-k)*size
+		s.params.Hand = 2
 	}
-	return s.listMembers(denseSlices(keys.count, s.params.Groups), candidates)
+	s.params.GroupSize = s.wholeHands(size)
+	s.params.Groups = keys.longest / s.params.GroupSize
+	members := denseSlices(keys.count, s.memberCount())
+	block, err := s.chooseBlock(s.comparisonAlgorithm(s.elements()), sorting{slices: members, elements: s.elements()})
+	switch {
+	case keys.kind != kernels.Dense || err != nil || 2*members.longest <= block.Tile(): // survivors cannot share a tile
+		return s.listMembers(denseSlices(keys.count, s.params.Groups), members)
+	case size > largestGroupForBar || members.longest <= block.Tile():
+		return s.listSurvivors(kernels.TopSurvivors{Members: true}, members.longest)
+	}
+	s.dealFewGroups()
+	if s.startOnWords() {
+		return s.listSurvivors(kernels.TopSurvivors{WholeWords: true}, ceilDiv(keys.longest, 2))
+	}
+	return s.listSurvivors(kernels.TopSurvivors{}, keys.longest)
+}
+
+// memberCount returns how many keys of a slice are in its first k groups, or in none.
+func (s *selection) memberCount() int {
+	return s.params.Length - (s.params.Groups-s.params.K)*s.params.GroupSize
+}
+
+// dealFewGroups deals 2k groups, which leave about 1.4k survivors. Their number is a prime, so
+// that keys which repeat a short pattern still spread over all of them.
+func (s *selection) dealFewGroups() {
+	s.params.Groups = nextPrime(max(2*s.params.K, ceilDiv(s.params.Length, largestGroup)))
+	s.params.GroupSize = s.params.Length / s.params.Groups / s.params.Hand * s.params.Hand
+}
+
+// wholeHands rounds a group's size to whole hands, and a large one to whole batches of them,
+// since a thread reads a batch either way.
+func (s *selection) wholeHands(size int) int {
+	unit := s.params.Hand
+	if size >= 2*kernels.Batch*unit {
+		unit *= kernels.Batch
+	}
+	return (size + unit/2) / unit * unit
 }
 
 // startOnWords reports whether the keys are halves, in slices of one length that share no word.
@@ -151,10 +177,10 @@ func (s *selection) sortMinima(groups slicing) (BufferID, error) {
 	if minima.data.values == None {
 		return None, nil
 	}
-	if s.startOnWords() && s.params.Groups%2 == 0 {
+	if s.startOnWords() {
 		s.eachThread(kernels.TopHalfMinima{PlainSize: s.loneSize(), Key: s.inputFormat()}.With(kernels.TopHalfMinimaArgs{
 			TopParams: s.params, KeysIn: s.data.keys, Minima: minima.data.values,
-		}), s.words(minima.data.values)/2)
+		}), s.words(minima.data.values))
 	} else {
 		s.eachThread(kernels.TopMinima{PlainSize: s.loneSize(), Elements: s.elements(), Uneven: s.deals != None}.With(kernels.TopMinimaArgs{
 			TopParams: s.params, KeyWords: s.shape.KeyWords, KeysIn: s.data.keys, Minima: minima.data.values, Deals: s.deals,
@@ -173,22 +199,21 @@ func (s *selection) listMembers(groups, members slicing) (sorting, error) {
 	return candidates, err
 }
 
-// listSurvivors lists the keys that meet the bar of the k-th minimum. With 2k groups those are
-// about 1.4k, though there is room for all members of k groups. Their number is a prime, so
-// that keys which repeat a short pattern still spread over all of them.
-func (s *selection) listSurvivors(keys slicing) (sorting, error) {
-	groups := nextPrime(max(2*s.params.K, ceilDiv(keys.longest, largestGroup)))
-	s.params.Groups, s.params.GroupSize = groups, keys.longest/groups
-	minima, err := s.sortMinima(denseSlices(keys.count, groups))
+// listSurvivors lists the keys that meet the bar of the k-th minimum, with room for all members
+// of k groups. The kernel makes that many reads of each slice.
+func (s *selection) listSurvivors(kernel kernels.TopSurvivors, reads int) (sorting, error) {
+	count := s.params.Slices
+	minima, err := s.sortMinima(denseSlices(count, s.params.Groups))
 
-	room := denseSlices(keys.count, s.params.K*s.params.GroupSize+keys.longest%groups)
-	room.kind, room.lengths = kernels.Tallied, s.buffer(Scratch, keys.count)
-	survivors, workgroups := s.indices(room), s.batchGroups(keys.longest)
-	s.fill(Place{Buffer: room.lengths}, keys.count, 0, 0)
-	s.dispatch(kernels.TopSurvivors{PlainSize: s.plainSize(), Elements: s.elements()}.With(kernels.TopSurvivorsArgs{
+	room := denseSlices(count, s.memberCount())
+	room.kind, room.lengths = kernels.Tallied, s.buffer(Scratch, count+1)
+	survivors, workgroups := s.indices(room), s.batchGroups(reads)
+	s.fill(Place{Buffer: room.lengths}, count+1, 0, 0)
+	kernel.PlainSize, kernel.Elements = s.plainSize(), s.elements()
+	s.dispatch(kernel.With(kernels.TopSurvivorsArgs{
 		TopParams: s.params, Room: room.longest, Workgroups: workgroups, KeyWords: s.shape.KeyWords,
 		KeysIn: s.data.keys, Minima: minima, Survivors: survivors.data.values, Tallies: room.lengths,
-	}), keys.count*workgroups)
+	}), count*workgroups)
 	return survivors, err
 }
 

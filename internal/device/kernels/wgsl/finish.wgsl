@@ -2,7 +2,7 @@
 // are left, and leaves it in the home buffers.
 //
 // The tile's range is cut into as many bins as it can hold keys, and a counting sort puts
-// each key in its bin. If a bin is crowded, all are cut again by their counts. Two rounds of
+// each key in its bin. While a bin is crowded, all are cut again by their counts. Two rounds of
 // sorting blocks then end the disorder within small bins, and merges what remains.
 //
 // Bare keys, which carry nothing and tie only when their bits are the same, are their
@@ -49,9 +49,9 @@ fn is_key(thread: u32, k: u32, count: u32) -> bool {
     return position_of(thread, k) < count;
 }
 
-// In place of padding a thread reads and writes its first element again.
+// In place of padding a thread reads and writes its last element again.
 fn used_position(thread: u32, k: u32, count: u32) -> u32 {
-    return position_of(thread, select(0u, k, is_key(thread, k, count)));
+    return min(position_of(thread, k), position_of(thread, (count - 1u - position_of(thread, 0u)) / 32u));
 }
 
 fn load_keys(thread: u32, tile: Tile, keys: ptr<function, Keys>) {
@@ -159,9 +159,9 @@ fn count_bins(thread: u32, count: u32, spots: ptr<function, Words>) {
     workgroupBarrier();
 }
 
-// Gives each bin its start, above its count, and returns whether one is crowded. A thread
-// takes an odd number of neighbouring bins, so neighbouring threads use different banks.
-fn scan_bins(thread: u32) -> bool {
+// Gives each bin its start, above its count, and returns the greatest count if that is a crowd.
+// A thread takes an odd number of neighbouring bins, so neighbouring threads use different banks.
+fn scan_bins(thread: u32) -> u32 {
     var counts = Words();
     var total = 0u;
     var largest = 0u;
@@ -180,7 +180,7 @@ fn scan_bins(thread: u32) -> bool {
         start += counts[i];
     }
     // Blocks put half their length in order. Chance alone seldom gives a bin more than 7.
-    return vote(thread, u32(largest > max(KEYS_PER_THREAD / 2u + 1u, 7u))) != 0u;
+    return vote(thread, select(0u, largest, largest > max(KEYS_PER_THREAD / 2u + 1u, 7u)));
 }
 
 // Cuts each bin into as many as it has keys. It ends in a barrier.
@@ -188,13 +188,14 @@ fn refine_bins(thread: u32, count: u32, spots: ptr<function, Words>) {
     if is_key(thread, 0u, count) {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             let bin = atomicLoad(&low_plane[(*spots)[k] >> FRACTION_BITS]);
-            (*spots)[k] = ((bin >> 16u) << FRACTION_BITS) + ((*spots)[k] & ((1u << FRACTION_BITS) - 1u)) * (bin & 0xffffu);
+            let spot = ((bin >> 16u) << FRACTION_BITS) + ((*spots)[k] & ((1u << FRACTION_BITS) - 1u)) * (bin & 0xffffu);
+            (*spots)[k] = select(PADDING_SPOT, spot, is_key(thread, k, count));
         }
     }
     workgroupBarrier();
 }
 
-// Stages the items bin by bin, and then the padding. It ends in a barrier.
+// Stages the items bin by bin. The last has padding, up to a whole block. It ends in a barrier.
 fn stage_by_bin(thread: u32, tile: Tile, range: Range) {
     let has_keys = is_key(thread, 0u, tile.count);
     var items = Items();
@@ -204,7 +205,7 @@ fn stage_by_bin(thread: u32, tile: Tile, range: Range) {
         load_keys(thread, tile, &keys);
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             let bits = ordered_bits(keys[k]);
-            items[k] = item_of(range, bits, position_of(thread, k));
+            items[k] = select(Item(0xffffffffu), item_of(range, bits, position_of(thread, k)), is_key(thread, k, tile.count));
             spots[k] = select(PADDING_SPOT, (leading_word(range, bits) >> (32u - SPOT_BITS)) * range.bin_scale, is_key(thread, k, tile.count));
         }
     }
@@ -215,15 +216,18 @@ fn stage_by_bin(thread: u32, tile: Tile, range: Range) {
 #else
     let exact = false;
 #endif
+    // A further cut pays only while bins need several merges, and the last cut has halved them.
     var refined = false;
+    var crowd_before = 0u;
     loop {
         count_bins(thread, tile.count, &spots);
-        let crowded = scan_bins(thread);
-        if refined | exact | !crowded {
+        let crowd = scan_bins(thread);
+        if exact | (crowd == 0u) | (refined & ((crowd <= 4u * KEYS_PER_THREAD) | (2u * crowd > crowd_before))) {
             break;
         }
         refine_bins(thread, tile.count, &spots);
         refined = true;
+        crowd_before = crowd;
     }
 
 #if BARE_KEYS
@@ -237,15 +241,14 @@ fn stage_by_bin(thread: u32, tile: Tile, range: Range) {
     for (var turn = 0u; turn < turns; turn++) {
         if has_keys & ((turns == 1u) | (thread / 32u == turn)) {
             for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-                places[k] = atomicAdd(&low_plane[spots[k] >> FRACTION_BITS], u32(is_key(thread, k, tile.count)) << 16u) >> 16u;
+                places[k] = atomicAdd(&low_plane[spots[k] >> FRACTION_BITS], hidden_one(thread) << 16u) >> 16u;
             }
         }
         workgroupBarrier();
     }
-    if position_of(thread, 0u) < tile.count + KEYS_PER_THREAD {
+    if has_keys {
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            let real = is_key(thread, k, tile.count);
-            stage(select(position_of(thread, k), places[k], real), select(Item(0xffffffffu), items[k], real));
+            stage(places[k], items[k]);
         }
     }
     workgroupBarrier();

@@ -15,11 +15,8 @@ var<storage, read_write> counters: Counters;
 #include radix_state.wgsl
 #include count.wgsl
 #include digit.wgsl
-#if HALF_KEYS
-#include half_input.wgsl
-#endif
 
-// How many loads a thread has in flight.
+// How many keys a thread has in flight.
 export const HISTOGRAM_BATCH: u32 = 8u;
 #if SPLITTERS
 const KEY_DIGITS: u32 = 2u; // of a bucket
@@ -36,43 +33,49 @@ fn count_key(key: Key, digit: u32) {
     atomicAdd(&counts[digit * RADIX + digit_of(key, nth_digit(digit))], 1u);
 }
 
-fn descent_after(key: Key, i: u32, count: u32) -> u32 {
 #if HALF_KEYS
-    return select(0u, FOUND_DESCENT, bits_less(radix_number(widened_at(min(i + 1u, count - 1u))), radix_number(key)));
+fn key_at(i: u32) -> Key { return unpacked(keys_in[i / 2u], i); }
+
+// A thread takes both keys of each word.
+fn in_batch(first: u32, thread: u32, k: u32) -> u32 { return first + 2u * (thread + k / 2u * WORKGROUP_SIZE) + k % 2u; }
+fn batch_key(first: u32, thread: u32, k: u32) -> Key { return unpacked(keys_in[first / 2u + thread + k / 2u * WORKGROUP_SIZE], k); }
 #else
-    return select(0u, FOUND_DESCENT, bits_less(radix_number(keys_in[min(i + 1u, count - 1u)]), radix_number(key)));
+fn key_at(i: u32) -> Key { return keys_in[i]; }
+fn in_batch(first: u32, thread: u32, k: u32) -> u32 { return first + thread + k * WORKGROUP_SIZE; }
+fn batch_key(first: u32, thread: u32, k: u32) -> Key { return key_at(in_batch(first, thread, k)); }
 #endif
+
+fn descent_after(key: Key, i: u32, count: u32) -> u32 {
+    return select(0u, FOUND_DESCENT, bits_less(radix_number(key_at(min(i + 1u, count - 1u))), radix_number(key)));
 }
 
 fn lookalike(key: Key) -> u32 {
-#if FLOAT_KEYS
-    return select(0u, FOUND_LOOKALIKES, is_nan(key) | bits_equal(key, with_high_word(SIGN, 0u)));
-#else
+#if !FLOAT_KEYS
     return 0u;
+#elif HALF_KEYS
+    return select(0u, FOUND_LOOKALIKES, ((key & 0x7fffu) > HALF_INFINITY) | ((key & HALF) == 0x8000u));
+#else
+    return select(0u, FOUND_LOOKALIKES, is_nan(key) | bits_equal(key, with_high_word(SIGN, 0u)));
 #endif
 }
 
 // Takes keys that all exist, with no branch between one and the next, and adds to
 // the flags found so far.
-fn take_batch(first: u32, count: u32, found_before: u32) -> u32 {
+fn take_batch(first: u32, thread: u32, count: u32, found_before: u32) -> u32 {
     var found = found_before;
     var keys = array<Key, HISTOGRAM_BATCH>();
     for (var k = 0u; k < HISTOGRAM_BATCH; k++) { // unroll
-#if HALF_KEYS
-        keys[k] = widened_at(first + k * WORKGROUP_SIZE);
-#else
-        keys[k] = keys_in[first + k * WORKGROUP_SIZE];
-#endif
+        keys[k] = batch_key(first, thread, k);
         found |= lookalike(keys[k]);
     }
     if params.copy_keys != 0u {
         for (var k = 0u; k < HISTOGRAM_BATCH; k++) { // unroll
-            keys_out[first + k * WORKGROUP_SIZE] = keys[k];
+            keys_out[in_batch(first, thread, k)] = keys[k];
         }
     }
     if (found & FOUND_DESCENT) == 0u {
         for (var k = 0u; k < HISTOGRAM_BATCH; k++) { // unroll
-            found |= descent_after(keys[k], first + k * WORKGROUP_SIZE, count);
+            found |= descent_after(keys[k], in_batch(first, thread, k), count);
         }
     }
     for (var digit = 0u; digit < KEY_DIGITS; digit++) { // unroll
@@ -86,11 +89,7 @@ fn take_batch(first: u32, count: u32, found_before: u32) -> u32 {
 }
 
 fn take_one(i: u32, count: u32) -> u32 {
-#if HALF_KEYS
-    let key = widened_at(i);
-#else
-    let key = keys_in[i];
-#endif
+    let key = key_at(i);
     if params.copy_keys != 0u {
         keys_out[i] = key;
     }
@@ -119,7 +118,7 @@ fn run(group: u32, thread: u32) {
     var found = 0u;
     var first = start;
     for (; first + batch <= end; first += batch) {
-        found = take_batch(first + thread, count, found);
+        found = take_batch(first, thread, count, found);
     }
     for (var i = first + thread; i < end; i += WORKGROUP_SIZE) {
         found |= take_one(i, count);

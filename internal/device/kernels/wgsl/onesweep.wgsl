@@ -10,15 +10,13 @@ struct Params {
     table_words: u32, // of one status table
 }
 
+#include packed.wgsl
+
 var<storage, read> keys_in: array<Key>;
 #if NARROWS
 #include half_output.wgsl
-#include half.wgsl
 #elif !DROPS_KEYS
 var<storage, read_write> keys_out: array<Key>;
-#endif
-#if WIDENS
-#include half_input.wgsl
 #endif
 #if HAS_VALUES
 var<storage, read> values_in: array<Value>;
@@ -53,7 +51,7 @@ fn index_in(tile: u32, position: u32) -> u32 {
 fn load_keys(thread: u32, width: u32, tile: u32, keys: ptr<function, Keys>) {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
 #if WIDENS
-        (*keys)[k] = widened_at(index_in(tile, owned_position(thread, width, k)));
+        (*keys)[k] = keys_in[index_in(tile, owned_position(thread, width, k)) / 2u]; // to be unpacked once it has come
 #else
         (*keys)[k] = keys_in[index_in(tile, owned_position(thread, width, k))];
 #endif
@@ -134,32 +132,38 @@ fn write_keys(thread: u32, count: u32, digit: Digit, low_words: ptr<function, Wo
 #if HAS_VALUES
 alias Values = array<Value, KEYS_PER_THREAD>;
 
-fn write_values(thread: u32, count: u32, values: ptr<function, Values>, places: ptr<function, Words>, destinations: ptr<function, Words>) {
-    var low_words = Words();
+// Passes the values through workgroup memory, which leaves them in the order of write_keys.
+fn order_values(thread: u32, count: u32, values: ptr<function, Values>, places: ptr<function, Words>) {
+    var words = array<Words, VALUE_WORDS>();
     for (var word = 0u; word < VALUE_WORDS; word++) { // unroll
         workgroupBarrier();
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
             atomicStore(&staging[(*places)[k]], value_words((*values)[k])[word]);
         }
         workgroupBarrier();
-        if word == 0u {
-            read_staged(thread, count, &low_words);
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            words[word][k] = atomicLoad(&staging[used_place(thread, k, count)]);
         }
     }
-    if thread < count {
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-#if WIDE_VALUES
-            values_out[(*destinations)[k]] = Value(low_words[k], atomicLoad(&staging[used_place(thread, k, count)]));
-#else
-            values_out[(*destinations)[k]] = low_words[k];
-#endif
-        }
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+        (*values)[k] = value_of(words[0][k], words[VALUE_WORDS - 1u][k]);
     }
 }
 #endif
 
+fn take_digits(thread: u32, width: u32, tile: u32, digit: Digit, keys: ptr<function, Keys>, digits: ptr<function, Words>) {
+    for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+#if WIDENS
+        (*keys)[k] = unpacked((*keys)[k], thread); // whose positions are all odd or all even
+#endif
+        (*digits)[k] = digit_of((*keys)[k], digit);
+    }
+    pad_digits(thread, width, schedule.count - tile * TILE_KEYS, digits);
+}
+
 // A persistent workgroup takes tile after tile. Where a processor holds one workgroup
-// at a time, nothing else would hide the wait for a launch, a ticket and the keys.
+// at a time, nothing else would hide the wait for a launch, a ticket and the keys. Nor
+// would anything run while loads and stores queue, so they are spread among the other work.
 fn sort_tiles(thread: u32, width: u32, slot: Slot) {
     let digit = nth_digit(slot.digit);
     begin_voting(thread);
@@ -174,16 +178,13 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
     var first_key = keys_in[index_in(tile, 0u)];
     var last_key = keys_in[index_in(tile, TILE_KEYS - 1u)];
 #endif
+    var digits = Words();
+    take_digits(thread, width, tile, digit, &keys, &digits);
+    count_digits(thread, width, &digits);
 
     while tile * TILE_KEYS < schedule.count {
         let count = min(schedule.count - tile * TILE_KEYS, TILE_KEYS);
         let stably = order_matters(count, first_key, last_key, digit);
-        var digits = Words();
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            digits[k] = digit_of(keys[k], digit);
-        }
-        pad_digits(thread, width, count, &digits);
-        count_digits(thread, width, &digits);
 #if PERSISTENT
         let ticket = draw_ticket(thread);
 #endif
@@ -201,6 +202,12 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
 #else
         workgroupBarrier();
 #endif
+#if HAS_VALUES
+        var values = Values();
+        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+            values[k] = values_in[index_in(tile, owned_position(thread, width, k))];
+        }
+#endif
 #if ATOMIC_RANKING
         if stably {
             settle_places(thread, width, &digits, &places);
@@ -208,20 +215,14 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
 #endif
 #if NARROWS
         for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            keys[k] = (digits[k] << 16u) | narrowed(keys[k]);
+            keys[k] = (digits[k] << 16u) | (keys[k] & HALF);
         }
 #endif
         var low_words = Words();
         stage_keys(thread, count, &keys, &places, &low_words);
 
-        // The keys' registers are free now, and the look-back hides these loads.
-#if HAS_VALUES
-        var values = Values();
-        for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-            values[k] = values_in[index_in(tile, owned_position(thread, width, k))];
-        }
-#endif
 #if PERSISTENT
+        // The keys' registers are free now, and the look-back hides these loads.
         load_keys(thread, width, next, &keys);
 #if !WIDENS
         first_key = keys_in[index_in(next, 0u)];
@@ -233,7 +234,7 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
         var destinations = Words();
         write_keys(thread, count, digit, &low_words, &destinations);
 #if HAS_VALUES
-        write_values(thread, count, &values, &places, &destinations);
+        order_values(thread, count, &values, &places);
 #elif NARROWS
 #if PERSISTENT
         // The next tile clears what neighbours have just read.
@@ -242,6 +243,22 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
 #endif
 #if PERSISTENT
         tile = next;
+        take_digits(thread, width, tile, digit, &keys, &digits);
+        clear_counters(thread);
+#endif
+        // Only the last tile can be too short for a thread, and then there is none to count.
+        if thread < count {
+            for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
+#if PERSISTENT
+                count_digit(thread, width, digits[k]);
+#endif
+#if HAS_VALUES
+                values_out[destinations[k]] = values[k];
+#endif
+            }
+        }
+#if PERSISTENT
+        workgroupBarrier();
 #else
         break;
 #endif
@@ -268,7 +285,7 @@ fn copy_tile(tile: u32, thread: u32) {
         for (var k = 0u; k < COPY_BATCH; k++) { // unroll
 #if NARROWS
             let beside = indices[k] ^ 1u;
-            store_pair(indices[k], narrowed(keys[k]), narrowed(keys_in[min(beside, schedule.count - 1u)]), beside < schedule.count);
+            store_pair(indices[k], keys[k] & HALF, keys_in[min(beside, schedule.count - 1u)], beside < schedule.count);
 #elif !DROPS_KEYS
             keys_out[indices[k]] = keys[k];
 #endif

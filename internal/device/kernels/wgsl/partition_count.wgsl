@@ -22,6 +22,7 @@ const BATCH: u32 = 4u * BATCH_WORDS;
 
 // The splitters as a binary search tree. The nodes of one depth are neighbours, so few searches
 // meet in a bank. Their order is that of their paths read backwards, so a step adds a constant.
+// The root is node 0: from 1, a compiler would share a sum between node and path, and be slower.
 var<workgroup> tree: array<Key, RADIX>;
 // For each half of the tile, and then for padding.
 var<workgroup> counts: array<atomic<u32>, (2u * RADIX + 1u)>;
@@ -32,7 +33,7 @@ fn plant_tree(thread: u32, index: u32, depth: u32) {
         atomicStore(&counts[RADIX + n], 0u);
         if n > 0u {
             // Backwards, a splitter's number is the path to it under a leading one.
-            tree[reverseBits(n) >> (32u - depth)] = splitters[index * params.row_words + n];
+            tree[(reverseBits(n) >> (32u - depth)) - 1u] = splitters[index * params.row_words + n];
         }
     }
     if thread == 0u {
@@ -45,7 +46,7 @@ fn search_tree(depth: u32, bits: ptr<function, array<Key, BATCH>>, buckets: ptr<
     for (var step = 0u; step < 8u; step++) { // unroll
         if step < FEWEST_BUCKET_BITS || step < depth {
             for (var k = 0u; k < BATCH; k++) { // unroll
-                paths[k] = select(paths[k] + (1u << step), paths[k], bits_less((*bits)[k], tree[(1u << step) + paths[k]]));
+                paths[k] = select(paths[k] + (1u << step), paths[k], bits_less((*bits)[k], tree[((1u << step) - 1u) + paths[k]]));
             }
         }
     }
@@ -84,6 +85,14 @@ fn take_batch(word: u32, tile: PartitionTile, depth: u32) {
     } else {
         search_tree(depth, &bits, &buckets);
         write_oracle(word, tile, &buckets);
+    }
+    // Most batches lie within one half.
+    let later = batch_position(word, 0u) >= params.tile_keys / 2u;
+    if batch_position(word, BATCH - 1u) < min(tile.count, select(params.tile_keys / 2u, params.tile_keys, later)) {
+        for (var k = 0u; k < BATCH; k++) { // unroll
+            atomicAdd(&counts[buckets[k] + select(0u, RADIX, later)], 1u);
+        }
+        return;
     }
     for (var k = 0u; k < BATCH; k++) { // unroll
         let position = batch_position(word, k);

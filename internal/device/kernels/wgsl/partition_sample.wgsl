@@ -61,8 +61,12 @@ fn hash(word: u32) -> u32 {
     return mixed ^ (mixed >> 16u);
 }
 
+fn nth_position(n: u32, segment: Segment) -> u32 {
+    return hash(params.seed + segment.start + n) % segment.count;
+}
+
 fn nth_sample(n: u32, segment: Segment, oversampling: u32) -> Key {
-    var bits = ordered_bits(keys[segment.start + hash(params.seed + segment.start + n) % segment.count]);
+    var bits = ordered_bits(keys[segment.start + nth_position(n, segment)]);
 #if FLOAT_KEYS
     // Enough copies to hold two splitters, wherever they fall in the sample.
     let copies = select(0u, 2u * oversampling + 1u, params.isolate_lookalikes != 0u);
@@ -70,6 +74,15 @@ fn nth_sample(n: u32, segment: Segment, oversampling: u32) -> Key {
     bits = select(bits, ordered_bits(Key(0u)), n < copies);
 #endif
     return bits;
+}
+
+// One descent spares partition_count the search for one.
+fn look_for_descent(thread: u32, segment: Segment) {
+    let later = segment.start + max(nth_position(thread, segment), 1u);
+    let found = vote(thread, u32(bits_less(ordered_bits(keys[later]), ordered_bits(keys[later - 1u]))));
+    if thread == 0u && found != 0u {
+        band_counts[UNSORTED] = 1u;
+    }
 }
 
 // Whether every bucket between even splitters would be near its share, or short enough to finish.
@@ -127,6 +140,9 @@ fn run(group: u32, thread: u32) {
         claim_tables(thread, index, segment);
 
         let even = is_even(thread, segment, oversampling, &held);
+        if totals[SEGMENTS] == 1u {
+            look_for_descent(thread, segment);
+        }
         if !even {
             sort_held(&held);
             stage_block(thread * KEYS_PER_THREAD, &held);

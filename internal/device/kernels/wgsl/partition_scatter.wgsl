@@ -66,12 +66,10 @@ fn run(group: u32, thread: u32, width: u32) {
 fn run(group: u32, thread: u32) {
     let width = 0u;
 #endif
-    if band_counts[UNSORTED] == 0u {
-        return;
-    }
     let whole = tiles[group / 2u];
     let skipped = group % 2u * TILE_KEYS;
-    if whole.count <= skipped {
+    // With one test, neither load waits for the other.
+    if (band_counts[UNSORTED] == 0u) | (whole.count <= skipped) {
         return;
     }
     let tile = PartitionTile(whole.low, whole.start + skipped, min(whole.count - skipped, TILE_KEYS), whole.buckets, whole.lookup);
@@ -109,8 +107,7 @@ fn run(group: u32, thread: u32) {
     // Padding is told by its position.
     let stably = (params.interchangeable == 0u) | (tile.count < TILE_KEYS);
     var places = Words();
-    let hidden_one = 1u + thread * (params.first_group >> 31u);
-    rank_digits(thread, width, stably, hidden_one, &buckets, &places);
+    rank_digits(thread, width, stably, hidden_one(thread), &buckets, &places);
     workgroupBarrier();
     stage_tags(thread, width, &buckets, &places);
 #if ATOMIC_RANKING

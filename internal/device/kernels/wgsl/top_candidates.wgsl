@@ -1,12 +1,8 @@
-// Lists the indices among which each slice's first k must be: the members of the
-// k groups with the least minima, and the few keys that the deal left over. Any
-// other key has k minima ahead of it.
+// Lists the indices among which each slice's first k must be; see members.wgsl.
 
 struct Params {
 #include top_params.wgsl
 }
-
-#include axis.wgsl
 
 var<storage, read> minima: array<u32>; // sorted in each slice
 var<storage, read_write> candidates: array<u32>;
@@ -33,20 +29,14 @@ fn run(workgroup: u32, thread: u32) {
     candidates[i] = deal.start + position;
 }
 #else
+#include members.wgsl
+
 fn run(workgroup: u32, thread: u32) {
-    let members = params.k * params.group_size;
-    let dealt = params.groups * params.group_size;
     let i = workgroup * WORKGROUP_SIZE + thread;
-    let candidate = place_of(i, members + params.length - dealt, 1u);
-    if candidate.slice >= params.slices {
-        return;
+    let candidate = place_of(i, member_count(), 1u);
+    if candidate.slice < params.slices {
+        let position = member_position(candidate.slice, candidate.position);
+        candidates[i] = slice_start(candidate.slice, params.length, params.stride) + position * params.stride;
     }
-    var position = dealt + candidate.position - members;
-    if candidate.position < members {
-        let minimum = minima[candidate.slice * params.groups + candidate.position / params.group_size];
-        let group = place_of(minimum, params.length, params.stride).position % params.groups;
-        position = group + candidate.position % params.group_size * params.groups;
-    }
-    candidates[i] = slice_start(candidate.slice, params.length, params.stride) + position * params.stride;
 }
 #endif

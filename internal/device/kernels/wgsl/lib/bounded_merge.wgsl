@@ -4,6 +4,7 @@
 #include settle.wgsl
 
 var<workgroup> thread_splits: array<u32, WORKGROUP_SIZE>;
+var<workgroup> splits_cross: atomic<u32>;
 
 // Two staged runs that follow one another.
 struct Runs {
@@ -25,19 +26,39 @@ fn search_split(runs: Runs, skip: u32) -> u32 {
     return low;
 }
 
-// Holds that lane's part of the merge. It has a barrier.
-fn merge_bounded(held: ptr<function, Held>, runs: Runs, thread: u32, lane: u32) {
-    thread_splits[thread] = search_split(runs, min(lane * KEYS_PER_THREAD, runs.total));
-    workgroupBarrier();
+fn settled_span(runs: Runs, thread: u32, lane: u32) -> Span {
     var span = Span(vec2<u32>(0u), vec2<u32>(runs.total, runs.left));
-    for (var step = 0u; step < SETTLE_STEPS; step++) { // unroll
-        let half = runs.lanes >> step;
-        if half > 0u {
-            let middle = middle_part(lane, half);
-            span = cut(span, middle * KEYS_PER_THREAD, thread_splits[min(thread - lane + middle, WORKGROUP_SIZE - 1u)], lane >= middle);
-        }
+    for (var half = runs.lanes; half > 0u; half /= 2u) {
+        let middle = middle_part(lane, half);
+        span = cut(span, middle * KEYS_PER_THREAD, thread_splits[min(thread - lane + middle, WORKGROUP_SIZE - 1u)], lane >= middle);
     }
+    return span;
+}
 
+// Returns the ends of that lane's part. Under a true order no splits cross, and none are settled.
+fn find_span(runs: Runs, thread: u32, lane: u32) -> Span {
+    let skip = min(lane * KEYS_PER_THREAD, runs.total);
+    let split = search_split(runs, skip);
+    thread_splits[thread] = split;
+    if thread == 0u {
+        atomicStore(&splits_cross, 0u);
+    }
+    workgroupBarrier();
+    let next_skip = min(skip + KEYS_PER_THREAD, runs.total);
+    let next_split = select(thread_splits[min(thread + 1u, WORKGROUP_SIZE - 1u)], runs.left, next_skip == runs.total);
+    if next_split - split > next_skip - skip {
+        atomicOr(&splits_cross, 1u);
+    }
+    workgroupBarrier();
+    if atomicLoad(&splits_cross) != 0u {
+        return settled_span(runs, thread, lane);
+    }
+    return Span(vec2<u32>(skip, split), vec2<u32>(next_skip, next_split));
+}
+
+// Holds that lane's part of the merge. It has barriers.
+fn merge_bounded(held: ptr<function, Held>, runs: Runs, thread: u32, lane: u32) {
+    let span = find_span(runs, thread, lane);
     // The next position in each run, and where this thread's items end.
     let starts = vec2<u32>(runs.first, runs.first + runs.left);
     var at = starts + vec2<u32>(span.first.y, span.first.x - span.first.y);

@@ -21,6 +21,18 @@ fn radix_number(key: Key) -> Key {
     }
     return key_of(vec2<u32>(low, 0u));
 }
+#elif HALF_KEYS
+#include packed.wgsl
+#include half_order.wgsl
+
+// Between the passes a 16-bit key has a word, where its ordered bits lie above its own.
+fn unpacked(word: u32, address: u32) -> Key {
+    return (half_in(ordered_halves(word), address) << 16u) | half_in(word, address);
+}
+
+fn radix_number(key: Key) -> Key {
+    return key & ~HALF;
+}
 #else
 fn radix_number(key: Key) -> Key {
     return ordered_bits(key);
@@ -50,7 +62,9 @@ fn nth_digit(n: u32) -> Digit {
 }
 
 fn digit_of(key: Key, digit: Digit) -> u32 {
-#if PLAIN_INTEGERS
+#if HALF_KEYS
+    return (key >> digit.shift) & 255u;
+#elif PLAIN_INTEGERS
     // ordered_bits masks and flips, which is cheaper to do after the shift.
     return (shifted_right(key, digit.shift) & digit.mask) ^ digit.flip;
 #else

@@ -71,7 +71,7 @@ fn fall_back(thread: u32, slot: Slot, stalled: u32, walks: ptr<function, array<W
     workgroupBarrier();
     for (var i = thread; i < TILE_KEYS; i += WORKGROUP_SIZE) {
 #if WIDENS
-        atomicAdd(&digit_offsets[digit_of(widened_at(stalled * TILE_KEYS + i), nth_digit(slot.digit))], 1u);
+        atomicAdd(&digit_offsets[digit_of(unpacked(keys_in[(stalled * TILE_KEYS + i) / 2u], i), nth_digit(slot.digit))], 1u);
 #else
         atomicAdd(&digit_offsets[digit_of(keys_in[stalled * TILE_KEYS + i], nth_digit(slot.digit))], 1u);
 #endif

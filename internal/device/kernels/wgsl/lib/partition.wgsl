@@ -108,6 +108,11 @@ fn oracle_words(keys: u32) -> u32 {
     return keys / ORACLE_BLOCK * 32u + min(keys % ORACLE_BLOCK, 32u);
 }
 
+// An addend that keeps NVIDIA's compiler from testing whether all lanes share a counter.
+fn hidden_one(thread: u32) -> u32 {
+    return 1u + thread * (params.first_group >> 31u);
+}
+
 fn ceil_div(a: u32, b: u32) -> u32 {
     return (a + b - 1u) / b;
 }

@@ -53,13 +53,21 @@ fn pad_digits(thread: u32, width: u32, count: u32, digits: ptr<function, Words>)
     }
 }
 
-fn count_digits(thread: u32, width: u32, digits: ptr<function, Words>) {
+fn clear_counters(thread: u32) {
     for (var i = 0u; i < COUNTERS_PER_THREAD; i++) { // unroll
         atomicStore(&staging[striped_place(thread, i)], 0u);
     }
     workgroupBarrier();
+}
+
+fn count_digit(thread: u32, width: u32, digit: u32) {
+    atomicAdd(&staging[counter_of(thread / group_lanes(width), digit)], 1u);
+}
+
+fn count_digits(thread: u32, width: u32, digits: ptr<function, Words>) {
+    clear_counters(thread);
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
-        atomicAdd(&staging[counter_of(thread / group_lanes(width), (*digits)[k])], 1u);
+        count_digit(thread, width, (*digits)[k]);
     }
     workgroupBarrier();
 }
@@ -167,10 +175,10 @@ fn stage_tags(thread: u32, width: u32, digits: ptr<function, Words>, places: ptr
     workgroupBarrier();
 }
 
-// In place of padding a thread takes its first element again. A branch round each
+// In place of padding a thread takes its last element again. A branch round each
 // store would also take in the loads that lead to it, and have them wait in turn.
 fn used_place(thread: u32, k: u32, count: u32) -> u32 {
-    return select(thread, striped_place(thread, k), striped_place(thread, k) < count);
+    return min(striped_place(thread, k), striped_place(thread, (count - 1u - thread) / WORKGROUP_SIZE));
 }
 
 fn read_staged(thread: u32, count: u32, words: ptr<function, Words>) {

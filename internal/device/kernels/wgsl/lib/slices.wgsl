@@ -5,7 +5,7 @@
 #if COUNTED
 var<storage, read> count_in: array<u32>;
 #elif TALLIED
-var<storage, read> count_in: array<u32>; // for each slice; params.length is its room
+var<storage, read> count_in: array<u32>; // see merge_schedule.wgsl; params.length is a slice's room
 #endif
 
 fn slice_length() -> u32 {

@@ -20,7 +20,7 @@ fn describe_tile(group: u32, last_run: u32) -> TileDescriptor {
 fn describe_tile(group: u32, last_run: u32) -> TileDescriptor {
     let start = slice_start(group % params.slices, params.length, slice_stride());
 #if TALLIED
-    return TileDescriptor(start, count_in[group % params.slices], group / params.slices * TILE, last_run);
+    return TileDescriptor(start, count_in[group % params.slices], group / params.slices * TILE, count_in[params.slices]);
 #else
     return TileDescriptor(start, slice_length(), group / params.slices * TILE, last_run);
 #endif

@@ -4,3 +4,4 @@
     k: u32,
     groups: u32, // in each slice
     group_size: u32,
+    hand: u32,   // how many neighbouring keys are dealt at a time
