@@ -233,7 +233,7 @@ func TestTopKReadsAndMergesOnlyWhatItMust(t *testing.T) {
 		{name: "equal keys", k: 20, tile: 64, word: func(*rand.Rand, int, int) uint32 { return 1 }, survivors: true},
 		{
 			name: "nearly every member survives", k: 20, tile: 64, survivors: true, passes: true,
-			word: func(_ *rand.Rand, key, _ int) uint32 { return uint32(key % length % 82) % 41 },
+			word: func(_ *rand.Rand, key, _ int) uint32 { return uint32(key%length%82) % 41 },
 		},
 	} {
 		for _, halves := range []bool{false, true} {

@@ -19,8 +19,8 @@ const (
 	largeTilesFrom = 1 << 19
 )
 
-// These are for comparators, and are not measured. They give a thread and a pass as many bytes
-// as were best for 64-bit keys.
+// These are for comparators. They give a thread and a pass as many bytes as were best for 64-bit
+// keys, and for elements of 16 bytes on an H200.
 const (
 	elementWordsPerThread = 24
 	// A stable network has a comparison for each pair of a thread's elements.
