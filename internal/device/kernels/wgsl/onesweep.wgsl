@@ -60,12 +60,12 @@ fn load_keys(thread: u32, width: u32, tile: u32, keys: ptr<function, Keys>) {
 
 // The order within a tile carries nothing if earlier passes found no difference between its
 // first and last keys, and keys that tie cannot be told apart. Padding is told by its position.
-fn order_matters(count: u32, first: Key, last: Key, digit: Digit) -> bool {
+fn order_matters(tile: u32, first: Key, last: Key, digit: Digit) -> bool {
 #if HAS_VALUES
     return true;
 #else
     let differing = (radix_number(first) ^ radix_number(last)) & bits_below(digit.shift);
-    return !bits_equal(differing, Key(0u)) | (schedule.interchangeable == 0u) | (count < TILE_KEYS);
+    return !bits_equal(differing, Key(0u)) | (schedule.interchangeable == 0u) | (schedule.count - tile * TILE_KEYS < TILE_KEYS);
 #endif
 }
 
@@ -178,13 +178,14 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
     var first_key = keys_in[index_in(tile, 0u)];
     var last_key = keys_in[index_in(tile, TILE_KEYS - 1u)];
 #endif
+    // Asked after a search for a thread's own buckets, FXC would not see that this is uniform.
+    var stably = order_matters(tile, first_key, last_key, digit);
     var digits = Words();
     take_digits(thread, width, tile, digit, &keys, &digits);
     count_digits(thread, width, &digits);
 
     while tile * TILE_KEYS < schedule.count {
         let count = min(schedule.count - tile * TILE_KEYS, TILE_KEYS);
-        let stably = order_matters(count, first_key, last_key, digit);
 #if PERSISTENT
         let ticket = draw_ticket(thread);
 #endif
@@ -243,6 +244,7 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
 #endif
 #if PERSISTENT
         tile = next;
+        stably = order_matters(tile, first_key, last_key, digit);
         take_digits(thread, width, tile, digit, &keys, &digits);
         clear_counters(thread);
 #endif
