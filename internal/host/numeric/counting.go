@@ -28,11 +28,7 @@ func (s *sorter[W]) countable(p *part[W], span W) bool {
 func (s *sorter[W]) sortByCounting(p *part[W]) {
 	s.bringHome(p)
 	keys, counts := s.keys(p), room[uint32](s, p)[:int(p.hi-p.lo)+1]
-	clear(counts)
-	for i := 0; i < len(keys) && s.allows(i); i += chunk {
-		simd.Histogram(counts, keys[i:min(len(keys), i+chunk)], s.view.Flip, p.lo)
-	}
-	if !s.stopped() {
+	if s.histogram(counts, keys, p.lo); !s.stopped() {
 		s.fill(keys, counts, p.lo)
 	}
 }

@@ -31,6 +31,9 @@ func (s *sorter[W]) sort(p *part[W]) {
 		case byCounting:
 			s.sortByCounting(p)
 			return
+		case byPlacing:
+			s.sortByPlacing(p)
+			return
 		case byHashing:
 			if s.sortByHashing(p, next.slots) {
 				return
@@ -45,7 +48,7 @@ func (s *sorter[W]) sort(p *part[W]) {
 // sortUnsigned sorts words that another sort has made, given as many spare ones, and what is known of them.
 func sortUnsigned[W keybits.Word](words, spare []W, proxies []uint32, p part[W]) {
 	s := sorter[W]{home: simd.KeysOnly(words), spare: simd.KeysOnly(spare), view: simd.View[W]{Mask: ^W(0)}, proxies: proxies}
-	if s.tuning, p.n, p.src = tuningFor[W](true), len(words), atHome; !p.measured {
+	if s.tuning, p.n, p.src = tuningFor[W](true, false), len(words), atHome; !p.measured {
 		s.measure(&p)
 	}
 	s.sort(&p)
@@ -60,6 +63,7 @@ const (
 	byProxy
 	byNarrowing
 	byCounting
+	byPlacing
 	byHashing
 	notAtAll // its keys all tie
 )
@@ -79,6 +83,8 @@ func (s *sorter[W]) byBounds(p *part[W]) method {
 		return byPivot // each value ends in a part of its own, after a few
 	case s.countable(p, span):
 		return byCounting
+	case s.placeable(p, span):
+		return byPlacing
 	case s.dense(p):
 		return byDigit
 	case s.suitsNarrowing(p, span):

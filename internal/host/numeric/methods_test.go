@@ -91,7 +91,7 @@ func TestSampleChoosesTheMethod(t *testing.T) {
 			{sorttest.Few.With(70), false, [...]method{byHashing, byHashing, byHashing}},
 			{sorttest.ForeignKeys, false, [...]method{byCounting, byCounting, byCounting}},
 			{sorttest.ForeignKeys.With(1), true, [...]method{byDigit, byProxy, byProxy}},
-			{sorttest.ForeignKeys.With(30), true, [...]method{byDigit, byDigit, byDigit}},
+			{sorttest.ForeignKeys.With(30), true, [...]method{byDigit, byPlacing, byPlacing}},
 			{sorttest.ZipfRanks, false, [...]method{byDigit, byNarrowing, byNarrowing}},
 		} {
 			n := 16_000 + 54_000*simd.Bit(c.want[0] == byHashing)
@@ -99,6 +99,17 @@ func TestSampleChoosesTheMethod(t *testing.T) {
 			if got, want := s.choose(p).method, c.want[simd.Active()]; got != want {
 				t.Errorf("%s, with values: %t: chose method %d, want %d", c.keys, c.hasValues, got, want)
 			}
+		}
+	})
+}
+
+func TestOnlyWholeKeysArePlaced(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		const n = 16_000
+		s, p := newSorter(sorttest.Keys[uint64](sorttest.ForeignKeys.With(30), n, 1), counting[uint32](n))
+		s.use(simd.View[uint64]{Mask: math.MaxUint64 >> 1}, n)
+		if got := s.choose(p).method; got != byDigit {
+			t.Errorf("chose method %d, though the keys' top bits could not be written out again", got)
 		}
 	})
 }

@@ -3,8 +3,8 @@
 // Input that is nearly in order only has its outliers moved (presorted.go, short.go).
 // Otherwise floats are divided into classes that order as integers (float.go), and
 // the keys are split, about a pivot (quick.go) or by a radix digit (radix.go) as a sample
-// suggests (dispatch.go), until a part can be counted (counting.go), has a range that 32-bit
-// words can stand for (proxy.go), or fits a sorting network (leaf.go).
+// suggests (dispatch.go), until a part can be counted (counting.go, placing.go), has a range that
+// 32-bit words can stand for (proxy.go), or fits a sorting network (leaf.go).
 //
 // Splitters (distribute.go) do one worker's share of a sort that several make together.
 package numeric
@@ -21,7 +21,7 @@ const SmallLimit = 256
 // Value is a word that travels with a key.
 type Value = simd.Value
 
-// Scratch is memory that sorts reuse: at most one copy of the largest input so far, and 128 KiB.
+// Scratch is memory that sorts reuse: at most one copy of the largest input so far, and 256 KiB.
 // The zero value is ready.
 type Scratch struct{ words []uint64 }
 

@@ -12,10 +12,11 @@ import (
 type sorter[W keybits.Word] struct {
 	home, spare simd.Rows[W]
 	view        simd.View[W]
+	floats      bool // the view is of one sign of them, or of both folded
 	tuning
 	*watch
 	scratch *Scratch
-	proxies []uint32 // room for those of one part, and for sorting them
+	proxies []uint32 // room for those of one part and for sorting them, or for counters
 }
 
 // part is n rows that belong together in the result.
@@ -61,7 +62,7 @@ func (s *sorter[W]) measure(p *part[W]) {
 
 // use sets the order of integer keys, and reserves what a sort of n needs.
 func (s *sorter[W]) use(v simd.View[W], n int) {
-	if s.view, s.tuning = v, tuningFor[W](tiesAreIdentical(s.home, v)); s.unstable {
+	if s.view, s.tuning = v, tuningFor[W](tiesAreIdentical(s.home, v), s.floats); s.unstable {
 		n = min(n, cacheBytes/int(unsafe.Sizeof(v.Mask)))
 	}
 	s.reserve(n)
@@ -73,6 +74,9 @@ func (s *sorter[W]) reserve(n int) {
 		return
 	}
 	words, proxied := s.home.Words(n), min(n, max(s.proxied, 2*SmallLimit))
+	if s.floats && s.placed > 0 && keybits.Width[W]() == 16 {
+		proxied = min(n, 1<<15) // a counter for every half
+	}
 	s.scratch.Grow(8 * (words + proxied))
 	s.proxies = as[uint32](s.scratch.words[words:], 2*proxied)
 	s.spare = s.home.In(s.scratch.words, n)

@@ -141,6 +141,13 @@ func (s *sorter[W]) count(counters []uint32, keys []W, d simd.Digit) {
 	}
 }
 
+func (s *sorter[W]) histogram(counts []uint32, keys []W, lo W) {
+	clear(counts)
+	for i := 0; i < len(keys) && s.allows(i); i += chunk {
+		simd.Histogram(counts, keys[i:min(len(keys), i+chunk)], s.view.Flip, lo)
+	}
+}
+
 func (s *sorter[W]) scatter(dst, src simd.Rows[W], next []uint32, d simd.Digit) {
 	for i := 0; i < src.Len() && s.allows(i); i += chunk {
 		simd.Scatter(dst, src.Slice(i, min(chunk, src.Len()-i)), next, d)

@@ -62,7 +62,7 @@ func (r *request[W]) sort() {
 		return
 	}
 	whole := part[W]{n: r.home.Len(), src: atHome}
-	if r.order.Kind.IsFloat() {
+	if s.floats = r.order.Kind.IsFloat(); s.floats {
 		s.sortFloats(&whole, &r.order)
 		return
 	}

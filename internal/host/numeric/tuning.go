@@ -28,13 +28,17 @@ type tuning struct {
 	hashed         int // the smallest part that may be counted in a hash table
 	fewestHashed   int // the fewest values that partitions would not finish sooner
 	hashedRepeats  int // how often the average value must repeat
+	placed         int // the largest part with values that may be counted
 }
 
 // cacheBytes is how much of the second-level cache a sort counts on.
 const cacheBytes = 1 << 20
 
-// tuningFor takes whether no one could tell if the sort were unstable.
-func tuningFor[W keybits.Word](identical bool) tuning {
+// mostPlaced bounds the rows that cancellation has to wait for, while they are written out.
+const mostPlaced = 1 << 24
+
+// tuningFor takes whether no one could tell if the sort were unstable, and whether the keys are floats.
+func tuningFor[W keybits.Word](identical, floats bool) tuning {
 	// Buckets of a quarter of a network pack into it with little room to spare.
 	t := tuning{
 		leaf: SmallLimit, sampled: 4096, radix: 2048, radixMax: math.MaxInt32, spread: 8, bucket: SmallLimit / 4,
@@ -53,6 +57,9 @@ func tuningFor[W keybits.Word](identical bool) tuning {
 		if width == 16 {
 			t.proxied = 1 << 12
 		}
+		if floats && !identical { // which crowd into few of their values, and into fewer digits
+			t.placed = 1 << 22
+		}
 	case identical:
 		// A part that has been counted must be written out, which cancellation has to wait for.
 		t.unstable, t.leaf, t.counted, t.fewestCounters = true, max(t.leaf, t.direct), 256<<20/(width/8), 16
@@ -67,8 +74,9 @@ func tuningFor[W keybits.Word](identical bool) tuning {
 		}
 	case simd.Active() == simd.AVX512:
 		t.leaf, t.radix, t.fewestCounters, t.proxied = simd.NetworkLimit[uint32](), math.MaxInt, 256, 1<<14
+		t.placed = mostPlaced
 	default:
-		t.proxied = 1 << 14
+		t.proxied, t.placed = 1<<14, mostPlaced
 	}
 	return t
 }

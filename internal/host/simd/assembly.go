@@ -12,6 +12,7 @@ type routines[W keybits.Word] struct {
 	partition partitionRoutines[W]
 	scatter   scatterRoutines[W]
 	gather    gatherRoutines[W]
+	place     placeRoutines[W]
 
 	partitionEnds   func(dst, src *W, n int, flip, pivot W) int
 	partitionBlocks func(keys *W, gaps *[4]int, blocks int, flip, pivot W)
@@ -37,6 +38,7 @@ type (
 	partitionRoutines[W keybits.Word] [3]func(keys, keysLeft, keysRight *W, values, valuesLeft, valuesRight *byte, n int, mask, flip, pivot W) int
 	gatherRoutines[W keybits.Word]    [3]func(proxies *uint32, keys, keysOut *W, values, valuesOut *byte, n int, positionMask uint32)
 	scatterRoutines[W keybits.Word]   [3]func(next *uint32, keys, keysOut *W, values, valuesOut *byte, n int, field uint64)
+	placeRoutines[W keybits.Word]     [3]func(next *uint32, keys *W, values, valuesOut *byte, n int, flip, lo W)
 )
 
 // step is the keys that a loop takes at once, and so the fewest that assembly takes.

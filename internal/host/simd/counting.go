@@ -21,6 +21,26 @@ func Histogram[W keybits.Word](counts []uint32, keys []W, flip, lo W) {
 	}
 }
 
+// Place copies the value of each row of src to the row of dst that next[key^flip - lo] names,
+// and advances that. The rows have values, and the counters and places must exist.
+func Place[W keybits.Word](dst, src Rows[W], next []uint32, flip, lo W) {
+	if a := assembly[W](src.n); a != nil {
+		done := src.n &^ (step - 1)
+		a.place[src.shape()](first(next), lend(src.keys), lend(src.values), lend(dst.values), done, flip, lo)
+		src = src.Slice(done, src.n-done)
+	}
+	placeGo(Values[uint32](dst), Values[uint32](src), src.Keys(), next, flip, lo)
+	placeGo(Values[uint64](dst), Values[uint64](src), src.Keys(), next, flip, lo)
+}
+
+func placeGo[W keybits.Word, V Value](dst, values []V, keys []W, next []uint32, flip, lo W) {
+	for i, value := range values {
+		counter := &next[keys[i]^flip-lo]
+		place := *counter
+		*counter, dst[place] = place+1, value
+	}
+}
+
 // Fill undoes Histogram: it writes counts[i] copies of (lo+i)^flip, until dst is full or the
 // counts end. It returns how many counts it has used up, and how many keys it has written.
 // A count that it has begun is left with the remainder. It may overwrite all of dst.

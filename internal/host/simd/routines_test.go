@@ -366,13 +366,19 @@ func TestHistogramAndFill(t *testing.T) {
 	onEveryPath(t, checkCounting[uint8], checkCounting[uint16], checkCounting[uint32], checkCounting[uint64])
 }
 
+// inShortRange returns keys whose ordered bits take span values from lo.
+func inShortRange[W keybits.Word](r *rand.Rand, n int) (keys []W, v View[W], lo W, span int) {
+	v, span = View[W]{^W(0), randomKeys[W](r, 1)[0]}, 1+r.IntN(1<<r.IntN(8))
+	lo, keys = min(randomKeys[W](r, 1)[0], -W(span)), make([]W, n)
+	for i := range keys {
+		keys[i] = (lo + W(r.IntN(span))) ^ v.Flip
+	}
+	return keys, v, lo, span
+}
+
 func checkCounting[W keybits.Word](t *testing.T, r *rand.Rand) {
 	for _, n := range slices.Repeat(lengths(), 3) {
-		v, span := View[W]{^W(0), randomKeys[W](r, 1)[0]}, 1+r.IntN(1<<r.IntN(8))
-		lo, keys := min(randomKeys[W](r, 1)[0], -W(span)), make([]W, n)
-		for i := range keys {
-			keys[i] = (lo + W(r.IntN(span))) ^ v.Flip
-		}
+		keys, v, lo, span := inShortRange[W](r, n)
 		counts, got := guarded(t, make([]uint32, span)), make([]W, 0, n)
 		Histogram(counts, keys, v.Flip, lo)
 		for used := 0; used < span; {
@@ -382,6 +388,32 @@ func checkCounting[W keybits.Word](t *testing.T, r *rand.Rand) {
 		}
 		if want := sortedBy(keys, v); !slices.Equal(got, want) {
 			t.Fatalf("counting %x under %x gave %x", keys, v, got)
+		}
+	}
+}
+
+func TestPlace(t *testing.T) {
+	onEveryPath(t, checkPlace[uint16, uint32], checkPlace[uint16, uint64], checkPlace[uint32, uint32], checkPlace[uint32, uint64],
+		checkPlace[uint64, uint32], checkPlace[uint64, uint64])
+}
+
+func checkPlace[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
+	for _, n := range lengths()[1:] {
+		keys, v, lo, span := inShortRange[W](r, n)
+		next := guarded(t, make([]uint32, span))
+		for _, key := range keys {
+			for later := int(v.OrderedBits(key)-lo) + 1; later < span; later++ {
+				next[later]++
+			}
+		}
+		got, want := guarded(t, make([]V, n)), positions[V](n)
+		Place(RowsOf(keys, got), RowsOf(keys, want), next, v.Flip, lo)
+		keyOf := map[V]W{}
+		for i, value := range want {
+			keyOf[value] = v.OrderedBits(keys[i])
+		}
+		if slices.SortStableFunc(want, func(a, b V) int { return cmp.Compare(keyOf[a], keyOf[b]) }); !slices.Equal(got, want) {
+			t.Fatalf("placing by %x under %x gave %v", keys, v, got)
 		}
 	}
 }

@@ -88,6 +88,11 @@ func (r Rows[W]) In(room []uint64, n int) Rows[W] {
 // Copy copies the rows of src to the start of dst, which may overlap them.
 func Copy[W keybits.Word](dst, src Rows[W]) {
 	copy(dst.Keys(), src.Keys())
+	CopyValues(dst, src)
+}
+
+// CopyValues is Copy without the keys.
+func CopyValues[W keybits.Word](dst, src Rows[W]) {
 	if src.HasValues() {
 		copy(unsafe.Slice(dst.values, dst.n*dst.valueBytes), unsafe.Slice(src.values, src.n*src.valueBytes))
 	}

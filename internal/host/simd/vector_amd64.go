@@ -191,6 +191,12 @@ func count16(counters *uint32, keys *uint16, n int, field uint64)
 func histogram16(counts *uint32, keys *uint16, n int, flip uint16, lo uint16)
 
 //go:noescape
+func place16x32(next *uint32, keys *uint16, values *byte, valuesOut *byte, n int, flip uint16, lo uint16)
+
+//go:noescape
+func place16x64(next *uint32, keys *uint16, values *byte, valuesOut *byte, n int, flip uint16, lo uint16)
+
+//go:noescape
 func fill16(dst *uint16, room int, counts *uint32, n int, first uint16, flip uint16) (keys int, written int)
 
 //go:noescape
@@ -236,6 +242,12 @@ func count32(counters *uint32, keys *uint32, n int, field uint64)
 func histogram32(counts *uint32, keys *uint32, n int, flip uint32, lo uint32)
 
 //go:noescape
+func place32x32(next *uint32, keys *uint32, values *byte, valuesOut *byte, n int, flip uint32, lo uint32)
+
+//go:noescape
+func place32x64(next *uint32, keys *uint32, values *byte, valuesOut *byte, n int, flip uint32, lo uint32)
+
+//go:noescape
 func fill32(dst *uint32, room int, counts *uint32, n int, first uint32, flip uint32) (keys int, written int)
 
 //go:noescape
@@ -279,6 +291,12 @@ func count64(counters *uint32, keys *uint64, n int, field uint64)
 
 //go:noescape
 func histogram64(counts *uint32, keys *uint64, n int, flip uint64, lo uint64)
+
+//go:noescape
+func place64x32(next *uint32, keys *uint64, values *byte, valuesOut *byte, n int, flip uint64, lo uint64)
+
+//go:noescape
+func place64x64(next *uint32, keys *uint64, values *byte, valuesOut *byte, n int, flip uint64, lo uint64)
 
 //go:noescape
 func fill64(dst *uint64, room int, counts *uint32, n int, first uint64, flip uint64) (keys int, written int)

@@ -15450,6 +15450,118 @@ loop:
 	JNZ     loop
 	RET
 
+// func place16x32(next *uint32, keys *uint16, values *byte, valuesOut *byte, n int, flip uint16, lo uint16)
+// Requires: MMX+
+TEXT ·place16x32(SB), $0-44
+	MOVQ    n+32(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*2), CX
+	MOVQ    values+16(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	MOVQ    next+0(FP), BX
+	MOVQ    valuesOut+24(FP), SI
+	MOVWQZX flip+40(FP), DI
+	MOVWQZX lo+42(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVWLZX    (CX)(AX*2), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R10
+	INCQ       R10
+	MOVL       R10, (BX)(R9*4)
+	MOVWLZX    2(CX)(AX*2), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R11
+	INCQ       R11
+	MOVL       R11, (BX)(R9*4)
+	MOVWLZX    4(CX)(AX*2), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R12
+	INCQ       R12
+	MOVL       R12, (BX)(R9*4)
+	MOVWLZX    6(CX)(AX*2), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (BX)(R9*4)
+	MOVL       (DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R10*4)
+	PREFETCHT1 60(SI)(R10*4)
+	MOVL       4(DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R11*4)
+	PREFETCHT1 60(SI)(R11*4)
+	MOVL       8(DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R12*4)
+	PREFETCHT1 60(SI)(R12*4)
+	MOVL       12(DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R13*4)
+	PREFETCHT1 60(SI)(R13*4)
+	ADDQ       $0x04, AX
+	JNZ        loop
+	RET
+
+// func place16x64(next *uint32, keys *uint16, values *byte, valuesOut *byte, n int, flip uint16, lo uint16)
+// Requires: MMX+
+TEXT ·place16x64(SB), $0-44
+	MOVQ    n+32(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*2), CX
+	MOVQ    values+16(FP), DX
+	LEAQ    (DX)(AX*8), DX
+	MOVQ    next+0(FP), BX
+	MOVQ    valuesOut+24(FP), SI
+	MOVWQZX flip+40(FP), DI
+	MOVWQZX lo+42(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVWLZX    (CX)(AX*2), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R10
+	INCQ       R10
+	MOVL       R10, (BX)(R9*4)
+	MOVWLZX    2(CX)(AX*2), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R11
+	INCQ       R11
+	MOVL       R11, (BX)(R9*4)
+	MOVWLZX    4(CX)(AX*2), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R12
+	INCQ       R12
+	MOVL       R12, (BX)(R9*4)
+	MOVWLZX    6(CX)(AX*2), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (BX)(R9*4)
+	MOVQ       (DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R10*8)
+	PREFETCHT1 56(SI)(R10*8)
+	MOVQ       8(DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R11*8)
+	PREFETCHT1 56(SI)(R11*8)
+	MOVQ       16(DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R12*8)
+	PREFETCHT1 56(SI)(R12*8)
+	MOVQ       24(DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R13*8)
+	PREFETCHT1 56(SI)(R13*8)
+	ADDQ       $0x04, AX
+	JNZ        loop
+	RET
+
 // func fill16(dst *uint16, room int, counts *uint32, n int, first uint16, flip uint16) (keys int, written int)
 // Requires: AVX, AVX2
 TEXT ·fill16(SB), $0-56
@@ -16543,6 +16655,118 @@ loop:
 	MOVL DI, (DX)(R14*4)
 	ADDQ $0x08, AX
 	JNZ  loop
+	RET
+
+// func place32x32(next *uint32, keys *uint32, values *byte, valuesOut *byte, n int, flip uint32, lo uint32)
+// Requires: MMX+
+TEXT ·place32x32(SB), $0-48
+	MOVQ    n+32(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    values+16(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	MOVQ    next+0(FP), BX
+	MOVQ    valuesOut+24(FP), SI
+	MOVLQZX flip+40(FP), DI
+	MOVLQZX lo+44(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVL       (CX)(AX*4), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R10
+	INCQ       R10
+	MOVL       R10, (BX)(R9*4)
+	MOVL       4(CX)(AX*4), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R11
+	INCQ       R11
+	MOVL       R11, (BX)(R9*4)
+	MOVL       8(CX)(AX*4), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R12
+	INCQ       R12
+	MOVL       R12, (BX)(R9*4)
+	MOVL       12(CX)(AX*4), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (BX)(R9*4)
+	MOVL       (DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R10*4)
+	PREFETCHT1 60(SI)(R10*4)
+	MOVL       4(DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R11*4)
+	PREFETCHT1 60(SI)(R11*4)
+	MOVL       8(DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R12*4)
+	PREFETCHT1 60(SI)(R12*4)
+	MOVL       12(DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R13*4)
+	PREFETCHT1 60(SI)(R13*4)
+	ADDQ       $0x04, AX
+	JNZ        loop
+	RET
+
+// func place32x64(next *uint32, keys *uint32, values *byte, valuesOut *byte, n int, flip uint32, lo uint32)
+// Requires: MMX+
+TEXT ·place32x64(SB), $0-48
+	MOVQ    n+32(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*4), CX
+	MOVQ    values+16(FP), DX
+	LEAQ    (DX)(AX*8), DX
+	MOVQ    next+0(FP), BX
+	MOVQ    valuesOut+24(FP), SI
+	MOVLQZX flip+40(FP), DI
+	MOVLQZX lo+44(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVL       (CX)(AX*4), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R10
+	INCQ       R10
+	MOVL       R10, (BX)(R9*4)
+	MOVL       4(CX)(AX*4), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R11
+	INCQ       R11
+	MOVL       R11, (BX)(R9*4)
+	MOVL       8(CX)(AX*4), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R12
+	INCQ       R12
+	MOVL       R12, (BX)(R9*4)
+	MOVL       12(CX)(AX*4), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (BX)(R9*4)
+	MOVQ       (DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R10*8)
+	PREFETCHT1 56(SI)(R10*8)
+	MOVQ       8(DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R11*8)
+	PREFETCHT1 56(SI)(R11*8)
+	MOVQ       16(DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R12*8)
+	PREFETCHT1 56(SI)(R12*8)
+	MOVQ       24(DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R13*8)
+	PREFETCHT1 56(SI)(R13*8)
+	ADDQ       $0x04, AX
+	JNZ        loop
 	RET
 
 // func fill32(dst *uint32, room int, counts *uint32, n int, first uint32, flip uint32) (keys int, written int)
@@ -17852,6 +18076,118 @@ loop:
 	MOVL DI, (DX)(R14*4)
 	ADDQ $0x08, AX
 	JNZ  loop
+	RET
+
+// func place64x32(next *uint32, keys *uint64, values *byte, valuesOut *byte, n int, flip uint64, lo uint64)
+// Requires: MMX+
+TEXT ·place64x32(SB), $0-56
+	MOVQ    n+32(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*8), CX
+	MOVQ    values+16(FP), DX
+	LEAQ    (DX)(AX*4), DX
+	MOVQ    next+0(FP), BX
+	MOVQ    valuesOut+24(FP), SI
+	MOVQ    flip+40(FP), DI
+	MOVQ    lo+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVQ       (CX)(AX*8), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R10
+	INCQ       R10
+	MOVL       R10, (BX)(R9*4)
+	MOVQ       8(CX)(AX*8), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R11
+	INCQ       R11
+	MOVL       R11, (BX)(R9*4)
+	MOVQ       16(CX)(AX*8), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R12
+	INCQ       R12
+	MOVL       R12, (BX)(R9*4)
+	MOVQ       24(CX)(AX*8), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (BX)(R9*4)
+	MOVL       (DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R10*4)
+	PREFETCHT1 60(SI)(R10*4)
+	MOVL       4(DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R11*4)
+	PREFETCHT1 60(SI)(R11*4)
+	MOVL       8(DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R12*4)
+	PREFETCHT1 60(SI)(R12*4)
+	MOVL       12(DX)(AX*4), R9
+	MOVL       R9, -4(SI)(R13*4)
+	PREFETCHT1 60(SI)(R13*4)
+	ADDQ       $0x04, AX
+	JNZ        loop
+	RET
+
+// func place64x64(next *uint32, keys *uint64, values *byte, valuesOut *byte, n int, flip uint64, lo uint64)
+// Requires: MMX+
+TEXT ·place64x64(SB), $0-56
+	MOVQ    n+32(FP), AX
+	MOVQ    keys+8(FP), CX
+	LEAQ    (CX)(AX*8), CX
+	MOVQ    values+16(FP), DX
+	LEAQ    (DX)(AX*8), DX
+	MOVQ    next+0(FP), BX
+	MOVQ    valuesOut+24(FP), SI
+	MOVQ    flip+40(FP), DI
+	MOVQ    lo+48(FP), R8
+	NEGQ    AX
+	PCALIGN $0x40
+
+loop:
+	MOVQ       (CX)(AX*8), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R10
+	INCQ       R10
+	MOVL       R10, (BX)(R9*4)
+	MOVQ       8(CX)(AX*8), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R11
+	INCQ       R11
+	MOVL       R11, (BX)(R9*4)
+	MOVQ       16(CX)(AX*8), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R12
+	INCQ       R12
+	MOVL       R12, (BX)(R9*4)
+	MOVQ       24(CX)(AX*8), R9
+	XORQ       DI, R9
+	SUBQ       R8, R9
+	MOVL       (BX)(R9*4), R13
+	INCQ       R13
+	MOVL       R13, (BX)(R9*4)
+	MOVQ       (DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R10*8)
+	PREFETCHT1 56(SI)(R10*8)
+	MOVQ       8(DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R11*8)
+	PREFETCHT1 56(SI)(R11*8)
+	MOVQ       16(DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R12*8)
+	PREFETCHT1 56(SI)(R12*8)
+	MOVQ       24(DX)(AX*8), R9
+	MOVQ       R9, -8(SI)(R13*8)
+	PREFETCHT1 56(SI)(R13*8)
+	ADDQ       $0x04, AX
+	JNZ        loop
 	RET
 
 // func fill64(dst *uint64, room int, counts *uint32, n int, first uint64, flip uint64) (keys int, written int)

@@ -3,7 +3,16 @@ package main
 import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
+
+// countOf returns the address of counts[key^flip - lo], for the key at m.
+func countOf(width int, m operand.Mem, counts, flip, lo reg.GPVirtual) operand.Mem {
+	key := loadWord(width, m)
+	build.XORQ(flip, key)
+	build.SUBQ(lo, key)
+	return element(32, counts, key)
+}
 
 // histogram takes a multiple of unroll.
 func histogram(width int) {
@@ -13,13 +22,31 @@ func histogram(width int) {
 	w.loop(unroll, func() {
 		var slots [unroll]operand.Mem
 		for j := range slots {
-			key := loadWord(width, keys.Offset(j*width/8))
-			build.XORQ(flip, key)
-			build.SUBQ(lo, key)
-			slots[j] = element(32, counts, key)
+			slots[j] = countOf(width, keys.Offset(j*width/8), counts, flip, lo)
 		}
 		for _, slot := range slots {
 			increment(slot)
+		}
+	})
+	build.RET()
+}
+
+// place takes a multiple of unroll, and claims places ahead of its stores as scatter does.
+func place(width, valueWidth int) {
+	onRows("", "place", []int{width, valueWidth}).begin("func(next *uint32, keys *W, values, valuesOut *byte, n int, flip, lo W)")
+	const batch = unroll / 2
+	w := newWalker()
+	keys, values := w.array(width, "keys"), w.array(valueWidth, "values")
+	next, dst, flip, lo := argument("next"), argument("valuesOut"), argument("flip"), argument("lo")
+	w.loop(batch, func() {
+		var places [batch]reg.GPVirtual
+		for j := range places {
+			places[j] = increment(countOf(width, keys.Offset(j*width/8), next, flip, lo))
+		}
+		for j, place := range places {
+			to := element(valueWidth, dst, place).Offset(-valueWidth / 8)
+			moveWord(valueWidth, values.Offset(j*valueWidth/8), to)
+			build.PREFETCHT1(to.Offset(64)) // there are too many streams for the first-level cache
 		}
 	})
 	build.RET()
