@@ -5,6 +5,7 @@
 //
 // Short inputs go straight to package numeric. Long ones are first split into
 // buckets by all the workers together (split.go), and each bucket then goes to one worker.
+// Narrow keys are counted instead (tally.go).
 package host
 
 import (
@@ -27,10 +28,13 @@ var limits = struct {
 	grain int
 	// cachedBytes of rows and their scratch fit the second-level cache.
 	cachedBytes int
+	// tallied is the fewest narrow keys that are worth a worker's counters.
+	tallied int
 }{
 	shared:      layout.MinShared,
 	grain:       layout.BatchKeys,
 	cachedBytes: 256 << 10,
+	tallied:     1 << 18,
 }
 
 // Keys sorts keys.

@@ -19,7 +19,7 @@ import (
 func shrinkLimits(t *testing.T) {
 	old := limits
 	t.Cleanup(func() { limits = old })
-	limits.shared, limits.grain, limits.cachedBytes = 300, 128, 256
+	limits.shared, limits.grain, limits.cachedBytes, limits.tallied = 300, 128, 256, 400
 }
 
 func generate[W keybits.Word](d sorttest.Distribution, n int, o keybits.Order) []W {

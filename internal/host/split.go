@@ -75,6 +75,8 @@ func (t task[W]) split(workerCount int) error {
 	switch {
 	case s.finishOrdered():
 		return t.ctx.Err()
+	case t.tallyParts(workerCount) > 1:
+		return t.tally(t.tallyParts(workerCount))
 	case s.betterAlone():
 		return t.sortAlone()
 	}
