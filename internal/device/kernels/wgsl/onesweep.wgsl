@@ -48,6 +48,10 @@ fn index_in(tile: u32, position: u32) -> u32 {
     return min(tile * TILE_KEYS + position, schedule.count - 1u);
 }
 
+fn keys_in_tile(tile: u32) -> u32 {
+    return min(schedule.count - tile * TILE_KEYS, TILE_KEYS);
+}
+
 fn load_keys(thread: u32, width: u32, tile: u32, keys: ptr<function, Keys>) {
     for (var k = 0u; k < KEYS_PER_THREAD; k++) { // unroll
 #if WIDENS
@@ -60,12 +64,12 @@ fn load_keys(thread: u32, width: u32, tile: u32, keys: ptr<function, Keys>) {
 
 // The order within a tile carries nothing if earlier passes found no difference between its
 // first and last keys, and keys that tie cannot be told apart. Padding is told by its position.
-fn order_matters(tile: u32, first: Key, last: Key, digit: Digit) -> bool {
+fn order_matters(count: u32, first: Key, last: Key, digit: Digit) -> bool {
 #if HAS_VALUES
     return true;
 #else
     let differing = (radix_number(first) ^ radix_number(last)) & bits_below(digit.shift);
-    return !bits_equal(differing, Key(0u)) | (schedule.interchangeable == 0u) | (schedule.count - tile * TILE_KEYS < TILE_KEYS);
+    return !bits_equal(differing, Key(0u)) | (schedule.interchangeable == 0u) | (count < TILE_KEYS);
 #endif
 }
 
@@ -178,15 +182,18 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
     var first_key = keys_in[index_in(tile, 0u)];
     var last_key = keys_in[index_in(tile, TILE_KEYS - 1u)];
 #endif
+#if !PERSISTENT
     // Asked after a search for a thread's own buckets, FXC would not see that this is uniform.
-    var stably = order_matters(tile, first_key, last_key, digit);
+    let stably = order_matters(keys_in_tile(tile), first_key, last_key, digit);
+#endif
     var digits = Words();
     take_digits(thread, width, tile, digit, &keys, &digits);
     count_digits(thread, width, &digits);
 
     while tile * TILE_KEYS < schedule.count {
-        let count = min(schedule.count - tile * TILE_KEYS, TILE_KEYS);
+        let count = keys_in_tile(tile);
 #if PERSISTENT
+        let stably = order_matters(count, first_key, last_key, digit);
         let ticket = draw_ticket(thread);
 #endif
 
@@ -244,7 +251,6 @@ fn sort_tiles(thread: u32, width: u32, slot: Slot) {
 #endif
 #if PERSISTENT
         tile = next;
-        stably = order_matters(tile, first_key, last_key, digit);
         take_digits(thread, width, tile, digit, &keys, &digits);
         clear_counters(thread);
 #endif
