@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/lanesort/lanesort/internal/host/numeric"
 	"github.com/lanesort/lanesort/internal/host/simd"
@@ -75,8 +76,11 @@ func (t task[W]) split(workerCount int) error {
 	switch {
 	case s.finishOrdered():
 		return t.ctx.Err()
-	case t.tallyParts(workerCount) > 1:
-		return t.tally(t.tallyParts(workerCount))
+	// Behind plain functions and a constant, wider keys link no tally.
+	case unsafe.Sizeof(W(0)) == 1 && t.tallyParts(workerCount) > 1:
+		return tally8((*task[uint8])(unsafe.Pointer(&s.task)), t.tallyParts(workerCount))
+	case unsafe.Sizeof(W(0)) == 2 && t.tallyParts(workerCount) > 1:
+		return tally16((*task[uint16])(unsafe.Pointer(&s.task)), t.tallyParts(workerCount))
 	case s.betterAlone():
 		return t.sortAlone()
 	}

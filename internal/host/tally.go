@@ -18,15 +18,21 @@ type tally[W keybits.Word] struct {
 	ends            []int    // where the run of each ends
 }
 
-// tallyParts returns how many workers should tally t, or under two if none should.
+// tallyParts returns how many workers should tally the narrow keys of t, or under two if none should.
 func (t task[W]) tallyParts(workerCount int) int {
-	if keybits.Width[W]() > 16 || t.rows.HasValues() || t.order.SkipLow+t.order.SkipHigh > 0 || uint64(t.rows.Len())>>32 > 0 {
+	if t.rows.HasValues() || t.order.SkipLow+t.order.SkipHigh > 0 || uint64(t.rows.Len())>>32 > 0 {
 		return 0
 	}
 	return min(workerCount, t.rows.Len()/limits.tallied)
 }
 
-func (t task[W]) tally(parts int) error {
+//go:noinline
+func tally8(t *task[uint8], parts int) error { return sortByTally(*t, parts) }
+
+//go:noinline
+func tally16(t *task[uint16], parts int) error { return sortByTally(*t, parts) }
+
+func sortByTally[W keybits.Word](t task[W], parts int) error {
 	s := &tally[W]{task: t, parts: parts, patterns: int(^W(0)) + 1}
 	counts := workers.Borrow[uint32](t.pool, parts*s.patterns)
 	defer counts.Release()

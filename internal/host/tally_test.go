@@ -59,7 +59,7 @@ func TestCancelledTallyMovesNothing(t *testing.T) {
 	}
 	cancelEverywhere(t, func(ctx context.Context) error {
 		keys := slices.Clone(input)
-		err := task[uint16]{ctx: ctx, pool: pool, order: o, rows: simd.KeysOnly(keys)}.tally(2)
+		err := sortByTally(task[uint16]{ctx: ctx, pool: pool, order: o, rows: simd.KeysOnly(keys)}, 2)
 		if err != nil && !slices.Equal(keys, input) || err == nil && !slices.Equal(keys, want) {
 			t.Fatalf("the keys are neither sorted nor as they were (error %v)", err)
 		}

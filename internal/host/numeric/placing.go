@@ -11,13 +11,13 @@ func (s *sorter[W]) placeable(p *part[W], span W) bool {
 }
 
 func (s *sorter[W]) sortByPlacing(p *part[W]) {
-	src, counts := s.rows(p), s.proxies[:int(p.hi-p.lo)+1]
+	src, home, counts := s.rows(p), s.homeOf(p), s.proxies[:int(p.hi-p.lo)+1]
 	s.histogram(counts, src.Keys(), p.lo)
 	var start uint32
 	for i, count := range counts {
 		counts[i], start = start, start+count
 	}
-	dst := s.homeOf(p)
+	dst := home
 	if p.src == atHome {
 		dst = s.spareOf(p)
 	}
@@ -28,16 +28,10 @@ func (s *sorter[W]) sortByPlacing(p *part[W]) {
 		s.bringHome(p)
 		return
 	}
-	if p.src == atHome {
-		for i := 0; i < p.n; i += chunk {
-			n := min(chunk, p.n-i)
-			simd.CopyValues(src.Slice(i, n), dst.Slice(i, n))
-			s.poll()
-		}
-	}
+	s.copyRows(home, dst.WithKeys(home.Keys())) // what is copied onto itself costs nothing
 	p.src, start = atHome, 0
 	for i, end := range counts {
 		counts[i], start = end-start, end
 	}
-	s.fill(s.keys(p), counts, p.lo)
+	s.fill(home.Keys(), counts, p.lo)
 }

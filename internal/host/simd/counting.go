@@ -24,20 +24,16 @@ func Histogram[W keybits.Word](counts []uint32, keys []W, flip, lo W) {
 // Place copies the value of each row of src to the row of dst that next[key^flip - lo] names,
 // and advances that. The rows have values, and the counters and places must exist.
 func Place[W keybits.Word](dst, src Rows[W], next []uint32, flip, lo W) {
+	done := 0
 	if a := assembly[W](src.n); a != nil {
-		done := src.n &^ (step - 1)
+		done = src.n &^ (step - 1)
 		a.place[src.shape()](first(next), lend(src.keys), lend(src.values), lend(dst.values), done, flip, lo)
-		src = src.Slice(done, src.n-done)
 	}
-	placeGo(Values[uint32](dst), Values[uint32](src), src.Keys(), next, flip, lo)
-	placeGo(Values[uint64](dst), Values[uint64](src), src.Keys(), next, flip, lo)
-}
-
-func placeGo[W keybits.Word, V Value](dst, values []V, keys []W, next []uint32, flip, lo W) {
-	for i, value := range values {
+	to, from, size := dst.valueMemory(), src.valueMemory(), src.valueBytes
+	for i, keys := done, src.Keys(); i < len(keys); i++ {
 		counter := &next[keys[i]^flip-lo]
-		place := *counter
-		*counter, dst[place] = place+1, value
+		copy(to[int(*counter)*size:], from[i*size:][:size])
+		*counter++
 	}
 }
 

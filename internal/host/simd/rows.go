@@ -61,6 +61,8 @@ func Values[V Value, W keybits.Word](r Rows[W]) []V {
 	return unsafe.Slice((*V)(unsafe.Pointer(r.values)), r.n)
 }
 
+func (r Rows[W]) valueMemory() []byte { return unsafe.Slice(r.values, r.n*r.valueBytes) }
+
 // Slice returns n rows from first.
 func (r Rows[W]) Slice(first, n int) Rows[W] {
 	if first|n|(r.n-first-n) < 0 {
@@ -85,16 +87,14 @@ func (r Rows[W]) In(room []uint64, n int) Rows[W] {
 	return Rows[W]{(*W)(unsafe.Pointer(unsafe.SliceData(room))), (*byte)(unsafe.Pointer(unsafe.SliceData(values))), n, r.valueBytes}
 }
 
-// Copy copies the rows of src to the start of dst, which may overlap them.
+// Copy copies the rows of src to the start of dst, which may overlap them. Inlined, it would
+// make every program larger and none faster.
+//
+//go:noinline
 func Copy[W keybits.Word](dst, src Rows[W]) {
 	copy(dst.Keys(), src.Keys())
-	CopyValues(dst, src)
-}
-
-// CopyValues is Copy without the keys.
-func CopyValues[W keybits.Word](dst, src Rows[W]) {
 	if src.HasValues() {
-		copy(unsafe.Slice(dst.values, dst.n*dst.valueBytes), unsafe.Slice(src.values, src.n*src.valueBytes))
+		copy(dst.valueMemory(), src.valueMemory())
 	}
 }
 
