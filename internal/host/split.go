@@ -71,7 +71,8 @@ func (t task[W]) split(workerCount int) error {
 		item.Release()
 	}()
 	n := t.rows.Len()
-	chunkRows := min(limits.cachedBytes/t.rows.RowBytes(), simd.ChunkLimit)
+	// A lone worker shares its cache with no other, and longer chunks leave longer pieces to gather.
+	chunkRows := min(limits.cachedBytes<<simd.Bit(workerCount == 1)/t.rows.RowBytes(), simd.ChunkLimit)
 	s.task, s.workers, s.chunks = t, workerCount, min(n, max(workers.Pieces(n, chunkRows), stepsPerWorker*workerCount))
 	switch {
 	case s.finishOrdered():
