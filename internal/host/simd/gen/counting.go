@@ -46,7 +46,7 @@ func place(width, valueWidth int) {
 		for j, place := range places {
 			to := element(valueWidth, dst, place).Offset(-valueWidth / 8)
 			moveWord(valueWidth, values.Offset(j*valueWidth/8), to)
-			build.PREFETCHT1(to.Offset(64)) // there are too many streams for the first-level cache
+			build.PREFETCHT0(to.Offset(64))
 		}
 	})
 	build.RET()
