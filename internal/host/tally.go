@@ -152,8 +152,11 @@ func (s *tally[W]) setAside(t *tie[W]) {
 	for first >= 0 && end < len(s.present) && t.holds(s.present[end]) {
 		end++
 	}
+	if end-first == 1 { // one pattern, or none, has no order to lose
+		return
+	}
 	starts := make([]int, s.parts+1)
-	for i := 0; i < s.parts && end-first > 1; i++ {
+	for i := range s.parts {
 		_, counts := s.part(i)
 		starts[i+1] = starts[i]
 		for _, pattern := range s.present[first:end] {
