@@ -169,19 +169,22 @@ func TestMonotoneInputNeedsNoScratch(t *testing.T) {
 }
 
 func TestOnlyFewOutliersAreMerged(t *testing.T) {
-	for d, want := range map[sorttest.Distribution]bool{
-		sorttest.Sorted: true, sorttest.Reversed.With(3): true, sorttest.Swapped: true, sorttest.Appended.With(500): true,
-		sorttest.NearlySorted: true, sorttest.Outliers: true, sorttest.Swapped.With(10_000): false, sorttest.Late: false,
-	} {
-		const n = 100_000
-		input := sorttest.Keys[uint64](d, n, 1)
-		keys, values := slices.Clone(input), counting[uint32](n)
-		s, _ := newSorter(keys, values)
-		if got := s.sortPresorted(&keybits.Order{}); got != want || got != slices.IsSorted(keys) {
-			t.Errorf("%s: sorted = %t, want %t", d, got, want)
+	onEveryPath(t, func(t *testing.T) {
+		for d, want := range map[sorttest.Distribution]bool{
+			sorttest.Sorted: true, sorttest.Reversed.With(3): true, sorttest.Swapped: true, sorttest.Appended.With(500): true,
+			sorttest.NearlySorted: true, sorttest.NearlySorted.With(0.1): false, sorttest.Swapped.With(10_000): false, sorttest.Late: false,
+			sorttest.Outliers.With(0.0001): true, sorttest.Outliers: !simd.Vectorized[uint64](), sorttest.Appended.With(20_000): false,
+		} {
+			const n = 100_000
+			input := sorttest.Keys[uint64](d, n, 1)
+			keys, values := slices.Clone(input), counting[uint32](n)
+			s, _ := newSorter(keys, values)
+			if got := s.sortPresorted(&keybits.Order{}); got != want || got != slices.IsSorted(keys) {
+				t.Errorf("%s: sorted = %t, want %t", d, got, want)
+			}
+			check[uint64, uint32](t, string(d), input, keybits.Order{}, new(Scratch))
 		}
-		check[uint64, uint32](t, string(d), input, keybits.Order{}, new(Scratch))
-	}
+	})
 }
 
 func TestShortAndSmall(t *testing.T) {

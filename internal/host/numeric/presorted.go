@@ -2,6 +2,7 @@ package numeric
 
 import (
 	"cmp"
+	"math/bits"
 	"sort"
 
 	"github.com/lanesort/lanesort/internal/host/simd"
@@ -100,6 +101,15 @@ func (s *sorter[W]) reverseTies(o *Ordering[W]) {
 // maxHighRun is the most neighbours that can be recognised as all too high.
 const maxHighRun = 8
 
+// outlierSpacing returns how many rows can be sorted outright in the time that one outlier takes.
+func (s *sorter[W]) outlierSpacing() int {
+	passes := bits.Len(uint(s.home.Len()))
+	if _, tied := ninther(s.home.Keys(), simd.View[W]{Mask: ^W(0)}); tied && simd.Vectorized[W]() && s.home.Len() > 2*SmallLimit {
+		passes = 1 // partitions then end early, and a merge moves as much as ever
+	}
+	return max(outlierBytes[simd.Active()]/(passes*s.home.RowBytes()), 16)
+}
+
 // sortOutliers takes out the rows that break the order, sorts them and merges them
 // back, as drop-merge sort does. It reports false if there were too many to reach the end.
 //
@@ -111,7 +121,12 @@ func (s *sorter[W]) sortOutliers(order *keybits.Order, o *Ordering[W]) bool {
 	if kept == n || s.stopped() {
 		return true
 	}
-	budget := func(read int) int { return min(n/8, 16) + read/8 }
+	spacing := s.outlierSpacing()
+	if n < 6*spacing {
+		return false
+	}
+	// The second half allows more, since by then less would be saved by giving up.
+	budget := func(read int) int { return 2 + (n/16+read+2*max(read-n/2, 0))/spacing }
 	room := budget(n) + maxHighRun
 	s.reserve(2 * room)
 	high, low := s.spare.Slice(0, room), s.spare.Slice(room, room)
@@ -148,10 +163,20 @@ func (s *sorter[W]) sortOutliers(order *keybits.Order, o *Ordering[W]) bool {
 		i++
 	}
 	high, low = high.Slice(0, highs), low.Slice(0, lows)
+	if !sorted {
+		s.putBack(kept-s.move(highs, 0, kept), high, kept+highs, low)
+		return false
+	}
 	(&request[W]{home: high, spare: s.home.Slice(kept, highs), proxies: s.proxies, order: *order, watch: s.watch}).run()
 	(&request[W]{home: low, spare: s.home.Slice(kept, lows), proxies: s.proxies, order: *order, watch: s.watch}).run()
 	s.mergeOutliers(kept, high, low, o)
-	return sorted
+	return true
+}
+
+// putBack copies outliers to the gaps at those places.
+func (s *sorter[W]) putBack(highAt int, high simd.Rows[W], lowAt int, low simd.Rows[W]) {
+	s.copyRows(s.home.Slice(highAt, high.Len()), high)
+	s.copyRows(s.home.Slice(lowAt, low.Len()), low)
 }
 
 // mergeOutliers merges sorted outliers with the first kept rows, after which there is a gap for them.
@@ -159,8 +184,7 @@ func (s *sorter[W]) mergeOutliers(kept int, high, low simd.Rows[W], o *Ordering[
 	keys, highKeys, lowKeys := s.home.Keys(), high.Keys(), low.Keys()
 	for highs, lows := high.Len(), low.Len(); highs+lows > 0; {
 		if !s.spend(1) {
-			s.copyRows(s.home.Slice(kept, highs), high.Slice(0, highs))
-			s.copyRows(s.home.Slice(kept+highs, lows), low.Slice(0, lows))
+			s.putBack(kept, high.Slice(0, highs), kept+highs, low.Slice(0, lows))
 			return
 		}
 		var outlier simd.Rows[W]

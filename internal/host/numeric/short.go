@@ -57,7 +57,7 @@ func SortShort[E cmp.Ordered](x []E, isFloat bool) bool {
 	}
 	if simd.Active() != simd.Go {
 		// Reading so few takes less time than finding their trend.
-		return len(x) <= 3*trendSteps && ascending(x) == len(x) || sortShortPresorted(x, isFloat)
+		return len(x) <= 3*trendSteps && ascending(x) == len(x) || sortShortPresorted(x, isFloat, 2)
 	}
 	return ascending(x) == len(x) || reverseIfFalling(x) || sortShortWithoutVectors(x, isFloat)
 }
@@ -73,7 +73,7 @@ func sortShortWithoutVectors[E cmp.Ordered](x []E, isFloat bool) bool {
 			turns, ties, rose = turns+(rises^rose), ties+simd.Bit(window[i-1] == window[i]), rises
 		}
 		// Among equal keys, insertion would carry each outlier all the way to an end.
-		if turns <= 3 && ties < len(window)-3 && sortShortPresorted(x, isFloat) {
+		if turns <= 3 && ties < len(window)-3 && sortShortPresorted(x, isFloat, 9) {
 			return true
 		}
 		if 3*turns > len(window) && 5*ties < len(window) {
@@ -131,7 +131,7 @@ func risingLimit(bytes uintptr) int {
 	return 0
 }
 
-func sortShortPresorted[E cmp.Ordered](x []E, isFloat bool) bool {
+func sortShortPresorted[E cmp.Ordered](x []E, isFloat bool, mostRepairs int) bool {
 	switch trendOf(x) {
 	case Mixed:
 		return false
@@ -145,19 +145,18 @@ func sortShortPresorted[E cmp.Ordered](x []E, isFloat bool) bool {
 		slices.Reverse(x)
 	case Rising:
 	}
-	return partialInsertionSort(x)
+	return partialInsertionSort(x, mostRepairs)
 }
 
-// partialInsertionSort sorts x unless that takes more than a few repairs or it meets a NaN.
+// partialInsertionSort sorts x unless that takes more than so many repairs or it meets a NaN.
 // At each descent, the smaller goes back and the larger on, as far as they must.
-func partialInsertionSort[E cmp.Ordered](x []E) bool {
-	const mostRepairs = 8
+func partialInsertionSort[E cmp.Ordered](x []E, mostRepairs int) bool {
 	for i, repairs := 1, 0; ; repairs++ {
 		if i += ascending(x[i-1:]) - 1; i == len(x) {
 			return true
 		}
 		small, large := x[i], x[i-1]
-		if isNaN(small) || isNaN(large) || repairs > min(3+i/16, mostRepairs) {
+		if isNaN(small) || isNaN(large) || repairs == min(4+i/16, mostRepairs) {
 			return false
 		}
 		j := i - 1

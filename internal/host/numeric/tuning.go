@@ -34,6 +34,9 @@ type tuning struct {
 // cacheBytes is how much of the second-level cache a sort counts on.
 const cacheBytes = 1 << 20
 
+// outlierBytes is how much a pass of a sort moves, on each path, while one outlier is taken out and merged back.
+var outlierBytes = [...]int{simd.Go: 1 << 10, simd.AVX2: 3 << 10, simd.AVX512: 4 << 10}
+
 // mostPlaced bounds the rows that cancellation has to wait for, while they are written out.
 const mostPlaced = 1 << 24
 
