@@ -50,18 +50,26 @@ func (r Rows[W]) RowBytes() int { return int(unsafe.Sizeof(*r.keys)) + r.valueBy
 // shape is 0 without values, 1 with 32-bit ones and 2 with 64-bit ones.
 func (r Rows[W]) shape() int { return r.valueBytes >> 2 }
 
+// sliceAt is [unsafe.Slice] without its checks, which Rows have passed and which would be inlined everywhere.
+func sliceAt[T any](first *T, n int) []T {
+	return *(*[]T)(unsafe.Pointer(&struct {
+		first    *T
+		len, cap int
+	}{first, n, n}))
+}
+
 // Keys returns the keys.
-func (r Rows[W]) Keys() []W { return unsafe.Slice(r.keys, r.n) }
+func (r Rows[W]) Keys() []W { return sliceAt(r.keys, r.n) }
 
 // Values returns the values of r if they are of type V, or else none.
 func Values[V Value, W keybits.Word](r Rows[W]) []V {
 	if r.valueBytes != int(unsafe.Sizeof(V(0))) {
 		return nil
 	}
-	return unsafe.Slice((*V)(unsafe.Pointer(r.values)), r.n)
+	return sliceAt((*V)(unsafe.Pointer(r.values)), r.n)
 }
 
-func (r Rows[W]) valueMemory() []byte { return unsafe.Slice(r.values, r.n*r.valueBytes) }
+func (r Rows[W]) valueMemory() []byte { return sliceAt(r.values, r.n*r.valueBytes) }
 
 // Slice returns n rows from first.
 func (r Rows[W]) Slice(first, n int) Rows[W] {
