@@ -150,13 +150,11 @@ func (s *split[W]) distributeChunk(i int) {
 	start, n := s.chunk(i)
 	src, dst := s.rows.Slice(start, n), s.spare.Slice(start, n)
 	if s.indexing {
-		copy(dst.Keys(), src.Keys())
 		number(dst, start)
-	} else {
-		simd.Copy(dst, src)
+		src = dst.WithKeys(src.Keys())
 	}
 	scratch := s.takeScratch()
-	s.splitters.Distribute(dst, s.ends[i*s.splitters.Buckets():], &scratch.Value)
+	s.splitters.Distribute(dst, src, s.ends[i*s.splitters.Buckets():], &scratch.Value)
 	scratch.Release()
 }
 

@@ -71,25 +71,38 @@ func (s *Splitters[W]) Tied(b int) bool {
 	return s.limits[b] == 0 || b > 0 && s.limits[b] == s.limits[b-1]+1
 }
 
-// Distribute puts up to [simd.ChunkLimit] rows in the order of their buckets, as a stable sort
-// would need them, and sets ends to where each bucket ends.
-func (s *Splitters[W]) Distribute(rows simd.Rows[W], ends []uint32, scratch *Scratch) {
+// Distribute copies up to [simd.ChunkLimit] rows to dst in the order of their buckets, as a stable sort
+// would need them, and sets ends to where each bucket ends. The values of src may be those of dst.
+func (s *Splitters[W]) Distribute(dst, src simd.Rows[W], ends []uint32, scratch *Scratch) {
 	if !simd.Vectorized[W]() {
-		s.scatter(rows, ends[:s.buckets], scratch)
+		s.scatter(dst, src, ends[:s.buckets], scratch)
 		return
 	}
-	d := sorter[W]{home: rows, scratch: scratch}
-	d.unstable = s.ordering.TiesAreIdentical(rows)
-	d.reserve(rows.Len())
-	p := part[W]{n: rows.Len(), src: atHome}
+	d := sorter[W]{home: dst, scratch: scratch}
+	d.unstable = s.ordering.TiesAreIdentical(src)
+	d.reserve(src.Len())
+	p, last, hasNaN := part[W]{n: src.Len(), src: atHome}, s.buckets-1, false
 	if s.ordering.isFloat {
-		least, greatest := simd.Bounds(rows.Keys(), simd.View[W]{Mask: ^signBit[W]()})
-		if d.unstable = !rows.HasValues() && least > 0; greatest > keybits.Infinity[W]() {
+		least, greatest := simd.Bounds(src.Keys(), simd.View[W]{Mask: ^signBit[W]()})
+		d.unstable, hasNaN = !src.HasValues() && least > 0, greatest > keybits.Infinity[W]()
+	}
+	if hasNaN || last == 0 {
+		if simd.Copy(dst, src); hasNaN {
 			d.setNaNsApart(&p, &s.order) // which is within the first bucket or the last
 		}
+	} else { // the first partition is the copy, and works while it waits for memory
+		var right part[W]
+		view, pivot := s.ordering.atMost(s.limits[last/2])
+		if d.unstable {
+			p.divide(&right, simd.PartitionEnds(dst.Keys(), src.Keys(), view.Flip, pivot), pivot)
+		} else {
+			d.partitionStably(&p, &right, src, view, pivot)
+		}
+		s.partition(&d, &right, ends, last/2+1, last)
+		last /= 2
 	}
-	s.partition(&d, &p, ends, 0, s.buckets-1)
-	ends[s.buckets-1] = uint32(rows.Len())
+	s.partition(&d, &p, ends, 0, last)
+	ends[s.buckets-1] = uint32(src.Len())
 }
 
 // partition divides p, which holds the buckets from first to last, by a tree of vector partitions.
@@ -109,12 +122,12 @@ func (s *Splitters[W]) partition(d *sorter[W], p *part[W], ends []uint32, first,
 }
 
 // scatter is Distribute without vectors: it finds each row's place, and moves it once.
-func (s *Splitters[W]) scatter(rows simd.Rows[W], ends []uint32, scratch *Scratch) {
+func (s *Splitters[W]) scatter(rows, src simd.Rows[W], ends []uint32, scratch *Scratch) {
 	n := rows.Len()
 	scratch.Grow(8*rows.Words(n) + 2*n)
 	spare, places := rows.In(scratch.words, n), as[uint16](scratch.words[rows.Words(n):], n)
-	simd.Copy(spare, rows)
-	s.classify(places, rows.Keys())
+	simd.Copy(spare, src)
+	s.classify(places, spare.Keys())
 
 	var next [MaxBuckets]uint32
 	for _, b := range places {

@@ -31,7 +31,12 @@ func checkDistribute[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 	var s Splitters[W]
 	s.Fit(keys, o, 1+r.IntN(MaxBuckets)>>r.IntN(6), r.IntN)
 	ends := make([]uint32, s.Buckets())
-	s.Distribute(simd.RowsOf(keys, values), ends, new(Scratch))
+	input, inputValues := slices.Clone(keys), values
+	if clear(keys); r.IntN(2) == 0 { // or else the values are already in place, as indices are
+		inputValues = slices.Clone(values)
+		clear(values)
+	}
+	s.Distribute(simd.RowsOf(keys, values), simd.RowsOf(input, inputValues), ends, new(Scratch))
 	start := 0
 	for b, end := range ends {
 		if bucket := simd.RowsOf(keys, values).Slice(start, int(end)-start); !s.Tied(b) {
@@ -52,7 +57,7 @@ func TestBucketsAreEvenOrTied(t *testing.T) {
 		var s Splitters[uint64]
 		s.Fit(keys, keybits.Order{}, buckets, r.IntN)
 		ends := make([]uint32, 1+s.Buckets())
-		s.Distribute(simd.KeysOnly(keys), ends[1:], new(Scratch))
+		s.Distribute(simd.KeysOnly(make([]uint64, n)), simd.KeysOnly(keys), ends[1:], new(Scratch))
 		for b := range s.Buckets() {
 			if size := ends[b+1] - ends[b]; size > 4*n/buckets && !s.Tied(b) {
 				t.Errorf("%s: bucket %d has %d of %d keys", d, b, size, n)

@@ -95,7 +95,7 @@ func (s *sorter[W]) sortSign(p *part[W], v simd.View[W]) {
 // split is a stable partition that leaves both sides at home.
 func (s *sorter[W]) split(p *part[W], v simd.View[W], pivot W) (right part[W]) {
 	s.reserve(p.n)
-	s.partitionStably(p, &right, v, pivot)
+	s.partitionStably(p, &right, s.rows(p), v, pivot)
 	s.bringHome(&right)
 	return right
 }

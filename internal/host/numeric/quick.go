@@ -19,7 +19,7 @@ const inPlaceBytes = 16 << 10
 // become right, which must be sorted first.
 func (s *sorter[W]) partition(p, right *part[W], v simd.View[W], pivot W) {
 	if !s.unstable {
-		s.partitionStably(p, right, v, pivot)
+		s.partitionStably(p, right, s.rows(p), v, pivot)
 		return
 	}
 	home, spare := s.home.Keys()[p.home:][:p.n], s.spare.Keys()
@@ -40,8 +40,8 @@ func (s *sorter[W]) partition(p, right *part[W], v simd.View[W], pivot W) {
 
 // partitionStably sends the left rows home and the right ones to the spare. Both
 // get the same spare rows, to keep them in cache.
-func (s *sorter[W]) partitionStably(p, right *part[W], v simd.View[W], pivot W) {
-	p.divide(right, s.partitionRows(s.homeOf(p), s.spareOf(p), s.rows(p), v, pivot), pivot)
+func (s *sorter[W]) partitionStably(p, right *part[W], src simd.Rows[W], v simd.View[W], pivot W) {
+	p.divide(right, s.partitionRows(s.homeOf(p), s.spareOf(p), src, v, pivot), pivot)
 	p.src, right.src = atHome, p.spare
 }
 
