@@ -19,6 +19,7 @@ type routines[W keybits.Word] struct {
 	bounds          func(keys *W, n int, mask, flip W) (lo, hi W)
 	run             func(keys *W, n int, mask, flip W) int
 	proxies         func(dst *uint32, keys *W, n int, mask, flip, lo W, shift, positionBits int, positionMask uint32)
+	wideProxies     func(dst *uint64, keys *W, n int, mask, flip, lo uint64, shift, positionBits int) // AVX-512 only
 	prefetch        func(first *byte, bytes int)
 	floatRun        func(keys *W, n int, magnitude, infinity, zero, nan W) int
 	orderedFloats   func(dst, keys *W, n int, magnitude, infinity, zero, nan W)

@@ -23,6 +23,18 @@ func Proxies[W keybits.Word](dst []uint32, keys []W, v View[W], p Proxy[W]) {
 	}
 }
 
+// WideProxies is [Proxies] in 64 bits, so that Shift can be less by 32. Every position must fit.
+func WideProxies[W keybits.Word](dst []uint64, keys []W, v View[W], p Proxy[W]) {
+	dst = dst[:len(keys)]
+	if a := assembly[W](len(keys)); a != nil && a.wideProxies != nil {
+		a.wideProxies(first(dst), first(keys), len(keys), uint64(v.Mask), uint64(v.Flip), uint64(p.Lo), p.Shift, p.PositionBits)
+		return
+	}
+	for i, key := range keys {
+		dst[i] = uint64((v.OrderedBits(key)-p.Lo)>>(p.Shift&63))<<(p.PositionBits&31) | uint64(i)
+	}
+}
+
 // Widen sets dst to the keys of proxies that have no Shift and no PositionBits.
 func Widen[W keybits.Word](dst []W, proxies []uint32, flip, lo W) {
 	dst = dst[:len(proxies)]

@@ -243,6 +243,13 @@ func checkProxies[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 				t.Fatalf("proxy %d of %d is %x, want %x", i, n, proxies[i], want)
 			}
 		}
+		wide, finer := guarded(t, make([]uint64, n)), Proxy[W]{p.Lo, max(p.Shift-32, 0), p.PositionBits}
+		WideProxies(wide, keys, v, finer)
+		for i, key := range keys {
+			if want := uint64((v.OrderedBits(key)-p.Lo)>>finer.Shift)<<p.PositionBits | uint64(i); wide[i] != want {
+				t.Fatalf("wide proxy %d of %d is %x, want %x", i, n, wide[i], want)
+			}
+		}
 		slices.Reverse(proxies)
 		for _, values := range [][]V{nil, positions[V](n)} {
 			gotKeys, gotValues := guarded(t, keys), guarded(t, values)

@@ -83,6 +83,9 @@ func partition32x32AVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, val
 func partition32x64AVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 
 //go:noescape
+func wideProxies32AVX512(dst *uint64, keys *uint32, n int, mask uint64, flip uint64, lo uint64, shift int, positionBits int)
+
+//go:noescape
 func countInTable32(slots *byte, shift int, keys *uint32, n int, vacant int) int
 
 //go:noescape
@@ -153,6 +156,9 @@ func partition64x32AVX512(keys *uint64, keysLeft *uint64, keysRight *uint64, val
 
 //go:noescape
 func partition64x64AVX512(keys *uint64, keysLeft *uint64, keysRight *uint64, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint64, flip uint64, pivot uint64) int
+
+//go:noescape
+func wideProxies64AVX512(dst *uint64, keys *uint64, n int, mask uint64, flip uint64, lo uint64, shift int, positionBits int)
 
 //go:noescape
 func countInTable64(slots *byte, shift int, keys *uint64, n int, vacant int) int

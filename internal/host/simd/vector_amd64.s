@@ -9109,33 +9109,34 @@ loop:
 // func partition32x32AVX512(keys *uint32, keysLeft *uint32, keysRight *uint32, values *byte, valuesLeft *byte, valuesRight *byte, n int, mask uint32, flip uint32, pivot uint32) int
 // Requires: AVX, AVX512F, MMX+, POPCNT
 TEXT ·partition32x32AVX512(SB), $0-80
-	MOVLQZX      mask+56(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTD X0, Z0
-	MOVLQZX      flip+60(FP), AX
-	BTCQ         $0x1f, AX
-	VMOVQ        AX, X1
-	VPBROADCASTD X1, Z1
-	XORL         AX, AX
-	XORL         CX, CX
-	XORL         DX, DX
-	MOVLQZX      pivot+64(FP), BX
-	BTCQ         $0x1f, BX
-	VMOVQ        BX, X2
-	VPBROADCASTD X2, Z2
-	MOVQ         keys+0(FP), BX
-	MOVQ         keysLeft+8(FP), SI
-	MOVQ         keysRight+16(FP), DI
-	MOVQ         values+24(FP), R8
-	MOVQ         valuesLeft+32(FP), R9
-	MOVQ         valuesRight+40(FP), R10
-	MOVQ         n+48(FP), R11
-	ANDQ         $-16, R11
-	PCALIGN      $0x40
-
-loop:
+	MOVLQZX       mask+56(FP), AX
+	VMOVQ         AX, X0
+	VPBROADCASTD  X0, Z0
+	MOVLQZX       flip+60(FP), AX
+	BTCQ          $0x1f, AX
+	VMOVQ         AX, X1
+	VPBROADCASTD  X1, Z1
+	XORL          AX, AX
+	XORL          CX, CX
+	XORL          DX, DX
+	MOVLQZX       pivot+64(FP), BX
+	BTCQ          $0x1f, BX
+	VMOVQ         BX, X2
+	VPBROADCASTD  X2, Z2
+	MOVQ          keys+0(FP), BX
+	MOVQ          keysLeft+8(FP), SI
+	MOVQ          keysRight+16(FP), DI
+	MOVQ          values+24(FP), R8
+	MOVQ          valuesLeft+32(FP), R9
+	MOVQ          valuesRight+40(FP), R10
+	MOVQ          n+48(FP), R11
+	ANDQ          $-16, R11
+	TESTQ         $0x00000010, R11
+	JZ            loop
 	VMOVDQU64     (BX)(AX*4), Z3
+	PREFETCHT0    2048(BX)(AX*4)
 	VMOVDQU64     (R8)(AX*4), Z4
+	PREFETCHT0    2048(R8)(AX*4)
 	VMOVDQU64     Z3, Z5
 	VPTERNLOGD    $0x6a, Z1, Z0, Z5
 	VPCMPGTD      Z2, Z5, K1
@@ -9158,6 +9159,63 @@ loop:
 	ADDQ          $0x10, CX
 	SUBQ          R12, CX
 	ADDQ          $0x10, AX
+	JMP           test
+	PCALIGN $0x40
+
+loop:
+	VMOVDQU64     (BX)(AX*4), Z3
+	PREFETCHT0    2048(BX)(AX*4)
+	VMOVDQU64     (R8)(AX*4), Z4
+	PREFETCHT0    2048(R8)(AX*4)
+	VMOVDQU64     64(BX)(AX*4), Z5
+	PREFETCHT0    2112(BX)(AX*4)
+	VMOVDQU64     64(R8)(AX*4), Z6
+	PREFETCHT0    2112(R8)(AX*4)
+	VMOVDQU64     Z3, Z7
+	VPTERNLOGD    $0x6a, Z1, Z0, Z7
+	VPCMPGTD      Z2, Z7, K1
+	KMOVW         K1, R12
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z3, K2, Z7
+	VPCOMPRESSD.Z Z3, K1, Z3
+	VMOVDQU64     Z7, (SI)(CX*4)
+	VMOVDQU64     Z3, (DI)(DX*4)
+	PREFETCHT0    512(SI)(CX*4)
+	PREFETCHT0    512(DI)(DX*4)
+	VPCOMPRESSD.Z Z4, K2, Z3
+	VPCOMPRESSD.Z Z4, K1, Z4
+	VMOVDQU64     Z3, (R9)(CX*4)
+	VMOVDQU64     Z4, (R10)(DX*4)
+	PREFETCHT0    512(R9)(CX*4)
+	PREFETCHT0    512(R10)(DX*4)
+	POPCNTL       R12, R12
+	ADDQ          R12, DX
+	ADDQ          $0x10, CX
+	SUBQ          R12, CX
+	VMOVDQU64     Z5, Z3
+	VPTERNLOGD    $0x6a, Z1, Z0, Z3
+	VPCMPGTD      Z2, Z3, K1
+	KMOVW         K1, R12
+	KNOTW         K1, K2
+	VPCOMPRESSD.Z Z5, K2, Z3
+	VPCOMPRESSD.Z Z5, K1, Z4
+	VMOVDQU64     Z3, (SI)(CX*4)
+	VMOVDQU64     Z4, (DI)(DX*4)
+	PREFETCHT0    512(SI)(CX*4)
+	PREFETCHT0    512(DI)(DX*4)
+	VPCOMPRESSD.Z Z6, K2, Z3
+	VPCOMPRESSD.Z Z6, K1, Z4
+	VMOVDQU64     Z3, (R9)(CX*4)
+	VMOVDQU64     Z4, (R10)(DX*4)
+	PREFETCHT0    512(R9)(CX*4)
+	PREFETCHT0    512(R10)(DX*4)
+	POPCNTL       R12, R12
+	ADDQ          R12, DX
+	ADDQ          $0x10, CX
+	SUBQ          R12, CX
+	ADDQ          $0x20, AX
+
+test:
 	CMPQ          AX, R11
 	JLT           loop
 	MOVQ          n+48(FP), R11
@@ -9229,8 +9287,11 @@ TEXT ·partition32x64AVX512(SB), $0-80
 
 loop:
 	VMOVDQU64     (BX)(AX*4), Z3
+	PREFETCHT0    2048(BX)(AX*4)
 	VMOVDQU64     (R8)(AX*8), Z4
+	PREFETCHT0    2048(R8)(AX*8)
 	VMOVDQU64     64(R8)(AX*8), Z5
+	PREFETCHT0    2112(R8)(AX*8)
 	VMOVDQU64     Z3, Z6
 	VPTERNLOGD    $0x6a, Z1, Z0, Z6
 	VPCMPGTD      Z2, Z6, K1
@@ -9325,6 +9386,62 @@ loop:
 	MOVQ          n+48(FP), AX
 	SUBQ          DX, AX
 	MOVQ          AX, ret+72(FP)
+	VZEROUPPER
+	RET
+
+// func wideProxies32AVX512(dst *uint64, keys *uint32, n int, mask uint64, flip uint64, lo uint64, shift int, positionBits int)
+// Requires: AVX, AVX512F
+TEXT ·wideProxies32AVX512(SB), $0-64
+	MOVQ         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         flip+32(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	MOVQ         lo+40(FP), BX
+	BTCQ         $0x3f, BX
+	VMOVQ        BX, X2
+	VPBROADCASTQ X2, Z2
+	MOVQ         shift+48(FP), BX
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Z3
+	MOVQ         positionBits+56(FP), BX
+	VMOVQ        BX, X4
+	VPBROADCASTQ X4, Z4
+	VPMOVZXDQ    counting<>+0(SB), Z5
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x08, BX
+	PCALIGN      $0x40
+
+loop:
+	VPMOVZXDQ    (CX)(DX*4), Z6
+	VMOVDQU64    Z6, Z7
+	VPTERNLOGD   $0x6a, Z1, Z0, Z7
+	VPSUBQ       Z2, Z7, Z7
+	VPSRLVQ      Z3, Z7, Z7
+	VPSLLVQ      Z4, Z7, Z7
+	VPBROADCASTQ DX, Z6
+	VPADDQ       Z5, Z6, Z6
+	VPORD        Z6, Z7, Z7
+	VMOVDQU64    Z7, (AX)(DX*8)
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JLT          loop
+	MOVQ         BX, DX
+	VPMOVZXDQ    (CX)(DX*4), Z6
+	VMOVDQU64    Z6, Z6
+	VPTERNLOGD   $0x6a, Z1, Z0, Z6
+	VPSUBQ       Z2, Z6, Z6
+	VPSRLVQ      Z3, Z6, Z6
+	VPSLLVQ      Z4, Z6, Z6
+	VPBROADCASTQ DX, Z0
+	VPADDQ       Z5, Z0, Z0
+	VPORD        Z0, Z6, Z6
+	VMOVDQU64    Z6, (AX)(DX*8)
 	VZEROUPPER
 	RET
 
@@ -14506,8 +14623,11 @@ TEXT ·partition64x32AVX512(SB), $0-88
 
 loop:
 	VMOVDQU64     (BX)(AX*8), Z3
+	PREFETCHT0    2048(BX)(AX*8)
 	VMOVDQU64     64(BX)(AX*8), Z4
+	PREFETCHT0    2112(BX)(AX*8)
 	VMOVDQU64     (R8)(AX*4), Z5
+	PREFETCHT0    2048(R8)(AX*4)
 	VMOVDQU64     Z3, Z6
 	VPTERNLOGD    $0x6a, Z1, Z0, Z6
 	VPCMPGTQ      Z2, Z6, K1
@@ -14643,9 +14763,13 @@ TEXT ·partition64x64AVX512(SB), $0-88
 
 loop:
 	VMOVDQU64     (BX)(AX*8), Z3
+	PREFETCHT0    2048(BX)(AX*8)
 	VMOVDQU64     64(BX)(AX*8), Z4
+	PREFETCHT0    2112(BX)(AX*8)
 	VMOVDQU64     (R8)(AX*8), Z5
+	PREFETCHT0    2048(R8)(AX*8)
 	VMOVDQU64     64(R8)(AX*8), Z6
+	PREFETCHT0    2112(R8)(AX*8)
 	VMOVDQU64     Z3, Z7
 	VPTERNLOGD    $0x6a, Z1, Z0, Z7
 	VPCMPGTQ      Z2, Z7, K1
@@ -14750,6 +14874,62 @@ loop:
 	MOVQ          n+48(FP), AX
 	SUBQ          DX, AX
 	MOVQ          AX, ret+80(FP)
+	VZEROUPPER
+	RET
+
+// func wideProxies64AVX512(dst *uint64, keys *uint64, n int, mask uint64, flip uint64, lo uint64, shift int, positionBits int)
+// Requires: AVX, AVX512F
+TEXT ·wideProxies64AVX512(SB), $0-64
+	MOVQ         mask+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         flip+32(FP), AX
+	BTCQ         $0x3f, AX
+	VMOVQ        AX, X1
+	VPBROADCASTQ X1, Z1
+	MOVQ         dst+0(FP), AX
+	MOVQ         keys+8(FP), CX
+	XORL         DX, DX
+	MOVQ         lo+40(FP), BX
+	BTCQ         $0x3f, BX
+	VMOVQ        BX, X2
+	VPBROADCASTQ X2, Z2
+	MOVQ         shift+48(FP), BX
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Z3
+	MOVQ         positionBits+56(FP), BX
+	VMOVQ        BX, X4
+	VPBROADCASTQ X4, Z4
+	VPMOVZXDQ    counting<>+0(SB), Z5
+	MOVQ         n+16(FP), BX
+	SUBQ         $0x08, BX
+	PCALIGN      $0x40
+
+loop:
+	VMOVDQU64    (CX)(DX*8), Z6
+	VMOVDQU64    Z6, Z7
+	VPTERNLOGD   $0x6a, Z1, Z0, Z7
+	VPSUBQ       Z2, Z7, Z7
+	VPSRLVQ      Z3, Z7, Z7
+	VPSLLVQ      Z4, Z7, Z7
+	VPBROADCASTQ DX, Z6
+	VPADDQ       Z5, Z6, Z6
+	VPORD        Z6, Z7, Z7
+	VMOVDQU64    Z7, (AX)(DX*8)
+	ADDQ         $0x08, DX
+	CMPQ         DX, BX
+	JLT          loop
+	MOVQ         BX, DX
+	VMOVDQU64    (CX)(DX*8), Z6
+	VMOVDQU64    Z6, Z6
+	VPTERNLOGD   $0x6a, Z1, Z0, Z6
+	VPSUBQ       Z2, Z6, Z6
+	VPSRLVQ      Z3, Z6, Z6
+	VPSLLVQ      Z4, Z6, Z6
+	VPBROADCASTQ DX, Z0
+	VPADDQ       Z5, Z0, Z0
+	VPORD        Z0, Z6, Z6
+	VMOVDQU64    Z6, (AX)(DX*8)
 	VZEROUPPER
 	RET
 

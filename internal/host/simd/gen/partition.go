@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -122,32 +124,68 @@ func partition(x isa, t tables, widths ...int) {
 	}
 	end := argument("n")
 	build.ANDQ(operand.I8(-x.step()), end)
+	// Zen 5 is a tenth quicker if two steps are read before either is stored.
+	steps := choose(x == avx512 && slices.Equal(widths, []int{32, 32}), 2, 1)
+	if steps == 2 {
+		build.TESTQ(operand.U32(x.step()), end)
+		build.JZ(operand.LabelRef("loop"))
+		p.take(1)
+		build.JMP(operand.LabelRef("test"))
+	}
 	loopLabel("loop")
-	p.distribute()
-	build.ADDQ(operand.U8(x.step()), p.i)
+	p.take(steps)
+	build.Label("test")
 	build.CMPQ(p.i, end)
 	build.JLT(operand.LabelRef("loop"))
 
 	rest := argument("n")
 	build.SUBQ(p.i, rest)
 	p.tail = newTail(x, t, rest)
-	p.distribute()
+	p.distribute(p.read(0))
 	left := argument("n")
 	build.SUBQ(p.right, left)
 	build.Store(left, build.ReturnIndex(0))
 	finish()
 }
 
-// distribute moves one step of every column.
-func (p *partitioner) distribute() {
-	hasWide := false
-	for j := range p.columns {
-		c := &p.columns[j]
-		c.loaded, hasWide = nil, hasWide || c.width == 64
+// prefetches reports whether a step asks for the lines ahead of it. Beyond the second-level cache, those of
+// the sides saved pairs a fifth on Sapphire Rapids, and those of the input a tenth on Zen 5.
+func (p *partitioner) prefetches() bool {
+	return p.isa == avx512 && p.tail == nil && len(p.columns) > 1
+}
+
+// take reads so many full steps, and then stores them.
+func (p *partitioner) take(steps int) {
+	var loaded [][]column
+	for step := range steps {
+		loaded = append(loaded, p.read(step))
+	}
+	for _, columns := range loaded {
+		p.distribute(columns)
+	}
+	build.ADDQ(operand.U8(steps*p.step()), p.i)
+}
+
+// read returns the columns with one step loaded, which is so many ahead.
+func (p *partitioner) read(ahead int) []column {
+	columns := slices.Clone(p.columns)
+	for j := range columns {
+		c := &columns[j]
+		c.loaded = nil
 		for half := range c.width / 32 {
-			c.loaded = append(c.loaded, p.tail.load(p.isa, c.width, half, element(c.width, c.src, p.i).Offset(half*p.bytes)))
+			at := element(c.width, c.src, p.i).Offset((ahead*c.width/32 + half) * p.bytes)
+			if c.loaded = append(c.loaded, p.tail.load(p.isa, c.width, half, at)); p.prefetches() {
+				build.PREFETCHT0(at.Offset(2048))
+			}
 		}
 	}
+	return columns
+}
+
+// distribute stores one step of every column.
+func (p *partitioner) distribute(loaded []column) {
+	p.columns = loaded
+	hasWide := slices.ContainsFunc(loaded, func(c column) bool { return c.width == 64 })
 	var whole sides
 	var halves [2]sides
 	if p.width == 32 {
@@ -199,8 +237,7 @@ func (p *partitioner) store(width, half int, s sides) {
 		toLeft, toRight := element(width, c.left, p.left), element(width, c.right, p.right)
 		p.tail.store(p.isa, width, half, left, toLeft)
 		p.tail.store(p.isa, width, half, right, toRight)
-		if p.isa == avx512 && p.tail == nil && len(p.columns) > 1 {
-			// Beyond the second-level cache this saved pairs a fifth on Sapphire Rapids.
+		if p.prefetches() {
 			build.PREFETCHT0(toLeft.Offset(512))
 			build.PREFETCHT0(toRight.Offset(512))
 		}

@@ -45,6 +45,29 @@ func proxies(x isa, t tables, width int) {
 	finish()
 }
 
+// wideProxies is for AVX-512, whose networks alone are long enough for them.
+func wideProxies(t tables, width int) {
+	x := avx512
+	routine{isa: x.name, width: width, field: "wideProxies"}.begin("func(dst *uint64, keys *W, n int, mask, flip, lo uint64, shift, positionBits int)")
+	v, dst, keys, i := loadView(x, 64), argument("dst"), argument("keys"), zero()
+	lo, shift, positionBits := v.signedArgument("lo"), x.broadcast(64, argument("shift")), x.broadcast(64, argument("positionBits"))
+	counting := x.vector()
+	build.VPMOVZXDQ(t.counting, counting)
+	cover(x.lanes(64), argument("n"), i, func(bool) {
+		loaded, positions := x.vector(), x.vector()
+		choose(width == 32, build.VPMOVZXDQ, build.VMOVDQU64)(element(width, keys, i), loaded)
+		p := v.orderedBits(loaded)
+		build.VPSUBQ(lo, p, p)
+		build.VPSRLVQ(shift, p, p)
+		build.VPSLLVQ(positionBits, p, p)
+		build.VPBROADCASTQ(i, positions)
+		build.VPADDQ(counting, positions, positions)
+		x.or(positions, p, p)
+		x.move(p, element(64, dst, i))
+	})
+	finish()
+}
+
 func widen() {
 	x := avx2
 	routine{width: 64, field: "widen"}.begin("func(dst *W, proxies *uint32, n int, flip, lo W)")
