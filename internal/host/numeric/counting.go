@@ -33,26 +33,29 @@ func (s *sorter[W]) sortByCounting(p *part[W]) {
 	}
 }
 
-// A table has so many slots for each value that is expected, and gives up at a value for
-// every fewestSlots. Nearly every key must be in its own slot, as each other one costs
-// a mispredicted branch.
-const slotsPerValue, fewestSlots = 8, 3
+// A table has from fewestSlots to mostSlots for each value that it may take. Nearly every
+// key must be in its own slot, as each other one costs a mispredicted branch.
+const fewestSlots, mostSlots = 4, 16
 
-// slotsFor returns the size of a table for so many values, or 0 if hashing p would not pay.
-func (s *sorter[W]) slotsFor(p *part[W], values int) int {
-	slots := 1 << bits.Len(uint(max(values*slotsPerValue, 1024)-1))
-	if values < s.fewestHashed || values > p.n/s.hashedRepeats || p.n > s.counted || slots > len(room[simd.Slot[W]](s, p)) {
-		return 0
+// tableFor returns the size of a table for about so many values, or 0 if hashing p would not pay,
+// and at how many it should give up: soon, since a sample misses the long tail of skewed keys.
+func (s *sorter[W]) tableFor(p *part[W], values int) (slots, vacant int) {
+	most := len(room[simd.Slot[W]](s, p))
+	if vacant = max(2*values, 256); values > p.n/s.hashedRepeats || p.n > s.counted {
+		return 0, 0
 	}
-	return slots
+	slots = 1 << bits.Len(uint(fewestSlots*vacant-1))
+	for slots < mostSlots*vacant && 2*slots <= min(most, p.n/8) {
+		slots *= 2
+	}
+	return slots * simd.Bit(slots <= most), vacant
 }
 
-// sortByHashing reports false, having moved no key, if p has too many values for so many slots.
-func (s *sorter[W]) sortByHashing(p *part[W], slots int) bool {
+// sortByHashing reports false, having moved no key, if p has more values than vacant slots.
+func (s *sorter[W]) sortByHashing(p *part[W], slots, vacant int) bool {
 	s.bringHome(p)
 	keys, table := s.keys(p), simd.Table[W](room[simd.Slot[W]](s, p)[:slots])
 	clear(table)
-	vacant := slots / fewestSlots
 	for i := 0; i < len(keys) && vacant >= 0 && s.allows(i); i += chunk {
 		vacant = table.Count(keys[i:min(len(keys), i+chunk)], vacant)
 	}

@@ -1,6 +1,7 @@
 package numeric
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/lanesort/lanesort/internal/host/simd"
@@ -35,7 +36,7 @@ func (s *sorter[W]) sort(p *part[W]) {
 			s.sortByPlacing(p)
 			return
 		case byHashing:
-			if s.sortByHashing(p, next.slots) {
+			if s.sortByHashing(p, next.slots, next.vacant) {
 				return
 			}
 			p.distinct = true
@@ -71,16 +72,18 @@ const (
 type choice[W keybits.Word] struct {
 	method method
 	pivot  W
-	slots  int
+	// slots and vacant are for a hash table.
+	slots, vacant int
 }
 
 // byBounds returns the method that the bounds of p allow, or byPivot if they allow no short cut.
-func (s *sorter[W]) byBounds(p *part[W]) method {
+// It takes how many values are common in p, or a great many if that is not known.
+func (s *sorter[W]) byBounds(p *part[W], common int) method {
 	switch span := p.hi - p.lo; {
 	case span == 0:
 		return notAtAll
-	case uint64(span>>s.lowestBit()) < uint64(min(s.fewestCounters, p.n/(SmallLimit/2))):
-		return byPivot // each value ends in a part of its own, after a few
+	case s.fewPartitions(p, span, common):
+		return byPivot
 	case s.countable(p, span):
 		return byCounting
 	case s.placeable(p, span):
@@ -95,15 +98,25 @@ func (s *sorter[W]) byBounds(p *part[W]) method {
 	return byPivot
 }
 
+// fewPartitions reports whether a few would leave each common value of p in a part of its own.
+// Counting those is slow, as each count waits for the one before.
+func (s *sorter[W]) fewPartitions(p *part[W], span W, common int) bool {
+	longParts, crowded := p.n/(SmallLimit/2), min(s.fewestCounters, crowdedValues)
+	if uint64(span) < uint64(p.n) { // a counter for each row would take as long as eight more partitions
+		crowded <<= 8 * uint64(span) / uint64(p.n)
+	}
+	return uint64(span>>s.lowestBit()) < uint64(min(s.fewestCounters, longParts)) || common < min(crowded, longParts)
+}
+
 // choose samples p, and may tighten its bounds. Keys are partitioned until a part has a
 // short range or few values, or spreads over the buckets of a radix pass where that is worth
 // several partitions. A key that repeats ends in a part of its own.
 func (s *sorter[W]) choose(p *part[W]) choice[W] {
-	if how := s.byBounds(p); how != byPivot {
-		return choice[W]{method: how}
-	}
 	if p.n >= s.sampled {
 		return s.chooseBySample(p)
+	}
+	if how := s.byBounds(p, math.MaxInt); how != byPivot {
+		return choice[W]{method: how}
 	}
 	median, tied := ninther(s.keys(p), s.view)
 	radix := p.n >= s.radix && !tied
@@ -130,20 +143,23 @@ func (s *sorter[W]) chooseBySample(p *part[W]) choice[W] {
 		sample = make([]W, 32)
 	}
 	sortedSample(sample, s.keys(p), s.view)
-	radix := p.n >= s.radix && p.n <= s.radixMax
+	radix, common := p.n >= s.radix && p.n <= s.radixMax, commonValues(sample)
+	if how := s.byBounds(p, common); how != byPivot {
+		return choice[W]{method: how}
+	}
 
 	// Measuring takes a pass, so only if the sample promises that it will gain something.
 	promised := *p
 	promised.lo, promised.hi = sample[0], sample[len(sample)-1]
 	loose := !p.measured && promised.hi-promised.lo < (p.hi-p.lo)/2
-	if promised.lo == promised.hi || loose && (radix || s.byBounds(&promised) != byPivot) {
-		if s.measure(p); s.byBounds(p) != byPivot {
-			return choice[W]{method: s.byBounds(p)}
+	if promised.lo == promised.hi || loose && (radix || s.byBounds(&promised, common) != byPivot) {
+		if s.measure(p); s.byBounds(p, common) != byPivot {
+			return choice[W]{method: s.byBounds(p, common)}
 		}
 	}
-	if p.n >= s.hashed && !p.distinct {
-		if slots := s.slotsFor(p, estimateValues(sample)); slots > 0 {
-			return choice[W]{method: byHashing, slots: slots}
+	if p.n >= s.hashed && !p.distinct && common >= s.fewestHashed {
+		if slots, vacant := s.tableFor(p, estimateValues(sample)); slots > 0 {
+			return choice[W]{method: byHashing, slots: slots, vacant: vacant}
 		}
 	}
 	if radix && s.spreads(sample, p) {

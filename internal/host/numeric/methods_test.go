@@ -88,7 +88,7 @@ func TestSampleChoosesTheMethod(t *testing.T) {
 			{sorttest.Magnitudes, false, [...]method{byPivot, byPivot, byPivot}},
 			{sorttest.Constant, false, [...]method{notAtAll, notAtAll, notAtAll}},
 			{sorttest.Few.With(2), false, [...]method{byPivot, byPivot, byPivot}},
-			{sorttest.Few.With(70), false, [...]method{byHashing, byHashing, byHashing}},
+			{sorttest.Few.With(100), false, [...]method{byHashing, byHashing, byHashing}},
 			{sorttest.ForeignKeys, false, [...]method{byCounting, byCounting, byCounting}},
 			{sorttest.ForeignKeys.With(1), true, [...]method{byDigit, byProxy, byProxy}},
 			{sorttest.ForeignKeys.With(30), true, [...]method{byDigit, byPlacing, byPlacing}},
@@ -99,6 +99,21 @@ func TestSampleChoosesTheMethod(t *testing.T) {
 			if got, want := s.choose(p).method, c.want[simd.Active()]; got != want {
 				t.Errorf("%s, with values: %t: chose method %d, want %d", c.keys, c.hasValues, got, want)
 			}
+		}
+	})
+}
+
+func TestOneCommonValueIsNotCounted(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		keys := sorttest.Keys[uint64](sorttest.ForeignKeys, 100_000, 1)
+		for i := range keys {
+			if i%10 > 0 {
+				keys[i] = keys[0]
+			}
+		}
+		s, p := newSorter(keys, nil)
+		if s.measure(p); s.byBounds(p, math.MaxInt) != byCounting || s.choose(p).method == byCounting {
+			t.Error("the keys should be counted by their bounds, and not by their sample")
 		}
 	})
 }
@@ -136,7 +151,7 @@ func checkHashing(t *testing.T) {
 		input := append(sorttest.Keys[uint64](sorttest.Few, n, 1), c.rare...)
 		keys := slices.Clone(input)
 		s, p := newSorter(keys, nil)
-		sorted := s.sortByHashing(p, slots)
+		sorted := s.sortByHashing(p, slots, slots/4)
 		if sorted {
 			slices.Sort(input)
 		}

@@ -54,9 +54,22 @@ func estimateValues[W keybits.Word](sample []W) int {
 	seen := len(sample) - repeats
 	once, twice := seen-twiceOrMore, twiceOrMore-thriceOrMore
 	if twice < 6 && once > len(sample)/4 {
-		return math.MaxInt32 / slotsPerValue / 2
+		return math.MaxInt32 / 2
 	}
 	return seen + once*once/(2*twice+1)
+}
+
+// commonValues returns how many equally common values would tie as often as those of a sorted sample do.
+func commonValues[W keybits.Word](sample []W) int {
+	var ties, run int
+	for i := 1; i < len(sample); i++ {
+		run = (run + 1) & -simd.Bit(sample[i] == sample[i-1])
+		ties += run
+	}
+	if ties == 0 {
+		return math.MaxInt
+	}
+	return len(sample) * (len(sample) - 1) / 2 / ties
 }
 
 // spreads reports whether a sorted sample reaches enough buckets of a radix pass over p.

@@ -15,6 +15,7 @@ type tuning struct {
 	leaf     int  // the largest part that goes to a network
 	direct   int  // the largest whose keys go through it themselves, and not by proxy
 	proxied  int  // the largest that may be sorted by proxy
+	widened  int  // how many leaves take wide proxies, once one has had many ties
 	narrowed int  // the largest whose keys may be narrowed to 32 bits
 	sampled  int  // the smallest part whose sample is more than a ninther
 
@@ -26,7 +27,7 @@ type tuning struct {
 	counted        int // the largest part that may be counted
 	fewestCounters int // the shortest range that partitions would not finish sooner
 	hashed         int // the smallest part that may be counted in a hash table
-	fewestHashed   int // the fewest values that partitions would not finish sooner
+	fewestHashed   int // the fewest common values that partitions would not finish sooner
 	hashedRepeats  int // how often the average value must repeat
 	placed         int // the largest part with values that may be counted
 }
@@ -36,6 +37,9 @@ const cacheBytes = 1 << 20
 
 // outlierBytes is how much a pass of a sort moves, on each path, while one outlier is taken out and merged back.
 var outlierBytes = [...]int{simd.Go: 1 << 10, simd.AVX2: 3 << 10, simd.AVX512: 4 << 10}
+
+// crowdedValues is the fewest common values that are worth counting.
+const crowdedValues = 16
 
 // mostPlaced bounds the rows that cancellation has to wait for, while they are written out.
 const mostPlaced = 1 << 24
@@ -71,13 +75,13 @@ func tuningFor[W keybits.Word](identical, floats bool) tuning {
 			t.radix = math.MaxInt
 		}
 		if width == 32 {
-			t.fewestHashed = 2048
+			t.fewestHashed, t.hashedRepeats = 192, 64
 		} else {
 			t.narrowed = simd.ChunkLimit
 		}
 	case simd.Active() == simd.AVX512:
 		t.leaf, t.radix, t.fewestCounters, t.proxied = simd.NetworkLimit[uint32](), math.MaxInt, 256, 1<<14
-		t.placed = mostPlaced
+		t.placed, t.widened = mostPlaced, 16
 	default:
 		t.proxied, t.placed = 1<<14, mostPlaced
 	}
