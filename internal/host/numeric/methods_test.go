@@ -118,6 +118,21 @@ func TestOneCommonValueIsNotCounted(t *testing.T) {
 	})
 }
 
+func TestClustersTakeWideProxies(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		const n = 2000
+		for d, clustered := range map[sorttest.Distribution]bool{sorttest.Uniform: false, sorttest.Few.With(500): false, "clusters=8/0.25": true, "clusters=8/0.05": true} {
+			input := sorttest.Keys[uint64](d, n, 1)
+			s, p := newSorter(slices.Clone(input), counting[uint32](n))
+			if s.sort(p); s.wideLeaves > 0 != (clustered && simd.Active() == simd.AVX512) {
+				t.Errorf("%s left %d leaves to take wide proxies", d, s.wideLeaves)
+			}
+			check[uint64, uint32](t, string(d), input, keybits.Order{}, new(Scratch))
+			check[uint32, uint64](t, string(d), sorttest.Keys[uint32](d, 5*n, 1), keybits.Order{Kind: job.Signed, Descending: true}, new(Scratch))
+		}
+	})
+}
+
 func TestOnlyWholeKeysArePlaced(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		const n = 16_000

@@ -15,8 +15,9 @@ type sorter[W keybits.Word] struct {
 	floats      bool // the view is of one sign of them, or of both folded
 	tuning
 	*watch
-	scratch *Scratch
-	proxies []uint32 // room for those of one part and for sorting them, or for counters
+	scratch    *Scratch
+	proxies    []uint32 // room for those of one part and for sorting them, or for counters
+	wideLeaves int      // how many more take wide proxies, for which leaf is smaller meanwhile
 }
 
 // part is n rows that belong together in the result.
@@ -65,6 +66,7 @@ func (s *sorter[W]) use(v simd.View[W], n int) {
 	if s.view, s.tuning = v, tuningFor[W](tiesAreIdentical(s.home, v), s.floats); s.unstable {
 		n = min(n, cacheBytes/int(unsafe.Sizeof(v.Mask)))
 	}
+	s.wideLeaves = 0
 	s.reserve(n)
 }
 

@@ -127,7 +127,7 @@ func (s *sorter[W]) sortByTwoDigits(p *part[W], top *digit[W], counters []uint32
 	s.pass(p, top, counters)
 	s.bringHome(p)
 	if shift > s.lowestBit() && !s.stopped() {
-		s.breakTies(p, 0, shift)
+		s.breakTies(p, 0, shift, false)
 	}
 }
 
