@@ -88,15 +88,17 @@ func TestInconsistentComparisonLeavesAPermutation(t *testing.T) {
 
 func TestPanickingComparisonLeavesAPermutation(t *testing.T) {
 	for name, sort := range mergeSorts {
-		checkPanics(t, name, sort, func(x uint32) uint32 { return x % 50 }) // values that repeat are partitioned
-		checkPanics(t, name, sort, func(x uint32) uint32 { return x })
-		checkPanics(t, name, sort, func(x uint32) uint32 { return []uint32{0, 2, 1}[min(x%50, 2)] }) // nearly constant
+		for _, n := range []int{shortLimit, 2 * shortLimit, 2*grain + 1} {
+			checkPanics(t, name, n, sort, func(x uint32) uint32 { return x % 50 }) // values that repeat are partitioned
+			checkPanics(t, name, n, sort, func(x uint32) uint32 { return x })
+			checkPanics(t, name, n, sort, func(x uint32) uint32 { return []uint32{0, 2, 1}[min(x%50, 2)] }) // nearly constant
+		}
 	}
 }
 
-func checkPanics(t *testing.T, name string, sort func(x []uint32, compare func(a, b uint32) int), key func(uint32) uint32) {
+func checkPanics(t *testing.T, name string, n int, sort func(x []uint32, compare func(a, b uint32) int), key func(uint32) uint32) {
 	for fatal, finished := int64(1), false; !finished; fatal += 1 + fatal/8 {
-		x := shuffled(2*grain + 1)
+		x := shuffled(n)
 		var calls atomic.Int64
 		func() {
 			defer func() {
@@ -131,6 +133,23 @@ func TestPatternsAndRepeatsTakeFewComparisons(t *testing.T) {
 		if got := float64(calls) / n; !slices.IsSorted(x) || got > most {
 			t.Errorf("%s: %.2f comparisons for each element, want at most %.2f; sorted: %v", d, got, most, slices.IsSorted(x))
 		}
+	}
+}
+
+func TestSmallBufferIsReusedAndKeepsNothingAlive(t *testing.T) {
+	s := sorter[*int, ByValue]{most: 100}
+	reused := false
+	for range 100 { // a sync.Pool may drop what it is given
+		buffer := s.room(50)
+		buffer[49] = new(1)
+		if s.release(); buffer[49] != nil {
+			t.Fatal("an idle buffer holds a pointer")
+		}
+		reused = reused || &s.room(40)[0] == &buffer[0]
+		s.release()
+	}
+	if !reused {
+		t.Error("every buffer was new")
 	}
 }
 

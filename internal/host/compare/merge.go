@@ -12,7 +12,7 @@ const skew = 3
 
 func (s *sorter[E, F]) mergeSort(x []E) {
 	if len(x) <= insertionLimit {
-		insert[F](x, s.Values, s.Pointers)
+		insert[F](x, 1, s.Values, s.Pointers)
 		return
 	}
 	if len(x) > pollEvery && s.stopped() {

@@ -9,7 +9,7 @@ import (
 func (s *sorter[E, F]) paritySort(x []E) {
 	const inserted = 4
 	if len(x) <= inserted {
-		insert[F](x, s.Values, s.Pointers)
+		insert[F](x, 1, s.Values, s.Pointers)
 		return
 	}
 	middle := len(x) / 2

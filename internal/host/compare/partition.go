@@ -6,9 +6,8 @@ import (
 )
 
 const (
-	// Ties save too little to look for them below shortestSampled, or to gather
-	// them below shortestPartition.
-	shortestSampled, shortestPartition = 64, 24
+	// Ties save too little to gather them below shortestPartition.
+	shortestPartition = 24
 	// A pivot with manyEquals shows that its neighbours are likely to have some too.
 	manyEquals = 4
 )
@@ -16,7 +15,7 @@ const (
 // quicksort partitions x for as long as it shows ties, to that depth at most, and
 // gives the parts that remain to finish. tied says that ties are to be expected.
 func (s *sorter[E, F]) quicksort(x []E, tied bool, depth int, finish func(x []E)) {
-	for ; (len(x) >= shortestSampled || tied && len(x) >= shortestPartition) && depth > 0; depth-- {
+	for ; (len(x) > shortLimit || tied && len(x) >= shortestPartition) && depth > 0; depth-- {
 		// If the average element has a few equals, about √n of them are likely to hold a pair.
 		count := root(len(x)) * 3 / 4
 		if tied {

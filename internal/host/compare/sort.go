@@ -58,15 +58,19 @@ const pollEvery = 1 << 12
 
 func (c *Comparison[E, F]) stopped() bool { return c.Context != nil && c.Context.Err() != nil }
 
-// insertionLimit is the most elements that are sorted by insertion.
-const insertionLimit = 14
+// shortLimit is the most elements that are sorted by insertion, which needs no buffer and
+// gains from ties and runs. A merge sort, which has its buffer, starts from insertionLimit.
+const shortLimit, insertionLimit = 32, 14
 
 // Sort sorts x on this goroutine, with a buffer of at most its length.
 func (c Comparison[E, F]) Sort(pool *workers.Pool, x []E) {
+	const fewest = 12 // beyond which a falling run is worth looking for
 	switch {
 	case len(x) < 2 || unsafe.Sizeof(x[0]) == 0:
-	case len(x) <= insertionLimit:
-		insert[F](x, c.Values, c.Pointers)
+	case len(x) <= fewest:
+		insert[F](x, 1, c.Values, c.Pointers)
+	case len(x) <= shortLimit:
+		insert[F](x, c.run(x), c.Values, c.Pointers)
 	default:
 		c.sortLong(pool, x)
 	}
@@ -76,52 +80,6 @@ func (c Comparison[E, F]) sortLong(pool *workers.Pool, x []E) {
 	s := sorter[E, F]{Comparison: c, pool: pool.Alone(), most: len(x) + 1}
 	defer s.release()
 	s.sort(x)
-}
-
-// A sorter is one goroutine's sort, and the buffer that it has needed so far.
-type sorter[E any, F Form] struct {
-	Comparison[E, F]
-	pool     *workers.Pool
-	buffer   []E
-	borrowed workers.Buffer[E]
-	most     int // that it could need
-}
-
-func (s *sorter[E, F]) release() {
-	s.borrowed.Release()
-	s.buffer, s.borrowed = nil, workers.Buffer[E]{}
-}
-
-// room returns n elements of the buffer, and forgets what it held. The buffer grows
-// by leaps, so that those it has outgrown add up to little.
-func (s *sorter[E, F]) room(n int) []E {
-	const worthPooling, small = 4 << 10, 32 // bytes; a share of the most
-	if n <= len(s.buffer) {
-		return s.buffer[:n]
-	}
-	size := max(n, min(2*len(s.buffer), s.most))
-	if s.release(); size*sizeOf[E]() < worthPooling {
-		s.buffer = make([]E, size)
-		return s.buffer[:n]
-	}
-	if size > s.most/small {
-		size = s.most
-	}
-	s.borrowed = workers.BorrowTyped[E](s.pool, size)
-	s.buffer = s.borrowed.Words
-	return s.buffer[:n]
-}
-
-// move is copy for a dst that may be long enough to hold off the garbage collector.
-// It is a real call, since that is where a goroutine yields.
-//
-//go:noinline
-func (s *sorter[E, F]) move(dst, src []E) int {
-	if len(src) <= pollEvery {
-		return copy(dst, src)
-	}
-	workers.Copy(s.pool, dst[:len(src)], src)
-	return len(src)
 }
 
 // sort first takes only long runs, since equal elements make short ones by
@@ -155,8 +113,12 @@ func (c *Comparison[E, F]) mostlyTie(x []E) bool {
 
 // sortDistinct sorts elements that show neither runs nor ties.
 func (s *sorter[E, F]) sortDistinct(x []E) {
+	if len(x) <= shortLimit {
+		insert[F](x, 1, s.Values, s.Pointers)
+		return
+	}
 	// Bytes are compared without a branch, and so can be merged without one.
-	if kind := reflect.TypeFor[E]().Kind(); (kind == reflect.Slice || kind == reflect.String) && s.Context == nil {
+	if kind := reflect.TypeFor[E]().Kind(); (kind == reflect.Slice || kind == reflect.String) && s.Context == nil && len(x) > 2*shortLimit {
 		s.room(len(x))
 		s.paritySort(x)
 		return
@@ -169,11 +131,11 @@ func (s *sorter[E, F]) sortDistinct(x []E) {
 
 func root(n int) int { return int(math.Sqrt(float64(n))) }
 
-// insert is an insertion sort.
-func insert[F Form, E any](x []E, values func(a, b E) int, pointers func(a, b *E) int) {
+// insert is an insertion sort of x, whose first elements are sorted.
+func insert[F Form, E any](x []E, sorted int, values func(a, b E) int, pointers func(a, b *E) int) {
 	size := int(unsafe.Sizeof(x[0]))
 	if unsafe.Sizeof(*new(F)) != 0 { // a pointer to a lifted element would put it on the heap
-		for i := 1; i < len(x); i++ {
+		for i := sorted; i < len(x); i++ {
 			for j := i; j > 0 && pointers(&x[j], &x[j-1]) < 0; j-- {
 				x[j], x[j-1] = x[j-1], x[j]
 			}
@@ -183,7 +145,7 @@ func insert[F Form, E any](x []E, values func(a, b E) int, pointers func(a, b *E
 	first := &x[0]
 	seenHole, seenLifted := first, x[0]
 	defer func() { *seenHole = seenLifted }()
-	for i := 1; i < len(x); i++ {
+	for i := sorted; i < len(x); i++ {
 		hole := at(first, i*size)
 		lifted := *hole
 		for seenHole, seenLifted = hole, lifted; hole != first && values(lifted, *at(hole, -size)) < 0; seenHole = hole {
