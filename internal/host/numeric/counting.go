@@ -38,7 +38,7 @@ func (s *sorter[W]) sortByCounting(p *part[W]) {
 const fewestSlots, mostSlots = 4, 16
 
 // tableFor returns the size of a table for about so many values, or 0 if hashing p would not pay,
-// and at how many it should give up: soon, since a sample misses the long tail of skewed keys.
+// and how many it may take at first: few, since a sample misses the long tail of skewed keys.
 func (s *sorter[W]) tableFor(p *part[W], values int) (slots, vacant int) {
 	most := len(room[simd.Slot[W]](s, p))
 	if vacant = max(2*values, 256); values > p.n/s.hashedRepeats || p.n > s.counted {
@@ -51,13 +51,16 @@ func (s *sorter[W]) tableFor(p *part[W], values int) (slots, vacant int) {
 	return slots * simd.Bit(slots <= most), vacant
 }
 
-// sortByHashing reports false, having moved no key, if p has more values than vacant slots.
+// sortByHashing reports false, having moved no key, if p has too many values. More slots fall
+// vacant as it goes, so that new values may go on coming if they are rare.
 func (s *sorter[W]) sortByHashing(p *part[W], slots, vacant int) bool {
 	s.bringHome(p)
 	keys, table := s.keys(p), simd.Table[W](room[simd.Slot[W]](s, p)[:slots])
 	clear(table)
-	for i := 0; i < len(keys) && vacant >= 0 && s.allows(i); i += chunk {
-		vacant = table.Count(keys[i:min(len(keys), i+chunk)], vacant)
+	const block, rarity = 4096, 32
+	for i, reserve := 0, slots/fewestSlots-vacant; i < len(keys) && vacant >= 0 && s.spend(block); i += block {
+		rare := min(block/rarity, reserve)
+		vacant, reserve = table.Count(keys[i:min(len(keys), i+block)], vacant+rare), reserve-rare
 	}
 	if vacant < 0 || s.stopped() {
 		return false

@@ -176,6 +176,21 @@ func checkHashing(t *testing.T) {
 	}
 }
 
+func TestHashingTakesNewValuesOnlyIfTheyAreRare(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		for spacing, want := range map[int]bool{100: true, 10: false} {
+			keys := sorttest.Keys[uint64](sorttest.Few, 100_000, 1)
+			for i := range 1000 {
+				keys[i*spacing] = sorttest.Mix(uint64(i))
+			}
+			s, p := newSorter(keys, nil)
+			if got := s.sortByHashing(p, 8192, 256); got != want || got != slices.IsSorted(keys) {
+				t.Errorf("with a new value in every %d keys, sorted = %t", spacing, got)
+			}
+		}
+	})
+}
+
 func TestMonotoneInputNeedsNoScratch(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		for _, kind := range []job.KeyKind{job.Unsigned, job.Signed, job.Float} {

@@ -40,7 +40,11 @@ func (t Table[W]) Find(key W) *Slot[W] {
 // of those are left, or -1 if it gave up.
 func (t Table[W]) Count(keys []W, vacant int) int {
 	if a := wideAssembly[W](len(keys)); a != nil {
-		return a.countInTable((*byte)(unsafe.Pointer(first(t))), t.shift(), first(keys), len(keys), vacant)
+		done := len(keys) &^ (step - 1)
+		if vacant = a.countInTable((*byte)(unsafe.Pointer(first(t))), t.shift(), first(keys), done, vacant); vacant < 0 {
+			return -1
+		}
+		keys = keys[done:]
 	}
 	for keys = t.countInFirstSlots(keys); len(keys) > 0; keys = t.countInFirstSlots(keys[1:]) {
 		slot := t.Find(keys[0])

@@ -9471,16 +9471,65 @@ loop:
 	SHRXQ BX, R10, R10
 	ANDQ  R8, R10
 	CMPL  R9, (DX)(R10*4)
+	JNE   singly
+	MOVL  4(CX)(AX*4), R9
+	MOVQ  R9, R11
+	IMULQ DI, R11
+	SHRXQ BX, R11, R11
+	ANDQ  R8, R11
+	CMPL  R9, (DX)(R11*4)
+	JNE   singly
+	MOVL  8(CX)(AX*4), R9
+	MOVQ  R9, R12
+	IMULQ DI, R12
+	SHRXQ BX, R12, R12
+	ANDQ  R8, R12
+	CMPL  R9, (DX)(R12*4)
+	JNE   singly
+	MOVL  12(CX)(AX*4), R9
+	MOVQ  R9, R13
+	IMULQ DI, R13
+	SHRXQ BX, R13, R13
+	ANDQ  R8, R13
+	CMPL  R9, (DX)(R13*4)
+	JNE   singly
+	MOVL  4(DX)(R10*4), R9
+	INCQ  R9
+	MOVL  R9, 4(DX)(R10*4)
+	MOVL  4(DX)(R11*4), R9
+	INCQ  R9
+	MOVL  R9, 4(DX)(R11*4)
+	MOVL  4(DX)(R12*4), R9
+	INCQ  R9
+	MOVL  R9, 4(DX)(R12*4)
+	MOVL  4(DX)(R13*4), R9
+	INCQ  R9
+	MOVL  R9, 4(DX)(R13*4)
+	ADDQ  $0x04, AX
+	JNZ   loop
+
+done:
+	MOVQ SI, ret+40(FP)
+	RET
+
+singly:
+	MOVL  (CX)(AX*4), R9
+	MOVQ  R9, R10
+	IMULQ DI, R10
+	SHRXQ BX, R10, R10
+	ANDQ  R8, R10
+	CMPL  R9, (DX)(R10*4)
 	JNE   miss
 
 found:
-	MOVL 4(DX)(R10*4), R9
-	INCQ R9
-	MOVL R9, 4(DX)(R10*4)
-	ADDQ $0x01, AX
-	JNZ  loop
-	MOVQ SI, ret+40(FP)
-	RET
+	MOVL  4(DX)(R10*4), R9
+	INCQ  R9
+	MOVL  R9, 4(DX)(R10*4)
+	INCQ  AX
+	JZ    done
+	TESTQ $0x00000003, AX
+	JNZ   singly
+	JMP   loop
 
 miss:
 	MOVQ $0x00000020, R11
@@ -14959,16 +15008,65 @@ loop:
 	SHRXQ BX, R10, R10
 	ANDQ  R8, R10
 	CMPQ  R9, (DX)(R10*8)
+	JNE   singly
+	MOVQ  8(CX)(AX*8), R9
+	MOVQ  R9, R11
+	IMULQ DI, R11
+	SHRXQ BX, R11, R11
+	ANDQ  R8, R11
+	CMPQ  R9, (DX)(R11*8)
+	JNE   singly
+	MOVQ  16(CX)(AX*8), R9
+	MOVQ  R9, R12
+	IMULQ DI, R12
+	SHRXQ BX, R12, R12
+	ANDQ  R8, R12
+	CMPQ  R9, (DX)(R12*8)
+	JNE   singly
+	MOVQ  24(CX)(AX*8), R9
+	MOVQ  R9, R13
+	IMULQ DI, R13
+	SHRXQ BX, R13, R13
+	ANDQ  R8, R13
+	CMPQ  R9, (DX)(R13*8)
+	JNE   singly
+	MOVL  8(DX)(R10*8), R9
+	INCQ  R9
+	MOVL  R9, 8(DX)(R10*8)
+	MOVL  8(DX)(R11*8), R9
+	INCQ  R9
+	MOVL  R9, 8(DX)(R11*8)
+	MOVL  8(DX)(R12*8), R9
+	INCQ  R9
+	MOVL  R9, 8(DX)(R12*8)
+	MOVL  8(DX)(R13*8), R9
+	INCQ  R9
+	MOVL  R9, 8(DX)(R13*8)
+	ADDQ  $0x04, AX
+	JNZ   loop
+
+done:
+	MOVQ SI, ret+40(FP)
+	RET
+
+singly:
+	MOVQ  (CX)(AX*8), R9
+	MOVQ  R9, R10
+	IMULQ DI, R10
+	SHRXQ BX, R10, R10
+	ANDQ  R8, R10
+	CMPQ  R9, (DX)(R10*8)
 	JNE   miss
 
 found:
-	MOVL 8(DX)(R10*8), R9
-	INCQ R9
-	MOVL R9, 8(DX)(R10*8)
-	ADDQ $0x01, AX
-	JNZ  loop
-	MOVQ SI, ret+40(FP)
-	RET
+	MOVL  8(DX)(R10*8), R9
+	INCQ  R9
+	MOVL  R9, 8(DX)(R10*8)
+	INCQ  AX
+	JZ    done
+	TESTQ $0x00000003, AX
+	JNZ   singly
+	JMP   loop
 
 miss:
 	MOVQ $0x00000020, R11

@@ -89,7 +89,8 @@ func fill(width int) {
 // These are simd.Golden and simd.longestProbe.
 const golden, longestProbe = 0x9E37_79B9_7F4A_7C15, 32
 
-// countInTable is simd.Table.Count. A slot takes the room of two keys.
+// countInTable is simd.Table.Count for a multiple of unroll. A slot takes the room of two keys.
+// It finds a batch of slots before it counts in any, as scatter does.
 func countInTable(width int) {
 	routine{width: width, field: "countInTable"}.begin("func(slots *byte, shift int, keys *W, n, vacant int) int")
 	w, size := newWalker(), width/8
@@ -103,19 +104,40 @@ func countInTable(width int) {
 	build.SHRXQ(shift, wrap, wrap)
 	build.DECQ(wrap)
 	slot := element(width, slots, at)
-	w.loop(1, func() {
-		move(keys, sized(width, key))
+	// look jumps unless key j is in its first slot.
+	look := func(j int, at reg.GPVirtual, otherwise string) {
+		move(keys.Offset(j*size), sized(width, key))
 		build.MOVQ(key, at)
 		build.IMULQ(multiplier, at)
 		build.SHRXQ(shift, at, at)
 		build.ANDQ(wrap, at)
-		compare(sized(width, key), slot)
-		build.JNE(operand.LabelRef("miss"))
-		build.Label("found")
-		increment(slot.Offset(size))
+		compare(sized(width, key), element(width, slots, at))
+		build.JNE(operand.LabelRef(otherwise))
+	}
+	const batch = unroll / 2
+	w.loop(batch, func() {
+		var found [batch]reg.GPVirtual
+		for j := range found {
+			found[j] = build.GP64()
+			look(j, found[j], "singly")
+		}
+		for _, at := range found {
+			increment(element(width, slots, at).Offset(size))
+		}
 	})
+	build.Label("done")
 	build.Store(vacant, build.ReturnIndex(0))
 	build.RET()
+
+	build.Label("singly")
+	look(0, at, "miss")
+	build.Label("found")
+	increment(slot.Offset(size))
+	build.INCQ(w.i)
+	build.JZ(operand.LabelRef("done"))
+	build.TESTQ(operand.U32(batch-1), w.i)
+	build.JNZ(operand.LabelRef("singly"))
+	build.JMP(operand.LabelRef("loop"))
 
 	build.Label("miss")
 	build.MOVQ(operand.U32(longestProbe), probes)
