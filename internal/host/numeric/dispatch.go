@@ -1,7 +1,6 @@
 package numeric
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/lanesort/lanesort/internal/host/simd"
@@ -77,12 +76,11 @@ type choice[W keybits.Word] struct {
 }
 
 // byBounds returns the method that the bounds of p allow, or byPivot if they allow no short cut.
-// It takes how many values are common in p, or a great many if that is not known.
-func (s *sorter[W]) byBounds(p *part[W], common int) method {
+func (s *sorter[W]) byBounds(p *part[W]) method {
 	switch span := p.hi - p.lo; {
 	case span == 0:
 		return notAtAll
-	case s.fewPartitions(p, span, common):
+	case s.fewPartitions(p, span):
 		return byPivot
 	case s.countable(p, span):
 		return byCounting
@@ -100,12 +98,12 @@ func (s *sorter[W]) byBounds(p *part[W], common int) method {
 
 // fewPartitions reports whether a few would leave each common value of p in a part of its own.
 // Counting those is slow, as each count waits for the one before.
-func (s *sorter[W]) fewPartitions(p *part[W], span W, common int) bool {
+func (s *sorter[W]) fewPartitions(p *part[W], span W) bool {
 	longParts, crowded := p.n/(SmallLimit/2), min(s.fewestCounters, crowdedValues)
 	if uint64(span) < uint64(p.n) { // a counter for each row would take as long as eight more partitions
 		crowded <<= 8 * uint64(span) / uint64(p.n)
 	}
-	return uint64(span>>s.lowestBit()) < uint64(min(s.fewestCounters, longParts)) || common < min(crowded, longParts)
+	return uint64(span>>s.lowestBit()) < uint64(min(s.fewestCounters, longParts)) || p.repeats > 0 && p.n/p.repeats < min(crowded, longParts)
 }
 
 // choose samples p, and may tighten its bounds. Keys are partitioned until a part has a
@@ -115,7 +113,7 @@ func (s *sorter[W]) choose(p *part[W]) choice[W] {
 	if p.n >= s.sampled {
 		return s.chooseBySample(p)
 	}
-	if how := s.byBounds(p, math.MaxInt); how != byPivot {
+	if how := s.byBounds(p); how != byPivot {
 		return choice[W]{method: how}
 	}
 	median, tied := ninther(s.keys(p), s.view)
@@ -144,7 +142,8 @@ func (s *sorter[W]) chooseBySample(p *part[W]) choice[W] {
 	}
 	sortedSample(sample, s.keys(p), s.view)
 	radix, common := p.n >= s.radix && p.n <= s.radixMax, commonValues(sample)
-	if how := s.byBounds(p, common); how != byPivot {
+	p.repeats = p.n / common
+	if how := s.byBounds(p); how != byPivot {
 		return choice[W]{method: how}
 	}
 
@@ -152,9 +151,9 @@ func (s *sorter[W]) chooseBySample(p *part[W]) choice[W] {
 	promised := *p
 	promised.lo, promised.hi = sample[0], sample[len(sample)-1]
 	loose := !p.measured && promised.hi-promised.lo < (p.hi-p.lo)/2
-	if promised.lo == promised.hi || loose && (radix || s.byBounds(&promised, common) != byPivot) {
-		if s.measure(p); s.byBounds(p, common) != byPivot {
-			return choice[W]{method: s.byBounds(p, common)}
+	if promised.lo == promised.hi || loose && (radix || s.byBounds(&promised) != byPivot) {
+		if s.measure(p); s.byBounds(p) != byPivot {
+			return choice[W]{method: s.byBounds(p)}
 		}
 	}
 	if p.n >= s.hashed && !p.distinct && common >= s.fewestHashed {

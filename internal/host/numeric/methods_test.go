@@ -112,10 +112,31 @@ func TestOneCommonValueIsNotCounted(t *testing.T) {
 			}
 		}
 		s, p := newSorter(keys, nil)
-		if s.measure(p); s.byBounds(p, math.MaxInt) != byCounting || s.choose(p).method == byCounting {
+		if s.measure(p); s.byBounds(p) != byCounting || s.choose(p).method == byCounting {
 			t.Error("the keys should be counted by their bounds, and not by their sample")
 		}
 	})
+}
+
+func TestShortPartsInheritWhatASampleSaw(t *testing.T) {
+	if !simd.Vectorized[uint64]() {
+		t.Skip("plain Go samples short parts too")
+	}
+	keys := sorttest.Keys[uint64](sorttest.Few.With(4), 6000, 1)
+	for i := range keys {
+		keys[i] %= 1 << 30
+	}
+	s, p := newSorter(keys, nil)
+	var right part[uint64]
+	s.measure(p)
+	s.partition(p, &right, s.view, s.choose(p).pivot)
+	for _, side := range []*part[uint64]{p, &right} {
+		forgetful := *side
+		forgetful.repeats = 0
+		if side.n < s.sampled && (s.byBounds(side) != byPivot || s.byBounds(&forgetful) != byNarrowing) {
+			t.Errorf("%d keys take method %d, and %d without the sample", side.n, s.byBounds(side), s.byBounds(&forgetful))
+		}
+	}
 }
 
 func TestClustersTakeWideProxies(t *testing.T) {

@@ -30,6 +30,7 @@ type part[W keybits.Word] struct {
 	lo, hi   W    // no ordered bits are outside these
 	measured bool // lo and hi come from the keys, so measuring again would gain little
 	distinct bool // it has too many values to hash
+	repeats  int  // how many rows a common value has, by the latest sample; 0 if it saw no tie
 	lopsided int  // lopsided partitions on the way here
 }
 

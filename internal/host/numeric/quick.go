@@ -49,7 +49,8 @@ func (s *sorter[W]) partitionStably(p, right *part[W], src simd.Rows[W], v simd.
 func (p *part[W]) divide(right *part[W], n int, pivot W) {
 	p.lopsided += simd.Bit(min(n, p.n-n) < p.n>>3)
 	right.n, right.home, right.spare, right.src = p.n-n, p.home+n, p.spare, p.src
-	right.lo, right.hi, right.measured, right.distinct, right.lopsided = pivot+1, p.hi, p.measured, p.distinct, p.lopsided
+	right.lo, right.hi, right.measured = pivot+1, p.hi, p.measured
+	right.distinct, right.repeats, right.lopsided = p.distinct, p.repeats, p.lopsided
 	p.n, p.hi = n, pivot
 }
 
