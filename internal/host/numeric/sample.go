@@ -69,7 +69,7 @@ func commonValues[W keybits.Word](sample []W) int {
 	if ties == 0 {
 		return math.MaxInt
 	}
-	return len(sample) * (len(sample) - 1) / 2 / ties
+	return (len(sample)*(len(sample)-1) + ties) / (2 * ties)
 }
 
 // spreads reports whether a sorted sample reaches enough buckets of a radix pass over p.
