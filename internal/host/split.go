@@ -153,6 +153,10 @@ func (s *split[W]) distributeChunk(i int) {
 		number(dst, start)
 		src = dst.WithKeys(src.Keys())
 	}
+	if s.workers > 1 { // they share the bandwidth, and a plain copy takes less of it
+		simd.Copy(dst, src)
+		src = dst
+	}
 	scratch := s.takeScratch()
 	s.splitters.Distribute(dst, src, s.ends[i*s.splitters.Buckets():], &scratch.Value)
 	scratch.Release()

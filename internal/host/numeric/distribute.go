@@ -72,7 +72,7 @@ func (s *Splitters[W]) Tied(b int) bool {
 }
 
 // Distribute copies up to [simd.ChunkLimit] rows to dst in the order of their buckets, as a stable sort
-// would need them, and sets ends to where each bucket ends. The values of src may be those of dst.
+// would need them, and sets ends to where each bucket ends. Either column of src may be that of dst.
 func (s *Splitters[W]) Distribute(dst, src simd.Rows[W], ends []uint32, scratch *Scratch) {
 	if !simd.Vectorized[W]() {
 		s.scatter(dst, src, ends[:s.buckets], scratch)
@@ -86,18 +86,14 @@ func (s *Splitters[W]) Distribute(dst, src simd.Rows[W], ends []uint32, scratch 
 		least, greatest := simd.Bounds(src.Keys(), simd.View[W]{Mask: ^signBit[W]()})
 		d.unstable, hasNaN = !src.HasValues() && least > 0, greatest > keybits.Infinity[W]()
 	}
-	if hasNaN || last == 0 {
+	if d.unstable || hasNaN || last == 0 {
 		if simd.Copy(dst, src); hasNaN {
 			d.setNaNsApart(&p, &s.order) // which is within the first bucket or the last
 		}
 	} else { // the first partition is the copy, and works while it waits for memory
 		var right part[W]
 		view, pivot := s.ordering.atMost(s.limits[last/2])
-		if d.unstable {
-			p.divide(&right, simd.PartitionEnds(dst.Keys(), src.Keys(), view.Flip, pivot), pivot)
-		} else {
-			d.partitionStably(&p, &right, src, view, pivot)
-		}
+		d.partitionStably(&p, &right, src, view, pivot)
 		s.partition(&d, &right, ends, last/2+1, last)
 		last /= 2
 	}

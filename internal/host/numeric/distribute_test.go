@@ -31,8 +31,12 @@ func checkDistribute[W keybits.Word, V Value](t *testing.T, r *rand.Rand) {
 	var s Splitters[W]
 	s.Fit(keys, o, 1+r.IntN(MaxBuckets)>>r.IntN(6), r.IntN)
 	ends := make([]uint32, s.Buckets())
-	input, inputValues := slices.Clone(keys), values
-	if clear(keys); r.IntN(2) == 0 { // or else the values are already in place, as indices are
+	input, inputValues := keys, values
+	if r.IntN(3) > 0 {
+		input = slices.Clone(keys)
+		clear(keys)
+	}
+	if r.IntN(2) == 0 {
 		inputValues = slices.Clone(values)
 		clear(values)
 	}
