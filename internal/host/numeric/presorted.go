@@ -104,8 +104,10 @@ const maxHighRun = 8
 // outlierSpacing returns how many rows can be sorted outright in the time that one outlier takes.
 func (s *sorter[W]) outlierSpacing() int {
 	passes := bits.Len(uint(s.home.Len()))
-	if _, tied := ninther(s.home.Keys(), simd.View[W]{Mask: ^W(0)}); tied && simd.Vectorized[W]() && s.home.Len() > 2*SmallLimit {
-		passes = 1 // partitions then end early, and a merge moves as much as ever
+	if simd.Vectorized[W]() && s.home.Len() > 2*SmallLimit {
+		if _, tied := ninther(s.home.Keys(), simd.View[W]{Mask: ^W(0)}); tied {
+			passes = 1 // partitions then end early, and a merge moves as much as ever
+		}
 	}
 	return max(outlierBytes[simd.Active()]/(passes*s.home.RowBytes()), 16)
 }
